@@ -56,13 +56,15 @@ def _find_surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
 
 
 def search(parts: Collection[yaml.Node], pattern: re.Pattern[str], word: str = "") -> Iterator[yaml.Node]:
-    """The scalars that match, outside matrices. Parts without `word` in their text are passed over."""
+    """The scalars that match, outside matrices. Those without `word` in their text are passed over."""
+    word = word.lower()
     for part in parts:
-        memo = part.file.memo
-        if (pattern, part) not in memo:
-            found = scalars(part) if word.lower() in part.source.lower() else ()
-            memo[pattern, part] = [node for node in found if pattern.search(node.text)]
-        yield from memo[pattern, part]
+        # A pattern's own hash is worked out anew each time, from all its code.
+        memo, key = part.file.memo, (pattern.pattern, pattern.flags, part)
+        if key not in memo:
+            found = scalars(part) if word in part.source.lower() else ()
+            memo[key] = [node for node in found if word in node.text.lower() and pattern.search(node.text)]
+        yield from memo[key]
 
 
 def first_reader(
@@ -74,7 +76,7 @@ def first_reader(
         is_definition = node.name == "name" or (node.is_key and "${{" not in node.text)
         if node not in ignore and not is_definition:
             return Reader(node, "reads it")
-    for node in search(parts, _COMPUTED, "variables["):
+    for node in search(parts, _COMPUTED, "variables"):
         return Reader(node, "reads a variable whose name is computed")
     for call, file in reached_templates(workspace, job):
         if file is None:

@@ -107,9 +107,8 @@ def _naming_texts(workspace: Workspace) -> dict[str, str]:
 
 
 def _is_named_elsewhere(workspace: Workspace, path: str, name: str) -> bool:
-    return any(
-        name.lower() in text for other, text in workspace.cached(_naming_texts).items() if other != path
-    )
+    name = name.lower()
+    return any(name in text for other, text in workspace.cached(_naming_texts).items() if other != path)
 
 
 def _mentions(root: yaml.Node, name: str) -> Iterator[yaml.Node]:

@@ -56,7 +56,7 @@ def cli() -> None:
 def main() -> None:
     # Syntax trees are many small objects; collecting at the default rate takes a third of a run.
     gc.freeze()
-    gc.set_threshold(100_000, 20, 20)
+    gc.set_threshold(1_000_000, 1, 1)
     try:
         cli(prog_name="codemods")
     finally:

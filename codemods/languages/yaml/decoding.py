@@ -47,6 +47,13 @@ def flow_pieces(text: str, start: int, end: int, style: str) -> list[Piece]:
     return [*pieces, Piece(position, end, text[position:end])]
 
 
+def flow_text(source: str, style: str) -> str:
+    """The value of a plain or quoted scalar."""
+    if not style and "\n" not in source:
+        return source
+    return joined(flow_pieces(source, 0, len(source), style))
+
+
 def _special_value(source: str) -> str:
     if "\n" in source:
         return "\n" * (source.count("\n") - 1) or ("" if source[0] == "\\" else " ")

@@ -77,13 +77,13 @@ def _build(file: YamlFile, events: Iterable[Any], kinds: Any) -> YamlFile:
     for event in events:
         kind = event.__class__
         if kind is scalar:
-            style = event.style or ""
-            node = Scalar(file, event.start_mark.index, event.end_mark.index, event.value, style)
+            start, end, style = event.start_mark.index, event.end_mark.index, event.style or ""
+            node = Scalar(file, start, end, event.value, style)
             if event.anchor or event.tag:
                 _read_properties(node, event)
-            elif key and node.start == node.end and not text.startswith(":", skip_trivia(text, key.end)):
+            elif start == end and key and not text.startswith(":", skip_trivia(text, key.end)):
                 node.head = node.start = node.end = key.end
-            if style in ("|", ">"):
+            if style and style in "|>":
                 node.end = _block_end(node)
         elif kind in starts:
             if len(stack) >= MAX_DEPTH:

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from codemods.languages.yaml.decoding import BLOCK_HEADER
 from codemods.languages.yaml.layout import column, comments_start, entry_start, opens_line, parent_column
@@ -14,6 +14,8 @@ from codemods.model.edits import line_end, line_start
 from codemods.model.errors import CodemodsError
 
 _DOCUMENT_START = re.compile(r"\A((?:(?:#.*)?\n)*)---(?: *\n| +)")
+# A recipe writes the same values into file after file.
+_parse = lru_cache(maxsize=256)(parse_unlinked)
 
 
 class Fragment:
@@ -25,7 +27,7 @@ class Fragment:
     def __init__(self, text: str) -> None:
         text = _DOCUMENT_START.sub(r"\1", text.replace("\r\n", "\n"))
         self.text = text if text.endswith("\n") else text + "\n"
-        self.file: YamlFile = parse_unlinked(self.text, "")
+        self.file: YamlFile = _parse(self.text, "")
         if len(self.file.documents) > 1:
             raise CodemodsError("a value cannot hold several documents")
         if not self.file.documents and text.strip():

@@ -133,7 +133,10 @@ class Scalar(Node):
 
     def __init__(self, file: YamlFile, start: int, end: int, text: str, style: str) -> None:
         # Most nodes are scalars, and a call of Node.__init__ would be a tenth of the time of parsing.
-        self.file, self.head, self.start, self.end, self.index = file, start, start, end, 0
+        self.file = file
+        self.head = self.start = start
+        self.end = end
+        self.index = 0
         self.anchor = self.tag = ""
         self.parent = self.key = self._meaning = None
         self.text = text

@@ -1,6 +1,7 @@
 """When a string needs quotes, and how it is written inside them."""
 
 import re
+from functools import lru_cache
 
 # What YAML 1.1 or 1.2 reads as null, boolean, number or date. `y` and `n` are left out, as in most readers.
 _TYPED = re.compile(
@@ -12,7 +13,6 @@ _TYPED = re.compile(
     |[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}[Tt ]+[0-9]{1,2}:[0-9]{2}:[0-9]{2}[-+0-9:.Z ]*""",
     re.VERBOSE,
 )
-_TYPED_STARTS = frozenset(["", *"~NnTtFfYyOo-+.0123456789"])
 _UNPRINTABLE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
 _NOT_PLAIN = re.compile(
     rf"""^(?:[ ,\[\]{{}}#&*!|>'"%@`]|[-?:](?: |\Z)|(?:---|\.\.\.)(?: |\Z))"""
@@ -28,8 +28,9 @@ class Unquoted(str):
     """The text of a plain scalar that may also be read as a number, boolean or null."""
 
 
+@lru_cache(maxsize=4096)
 def is_typed(text: str) -> bool:
-    return text[:1] in _TYPED_STARTS and _TYPED.fullmatch(text) is not None
+    return _TYPED.fullmatch(text) is not None
 
 
 def fits_plain(text: str, flow: bool) -> bool:

@@ -7,7 +7,7 @@ from itertools import accumulate
 import tree_sitter
 import tree_sitter_yaml
 
-from codemods.languages.yaml.decoding import flow_pieces, joined, read_block
+from codemods.languages.yaml.decoding import flow_text, joined, read_block
 from codemods.languages.yaml.event_reader import Malformed
 from codemods.languages.yaml.limits import MAX_DEPTH, too_deep
 from codemods.languages.yaml.nodes import Alias, Collection, Mapping, Node, Scalar, Sequence, YamlFile
@@ -16,8 +16,9 @@ from codemods.model.edits import line_start
 # The native scanner counts rows and columns in 16 bits, and keeps its open indents in a fixed buffer.
 _MAX_LINES = 30_000
 _MAX_CHARACTERS = 1 << 20
-_OVERFLOWS = re.compile(r"^[ \t?:-]{120}|^.{30000}|\r(?!\n)", re.MULTILINE)
+_OVERFLOWS = re.compile(r"\n(?:[ \t?:-]{120}|.{30000})|\r(?!\n)")
 _STYLES = {"plain_scalar": "", "single_quote_scalar": "'", "double_quote_scalar": '"'}
+_PROPERTIES = ("anchor", "tag")
 _VALUES = ("block_node", "flow_node")
 
 
@@ -27,7 +28,7 @@ def _parser() -> tree_sitter.Parser:
 
 
 def read_with_tree_sitter(text: str, path: str) -> YamlFile:
-    if len(text) > _MAX_CHARACTERS or text.count("\n") > _MAX_LINES or _OVERFLOWS.search(text):
+    if len(text) > _MAX_CHARACTERS or text.count("\n") > _MAX_LINES or _OVERFLOWS.search("\n" + text):
         raise Malformed("too large for tree-sitter", path)
     root = _parser().parse(text.encode(errors="replace")).root_node
     if root.has_error:
@@ -60,9 +61,12 @@ class _Builder:
 
     def value(self, wrapper: tree_sitter.Node, column: int, depth: int) -> Node:
         """`column` is that of the block collection around the value."""
-        parts = [part for part in wrapper.named_children if part.type != "comment"]
+        parts = wrapper.named_children
+        if len(parts) == 1 and parts[0].type not in _PROPERTIES:
+            return self._content(parts[0], column, depth)
+        parts = [part for part in parts if part.type != "comment"]
         last = parts[-1]
-        has_content = last.type not in ("anchor", "tag")
+        has_content = last.type not in _PROPERTIES
         node = self._content(parts.pop(), column, depth) if has_content else self.empty(last.end_byte)
         for part in parts:
             source = self.file.text[self.offset(part.start_byte) : self.offset(part.end_byte)]
@@ -75,11 +79,11 @@ class _Builder:
 
     def _content(self, part: tree_sitter.Node, column: int, depth: int) -> Node:
         file, kind = self.file, part.type
-        start, end = self.offset(part.start_byte), self.offset(part.end_byte)
-        if kind in _STYLES:
-            return Scalar(
-                file, start, end, joined(flow_pieces(file.text, start, end, _STYLES[kind])), _STYLES[kind]
-            )
+        start, end = part.byte_range
+        if self._offsets:
+            start, end = self.offset(start), self.offset(end)
+        if (style := _STYLES.get(kind)) is not None:
+            return Scalar(file, start, end, flow_text(file.text[start:end], style), style)
         if kind == "block_scalar":
             block = read_block(file.text, start, column)
             return Scalar(file, start, block.end, joined(block.pieces), block.header[0])
@@ -97,9 +101,10 @@ class _Builder:
         return node
 
     def _add(self, node: Collection, entry: tree_sitter.Node, column: int, depth: int) -> None:
-        if entry.type == "block_sequence_item":
+        kind = entry.type
+        if kind == "block_sequence_item":
             node.adopt(None, self.first_value(entry, column, depth))
-        elif entry.type == "flow_node":
+        elif kind == "flow_node":
             value = self.value(entry, column, depth)
             node.adopt(*((value, self.empty(entry.end_byte)) if isinstance(node, Mapping) else (None, value)))
         elif isinstance(node, Sequence):
