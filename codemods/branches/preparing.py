@@ -22,7 +22,7 @@ from codemods.engine.plan import Plan
 from codemods.engine.run import Progress, run_all
 from codemods.engine.selection import Selection
 from codemods.engine.settings import excluded_by
-from codemods.engine.workers import map_files
+from codemods.engine.workers import Workers
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.parameters import as_typed
 from codemods.model.workspace import Workspace
@@ -55,12 +55,11 @@ def prepare(
     ordered = list(works.values())
     jobs = os.cpu_count() or 1 if len(ordered) >= _FEWEST_FOR_WORKERS else 1
     results: list[BranchResult] = []
-    for result in map_files(
-        partial(_run, ordered, store), [str(index) for index in range(len(ordered))], jobs
-    ):
-        results.append(replace(result, git=ordered[len(results)].result.git))
-        if progress:
-            progress(result.branch, len(results), len(ordered))
+    with Workers(partial(_run, ordered, store), jobs) as workers:
+        for result in workers.map([str(index) for index in range(len(ordered))]):
+            results.append(replace(result, git=ordered[len(results)].result.git))
+            if progress:
+                progress(result.branch, len(results), len(ordered))
     return results
 
 

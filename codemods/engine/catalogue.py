@@ -1,6 +1,7 @@
 """Finding recipes by name or path, and loading them."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -18,6 +19,12 @@ HOME = _PACKAGE if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent
 BUILT_IN = HOME / "recipes"
 SUFFIXES = (".py", ".yml", ".yaml")
 ENTRY_POINTS = "codemods.recipes"
+
+
+def is_built_in(recipe: Recipe) -> bool:
+    """Whether the recipe's Python came with codemods, as that of every YAML recipe does."""
+    file = Path(getattr(sys.modules.get(type(recipe).__module__), "__file__", None) or "")
+    return file.is_absolute() and any(map(file.resolve().is_relative_to, (_PACKAGE, BUILT_IN)))
 
 
 def describe_fault(error: BaseException) -> str:

@@ -1,43 +1,40 @@
 """A recipe's progress through a workspace, a step at a time."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
-from codemods.engine.catalogue import reporting_faults
+from codemods.engine.catalogue import is_built_in, reporting_faults
 from codemods.engine.plan import Plan, Step
 from codemods.engine.result import Result
 from codemods.engine.selection import Selection
 from codemods.engine.visiting import Outcome, independent_groups, settle, sound, visit
-from codemods.engine.workers import map_files
+from codemods.engine.workers import Workers
 from codemods.model.change import Change, Declined, Failed, Findings, Note, combine
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.workspace import Workspace
 
 Progress = Callable[[str, int, int], None]  # the step's name, files done, files in all
 Placed = TypeVar("Placed", Declined, Note)
+_FEWEST_FOR_OWN_CODE = 200
 
 
-@dataclass
-class _WholeFile:
-    """Bulk work on one file, fit for a worker process. Changes that reach other files are left undone."""
+def _whole_file(
+    plan: Plan, named: frozenset[str], path: str, step: int, workspace: Workspace
+) -> Outcome | bool:
+    """Bulk work on one file, fit for a worker process.
 
-    plan: Plan
-    index: int
-    workspace: Workspace
-    named: frozenset[str]
-
-    def __call__(self, path: str) -> Outcome | bool:
-        """True if the main process must do this file, and False for a binary file."""
-        findings = visit(self.plan.steps[self.index], path, self.workspace, path in self.named)
-        if findings is None:
-            return False
-        return any(change.paths != [path] for change in findings.changes) or settle(findings)
+    False for a binary file. True if a change reaches another file, which is for the main process to do.
+    """
+    findings = visit(plan.steps[step], path, workspace, path in named)
+    if findings is None:
+        return False
+    return any(change.paths != [path] for change in findings.changes) or settle(findings)
 
 
 class Run:
-    """Call `accept(propose(step))` or `accept_all(step)` for each step in order, then `result`.
+    """Call `accept(propose(step))` or for each step in order, or `accept_all`, then `result`.
 
     Files in `blocked` are never changed; the mapping gives the reason.
     """
@@ -81,15 +78,30 @@ class Run:
         for group in independent_groups(changes):
             self._apply(settle(Findings(changes=group)))
 
-    def accept_all(self, step: Step, jobs: int | None = 1, progress: Progress | None = None) -> None:
-        paths = self._paths(step)
-        task = _WholeFile(self.plan, self.plan.steps.index(step), self.workspace, self._selection.named)
+    def accept_all(self, jobs: int | None = 1, progress: Progress | None = None) -> None:
+        """Make every change of every step."""
+        # A user's own Python may keep state. Its workers start anew for each step, and only for many files.
+        stateless = all(is_built_in(recipe) for step in self.plan.steps for recipe in step.recipes)
+        with Workers(partial(_whole_file, self.plan, self._selection.named), jobs) as workers:
+            for index, step in enumerate(self.plan.steps):
+                paths = self._paths(step)
+                alone = not (stateless or jobs) and len(paths or ()) < _FEWEST_FOR_OWN_CODE
+                answers = workers.map(paths or (), index, self.workspace, alone=alone)
+                self._accept_step(step, paths, answers, progress)
+                if not stateless:
+                    workers.stop()
+
+    def _accept_step(
+        self,
+        step: Step,
+        paths: list[str] | None,
+        answers: Iterable[Outcome | bool],
+        progress: Progress | None,
+    ) -> None:
         outcomes: dict[str, Outcome] = {}
         reaching: list[str] = []
         found = Findings()
-        for done, (path, answer) in enumerate(
-            zip(paths or [], map_files(task, paths or [], jobs), strict=True)
-        ):
+        for done, (path, answer) in enumerate(zip(paths or [], answers, strict=True)):
             if answer is True:
                 reaching.append(path)
             elif answer:
@@ -308,8 +320,7 @@ def run_all(
     blocked: dict[str, Declined] = {}
     while True:
         run = Run(plan, workspace.copy(), selection, blocked)
-        for step in plan.steps:
-            run.accept_all(step, jobs, progress)
+        run.accept_all(jobs, progress)
         objections = guard_objections(plan, run.workspace)
         if objections.keys() <= blocked.keys():
             return run

@@ -1,61 +1,166 @@
-"""Spreading one step over processes, when the work pays for them."""
+"""Spreading work over processes, when it pays for them.
 
+A pool hands any item to any process. Here an item goes back to the process that had it in the last step,
+which has it parsed.
+"""
+
+import gc
 import os
 import signal
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from codemods.model.errors import CodemodsError
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
 T = TypeVar("T")
-_TRIAL_SECONDS = 0.05
-_WORTH_WORKERS_SECONDS = 0.4
+_TRIAL_SECONDS = 0.02
+_WORTH_WORKERS_SECONDS = 0.15
 _MAX_BATCH = 64
-_FEWEST_FILES = 200  # with fewer, later steps gain more from what this process has parsed
+_DIED = "a worker process died, so nothing was written; try again with -j 1"
+
+
+class Workers(Generic[T]):
+    """With `jobs` unset, the first items are timed to decide, and this process goes on doing its share."""
+
+    def __init__(self, task: Callable[..., T], jobs: int | None) -> None:
+        self._task = task
+        self._jobs = jobs
+        self._workers: list[_Worker] = []
+        self._owners: dict[str, _Worker | None] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        for worker in self._workers:
+            worker.stop()
+        self._workers, self._owners = [], {}
+
+    def map(self, items: Sequence[str], *context: object, alone: bool = False) -> Iterator[T]:
+        """`task(item, *context)` of each item, in order. `alone` keeps the work in this process."""
+        done = 0
+        if not alone and not self._workers and self._jobs is None:
+            for result in self._trial(items, context):
+                yield result
+                done += 1
+        rest = items[done:]
+        if alone or len(rest) < 2 or not (self._workers or self._start(len(rest), context)):
+            yield from (self._task(item, *context) for item in rest)
+        else:
+            yield from self._share(rest, context)
+
+    def _trial(self, items: Sequence[str], context: tuple[object, ...]) -> Iterator[T]:
+        """The first results, until it is clear that the rest are worth sharing."""
+        started = 0.0
+        for index, item in enumerate(items):
+            yield self._task(item, *context)
+            started = started or time.perf_counter()  # the first item pays for the imports
+            elapsed = time.perf_counter() - started
+            if elapsed > _TRIAL_SECONDS and elapsed * (len(items) - index) > _WORTH_WORKERS_SECONDS * index:
+                return
+
+    def _start(self, items: int, context: tuple[object, ...]) -> bool:
+        processes = min(self._jobs or os.cpu_count() or 1, items)
+        for _ in range(processes - (self._jobs is None) if processes > 1 else 0):
+            self._workers.append(_Worker(self._task, context, self._workers))
+        return bool(self._workers)
+
+    def _share(self, items: Sequence[str], context: tuple[object, ...]) -> Iterator[T]:
+        from multiprocessing.connection import wait
+
+        queues: dict[_Worker | None, deque[str]] = {each: deque() for each in (None, *self._workers)}
+        for item in items:
+            queues[self._owners.get(item)].append(item)
+
+        def take(taker: _Worker | None, most: int) -> list[str]:
+            """Batches shrink as the work runs out, so that all finish together."""
+            queue = queues[taker] or max(queues.values(), key=len)
+            parts = 2 if taker and queue is queues[taker] else 2 * len(queues)
+            batch = [queue.popleft() for _ in range(min(-(-len(queue) // parts), most))]
+            self._owners |= dict.fromkeys(batch, taker)
+            return batch
+
+        results: dict[str, T] = {}
+        for item in items:
+            while item not in results:
+                for worker in self._workers:
+                    if not worker.batch and (batch := take(worker, _MAX_BATCH)):
+                        worker.give(batch, context)
+                own = take(None, 1) if self._jobs is None else []
+                results |= {each: self._task(each, *context) for each in own}
+                ready = wait([worker.pipe for worker in self._workers], 0 if own else None)
+                for worker in self._workers:
+                    if worker.pipe in ready:
+                        results |= worker.collect()
+            yield results.pop(item)
 
 
 class _Worker:
-    task: Callable[[str], object]
+    def __init__(
+        self, task: Callable[..., Any], context: tuple[object, ...], others: list["_Worker"]
+    ) -> None:
+        import multiprocessing
+
+        self.batch: list[str] = []
+        self._context = context
+        self.pipe, far_end = multiprocessing.Pipe()
+        near_ends = [self.pipe, *(other.pipe for other in others)]
+        self._process = multiprocessing.Process(
+            target=_serve, args=(far_end, near_ends, task, context, gc.get_threshold())
+        )
+        self._process.start()
+        far_end.close()
+
+    def give(self, batch: list[str], context: tuple[object, ...]) -> None:
+        self.batch = batch
+        try:
+            self.pipe.send((batch, None if context is self._context else context))
+        except OSError as error:
+            raise CodemodsError(_DIED) from error
+        self._context = context
+
+    def collect(self) -> dict[str, Any]:
+        try:
+            answer: dict[str, Any] | Exception = self.pipe.recv()
+        except (EOFError, OSError) as error:
+            raise CodemodsError(_DIED) from error
+        if isinstance(answer, Exception):
+            raise answer
+        self.batch = []
+        return answer
+
+    def stop(self) -> None:
+        if self.batch:
+            self._process.terminate()
+        self.pipe.close()
 
 
-def map_files(task: Callable[[str], T], paths: Sequence[str], jobs: int | None) -> Iterator[T]:
-    """`task` of each path, in order. With `jobs` unset, the first files are timed to decide."""
-    done = 0
-    if jobs is None and len(paths) < _FEWEST_FILES:
-        jobs = 1
-    elif jobs is None:
-        jobs = 1
-        started = time.perf_counter()
-        while done < len(paths) and jobs == 1:
-            yield task(paths[done])
-            done += 1
-            if done == 1:
-                started = time.perf_counter()  # the first file pays for the imports
-            elapsed = time.perf_counter() - started
-            if elapsed > _TRIAL_SECONDS and elapsed / done * (len(paths) - done) > _WORTH_WORKERS_SECONDS:
-                jobs = os.cpu_count() or 1
-    rest = paths[done:]
-    yield from _in_workers(task, rest, jobs) if jobs > 1 and len(rest) > 1 else map(task, rest)
-
-
-def _in_workers(task: Callable[[str], T], paths: Sequence[str], jobs: int) -> Iterator[T]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    batch = max(1, min(_MAX_BATCH, len(paths) // (jobs * 4)))
-    pool = ProcessPoolExecutor(min(jobs, len(paths)), initializer=_start, initargs=(task,))
-    try:
-        yield from pool.map(_perform, paths, chunksize=batch)
-    except BrokenProcessPool as error:
-        raise CodemodsError("a worker process died, so nothing was written; try again with -j 1") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start(task: Callable[[str], object]) -> None:
+def _serve(
+    pipe: "Connection",
+    near_ends: Sequence["Connection"],
+    task: Callable[..., object],
+    context: tuple[object, ...],
+    gc_threshold: tuple[int, int, int],
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
-    _Worker.task = task
-
-
-def _perform(path: str) -> Any:
-    return _Worker.task(path)
+    gc.set_threshold(*gc_threshold)
+    for end in near_ends:
+        end.close()  # or this process would wait for ever once the main one is killed
+    with suppress(EOFError, OSError):
+        while True:
+            batch, new_context = pipe.recv()
+            context = new_context or context
+            try:
+                answer: object = {item: task(item, *context) for item in batch}
+            except Exception as error:
+                answer = error
+            pipe.send(answer)

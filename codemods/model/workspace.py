@@ -62,6 +62,9 @@ class Workspace:
         self._updates: dict[str, FileUpdate] = {}
         self._cache: dict[object, Any] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_cache": {}}  # a worker process gathers its own facts
+
     def paths(self) -> Sequence[str]:
         """Every file under the root, sorted."""
         created = [path for path, update in self._updates.items() if update.before is None]

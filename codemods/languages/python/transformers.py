@@ -48,4 +48,5 @@ def recipe_for(kind: type[cst.CSTTransformer]) -> type[Recipe]:
         return kind(CodemodContext(filename=file.path)) if issubclass(kind, Codemod) else kind()
 
     description = vars(kind).get("DESCRIPTION") or inspect.cleandoc(kind.__doc__ or kind.__name__)
-    return type(kind.__name__, (TransformerRecipe,), {"transformer": transformer, "__doc__": description})
+    namespace = {"transformer": transformer, "__doc__": description, "__module__": kind.__module__}
+    return type(kind.__name__, (TransformerRecipe,), namespace)
