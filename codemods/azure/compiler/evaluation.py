@@ -10,6 +10,7 @@ from codemods.azure.compiler.values import Map, Unknown, Value, literal, pending
 from codemods.model.errors import CodemodsError, did_you_mean
 
 CONTEXTS = ("parameters", "variables")
+_VARIABLES = Unknown("variables")
 _PREDEFINED = ("build.", "system.", "resources.", "pipeline.")
 # For the functions that stop early: which value decides.
 _DECIDES: dict[str, Callable[[Value], bool]] = {
@@ -65,21 +66,23 @@ def name_faults(expression: Expression, loops: Collection[str]) -> Iterator[str]
 
 
 def evaluate(expression: Expression, context: Context) -> Value:
-    if isinstance(expression, Literal):
-        return expression.value
     if isinstance(expression, Lookup):
         return _look_up(expression, context)
+    if isinstance(expression, Literal):
+        return expression.value
     if isinstance(expression, Call):
         return _call(expression, context)
     name = expression.name.lower()
     if name in context.loops:
         return context.loops[name]
     # The service adds its own variables, so the whole set is never known.
-    return context.parameters if name == "parameters" else Unknown("variables")
+    return context.parameters if name == "parameters" else _VARIABLES
 
 
 def _look_up(lookup: Lookup, context: Context) -> Value:
     target = evaluate(lookup.target, context)
+    if lookup.key and isinstance(target, Map) and (pair := target.index.get(lookup.key)):
+        return pair.value
     if lookup.index is None:
         if isinstance(target, Unknown):
             return Unknown(f"{target.expression}.*")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from codemods.azure.compiler.values import Value, Version, literal, parse_number
@@ -36,6 +36,11 @@ class Lookup:
 
     target: "Expression"
     index: "Expression | None"
+    key: str = field(init=False, compare=False)  # in lower case, if the index is written out
+
+    def __post_init__(self) -> None:
+        name = self.index.value if isinstance(self.index, Literal) else None
+        object.__setattr__(self, "key", name.lower() if isinstance(name, str) else "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,30 +49,35 @@ class Pair(NamedTuple):
 class Map:
     """Ordered pairs, looked up without regard to case. Only Pending keys repeat."""
 
-    __slots__ = ("_index", "node", "pairs", "spelling", "variable")
+    __slots__ = ("index", "node", "pairs", "spelling", "undecided", "variable")
 
     def __init__(self, pairs: Iterable[Pair], node: Node) -> None:
         self.pairs = list(pairs)
         self.node = node
         self.spelling = ""
         self.variable: tuple[str, str] | None = None  # as an item of `variables`, once it has been read
-        self._index = {pair.key.lower(): pair for pair in self.pairs}
+        self.index: dict[str, Pair] = {}  # by the key in lower case
+        self.undecided = False
+        for pair in self.pairs:
+            self.index[pair.key.lower()] = pair
+            if isinstance(pair.key, Pending):
+                self.undecided = True
 
     def __contains__(self, key: str) -> bool:
-        return key.lower() in self._index
+        return key.lower() in self.index
 
     def __iter__(self) -> Iterator[Pair]:
         return iter(self.pairs)
 
     @property
     def repeats(self) -> bool:
-        return len(self._index) < len(self.pairs)
+        return len(self.index) < len(self.pairs)
 
     def pair(self, key: str) -> Pair | None:
-        return self._index.get(key.lower())
+        return self.index.get(key.lower())
 
     def get(self, key: str) -> Value:
-        pair = self._index.get(key.lower())
+        pair = self.index.get(key.lower())
         return pair.value if pair else None
 
     def text(self, key: str) -> str:
@@ -81,7 +86,7 @@ class Map:
 
     def settled(self) -> "Map":
         """The mapping with what stands under Pending keys turned into Unknown values."""
-        if not any(isinstance(pair.key, Pending) for pair in self.pairs):
+        if not self.undecided:
             return self
         found = {pair.key.lower(): pair for pair in self.pairs if not isinstance(pair.key, Pending)}
         for key, body, _ in reversed(self.pairs):
@@ -105,7 +110,7 @@ def either(condition: str, value: Value, other: Pair | None) -> Unknown:
 
 def pending_body(item: Value) -> Pair | None:
     """The key and body, if this list item is an undecided branch or loop."""
-    if isinstance(item, Map) and len(item.pairs) == 1 and isinstance(item.pairs[0].key, Pending):
+    if isinstance(item, Map) and item.undecided and len(item.pairs) == 1:
         return item.pairs[0] if isinstance(item.pairs[0].value, list) else None
     return None
 
