@@ -8,7 +8,8 @@ from codemods.azure.templates import reached_templates
 from codemods.languages import yaml
 from codemods.model.change import Declined
 from codemods.model.errors import CodemodsError, place
-from codemods.model.recipe import Guard, Recipe
+from codemods.model.guard import Guard, Spread, SpreadingGuard
+from codemods.model.recipe import Recipe
 from codemods.model.workspace import Workspace
 
 
@@ -18,17 +19,21 @@ class AzureRecipe(Recipe):
     files: ClassVar[Sequence[str]] = yaml.FILES
 
     def guard(self) -> Guard:
-        return keeps_compiling
+        return SpreadingGuard(keeps_compiling)
 
 
-def keeps_compiling(before: Workspace, after: Workspace, changed: Sequence[str]) -> Iterator[Declined]:
+def keeps_compiling(
+    before: Workspace, after: Workspace, changed: Sequence[str], spread: Spread
+) -> Iterator[Declined]:
     """The changed files that break a pipeline or template."""
+    pipelines = list(pipelines_reaching(after, changed))
+    compiled = dict(zip(pipelines, spread(compile_faults, after, pipelines), strict=True))
     covered: set[str] = set()
     # A template is also compiled alone if no pipeline got as far as including it.
-    for path in [*pipelines_reaching(after, changed), *changed]:
+    for path in [*pipelines, *changed]:
         if path in covered or not is_pipeline(root_of(after, path)):
             continue
-        faults, files = compile_faults(after, path)
+        faults, files = compiled.get(path) or compile_faults(after, path)
         covered |= files
         if not faults or not before.exists(path):
             continue

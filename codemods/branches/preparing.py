@@ -4,7 +4,6 @@ import os
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from codemods.branches.model import (
     DEFAULT_MESSAGE,
@@ -15,11 +14,12 @@ from codemods.branches.model import (
     filled,
     filled_template,
 )
+from codemods.engine.bulk import run_all
 from codemods.engine.catalogue import Catalogue
 from codemods.engine.commit import Commit
 from codemods.engine.git import GitError, Repository
 from codemods.engine.plan import Plan
-from codemods.engine.run import Progress, run_all
+from codemods.engine.run import Progress
 from codemods.engine.selection import Selection
 from codemods.engine.settings import excluded_by
 from codemods.engine.workers import Workers
@@ -55,8 +55,8 @@ def prepare(
     ordered = list(works.values())
     jobs = os.cpu_count() or 1 if len(ordered) >= _FEWEST_FOR_WORKERS else 1
     results: list[BranchResult] = []
-    with Workers(partial(_run, ordered, store), jobs) as workers:
-        for result in workers.map([str(index) for index in range(len(ordered))]):
+    with Workers(ordered, jobs) as workers:
+        for result in workers.map(_run, [str(index) for index in range(len(ordered))], store):
             results.append(replace(result, git=ordered[len(results)].result.git))
             if progress:
                 progress(result.branch, len(results), len(ordered))
@@ -145,7 +145,7 @@ def _name(work: _Work) -> None:
     result.message = filled_template(work.target.message or DEFAULT_MESSAGE, fields).strip() + "\n"
 
 
-def _run(works: Sequence[_Work], store: bool, index: str) -> BranchResult:
+def _run(works: Sequence[_Work], index: str, store: bool) -> BranchResult:
     work = works[int(index)]
     result = work.result
     is_in_place = result.destination == result.branch and not work.target.remote

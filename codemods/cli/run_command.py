@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from codemods.cli import options, output
+from codemods.engine.bulk import run_all
 from codemods.engine.result import Result
-from codemods.engine.run import run_all
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 

@@ -2,39 +2,24 @@
 
 import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import TypeVar
 
-from codemods.engine.catalogue import is_built_in, reporting_faults
+from codemods.engine.catalogue import reporting_faults
 from codemods.engine.plan import Plan, Step
 from codemods.engine.result import Result
 from codemods.engine.selection import Selection
 from codemods.engine.visiting import Outcome, independent_groups, settle, sound, visit
-from codemods.engine.workers import Workers
 from codemods.model.change import Change, Declined, Failed, Findings, Note, combine
 from codemods.model.errors import CodemodsError, Decline
+from codemods.model.guard import Spread, SpreadingGuard, in_turn
 from codemods.model.workspace import Workspace
 
 Progress = Callable[[str, int, int], None]  # the step's name, files done, files in all
 Placed = TypeVar("Placed", Declined, Note)
-_FEWEST_FOR_OWN_CODE = 200
-
-
-def _whole_file(
-    plan: Plan, named: frozenset[str], path: str, step: int, workspace: Workspace
-) -> Outcome | bool:
-    """Bulk work on one file, fit for a worker process.
-
-    False for a binary file. True if a change reaches another file, which is for the main process to do.
-    """
-    findings = visit(plan.steps[step], path, workspace, path in named)
-    if findings is None:
-        return False
-    return any(change.paths != [path] for change in findings.changes) or settle(findings)
 
 
 class Run:
-    """Call `accept(propose(step))` or for each step in order, or `accept_all`, then `result`.
+    """Call `accept(propose(step))` or or `accept_all` for each step in order, then `result`.
 
     Files in `blocked` are never changed; the mapping gives the reason.
     """
@@ -66,7 +51,7 @@ class Run:
 
     def propose(self, step: Step) -> list[Change]:
         """The step's checked changes, in path order. All else that it finds is recorded."""
-        paths = self._paths(step)
+        paths = self.paths(step)
         found = self._visit_all(step, paths or [])
         changes = [change for group in independent_groups(found.changes) for change in sound(group, found)]
         self._record(found)
@@ -78,26 +63,14 @@ class Run:
         for group in independent_groups(changes):
             self._apply(settle(Findings(changes=group)))
 
-    def accept_all(self, jobs: int | None = 1, progress: Progress | None = None) -> None:
-        """Make every change of every step."""
-        # A user's own Python may keep state. Its workers start anew for each step, and only for many files.
-        stateless = all(is_built_in(recipe) for step in self.plan.steps for recipe in step.recipes)
-        with Workers(partial(_whole_file, self.plan, self._selection.named), jobs) as workers:
-            for index, step in enumerate(self.plan.steps):
-                paths = self._paths(step)
-                alone = not (stateless or jobs) and len(paths or ()) < _FEWEST_FOR_OWN_CODE
-                answers = workers.map(paths or (), index, self.workspace, alone=alone)
-                self._accept_step(step, paths, answers, progress)
-                if not stateless:
-                    workers.stop()
-
-    def _accept_step(
+    def accept_all(
         self,
         step: Step,
         paths: list[str] | None,
         answers: Iterable[Outcome | bool],
         progress: Progress | None,
     ) -> None:
+        """Take what was worked out for each of the step's `paths`: see `bulk`."""
         outcomes: dict[str, Outcome] = {}
         reaching: list[str] = []
         found = Findings()
@@ -145,6 +118,19 @@ class Run:
                 return
             changes = found.changes
 
+    def objections(self, spread: Spread = in_turn) -> dict[str, Declined]:
+        """The changed files that the recipes' guards reject, with the reason."""
+        changed = [update.path for update in self.workspace.updates()]
+        recipes = [recipe for step in self.plan.steps for recipe in step.recipes] if changed else []
+        given = Workspace(self.workspace.source), self.workspace, changed
+        return {
+            objection.path: objection._replace(recipe=objection.recipe or self.plan.name)
+            for guard in dict.fromkeys(filter(None, (recipe.guard() for recipe in recipes)))
+            for objection in (
+                guard.check(*given, spread) if isinstance(guard, SpreadingGuard) else guard(*given)
+            )
+        }
+
     def result(self, *, as_written: bool = False) -> Result:
         """Line numbers refer to the files as they were or, `as_written`, as they will be."""
         updates = self.workspace.updates()
@@ -167,7 +153,7 @@ class Run:
                 result.notes.append(Note(path, 0, self.plan.name, message))
         return result
 
-    def _paths(self, step: Step) -> list[str] | None:
+    def paths(self, step: Step) -> list[str] | None:
         """The files to visit, or None if a precondition of the step fails."""
         with reporting_faults(step.name):
             for recipe in step.recipes:
@@ -294,34 +280,3 @@ def _readable_text(workspace: Workspace, path: str) -> str | None:
         return workspace.text(path)
     except CodemodsError:
         return None
-
-
-def guard_objections(plan: Plan, workspace: Workspace) -> dict[str, Declined]:
-    """The changed files that the recipes' guards reject, with the reason."""
-    changed = [update.path for update in workspace.updates()]
-    recipes = [recipe for step in plan.steps for recipe in step.recipes] if changed else []
-    guards = dict.fromkeys(guard for recipe in recipes if (guard := recipe.guard()))
-    before = Workspace(workspace.source)
-    return {
-        objection.path: objection._replace(recipe=objection.recipe or plan.name)
-        for guard in guards
-        for objection in guard(before, workspace, changed)
-    }
-
-
-def run_all(
-    plan: Plan,
-    workspace: Workspace,
-    selection: Selection,
-    jobs: int | None = 1,
-    progress: Progress | None = None,
-) -> Run:
-    """Accept every change of every step. If a guard objects to some files, start over without them."""
-    blocked: dict[str, Declined] = {}
-    while True:
-        run = Run(plan, workspace.copy(), selection, blocked)
-        run.accept_all(jobs, progress)
-        objections = guard_objections(plan, run.workspace)
-        if objections.keys() <= blocked.keys():
-            return run
-        blocked = objections | blocked

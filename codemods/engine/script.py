@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from codemods.engine.bulk import run_all
 from codemods.engine.folder import Folder, default_root
 from codemods.engine.plan import Plan
 from codemods.engine.result import Result
-from codemods.engine.run import run_all
 from codemods.engine.selection import Selection
 from codemods.engine.settings import load_settings
 from codemods.model.recipe import Recipe

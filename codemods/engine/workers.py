@@ -11,7 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from codemods.model.errors import CodemodsError
 
@@ -25,11 +25,22 @@ _MAX_BATCH = 64
 _DIED = "a worker process died, so nothing was written; try again with -j 1"
 
 
-class Workers(Generic[T]):
-    """With `jobs` unset, the first items are timed to decide, and this process goes on doing its share."""
+class _Job(NamedTuple):
+    task: Callable[..., Any]
+    arguments: tuple[object, ...]
 
-    def __init__(self, task: Callable[..., T], jobs: int | None) -> None:
-        self._task = task
+    def do(self, kept: object, item: str) -> Any:
+        return self.task(kept, item, *self.arguments)
+
+
+class Workers:
+    """Each worker is given `kept` once, and all else with each call of `map`.
+
+    With `jobs` unset, the first items are timed to decide, and this process goes on doing its share.
+    """
+
+    def __init__(self, kept: object, jobs: int | None) -> None:
+        self._kept = kept
         self._jobs = jobs
         self._workers: list[_Worker] = []
         self._owners: dict[str, _Worker | None] = {}
@@ -45,36 +56,38 @@ class Workers(Generic[T]):
             worker.stop()
         self._workers, self._owners = [], {}
 
-    def map(self, items: Sequence[str], *context: object, alone: bool = False) -> Iterator[T]:
-        """`task(item, *context)` of each item, in order. `alone` keeps the work in this process."""
-        done = 0
+    def map(
+        self, task: Callable[..., T], items: Sequence[str], *arguments: object, alone: bool = False
+    ) -> Iterator[T]:
+        """`task(kept, item, *arguments)` of each item, in order. `alone` keeps the work in this process."""
+        job, done = _Job(task, arguments), 0
         if not alone and not self._workers and self._jobs is None:
-            for result in self._trial(items, context):
+            for result in self._trial(items, job):
                 yield result
                 done += 1
         rest = items[done:]
-        if alone or len(rest) < 2 or not (self._workers or self._start(len(rest), context)):
-            yield from (self._task(item, *context) for item in rest)
+        if alone or len(rest) < 2 or not (self._workers or self._start(len(rest), job)):
+            yield from (job.do(self._kept, item) for item in rest)
         else:
-            yield from self._share(rest, context)
+            yield from self._share(rest, job)
 
-    def _trial(self, items: Sequence[str], context: tuple[object, ...]) -> Iterator[T]:
+    def _trial(self, items: Sequence[str], job: _Job) -> Iterator[Any]:
         """The first results, until it is clear that the rest are worth sharing."""
         started = 0.0
         for index, item in enumerate(items):
-            yield self._task(item, *context)
+            yield job.do(self._kept, item)
             started = started or time.perf_counter()  # the first item pays for the imports
             elapsed = time.perf_counter() - started
             if elapsed > _TRIAL_SECONDS and elapsed * (len(items) - index) > _WORTH_WORKERS_SECONDS * index:
                 return
 
-    def _start(self, items: int, context: tuple[object, ...]) -> bool:
+    def _start(self, items: int, job: _Job) -> bool:
         processes = min(self._jobs or os.cpu_count() or 1, items)
         for _ in range(processes - (self._jobs is None) if processes > 1 else 0):
-            self._workers.append(_Worker(self._task, context, self._workers))
+            self._workers.append(_Worker(self._kept, job, self._workers))
         return bool(self._workers)
 
-    def _share(self, items: Sequence[str], context: tuple[object, ...]) -> Iterator[T]:
+    def _share(self, items: Sequence[str], job: _Job) -> Iterator[Any]:
         from multiprocessing.connection import wait
 
         queues: dict[_Worker | None, deque[str]] = {each: deque() for each in (None, *self._workers)}
@@ -89,14 +102,14 @@ class Workers(Generic[T]):
             self._owners |= dict.fromkeys(batch, taker)
             return batch
 
-        results: dict[str, T] = {}
+        results: dict[str, Any] = {}
         for item in items:
             while item not in results:
                 for worker in self._workers:
                     if not worker.batch and (batch := take(worker, _MAX_BATCH)):
-                        worker.give(batch, context)
+                        worker.give(batch, job)
                 own = take(None, 1) if self._jobs is None else []
-                results |= {each: self._task(each, *context) for each in own}
+                results |= {each: job.do(self._kept, each) for each in own}
                 ready = wait([worker.pipe for worker in self._workers], 0 if own else None)
                 for worker in self._workers:
                     if worker.pipe in ready:
@@ -105,28 +118,26 @@ class Workers(Generic[T]):
 
 
 class _Worker:
-    def __init__(
-        self, task: Callable[..., Any], context: tuple[object, ...], others: list["_Worker"]
-    ) -> None:
+    def __init__(self, kept: object, job: _Job, others: list["_Worker"]) -> None:
         import multiprocessing
 
         self.batch: list[str] = []
-        self._context = context
+        self._job = job
         self.pipe, far_end = multiprocessing.Pipe()
         near_ends = [self.pipe, *(other.pipe for other in others)]
         self._process = multiprocessing.Process(
-            target=_serve, args=(far_end, near_ends, task, context, gc.get_threshold())
+            target=_serve, args=(far_end, near_ends, kept, job, gc.get_threshold())
         )
         self._process.start()
         far_end.close()
 
-    def give(self, batch: list[str], context: tuple[object, ...]) -> None:
+    def give(self, batch: list[str], job: _Job) -> None:
         self.batch = batch
         try:
-            self.pipe.send((batch, None if context is self._context else context))
+            self.pipe.send((batch, None if job is self._job else job))
         except OSError as error:
             raise CodemodsError(_DIED) from error
-        self._context = context
+        self._job = job
 
     def collect(self) -> dict[str, Any]:
         try:
@@ -147,8 +158,8 @@ class _Worker:
 def _serve(
     pipe: "Connection",
     near_ends: Sequence["Connection"],
-    task: Callable[..., object],
-    context: tuple[object, ...],
+    kept: object,
+    job: _Job,
     gc_threshold: tuple[int, int, int],
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
@@ -157,10 +168,10 @@ def _serve(
         end.close()  # or this process would wait for ever once the main one is killed
     with suppress(EOFError, OSError):
         while True:
-            batch, new_context = pipe.recv()
-            context = new_context or context
+            batch, new_job = pipe.recv()
+            job = new_job or job
             try:
-                answer: object = {item: task(item, *context) for item in batch}
+                answer: object = {item: job.do(kept, item) for item in batch}
             except Exception as error:
                 answer = error
             pipe.send(answer)

@@ -5,14 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, dataclass_transform, get_type_hints
 
-from codemods.model.change import Declined
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.file import File
+from codemods.model.guard import Guard
 from codemods.model.parameters import Parameter, param
 from codemods.model.workspace import Workspace
-
-# Given the tree before and after a run and the changed paths, names the files whose changes must go.
-Guard = Callable[[Workspace, Workspace, Sequence[str]], Iterable[Declined]]
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(param,))

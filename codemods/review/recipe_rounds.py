@@ -6,7 +6,7 @@ from functools import partial
 
 from codemods.engine.diff import line_edits
 from codemods.engine.plan import Plan
-from codemods.engine.run import Run, guard_objections
+from codemods.engine.run import Run
 from codemods.engine.selection import Selection
 from codemods.languages.checking import check_for
 from codemods.model.change import Change, Declined, TextDraft, combine
@@ -67,7 +67,7 @@ class RecipeRounds:
         stale: list[str] = []
         while True:
             stale += (each.path for each in run.workspace.updates() if self._source.has_changed(each.path))
-            objections = guard_objections(self._plan, run.workspace) | {
+            objections = run.objections() | {
                 path: Declined(
                     path, 0, self._plan.name, "it changed on disk during the review", "review it again"
                 )

@@ -5,11 +5,11 @@ import io
 
 from unidiff.patch import PatchSet
 
+from codemods.engine.bulk import run_all
 from codemods.engine.catalogue import Catalogue
 from codemods.engine.diff import unified_diff
 from codemods.engine.folder import Folder
 from codemods.engine.plan import Plan
-from codemods.engine.run import run_all
 from codemods.engine.selection import Selection
 from codemods.model.edits import split_lines
 from codemods.model.workspace import Workspace
