@@ -12,7 +12,8 @@ from codemods.languages import yaml
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 
-_FILE_NAME = re.compile(rb"[^\s/\\'\"]++(?<=\.yml)|[^\s/\\'\"]++(?<=\.yaml)")
+_SEPARATORS = bytes.maketrans(b"/\\'\"}", b"     ")
+_START = re.compile(rb"(?:trigger|pr|schedules)['\"]?\s*:")
 _REFERENCE = re.compile(rb"template['\"]?\s*:\s*(?:[|>]-?\s+)?([^\n@,#]*)")
 
 
@@ -29,8 +30,8 @@ def _mentions(workspace: Workspace) -> dict[str, list[str]]:
 
 @lru_cache(maxsize=512)
 def _named_in(data: bytes) -> set[str]:
-    references = b"\n".join(_REFERENCE.findall(data)).replace(b"}", b" ")
-    return {name.decode(errors="replace") for name in _FILE_NAME.findall(references)}
+    words = set(b" ".join(_REFERENCE.findall(data)).translate(_SEPARATORS).split())
+    return {word.decode(errors="replace") for word in words if word.endswith((b".yml", b".yaml"))}
 
 
 def root_of(workspace: Workspace, path: str) -> yaml.Node | None:
@@ -48,13 +49,17 @@ def calls_of(workspace: Workspace, path: str) -> list[yaml.Node]:
 
 
 def _find_calls(workspace: Workspace, path: str) -> list[yaml.Node]:
+    return [call for caller in _naming(workspace, path) for call in _calls_in(workspace, caller, path)]
+
+
+def _naming(workspace: Workspace, path: str) -> list[str]:
+    return workspace.cached(_mentions).get(posixpath.basename(path).rpartition(" ")[2], [])
+
+
+def _calls_in(workspace: Workspace, caller: str, path: str) -> list[yaml.Node]:
     name = posixpath.basename(path)
-    return [
-        call
-        for caller in workspace.cached(_mentions).get(name.rpartition(" ")[2], ())
-        for call in template_calls(root_of(workspace, caller))
-        if name in call.text_at("template") and _may_call(workspace, call, path)
-    ]
+    calls = template_calls(root_of(workspace, caller))
+    return [call for call in calls if name in call.text_at("template") and _may_call(workspace, call, path)]
 
 
 def _may_call(workspace: Workspace, call: yaml.Node, path: str) -> bool:
@@ -90,9 +95,13 @@ def pipelines_reaching(workspace: Workspace, paths: Iterable[str]) -> Iterator[s
     seen = set(pending)
     while pending:
         path = pending.pop()
-        callers = {call.file.path for call in calls_of(workspace, path)} - {path}
-        root = root_of(workspace, path)
-        if is_pipeline(root) and (not callers or is_started(root)):
-            yield path
-        pending += sorted(callers - seen)
-        seen |= callers
+        # Parsing is the cost here, so a file is read only if that can tell something new.
+        others = [each for each in _naming(workspace, path) if each != path]
+        callers = [each for each in others if each not in seen and _calls_in(workspace, each, path)]
+        is_called = bool(callers) or any(_calls_in(workspace, each, path) for each in others if each in seen)
+        if not is_called or _START.search(workspace.read(path) or b""):
+            root = root_of(workspace, path)
+            if is_pipeline(root) and (not is_called or is_started(root)):
+                yield path
+        pending += callers
+        seen.update(callers)

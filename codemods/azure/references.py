@@ -79,11 +79,11 @@ def references_to(workspace: Workspace, job: yaml.Node, new_ids: Mapping[str, st
             continue
         for scalar in _mentions(each, old):
             is_name = scalar.text.lower() == old.lower()
-            if not is_name and not _DEPENDENCY.search(scalar.text) and not _STATUS.search(scalar.text):
+            owner = _dependant(scalar) if is_name else None
+            if is_name and not owner:
                 continue
             same_stage = scalar.file is job.file and stage_of(scalar) is stage_of(job)
             near = same_stage or bool(stages() & _stages_holding(workspace, scalar))
-            owner = _dependant(scalar) if is_name else None
             if owner and near and not _names_another(workspace, scalar, job):
                 if not (owner.get("job") or owner.get("deployment")):
                     reason = f"{scalar.file.path}:{scalar.line} passes the id {old} to a template"
@@ -112,12 +112,13 @@ def _is_named_elsewhere(workspace: Workspace, path: str, name: str) -> bool:
 
 
 def _mentions(root: yaml.Node, name: str) -> Iterator[yaml.Node]:
-    pattern = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.IGNORECASE)
-    return (
-        each
-        for each in scalars(root)
-        if not each.is_key and name.lower() in each.text.lower() and pattern.search(each.text)
-    )
+    """The values that are the name, or hold it as a word beside a reference to some job."""
+    name = name.lower()
+    for each in scalars(root):
+        if name in (text := each.text.lower()) and not each.is_key:
+            refers = _DEPENDENCY.search(text) or _STATUS.search(text)
+            if text == name or (refers and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)):
+                yield each
 
 
 def _dependant(scalar: yaml.Node) -> yaml.Node | None:

@@ -39,13 +39,13 @@ def jobs(root: Node | None) -> list[Node]:
         return []
     memo = root.file.memo
     if (jobs, root) not in memo:
-        memo[jobs, root] = [node for node in root.walk() if _is_job(node)]
+        memo[jobs, root] = [node for node in root.walk() if node.children and _is_job(node)]
     found: list[Node] = memo[jobs, root]
     return found
 
 
 def _is_job(node: Node) -> bool:
-    is_item = isinstance(node, Mapping) and isinstance(node.parent, Sequence)
+    is_item = isinstance(node.parent, Sequence) and isinstance(node, Mapping)
     return is_item and isinstance(node.get("job") or node.get("deployment"), Scalar)
 
 
@@ -60,7 +60,11 @@ def template_calls(root: Node | None) -> list[Node]:
         return []
     memo = root.file.memo
     if (template_calls, root) not in memo:
-        named = (node.parent for node in root.walk() if node.name == "template" and isinstance(node, Scalar))
+        named = (
+            node.parent
+            for node in root.walk()
+            if node.key and node.key.text == "template" and isinstance(node, Scalar)
+        )
         memo[template_calls, root] = [
             call for call in named if call and (isinstance(call.parent, Sequence) or call.name == "extends")
         ]

@@ -29,6 +29,7 @@ class Folder:
         self._writing = writing
         self._use_git = use_git
         self._paths: list[str] | None = None
+        self._regular: frozenset[str] = frozenset()
         self._real_folders: dict[str, str] = {}
 
     def paths(self) -> Sequence[str]:
@@ -37,6 +38,7 @@ class Folder:
             listed = self._listed_by_git() if self._use_git and work_tree(self.root) else []
             # git lists nothing in a folder that it ignores, and then the user chose that folder on purpose.
             self._paths = sorted(listed or self._walk(""))
+            self._regular = frozenset(self._paths)
         return self._paths
 
     def read(self, path: str) -> bytes | None:
@@ -44,7 +46,7 @@ class Folder:
             status = os.stat(self._prefix + path)
             if not stat.S_ISREG(status.st_mode):
                 return None
-            with open(self._prefix + path, "rb") as stream:
+            with open(self._prefix + path, "rb", buffering=0) as stream:
                 return stream.read(MAX_FILE_BYTES + 1 if status.st_size > MAX_FILE_BYTES else -1)
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return None
@@ -52,6 +54,8 @@ class Folder:
             raise CodemodsError(f"cannot be read: {error.strerror}", path) from error
 
     def resolve(self, path: str) -> str | None:
+        if path in self._regular:
+            return path
         folder, _, name = path.rpartition("/")
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(self._prefix + folder)

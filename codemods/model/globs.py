@@ -15,6 +15,7 @@ class Globs:
         self.patterns = tuple(pattern.removeprefix("./") for pattern in patterns)
         self._suffixes = tuple(pattern[1:] for pattern in self.patterns)
         self._spec = None
+        self._verdicts: dict[str, bool] = {}  # each step of a recipe asks about every file
         # Most runs select by suffix alone, and importing pathspec is a fifth of a short run.
         if not all(_BY_SUFFIX.fullmatch(pattern) for pattern in self.patterns):
             from pathspec import PathSpec
@@ -25,7 +26,11 @@ class Globs:
                 raise CodemodsError(f"bad file pattern in {', '.join(self.patterns)}: {error}") from error
 
     def __contains__(self, path: str) -> bool:
-        return path.endswith(self._suffixes) if self._spec is None else self._spec.match_file(path)
+        if self._spec is None:
+            return path.endswith(self._suffixes)
+        if path not in self._verdicts:
+            self._verdicts[path] = self._spec.match_file(path)
+        return self._verdicts[path]
 
 
 def literal(path: str) -> str:

@@ -92,7 +92,8 @@ class Workspace:
         """`compute(self, key)`, worked out once for each key until a file changes."""
         if (compute, key) not in self._cache:
             self._cache[compute, key] = compute(self, key)
-        return cast(T, self._cache[compute, key])
+        known: T = self._cache[compute, key]
+        return known
 
     def resolve(self, path: str) -> str | None:
         """The one name of a file, or None if the path leaves the root or enters .git."""

@@ -253,7 +253,9 @@ class _Expansion:
             if (
                 key == "variables"
                 and isinstance(value, list)
-                and all(getattr(each, "variable", None) and "template" not in each for each in value)
+                and all(
+                    isinstance(each, Map) and each.variable and "template" not in each.index for each in value
+                )
             ):
                 pass
             elif key in _SECTIONS and isinstance(value, list):

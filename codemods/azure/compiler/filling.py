@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from codemods.azure.compiler.evaluation import Context, Variables, evaluate
 from codemods.azure.compiler.forms import Checked, Constant, Directive, Form, ListForm, MapForm, Text
@@ -284,9 +284,10 @@ def variables_in(block: Value) -> Iterator[tuple[Pair, tuple[str, ...]]]:
 def define(block: Value, variables: Variables) -> None:
     if isinstance(block, list):
         # A file of shared variables is included by every job, so each entry is read once.
-        known = [item.variable or _as_variable(item) for item in block if isinstance(item, Map)]
+        known: list[Any] = [item.variable or _as_variable(item) for item in block if isinstance(item, Map)]
         if all(known):
-            variables.own.maps[0].update(each for each in known if each and each[0])
+            variables.own.maps[0].update(known)
+            variables.own.maps[0].pop("", None)  # a group or a template has no name
             return
     for pair, under in variables_in(block):
         value = pair.value if isinstance(pair.value, Unknown) else str(to_string(pair.value))

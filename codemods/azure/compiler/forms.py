@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from codemods.azure.compiler import expressions
 from codemods.azure.compiler.evaluation import CONTEXTS, name_faults
@@ -34,7 +35,7 @@ class Checked:
 @dataclass(slots=True)
 class Text:
     node: Node
-    parts: list[str | Checked]
+    parts: tuple[str | Checked, ...]
 
 
 @dataclass(slots=True)
@@ -70,7 +71,7 @@ def form_of(node: Node, loops: tuple[str, ...] = ()) -> Form:
         if "${{" not in node.text:
             return Constant(node, node.text if node.is_string else Unquoted(node.text))
         with blaming(node):
-            return _text(node, loops)
+            return Text(node, _parts(node.text, loops))
     if not isinstance(node, Mapping):
         items = [form_of(child, loops) for child in node.children]
         values = [item.value for item in items if isinstance(item, Constant)]
@@ -87,18 +88,11 @@ def form_of(node: Node, loops: tuple[str, ...] = ()) -> Form:
         if isinstance(key, Directive) and key.loop:
             key.reads = _reads(entries[-1][1])
     is_scope = node.parent is None or (bool(node.children) and node.children[0].name in _SCOPES)
-    pairs = [
-        Pair(k.value, v.value, v.node)
-        for k, v in entries
-        if isinstance(k, Constant) and isinstance(v, Constant)
-    ]
-    if (
-        len(pairs) == len(entries)
-        and not is_scope
-        and not node.get("variables")
-        and not Map(pairs, node).repeats
-    ):
-        return Constant(node, Map(pairs, node))
+    fixed = [(k, v) for k, v in entries if isinstance(k, Constant) and isinstance(v, Constant)]
+    if len(fixed) == len(entries) and not is_scope and not node.get("variables"):
+        mapping = Map([Pair(k.value, v.value, v.node) for k, v in fixed], node)
+        if not mapping.repeats:
+            return Constant(node, mapping)
     return MapForm(node, entries, is_scope)
 
 
@@ -133,14 +127,15 @@ def _expression(source: str, loops: tuple[str, ...]) -> Checked:
     return Checked(expression, next(name_faults(expression, loops), ""))
 
 
-def _text(node: Node, loops: tuple[str, ...]) -> Text:
+@lru_cache(maxsize=4096)
+def _parts(text: str, loops: tuple[str, ...]) -> tuple[str | Checked, ...]:
     parts: list[str | Checked] = []
-    for index, part in enumerate(expressions.split(node.text)):
+    for index, part in enumerate(expressions.split(text)):
         if index % 2 and _DIRECTIVE.fullmatch(part):
             raise CodemodsError(f"${{{{ {part} }}}} must be a whole key, with a colon after it")
         if index % 2 or part:
             parts.append(_expression(part, loops) if index % 2 else part)
-    return Text(node, parts)
+    return tuple(parts)
 
 
 def _key(key: Scalar, loops: tuple[str, ...]) -> Form | Directive:
@@ -150,7 +145,7 @@ def _key(key: Scalar, loops: tuple[str, ...]) -> Form | Directive:
         parts = expressions.split(key.text)
         found = _DIRECTIVE.fullmatch(parts[1]) if len(parts) == 3 and not parts[0] + parts[2] else None
         if not found:
-            return _text(key, loops)
+            return Text(key, _parts(key.text, loops))
         if found[3]:
             return Directive(found[3])
         if found[1] != "each":

@@ -16,6 +16,7 @@ from codemods.model.errors import Decline, place
 from codemods.model.workspace import Workspace
 
 _AGENT_KEYS = ("pool", "container", "services")
+_MACRO_IN_COMMENT = re.compile(r"#[^#\n]*\$\(")
 _AUTHORISATION = (
     "the pool or container is now known at compile time, "
     "so Azure may ask to authorise it even for a job that is skipped"
@@ -63,7 +64,7 @@ class VariableEdits:
         lookup = re.compile(rf"\s*\$\[\s*{lookup_of(name)}\s*\]\s*", re.IGNORECASE)
         agent = self._agent_scalars()
         cleared = set()
-        for scalar in places:
+        for scalar in (each for each in places if "$" in each.text):
             text = scalar.text
             found = [
                 each
@@ -105,7 +106,9 @@ class VariableEdits:
         if name in self._loop.expressions:
             macro = re.compile(rf"\$\({re.escape(name)}\)", re.IGNORECASE)
             strategy = self._loop.matrix.strategy
-            for comment in yaml.comments_in(self._job) if "#" in self._job.file.text else ():
+            for comment in (
+                yaml.comments_in(self._job) if _MACRO_IN_COMMENT.search(self._job.file.text) else ()
+            ):
                 if not strategy.start <= comment.start <= strategy.end:
                     self._edit.set_comment(
                         self._job, comment, macro.sub(lambda _: self._loop.expressions[name], comment.text)
@@ -127,9 +130,8 @@ class VariableEdits:
             "System.JobId": "",
         }
         for name in known:
-            macro = re.compile(rf"\$\({re.escape(name)}\)", re.IGNORECASE)
             for node in search(self._parts, readers_of(name), name.partition(".")[2]):
-                found = list(macro.finditer(node.text))
+                found = list(re.finditer(rf"\$\({re.escape(name)}\)", node.text, re.IGNORECASE))
                 only_macros = len(found) == len(readers_of(name).findall(node.text))
                 if not (known[name] and only_macros and node in self._own):
                     reason = f"{_at(node)} reads {name}, which a job in a loop does not keep"

@@ -21,9 +21,9 @@ def read_with_libyaml(text: str, path: str) -> YamlFile:
     import yaml
 
     try:
-        if len(text) > MAX_VALUES and yaml.CBaseLoader(text).raw_parse() > MAX_VALUES:
+        if len(text) > MAX_VALUES and yaml._yaml.CParser(text).raw_parse() > MAX_VALUES:
             raise CodemodsError(f"holds more than the limit of {MAX_VALUES:,} values", path)
-        return _build(YamlFile(text, path, "libyaml"), iter(yaml.CBaseLoader(text).get_event, None), yaml)
+        return _build(YamlFile(text, path, "libyaml"), iter(yaml._yaml.CParser(text).get_event, None), yaml)
     except (yaml.YAMLError, UnicodeError) as error:
         # libyaml looks ahead, so it can reach its own, higher limit before any node is built.
         if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark and "nesting depth" in str(error):
@@ -36,7 +36,7 @@ def check_with_libyaml(text: str) -> bool:
     import yaml
 
     try:
-        yaml.CBaseLoader(text).raw_parse()
+        yaml._yaml.CParser(text).raw_parse()
     except (yaml.YAMLError, UnicodeError):
         return False
     return True

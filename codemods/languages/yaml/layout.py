@@ -133,11 +133,15 @@ def _examples(file: YamlFile) -> tuple[list[tuple[int, int]], ...]:
     steps: list[tuple[int, int]] = []
     list_steps: list[tuple[int, int]] = []
     dash_widths: list[tuple[int, int]] = []
+    columns: dict[Node, int] = {}
     for document in file.documents:
         for node in document.walk():
-            if isinstance(node, Collection) and not node.flow and node.parent:
-                example = node.start, column(file.text, node.start) - column(file.text, node.parent.start)
-                own_line = opens_line(file.text, node.start)
+            if isinstance(node, Collection) and not node.flow:
+                lead = file.text[line_start(file.text, node.start) : node.start]
+                columns[node] = len(lead)
+                if node.parent is None:
+                    continue
+                example, own_line = (node.start, len(lead) - columns[node.parent]), not lead.strip(" \t")
                 if isinstance(node.parent, Mapping) and own_line:
                     (list_steps if isinstance(node, Sequence) else steps).append(example)
                 elif isinstance(node.parent, Sequence) and not own_line:

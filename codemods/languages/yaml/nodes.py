@@ -74,13 +74,14 @@ class Node:
 
     def get(self, *names: str) -> "Node | None":
         """The value under these nested keys. Of a repeated key, the first."""
-        node: Node | None = self
+        node = self
         for name in names:
-            children, node = node.children if node else (), None
-            for child in children:
-                if child.key and child.key.text == name:
+            for child in node.children:
+                if child.key is not None and child.key.text == name:
                     node = child
                     break
+            else:
+                return None
         return node
 
     def text_at(self, *names: str) -> str:
@@ -164,8 +165,9 @@ class Scalar(Node):
         return bool(self.style) or not is_typed(self.text)
 
     def meaning(self) -> object:
-        is_bare_string = not (self.anchor or self.tag) and (self.style or not is_typed(self.text))
-        return self.text if is_bare_string else super().meaning()
+        if self.anchor or self.tag or (not self.style and is_typed(self.text)):
+            return with_properties(self.anchor, self.tag, self.content())
+        return self.text
 
     def content(self) -> object:
         return self.text if self.style or not is_typed(self.text) else ("=", self.text)

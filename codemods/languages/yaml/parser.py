@@ -19,6 +19,7 @@ from codemods.model.errors import CodemodsError
 
 _CACHED_UP_TO = 50_000
 _TEMPLATE_SYNTAX = re.compile(r"(?<!\$)\{\{|\{%")
+_BRACES = re.compile(r"\{(?:%|\{(?<!\$\{\{))")
 _IS_TEMPLATE = "a Helm or Jinja template, which is not YAML until it is rendered"
 _GLUED_COMMENT = re.compile(r"""#(?<=["'\]}|>+-]#)(?!#vso)""")
 _ANCHOR = re.compile(r"&(?<![^\s\[{,]&)[^\s&]")
@@ -35,7 +36,11 @@ def parse(text: str, path: str = "") -> YamlFile:
 
 def check(text: str, path: str) -> None:
     """Raise what `parse` would, for a file whose nodes are not needed."""
-    suspect = text.count("[") + text.count("{") > 5000 or _has_anchor(text) or _has_braces(text)
+    suspect = (
+        (len(text) > 5000 and text.count("[") + text.count("{") > 5000)
+        or _has_anchor(text)
+        or _has_braces(text)
+    )
     if suspect or not check_with_libyaml(text):
         parse(text, path)
 
@@ -76,7 +81,7 @@ def _has_anchor(text: str) -> bool:
 
 def _has_braces(text: str) -> bool:
     """Whether it may be a Helm or Jinja template."""
-    return "{%" in text or text.count("{{") > text.count("${{")
+    return _BRACES.search(text) is not None
 
 
 def parse_unlinked(text: str, path: str) -> YamlFile:

@@ -61,7 +61,10 @@ def _covering(file: YamlFile, start: int, end: int) -> list[Node]:
     while len(run) == 1 and run[0].children and (run[0].parent is None or run[0].start <= start):
         children = run[0].children
         first = max(bisect_right(children, start, key=entry_start) - 1, 0)
-        run = children[first : max(bisect_left(children, end, key=entry_start), first + 1)]
+        if end <= children[first].end:
+            run = [children[first]]
+        else:
+            run = children[first : max(bisect_left(children, end, key=entry_start), first + 1)]
     return run
 
 
