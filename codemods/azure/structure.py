@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
+from codemods.languages.yaml.nodes import collections_in
 
 _DIRECTIVE = re.compile(r"\$\{\{\s*(?:if|elseif|else|each|insert)\b")
 
 
 def is_directive(node: Node) -> bool:
     """Whether this entry's key is `${{ if }}`, `elseif`, `else`, `each` or `insert`."""
-    return _DIRECTIVE.match(node.name) is not None
+    return node.key is not None and "${{" in node.key.text and _DIRECTIVE.match(node.key.text) is not None
 
 
 def entries(mapping: Node | None) -> Iterator[Node]:
@@ -25,8 +26,12 @@ def entries(mapping: Node | None) -> Iterator[Node]:
 def items(sequence: Node | None) -> Iterator[Node]:
     """A list's items, including those under directives."""
     for child in sequence.children if isinstance(sequence, Sequence) else ():
-        bodies = child.children if isinstance(child, Mapping) else []
-        if bodies and all(is_directive(body) and isinstance(body, Sequence) for body in bodies):
+        bodies = child.children
+        if (
+            bodies
+            and is_directive(bodies[0])
+            and all(is_directive(body) and isinstance(body, Sequence) for body in bodies)
+        ):
             for body in bodies:
                 yield from items(body)
         else:
@@ -39,7 +44,7 @@ def jobs(root: Node | None) -> list[Node]:
         return []
     memo = root.file.memo
     if (jobs, root) not in memo:
-        memo[jobs, root] = [node for node in root.walk() if node.children and _is_job(node)]
+        memo[jobs, root] = [node for node in collections_in(root) if _is_job(node)]
     found: list[Node] = memo[jobs, root]
     return found
 
@@ -60,13 +65,11 @@ def template_calls(root: Node | None) -> list[Node]:
         return []
     memo = root.file.memo
     if (template_calls, root) not in memo:
-        named = (
-            node.parent
-            for node in root.walk()
-            if node.key and node.key.text == "template" and isinstance(node, Scalar)
-        )
         memo[template_calls, root] = [
-            call for call in named if call and (isinstance(call.parent, Sequence) or call.name == "extends")
+            node
+            for node in collections_in(root)
+            if (isinstance(node.parent, Sequence) or node.name == "extends")
+            and isinstance(node.get("template"), Scalar)
         ]
     calls: list[Node] = memo[template_calls, root]
     return calls

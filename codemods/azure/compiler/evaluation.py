@@ -30,8 +30,9 @@ class Variables:
 
     def get(self, name: str) -> Value:
         key = name.lower()
-        if key in self.own:
-            return self.own[key]
+        for scope in self.own.maps:
+            if key in scope:
+                return scope[key]
         self.asked.add(key)
         if key in self.outer or key.startswith(_PREDEFINED):
             value = self.outer.get(key)
@@ -114,9 +115,11 @@ def _member(target: Value, index: Value) -> Value:
 
 
 def _is_known(value: Value) -> bool:
+    if isinstance(value, str):
+        return not isinstance(value, Unknown)
     if isinstance(value, Map):
         return all(_is_known(key) and _is_known(each) for key, each, _ in value)
-    return all(map(_is_known, value)) if isinstance(value, list) else not isinstance(value, Unknown)
+    return not isinstance(value, list) or all(map(_is_known, value))
 
 
 def _call(call: Call, context: Context) -> Value:

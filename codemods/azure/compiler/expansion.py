@@ -69,8 +69,8 @@ def _key_of(section: str, call: Map, alias: str, depth: int) -> object:
     reference, arguments = call.pair("template"), call.get("parameters")
     if reference is None or len(call.pairs) > 1 + isinstance(arguments, Map):
         return None
-    given = tuple((key, marked(value)) for key, value, _ in arguments or ())
-    return section, alias, depth, posixpath.dirname(reference.node.file.path), marked(reference.value), given
+    given = tuple([(key, marked(value)) for key, value, _ in arguments or ()])
+    return section, alias, depth, reference.node.file.path.rpartition("/")[0], marked(reference.value), given
 
 
 def expand(

@@ -83,11 +83,11 @@ class Filler:
             part if isinstance(part, str) else self._evaluate(part, context, form.node) for part in form.parts
         ]
         try:
-            text = "".join(map(text_of, values))
+            text = "".join([value if isinstance(value, str) else text_of(value) for value in values])
             check_size(len(text))
         except CodemodsError as error:
             raise fault(form.node, error.reason) from error
-        if not any(isinstance(value, Unknown) for value in values):
+        if "${{" not in text or not any(isinstance(value, Unknown) for value in values):
             return text
         likely = [value.likely if isinstance(value, Unknown) else to_string(value) for value in values]
         whole = None if None in likely else "".join(filter(None, likely))

@@ -126,6 +126,8 @@ def flattened(items: Value, under: tuple[str, ...] = ()) -> Iterator[tuple[Value
 
 def marked(value: Value) -> object:
     """A key for caches, equal only for values that behave the same. A mapping stands for itself."""
+    if type(value) is str:
+        return value
     if isinstance(value, list):
         return type(value), tuple(map(marked, value))
     return type(value), value, value.likely if isinstance(value, Unknown) else None

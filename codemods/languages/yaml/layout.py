@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from codemods.languages.yaml.nodes import Collection, Mapping, Node, Sequence, YamlFile, is_block_collection
+from codemods.languages.yaml.nodes import Mapping, Node, Sequence, YamlFile, is_block_collection
 from codemods.model.edits import line_end, line_start, next_line_start
 from codemods.model.errors import Decline
 
@@ -134,18 +134,15 @@ def _examples(file: YamlFile) -> tuple[list[tuple[int, int]], ...]:
     list_steps: list[tuple[int, int]] = []
     dash_widths: list[tuple[int, int]] = []
     columns: dict[Node, int] = {}
-    for document in file.documents:
-        for node in document.walk():
-            if isinstance(node, Collection) and not node.flow:
-                lead = file.text[line_start(file.text, node.start) : node.start]
-                columns[node] = len(lead)
-                if node.parent is None:
-                    continue
-                example, own_line = (node.start, len(lead) - columns[node.parent]), not lead.strip(" \t")
-                if isinstance(node.parent, Mapping) and own_line:
-                    (list_steps if isinstance(node, Sequence) else steps).append(example)
-                elif isinstance(node.parent, Sequence) and not own_line:
-                    dash_widths.append(example)
+    for node in file.collections:
+        lead = "" if node.flow else file.text[line_start(file.text, node.start) : node.start]
+        columns[node] = len(lead)
+        if node.parent and not node.flow:
+            example, own_line = (node.start, len(lead) - columns[node.parent]), not lead.strip(" \t")
+            if own_line and isinstance(node.parent, Mapping):
+                (list_steps if isinstance(node, Sequence) else steps).append(example)
+            elif not own_line and isinstance(node.parent, Sequence):
+                dash_widths.append(example)
     return steps, list_steps, dash_widths
 
 

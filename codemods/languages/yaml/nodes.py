@@ -15,6 +15,7 @@ class YamlFile:
         self.rest = ""  # of a file whose later sections were not read; `text` is all before them
         self.documents: list[Node] = []
         self.aliases: list[Alias] = []
+        self.collections: list[Collection] = []  # in the order of the file
         self.memo: dict[object, Any] = {}  # for facts about the whole file, which never changes
 
     @property
@@ -193,6 +194,7 @@ class Collection(Node):
         Node.__init__(self, file, start, end)
         self.children = []
         self.flow = flow
+        file.collections.append(self)
 
     def adopt(self, key: Node | None, value: Node) -> None:
         value.parent = self
@@ -216,6 +218,14 @@ class Mapping(Collection):
 
     def content(self) -> object:
         return ("{", [(child.key.meaning(), child.meaning()) for child in self.children if child.key])
+
+
+def collections_in(node: Node) -> list[Collection]:
+    """The node, if it is a collection, and those below it. Quicker than `walk`."""
+    found = node.file.collections
+    if node.parent is None and len(node.file.documents) == 1:
+        return found
+    return [each for each in node.walk() if isinstance(each, Collection)]
 
 
 def is_block_collection(node: Node | None) -> bool:
