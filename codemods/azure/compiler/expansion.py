@@ -203,7 +203,7 @@ class _Expansion:
                 self._made[key] = made
         self._aliases |= made.files
         self._touched |= made.files
-        self._asked |= made.asked.keys()
+        self._asked.update(made.asked)
         if len(self._aliases) > MAX_FILES + 1:
             raise fault(call.node, f"the pipeline includes more than the limit of {MAX_FILES} files")
         return made.items
