@@ -56,7 +56,7 @@ def cli() -> None:
 def main() -> None:
     # Syntax trees are many small objects; collecting at the default rate takes a third of a run.
     gc.freeze()
-    gc.set_threshold(1_000_000, 1, 1)
+    gc.set_threshold(500_000, 3, 3)
     try:
         cli(prog_name="codemods")
     finally:

@@ -93,9 +93,10 @@ class Run:
         self._record(found)
         self._remark(step, paths, found)
         for path in sorted(outcomes.keys() - set(shared)):
-            self._record(outcomes[path].findings)
+            outcome = outcomes.pop(path)  # or every text would be held twice
+            self._record(outcome.findings)
             if self._may_change(path, step.name):
-                self._apply(outcomes[path])
+                self._apply(outcome)
         self._accept_in_rounds(step, found.changes)
 
     def _accept_in_rounds(self, step: Step, changes: list[Change]) -> None:

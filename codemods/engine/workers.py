@@ -9,7 +9,7 @@ import os
 import signal
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
@@ -20,9 +20,20 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _TRIAL_SECONDS = 0.02
-_WORTH_WORKERS_SECONDS = 0.15
-_MAX_BATCH = 64
+# The work that pays for one process. One that is not forked must import everything first.
+_FORKED_SECONDS, _SPAWNED_SECONDS = 0.075, 0.3
+_MAX_BATCH = 128
+_MAX_OWN_BATCH = 8  # a worker that has finished waits for this process to look
 _DIED = "a worker process died, so nothing was written; try again with -j 1"
+
+
+def _processes_worth(seconds: float) -> int:
+    if seconds < 2 * _FORKED_SECONDS:
+        return 1
+    from multiprocessing import get_start_method
+
+    each = _FORKED_SECONDS if get_start_method() == "fork" else _SPAWNED_SECONDS
+    return min(int(seconds / each), os.cpu_count() or 1)
 
 
 class _Job(NamedTuple):
@@ -60,34 +71,34 @@ class Workers:
         self, task: Callable[..., T], items: Sequence[str], *arguments: object, alone: bool = False
     ) -> Iterator[T]:
         """`task(kept, item, *arguments)` of each item, in order. `alone` keeps the work in this process."""
-        job, done = _Job(task, arguments), 0
-        if not alone and not self._workers and self._jobs is None:
-            for result in self._trial(items, job):
-                yield result
-                done += 1
-        rest = items[done:]
-        if alone or len(rest) < 2 or not (self._workers or self._start(len(rest), job)):
-            yield from (job.do(self._kept, item) for item in rest)
+        job, pending = _Job(task, arguments), deque(items)
+        if not alone and not self._workers:
+            processes = self._jobs or (yield from self._trial(job, pending))
+            self._start(job, min(processes, len(pending)))
+        if self._workers and not alone and len(pending) > 1:
+            yield from self._share(job, list(pending))
         else:
-            yield from self._share(rest, job)
+            yield from (job.do(self._kept, item) for item in pending)
 
-    def _trial(self, items: Sequence[str], job: _Job) -> Iterator[Any]:
-        """The first results, until it is clear that the rest are worth sharing."""
-        started = 0.0
-        for index, item in enumerate(items):
-            yield job.do(self._kept, item)
-            started = started or time.perf_counter()  # the first item pays for the imports
+    def _trial(self, job: _Job, pending: deque[str]) -> Generator[Any, None, int]:
+        """Results, until it is clear that the rest are worth sharing. Returns between how many processes."""
+        started, timed = 0.0, -1  # the first item pays for the imports
+        while pending:
+            yield job.do(self._kept, pending.popleft())
+            started, timed = started or time.perf_counter(), timed + 1
             elapsed = time.perf_counter() - started
-            if elapsed > _TRIAL_SECONDS and elapsed * (len(items) - index) > _WORTH_WORKERS_SECONDS * index:
-                return
+            if timed and elapsed > _TRIAL_SECONDS:
+                processes = _processes_worth(elapsed / timed * len(pending))
+                if processes > 1:
+                    return processes
+        return 1
 
-    def _start(self, items: int, job: _Job) -> bool:
-        processes = min(self._jobs or os.cpu_count() or 1, items)
-        for _ in range(processes - (self._jobs is None) if processes > 1 else 0):
-            self._workers.append(_Worker(self._kept, job, self._workers))
-        return bool(self._workers)
+    def _start(self, job: _Job, processes: int) -> None:
+        if processes > 1:
+            for _ in range(processes if self._jobs else processes - 1):
+                self._workers.append(_Worker(self._kept, job, self._workers))
 
-    def _share(self, items: Sequence[str], job: _Job) -> Iterator[Any]:
+    def _share(self, job: _Job, items: Sequence[str]) -> Iterator[Any]:
         from multiprocessing.connection import wait
 
         queues: dict[_Worker | None, deque[str]] = {each: deque() for each in (None, *self._workers)}
@@ -108,7 +119,7 @@ class Workers:
                 for worker in self._workers:
                     if not worker.batch and (batch := take(worker, _MAX_BATCH)):
                         worker.give(batch, job)
-                own = take(None, 1) if self._jobs is None else []
+                own = [] if self._jobs else take(None, min(1 + len(items) // 500, _MAX_OWN_BATCH))
                 results |= {each: job.do(self._kept, each) for each in own}
                 ready = wait([worker.pipe for worker in self._workers], 0 if own else None)
                 for worker in self._workers:
