@@ -33,7 +33,7 @@ def migration(scratch: Path, clone: Path) -> Iterator[str]:
     root = _checkout(scratch, clone)
     migrate = (CODEMODS, "run", "rocm.modernize")
     ours, theirs = medians(
-        7, lambda: measure(migrate, root), lambda: measure((*RUAMEL, "dump"), root / ".azuredevops")
+        21, lambda: measure(migrate, root), lambda: measure((*RUAMEL, "dump"), root / ".azuredevops")
     )
     yield f"rocm.modernize: {ours}; ruamel.yaml load and dump: {theirs.beside(ours)}"
     measure((*migrate, "--write"), root)
