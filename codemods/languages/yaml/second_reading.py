@@ -5,7 +5,8 @@ Another parser then reads the entries that changed, which catches a quirk of the
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from codemods.languages.yaml.event_reader import read_with_libyaml, read_with_ruamel
 from codemods.languages.yaml.intent import Intent, entry_meaning
@@ -80,12 +81,15 @@ def _others_agree(run: list[Node]) -> bool:
         return True
     from codemods.languages.yaml.tree_reader import read_with_tree_sitter
 
-    for read in read_with_tree_sitter if file.parser == "libyaml" else read_with_libyaml, read_with_ruamel:
-        try:
-            root = read(piece, file.path).root
-        except CodemodsError:
-            continue
-        entries = [] if root is None else [root] if whole else root.children
-        if list(map(entry_meaning, entries)) == list(map(entry_meaning, run)):
-            return True
-    return False
+    other = read_with_tree_sitter if file.parser == "libyaml" else read_with_libyaml
+    meanings = list(map(entry_meaning, run))
+    return any(_read_by(read, piece, whole) == meanings for read in (other, read_with_ruamel))
+
+
+@lru_cache(maxsize=64)  # most edits write the same text in many places
+def _read_by(read: Callable[[str, str], YamlFile], piece: str, whole: bool) -> list[object] | None:
+    try:
+        root = read(piece, "").root
+    except CodemodsError:
+        return None
+    return list(map(entry_meaning, [] if root is None else [root] if whole else root.children))
