@@ -19,7 +19,7 @@ Placed = TypeVar("Placed", Declined, Note)
 
 
 class Run:
-    """Call `accept(propose(step))` or or `accept_all` for each step in order, then `result`.
+    """Call `accept(propose(step))` or `accept_all` for each step in order, then `result`.
 
     Files in `blocked` are never changed; the mapping gives the reason.
     """
