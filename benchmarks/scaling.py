@@ -10,6 +10,7 @@ from benchmarks.measuring import CODEMODS, Cost, measure, medians
 from benchmarks.pipelines import job, pipeline, write_tree
 
 _SET_POOLS = (CODEMODS, "run", "yaml.set", "-p", "path=$.jobs[*].pool", "-p", "value=large")
+_ADD_OWNER = (CODEMODS, "run", "yaml.set", "-p", "path=$.owner", "-p", "value=me", "--write")
 
 
 def startup(scratch: Path) -> Iterator[str]:
@@ -25,6 +26,7 @@ def startup(scratch: Path) -> Iterator[str]:
 def growth(scratch: Path, files: int) -> Iterator[str]:
     small, large = (measure(APPEND_TO_PACKAGES, write_tree(scratch / str(n), n)) for n in (files, files * 10))
     yield f"{files:,} files: {small}; {files * 10:,} files: {large.beside(small)}"
+    yield f"an edit in all {files * 10:,}: {measure(_ADD_OWNER, scratch / str(files * 10))}"
     small, large = (_long_file(scratch / f"{lines}-lines", lines) for lines in (5000, 50_000))
     yield f"5,000 lines: {small}; 50,000 lines: {large.beside(small)}"
 
