@@ -13,7 +13,8 @@ from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 
 _SEPARATORS = bytes.maketrans(b"/\\'\"}", b"     ")
-_START = re.compile(rb"(?:trigger|pr|schedules)['\"]?\s*:")
+_START_KEYS = ("trigger", "pr", "schedules")
+_START = re.compile(rf"(?:{'|'.join(_START_KEYS)})['\"]?\s*:".encode())
 _REFERENCE = re.compile(rb"template['\"]?\s*:\s*(?:[|>]-?\s+)?([^\n@,#]*)")
 
 
@@ -86,7 +87,7 @@ def is_pipeline(root: yaml.Node | None) -> bool:
 
 def is_started(root: yaml.Node | None) -> bool:
     """Whether the file says how it is started, which a template does not."""
-    return root is not None and any(root.get(name) for name in ("trigger", "pr", "schedules"))
+    return root is not None and any(root.get(name) for name in _START_KEYS)
 
 
 def pipelines_reaching(workspace: Workspace, paths: Iterable[str]) -> Iterator[str]:

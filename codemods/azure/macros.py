@@ -7,6 +7,11 @@ MACRO = re.compile(r"\$\(((?:[^$()\s]| )+)\)")
 SETS_VARIABLE = re.compile(r"task\.setvariable[^\]\n]*?variable=([^;\]\s]+)", re.IGNORECASE)
 
 
+def macro_of(name: str) -> str:
+    """A pattern for `$(name)`."""
+    return rf"\$\({re.escape(name)}\)"
+
+
 def lookup_of(name: str) -> str:
     """A pattern for `variables.NAME` and `variables['NAME']`."""
     return rf"\bvariables\s*(?:\.\s*{re.escape(name)}(?![\w.])|\[\s*'{re.escape(name)}'\s*\])"
@@ -18,5 +23,5 @@ def readers_of(name: str, *, environment_only: bool = False) -> re.Pattern[str]:
     variable = re.escape(re.sub(r"[. ]", "_", name).upper())
     # A bare word counts only in upper case: the macro $(python) does not make `python -V` a reader.
     environment = rf"(?:\$\{{?|\$env:|%|!){variable}(?!\w)|(?-i:(?<![\w$])(?<!\$\(){variable}(?![\w=]))"
-    others = "" if environment_only else rf"|\$\({re.escape(name)}\)|{lookup_of(name)}"
+    others = "" if environment_only else rf"|{macro_of(name)}|{lookup_of(name)}"
     return re.compile(environment + others, re.IGNORECASE)

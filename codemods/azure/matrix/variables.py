@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from codemods.azure.arguments import argument_of, passes_through
-from codemods.azure.macros import SETS_VARIABLE, lookup_of, readers_of
+from codemods.azure.macros import SETS_VARIABLE, lookup_of, macro_of, readers_of
 from codemods.azure.matrix import naming
 from codemods.azure.matrix.loop import Loop, loop_names
 from codemods.azure.matrix.options import MatrixOptions
@@ -60,7 +60,7 @@ class VariableEdits:
         values, expression = self._loop.matrix.values_of(name), self._loop.expressions.get(name)
         if values is None or expression is None or any("$(" in value for value in values):
             return set()
-        macro = re.compile(rf"\$\({re.escape(name)}\)", re.IGNORECASE)
+        macro = re.compile(macro_of(name), re.IGNORECASE)
         lookup = re.compile(rf"\s*\$\[\s*{lookup_of(name)}\s*\]\s*", re.IGNORECASE)
         agent = self._agent_scalars()
         cleared = set()
@@ -104,7 +104,7 @@ class VariableEdits:
             return False
         cleared = self._inline(name, self._own)
         if name in self._loop.expressions:
-            macro = re.compile(rf"\$\({re.escape(name)}\)", re.IGNORECASE)
+            macro = re.compile(macro_of(name), re.IGNORECASE)
             strategy = self._loop.matrix.strategy
             for comment in (
                 yaml.comments_in(self._job) if _MACRO_IN_COMMENT.search(self._job.file.text) else ()
@@ -131,7 +131,7 @@ class VariableEdits:
         }
         for name in known:
             for node in search(self._parts, readers_of(name), name.partition(".")[2]):
-                found = list(re.finditer(rf"\$\({re.escape(name)}\)", node.text, re.IGNORECASE))
+                found = list(re.finditer(macro_of(name), node.text, re.IGNORECASE))
                 only_macros = len(found) == len(readers_of(name).findall(node.text))
                 if not (known[name] and only_macros and node in self._own):
                     reason = f"{_at(node)} reads {name}, which a job in a loop does not keep"

@@ -18,7 +18,6 @@ from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 
 _CACHED_UP_TO = 50_000
-_TEMPLATE_SYNTAX = re.compile(r"(?<!\$)\{\{|\{%")
 _BRACES = re.compile(r"\{(?:%|\{(?<!\$\{\{))")
 _IS_TEMPLATE = "a Helm or Jinja template, which is not YAML until it is rendered"
 _GLUED_COMMENT = re.compile(r"""#(?<=["'\]}|>+-]#)(?!#vso)""")
@@ -143,7 +142,7 @@ _parse_large = lru_cache(maxsize=2)(_parse)
 def _explained(error: Malformed, text: str) -> CodemodsError:
     line = error.line or 1
     lines = text.split("\n")[max(line - 2, 0) : line]
-    if any(_TEMPLATE_SYNTAX.search(each) for each in lines):
+    if any(_has_braces(each) for each in lines):
         return CodemodsError(_IS_TEMPLATE, error.path, line)
     reason = "a tab cannot indent YAML; use spaces" if re.match(r" *\t", lines[-1]) else error.reason
     return CodemodsError(f"not valid YAML: {reason}", error.path, line)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from codemods.languages.yaml.decoding import Block, Piece, flow_pieces, joined, read_block
+from codemods.languages.yaml.decoding import Block, Piece, flow_pieces, flow_text, joined, read_block
 from codemods.languages.yaml.fragment import Fragment
 from codemods.languages.yaml.layout import column, indent_of, opens_line, parent_column, style_at
 from codemods.languages.yaml.nodes import Scalar
@@ -41,7 +41,7 @@ def edit_scalar(node: Scalar, edits: Sequence[Edit]) -> list[Edit]:
         source = splice(node.source, [Edit(a - node.start, b - node.start, new) for a, b, new in placed])
         one_line = "\n" not in source or not node.is_key
         printable = node.style == '"' or not needs_escapes(content)
-        if one_line and printable and joined(flow_pieces(source, 0, len(source), node.style)) == content:
+        if one_line and printable and flow_text(source, node.style) == content:
             return placed
     if plain and "\n" in content and not (node.in_flow or node.is_key or node.tag):
         return replace_value(node, Fragment.of(content))
