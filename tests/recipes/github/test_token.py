@@ -4,7 +4,7 @@ import pytest
 
 import codemods
 from codemods.languages import yaml
-from tests.recipes.pipelines.workflows import CI, workflow
+from tests.recipes.github.workflows import CI, workflow
 
 CHECKOUT = "- uses: actions/checkout@v4\n"
 TOKEN = "\n  env:\n    GH_TOKEN: ${{ github.token }}"

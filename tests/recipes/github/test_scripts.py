@@ -8,7 +8,7 @@ import pytest
 
 import codemods
 from codemods.languages import yaml
-from tests.recipes.pipelines.workflows import CI, script, workflow
+from tests.recipes.github.workflows import CI, script, workflow
 
 MOVE, FILES = "github.move-expressions-to-env", "github.use-environment-files"
 TITLE = "${{ github.event.issue.title }}"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.recipes.pipelines.workflows import CI, workflow
+from tests.recipes.github.workflows import CI, workflow
 
 OLD, NEW = "a" * 40, "b" * 40
 SET = {"action": "acme/fetch", "version": NEW, "comment": "v5.0.0"}
