@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 import yaml
 
-from codemods.loading.catalogue import BUILT_IN, HOME
+from codemods.model.locations import BUILT_IN, HOME
 from docs.generate.api import api, public_names
 from docs.generate.reference import reference
 from docs.generate.schema import schema

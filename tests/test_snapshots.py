@@ -1,6 +1,6 @@
 import pytest
 
-from codemods.loading.catalogue import BUILT_IN
+from codemods.model.locations import BUILT_IN
 from codemods.testing import snapshot_cases
 
 

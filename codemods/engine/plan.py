@@ -8,7 +8,7 @@ from codemods.loading.catalogue import Catalogue, reporting_faults
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File
 from codemods.model.globs import Globs
-from codemods.model.recipe import Accounting, Recipe, Use, retired_by
+from codemods.model.recipe import Accounting, Recipe, Use
 from codemods.model.retired import Retired
 
 MAX_NESTING = 32
@@ -68,6 +68,7 @@ class Plan:
         self._call = Use(recipe, arguments or {})
         self._catalogue = catalogue or Catalogue()
         self._files = files
+        self.facts = self._catalogue.facts
         self.recipe = self.steps[0].recipes[0]
         self.name = self.recipe.recipe_name or type(self.recipe).__name__
 
@@ -93,7 +94,7 @@ class Plan:
             recipe = use.recipe
             if isinstance(recipe, str):
                 recipe = self._catalogue.load(recipe)(**use.arguments)
-            inner, retired = list(recipe.steps()), retired_by(recipe)
+            inner, retired = list(recipe.steps()), recipe.retires()
         if inner and retired and not use.together:
             inner.append(Accounting(retired))
         own_files = self._files if self._files and not outer.recipes else recipe.files

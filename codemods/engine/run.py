@@ -34,6 +34,7 @@ class Run:
     ) -> None:
         self.plan = plan
         self.workspace = workspace
+        workspace.facts = plan.facts
         workspace.select(selection.__contains__)
         self._selection = selection
         self._blocked = blocked or {}

@@ -10,7 +10,6 @@ from codemods.loading.catalogue import describe_fault
 from codemods.model.change import Declined, Failed, Findings, Made, Rewrite, combine
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
-from codemods.model.recipe import is_concern_of
 from codemods.model.workspace import BinaryFile, Workspace
 
 
@@ -67,7 +66,7 @@ def _is_unrelated(step: Step, path: str, workspace: Workspace, error: CodemodsEr
     if isinstance(error, BinaryFile):
         return not step.recipe.creates()
     try:
-        return not is_concern_of(step.recipe, path, workspace.read(path) or b"")
+        return not step.recipe.may_concern(path, workspace.read(path) or b"")
     except CodemodsError:
         return False
 

@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 from codemods.loading import python_recipes
 from codemods.model.errors import CodemodsError, did_you_mean
+from codemods.model.facts import Facts
+from codemods.model.locations import BUILT_IN, PACKAGE
 from codemods.model.recipe import Recipe
 from codemods.storage.locating import work_tree
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-# The wheel carries recipes/ and snapshots/ inside the package; a checkout has them beside it.
-HOME = _PACKAGE if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent
-BUILT_IN = HOME / "recipes"
 SUFFIXES = (".py", ".yml", ".yaml")
 ENTRY_POINTS = "codemods.recipes"
 
@@ -24,7 +22,7 @@ ENTRY_POINTS = "codemods.recipes"
 def is_built_in(recipe: Recipe) -> bool:
     """Whether the recipe's Python came with codemods, as that of every YAML recipe does."""
     file = Path(getattr(sys.modules.get(type(recipe).__module__), "__file__", None) or "")
-    return file.is_absolute() and any(map(file.resolve().is_relative_to, (_PACKAGE, BUILT_IN)))
+    return file.is_absolute() and any(map(file.resolve().is_relative_to, (PACKAGE, BUILT_IN)))
 
 
 def describe_fault(error: BaseException) -> str:
@@ -78,7 +76,10 @@ class Catalogue:
     `root` is the tree being migrated. Its Python is imported only when the user names it.
     """
 
-    def __init__(self, folders: Sequence[Path] = (), root: Path | None = None) -> None:
+    def __init__(
+        self, folders: Sequence[Path] = (), root: Path | None = None, facts: Facts | None = None
+    ) -> None:
+        self.facts = facts or Facts()
         self.folders = [folder.resolve() for folder in folders]
         self.root = root.resolve() if root else None
 

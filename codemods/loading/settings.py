@@ -7,11 +7,12 @@ from typing import Any
 
 from codemods.loading.catalogue import Catalogue
 from codemods.model.errors import CodemodsError, did_you_mean
+from codemods.model.facts import Facts, table_names
 from codemods.model.globs import Globs, literal
 from codemods.model.workspace import decode
 
 _DEFAULT_RECIPES = ".codemods/recipes"
-_KEYS = ("exclude", "recipes")
+_KEYS = ("exclude", "facts", "recipes")
 Read = Callable[[str], bytes | None]
 
 
@@ -22,10 +23,11 @@ class Settings:
     root: Path
     exclude: list[str]
     recipes: list[Path]
+    facts: Facts
 
     @property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.recipes, self.root)
+        return Catalogue(self.recipes, self.root, self.facts)
 
     @property
     def own_files(self) -> Globs:
@@ -49,7 +51,7 @@ def load_settings(root: Path) -> Settings:
     if any(root.is_relative_to(folder) for folder in folders):
         raise CodemodsError("recipes must name folders that hold only recipes, not the root", name)
     present = [each.relative_to(root) for each in folders if each.is_relative_to(root) and each.is_dir()]
-    return Settings(root, _excluded(table, present), folders)
+    return Settings(root, _excluded(table, present), folders, Facts(table.get("facts")))
 
 
 def excluded_by(read: Read) -> list[str]:
@@ -85,12 +87,23 @@ def _check(table: dict[str, Any], name: str) -> None:
     for key, value in table.items():
         if key not in _KEYS:
             raise CodemodsError(f"unknown setting {key}.{did_you_mean(key, _KEYS)}", name)
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        if key == "facts":
+            _check_facts(value, name)
+        elif not isinstance(value, list) or not all(isinstance(item, str) for item in value):
             raise CodemodsError(f"{key} must be a list of strings", name)
     try:
         Globs(table.get("exclude", []))
     except CodemodsError as error:
         raise CodemodsError(error.reason, name) from error
+
+
+def _check_facts(facts: object, name: str) -> None:
+    if not isinstance(facts, dict) or not all(isinstance(each, dict) for each in facts.values()):
+        raise CodemodsError("facts must hold tables, such as [facts.images]", name)
+    known = table_names()
+    for key in facts:
+        if key not in known:
+            raise CodemodsError(f"there are no facts named {key}.{did_you_mean(key, known)}", name)
 
 
 def read_toml(data: bytes, name: str) -> dict[str, Any]:

@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, dataclass_transform, get_type_hints
 
+from codemods.model.due import Due
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.file import File
 from codemods.model.guard import Guard
 from codemods.model.parameters import Parameter, param
 from codemods.model.retired import Retired
 from codemods.model.workspace import Workspace
-
-# Recipes that are older than these methods may have parameters of their names.
-_LATER_METHODS = ("retires", "may_concern")
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(param,))
@@ -34,7 +32,7 @@ class Recipe:
         hints = get_type_hints(cls) if own else {}
         parameters = dict(cls.parameters)
         for attribute, parameter in own.items():
-            if hasattr(Recipe, attribute) and attribute not in _LATER_METHODS:
+            if hasattr(Recipe, attribute):
                 raise CodemodsError(f"a parameter cannot be named {attribute}; name it {attribute}_")
             name = attribute.rstrip("_").replace("_", "-")
             parameters[attribute] = replace(parameter, name=name, type=hints.get(attribute, str))
@@ -88,17 +86,14 @@ class Recipe:
         """Whether a file that cannot be read, and that nobody named, should fail the run."""
         return True
 
+    @classmethod
+    def due(cls, file: File) -> Iterable[Due]:
+        """What is out of date in the file, for `codemods check`. It is a quick look that records nothing."""
+        return ()
+
     def guard(self) -> Guard | None:
         """A check of the whole run's result. Recipes that return the same function share one call."""
         return None
-
-
-def retired_by(recipe: Recipe) -> Sequence[Retired]:
-    return () if "retires" in recipe.parameters else recipe.retires()
-
-
-def is_concern_of(recipe: Recipe, path: str, data: bytes) -> bool:
-    return "may_concern" in recipe.parameters or recipe.may_concern(path, data)
 
 
 class Accounting(Recipe):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from codemods.model.errors import CodemodsError
+from codemods.model.facts import Facts
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 T = TypeVar("T")
@@ -68,6 +69,7 @@ class Workspace:
 
     def __init__(self, source: Source, updates: Iterable[FileUpdate] = ()) -> None:
         self.source = source
+        self.facts = Facts()
         self._updates = {update.path: update for update in updates}
         self._cache: dict[object, Any] = {}
         self._selected: Callable[[str], bool] | None = None
@@ -158,4 +160,5 @@ class Workspace:
         twin = Workspace(self.source)
         twin._updates = dict(self._updates)
         twin._selected = self._selected
+        twin.facts = self.facts
         return twin

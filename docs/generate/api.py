@@ -6,7 +6,7 @@ from functools import cache
 
 import griffe
 
-from codemods.loading.catalogue import HOME
+from codemods.model.locations import HOME
 
 MODULES = (
     "codemods",

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from codemods.loading.catalogue import BUILT_IN, Catalogue
+from codemods.loading.catalogue import Catalogue
+from codemods.model.locations import BUILT_IN
 from codemods.model.parameters import Parameter, default_in_words
 from codemods.testing.snapshots import example_for
 

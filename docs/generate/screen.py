@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-from codemods.loading.catalogue import HOME
+from codemods.model.locations import HOME
 
 _RECIPE = "azure.matrix-to-each"
 _COLUMNS = 80

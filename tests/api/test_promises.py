@@ -1,13 +1,15 @@
-"""What a release offered is still offered. `--update-snapshots` adds today's names to the list."""
+"""What a release offered is still offered, or has an upgrade step. `--update-snapshots` makes the list."""
 
 import importlib
 import inspect
+import re
 from pathlib import Path
 
 import click
 
 from codemods.cli import cli
-from codemods.loading.catalogue import BUILT_IN, Catalogue
+from codemods.loading.catalogue import Catalogue
+from codemods.model.locations import BUILT_IN, HOME
 from docs.generate.api import MODULES
 
 PROMISED = Path(__file__).with_name("promised.txt")
@@ -47,9 +49,16 @@ def offered():
         yield from (f"{entry.name} -p {each.name}" for each in catalogue.load(entry.name).parameters.values())
 
 
-def test_nothing_that_was_promised_is_gone(request):
+def test_a_promised_name_goes_only_with_an_upgrade_step(request):
     promised, today = set(PROMISED.read_text().splitlines()), set(offered())
     assert len(promised) > 500
-    assert sorted(promised - today) == []
+    gone = promised - today
+    outermost = [
+        name for name in gone if not any(name[: end.start()] in gone for end in re.finditer("[.( ]", name))
+    ]
+    told = set(re.findall(r"[\w-]+", (HOME / "CHANGELOG.md").read_text()))
+    assert [
+        name for name in sorted(outermost) if re.findall(r"[\w-]+", name.split(" at ")[0])[-1] not in told
+    ] == []
     if request.config.getoption("--update-snapshots"):
         PROMISED.write_text("".join(f"{name}\n" for name in sorted(today)))

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from codemods import CodemodsError, Edit, Recipe, Retired, Use, param, run
+from codemods import CodemodsError, Edit, Recipe, Retired, Use, run
 
 
 def renaming(*retired):
@@ -107,14 +107,6 @@ def test_check_and_strict_mean_that_it_is_gone_and_one_cause_is_printed_once(tre
     done = tree.codemods("run", "r.yml", "--check", "--strict")
     assert done.exit_code == 1
     assert done.stderr.count("is still mentioned") == 1 and "59 places" in done.stderr
-
-
-def test_an_older_recipe_may_have_a_parameter_named_retires(tree):
-    class Older(Recipe):
-        retires: str = param("Something else.", default="x")
-
-    tree.write({"a.sh": "x\n"})
-    assert run(Older()).declined == []
 
 
 @pytest.mark.parametrize(

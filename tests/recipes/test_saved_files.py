@@ -3,7 +3,7 @@
 import pytest
 
 from codemods import run
-from codemods.loading.catalogue import BUILT_IN
+from codemods.model.locations import BUILT_IN
 from codemods.testing import snapshot_cases
 
 EXAMPLES = [case.snapshot for case in snapshot_cases(BUILT_IN) if case.name.endswith("/example")]
