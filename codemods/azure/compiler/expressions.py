@@ -18,21 +18,31 @@ _TOKEN = re.compile(
 _NAME = re.compile(r"[^\W\d]\w*")
 _VERSION = re.compile(r"\d{1,10}(?:\.\d{1,10}){2,3}", re.ASCII)
 _KEYWORDS = {"true": True, "false": False, "null": None}
-_EMBEDDED = re.compile(r"\$\{\{((?:'[^']*+'|[^'}]|\}(?!\}))*+)(\}\})?")
+_OPENED = r"\$\{\{((?:'[^']*+'|[^'}]|\}(?!\}))*+)"
+_EMBEDDED = re.compile(_OPENED + r"(\}\})?")
+BRACES = re.compile(_OPENED + r"\}\}")  # for text in another language, where an expression is only a hole
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Placed:
+    """`start` and `end` are offsets in the parsed text. Trees that differ only in them are equal."""
+
+    start: int = field(default=0, compare=False, repr=False)
+    end: int = field(default=0, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
-class Literal:
+class Literal(_Placed):
     value: Value
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class Name(_Placed):
     name: str
 
 
 @dataclass(frozen=True, slots=True)
-class Lookup:
+class Lookup(_Placed):
     """`target.name` or `target[index]`. With no index it is `target.*`."""
 
     target: "Expression"
@@ -45,7 +55,7 @@ class Lookup:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Call(_Placed):
     name: str
     arguments: tuple["Expression", ...]
 
@@ -57,10 +67,26 @@ Expression = Literal | Name | Lookup | Call
 def parse(text: str) -> Expression:
     if len(text) > MAX_LENGTH:
         raise CodemodsError(f"an expression is longer than the limit of {MAX_LENGTH:,} characters")
-    parser = _Parser(text)
+    parser = _Parser(text, 0, len(text))
     expression = parser.expression(0)
     parser.expect("")
     return expression
+
+
+def parse_parts(text: str, start: int, end: int) -> Iterator[Expression]:
+    """The tree of `text[start:end]`. Where that is malformed, the trees of the parts that can be read."""
+    while text[start:end].strip():
+        parser = _Parser(text, start, end)
+        first = parser.token
+        try:
+            tree = parser.expression(0)
+        except CodemodsError:
+            start = first.end()
+            if _NAME.fullmatch(first["word"] or "") and not text.startswith("(", start):
+                yield Name(first["word"], start=first.start("word"), end=start)
+        else:
+            start = tree.end
+            yield tree
 
 
 def split(text: str) -> list[str]:
@@ -108,15 +134,13 @@ def render(expression: Expression) -> str:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._end = 0
-        self._kind = self._token = ""
-        self._advance()
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._text, self._limit = text, end
+        self._read_token(start)
 
     def expression(self, depth: int) -> Expression:
         result = self._operand(depth)
-        while self._token in (".", "["):
+        while self._word in (".", "["):
             depth += 1
             self._check(depth)
             index: Expression | None = None
@@ -124,54 +148,67 @@ class _Parser:
                 index = None if self._accept("*") else self.expression(depth)
                 self.expect("]")
             elif not self._accept("*"):
-                index = Literal(self._name())
-            result = Lookup(result, index)
+                start = self._start
+                index = Literal(self._name(), start=start, end=self._end)
+            result = Lookup(result, index, start=result.start, end=self._end)
         return result
 
-    def expect(self, token: str) -> None:
-        if not self._accept(token):
+    def expect(self, word: str) -> None:
+        if not self._accept(word):
             raise self._unexpected()
 
     def _operand(self, depth: int) -> Expression:
         self._check(depth)
-        if self._kind == "string":
-            return Literal(self._advance()[1:-1].replace("''", "'"))
-        if self._kind == "number":
-            if _VERSION.fullmatch(self._token):
-                return Literal(Version(map(int, self._advance().split("."))))
-            if parse_number(self._token) is None:
-                raise self._unexpected()
-            return Literal(parse_number(self._advance()))
+        start = self._start
+        if self.token.lastgroup == "string":
+            return Literal(self._advance()[1:-1].replace("''", "'"), start=start, end=self._end)
+        if self.token.lastgroup == "number":
+            return Literal(self._number(), start=start, end=self._end)
         name = self._name()
         if not self._accept("("):
-            return Literal(_KEYWORDS[name.lower()]) if name.lower() in _KEYWORDS else Name(name)
+            if name.lower() in _KEYWORDS:
+                return Literal(_KEYWORDS[name.lower()], start=start, end=self._end)
+            return Name(name, start=start, end=self._end)
         arguments: list[Expression] = []
         while not self._accept(")"):
             if arguments:
                 self.expect(",")
             arguments.append(self.expression(depth + 1))
-        return Call(name, tuple(arguments))
+        return Call(name, tuple(arguments), start=start, end=self._end)
+
+    def _number(self) -> Value:
+        if _VERSION.fullmatch(self._word):
+            return Version(map(int, self._advance().split(".")))
+        if parse_number(self._word) is None:
+            raise self._unexpected()
+        return parse_number(self._advance())
 
     def _name(self) -> str:
-        if not _NAME.fullmatch(self._token):
+        if not _NAME.fullmatch(self._word):
             raise self._unexpected()
         return self._advance()
 
-    def _accept(self, token: str) -> bool:
-        if found := self._token == token:
+    def _accept(self, word: str) -> bool:
+        if found := self._word == word:
             self._advance()
         return found
 
     def _advance(self) -> str:
-        token, found = self._token, _TOKEN.match(self._text, self._end)
-        assert found
-        self._kind, self._token, self._end = found.lastgroup or "", found[0].strip(), found.end()
-        return token
+        word = self._word
+        self._read_token(self.token.end())
+        return word
+
+    def _read_token(self, position: int) -> None:
+        token = _TOKEN.match(self._text, position, self._limit)
+        assert token
+        self.token, self._word = token, token[0].strip()
+        self._end = position  # of what is read so far
+        self._start = token.end() - len(self._word)  # of the next token
 
     def _check(self, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise CodemodsError(f"an expression is nested deeper than the limit of {MAX_DEPTH}")
 
     def _unexpected(self) -> CodemodsError:
-        what = f"unexpected {self._token!r}" if self._token else "something is missing"
+        what = f"unexpected {self._word!r}" if self._word else "something is missing"
         return CodemodsError(f"{what} in the expression {self._text!r}")

@@ -1,4 +1,7 @@
-"""Keys such as `${{ if }}` and `${{ else }}`, whose meaning depends on the entries beside them."""
+"""Keys such as `${{ if }}` and `${{ else }}`, whose meaning depends on the entries beside them.
+
+They are Azure's, but stand here since every YAML edit must keep them together, whichever recipe makes it.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,17 +10,40 @@ from typing import Any
 from codemods.languages.yaml.nodes import Mapping, Node, Sequence, entry_meaning
 from codemods.model.errors import Decline
 
-_BRANCH = re.compile(r"\$\{\{\s*(if|elseif|else)\b")
-_LOOP = re.compile(r"\$\{\{\s*each\b")
+DIRECTIVE = re.compile(r"\$\{\{\s*(if|elseif|else|insert|each)\b(?:(?<=each)\s+(\w+)\s+in\b)?")
+_LATER = ("elseif", "else")
+_BRANCHES = ("if", *_LATER)
 _PARTED = "it would part an ${{ else }} or ${{ elseif }} from its ${{ if }}", "edit all the branches together"
 
 Entry = tuple[Node | None, Any]  # the node, unless the entry is new, and what the entry means
 
 
+def keyword_of(key: object) -> str:
+    """The `if`, `elseif`, `else`, `each` or `insert` that a key opens with. It is empty for other keys."""
+    found = isinstance(key, str) and DIRECTIVE.match(key)
+    return found[1] if found else ""
+
+
+def is_later_branch(node: Node) -> bool:
+    """Whether the entry, or the list item's first one, is an `elseif` or an `else`."""
+    first = node if node.key else next(iter(node.children), node)
+    return keyword_of(first.name) in _LATER
+
+
+def chain_of(node: Node) -> list[Node]:
+    """The entry or item with its neighbours in the same `if` and `else`, between which nothing may stand."""
+    siblings = node.parent.children if node.parent else [node]
+    first = last = node.index
+    while first and is_later_branch(siblings[first]):
+        first -= 1
+    while last + 1 < len(siblings) and is_later_branch(siblings[last + 1]):
+        last += 1
+    return siblings[first : last + 1]
+
+
 def refuse_later_branch(node: Node) -> None:
-    """For an entry that is to be the first under a new key."""
-    keys = _keys(node.parent, entry_meaning(node))
-    if _keyword(keys[0]) in ("elseif", "else"):
+    """Raise Decline if the entry cannot be the first under a new key."""
+    if is_later_branch(node):
         raise Decline(*_PARTED)
 
 
@@ -47,8 +73,8 @@ def _openers(collection: Node, entries: Iterable[Entry]) -> Iterator[tuple[Node 
     opener: Entry | None = None
     for node, meaning in entries:
         for key in _keys(collection, meaning):
-            keyword = _keyword(key)
-            if keyword in ("elseif", "else"):
+            keyword = keyword_of(key)
+            if keyword in _LATER:
                 yield node, opener
             if keyword != "elseif":
                 opener = (node, key) if keyword == "if" else None
@@ -57,13 +83,15 @@ def _openers(collection: Node, entries: Iterable[Entry]) -> Iterator[tuple[Node 
 def _has_key_beside_items(entries: list[Entry]) -> bool:
     pairs = [meaning for _, meaning in entries]
     lists = [key for key, body in pairs if isinstance(body, list)]
-    has_block = any(_keyword(key) or _LOOP.match(str(key)) for key in lists)
+    has_block = any(keyword_of(key) in (*_BRANCHES, "each") for key in lists)
     return has_block and any(not str(key).startswith("${{") for key, _ in pairs)
 
 
 def _set_twice(entries: list[Entry]) -> set[str]:
     pairs = [meaning for _, meaning in entries]
-    conditional = [key for branch, body in pairs if _keyword(branch) for key, _ in _pairs(body)]
+    conditional = [
+        key for branch, body in pairs if keyword_of(branch) in _BRANCHES for key, _ in _pairs(body)
+    ]
     return {
         key for key, _ in pairs if key in conditional and isinstance(key, str) and not key.startswith("${{")
     }
@@ -76,8 +104,3 @@ def _keys(collection: Node | None, meaning: Any) -> list[object]:
 
 def _pairs(meaning: Any) -> Any:
     return meaning[1] if isinstance(meaning, tuple) and meaning[0] == "{" else []
-
-
-def _keyword(key: object) -> str:
-    found = isinstance(key, str) and _BRANCH.match(key)
-    return found[1] if found else ""

@@ -1,0 +1,140 @@
+"""The expressions in a scalar, with what they read and where that stands in its text."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from codemods.azure.compiler.expressions import (
+    BRACES,
+    Call,
+    Expression,
+    Literal,
+    Lookup,
+    Name,
+    parse_parts,
+    parts_of,
+)
+from codemods.azure.compiler.values import to_string
+from codemods.languages.yaml import Node
+from codemods.languages.yaml.conditionals import DIRECTIVE
+
+
+class Read(NamedTuple):
+    """A name and the lookups after it. `parameters.x` and `parameters['x']` have the same `path`.
+
+    `path` is in lower case, and has "*" for a filter or a computed key. `trees` has a tree for each length of
+    the path, so `trees[1].end` is where `parameters.x` ends. `call` has the whole read as an argument.
+    """
+
+    path: tuple[str, ...]
+    trees: tuple[Name | Lookup, ...]
+    call: Call | None
+
+    @property
+    def start(self) -> int:
+        return self.trees[0].start
+
+    @property
+    def end(self) -> int:
+        return self.trees[-1].end
+
+    @property
+    def member(self) -> str:
+        """The first key as it is spelled. It is empty if there is none, or it is computed."""
+        index = self.trees[1].index if len(self.trees) > 1 and isinstance(self.trees[1], Lookup) else None
+        return to_string(index.value) if isinstance(index, Literal) else ""
+
+
+class Embedded(NamedTuple):
+    """One expression of a scalar. `start` and `end` are offsets in the scalar's text, and take in the braces.
+
+    A directive has a `keyword`, such as `if`, and an `each` has the name of its `loop` variable. `source` is
+    the rest. `tree` is None where that is empty or malformed; `reads` then has what can still be read.
+    """
+
+    source: str
+    start: int
+    end: int
+    reads: tuple[Read, ...]
+    tree: Expression | None
+    keyword: str = ""
+    loop: str = ""
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The path that it reads, if it does nothing else."""
+        return self.reads[0].path if self.reads and self.reads[0].trees[-1] is self.tree else ()
+
+    def member(self, context: str) -> str:
+        """The name in lower case, if all of it is `context.name` or `context['name']`."""
+        return self.reads[0].member.lower() if len(self.path) == 2 and self.path[0] == context else ""
+
+
+def expressions_in(node: Node | str) -> tuple[Embedded, ...]:
+    """Each `${{ }}` in a scalar, a key or a text. A malformed one raises no error."""
+    text = node if isinstance(node, str) else node.text
+    return _expressions(text) if "${{" in text else ()
+
+
+def reads_in(node: Node | str) -> list[Read]:
+    """What all the `${{ }}` of a scalar, a key or a text read."""
+    return [read for expression in expressions_in(node) for read in expression.reads]
+
+
+def sole_expression(node: Node | str) -> Embedded | None:
+    """The `${{ }}` that is all of the text, so that its value keeps its type."""
+    text = node if isinstance(node, str) else node.text
+    found = expressions_in(text)
+    return found[0] if found and (found[0].start, found[0].end) == (0, len(text)) else None
+
+
+def with_values(text: str, context: str, values: dict[str, str]) -> str:
+    """The text with each `${{ context.NAME }}` filled in whose lower-case name is among the values."""
+    for each in reversed(expressions_in(text)):
+        if (name := each.member(context)) and name in values:
+            text = text[: each.start] + values[name] + text[each.end :]
+    return text
+
+
+@lru_cache(maxsize=1024)
+def run_time_expression(text: str) -> Embedded:
+    """A condition or a `$[ ]`, as the agent reads it. A `${{ }}` in it reads as underscores of its length."""
+    text = BRACES.sub(lambda found: "_" * len(found[0]), text)
+    brackets = re.fullmatch(r"\s*\$\[(.*)\]\s*", text, re.DOTALL)
+    start, end = brackets.span(1) if brackets else (0, len(text))
+    return Embedded(text[start:end].strip(), 0, len(text), *_parsed(text, start, end))
+
+
+@lru_cache(maxsize=8192)
+def _expressions(text: str) -> tuple[Embedded, ...]:
+    found = []
+    for braces in BRACES.finditer(text):
+        start, end = braces.span(1)
+        keyword = loop = ""
+        if directive := DIRECTIVE.match(text, braces.start()):
+            start, keyword, loop = directive.end(), directive[1], directive[2] or ""
+        reads, tree = _parsed(text, start, end)
+        found.append(Embedded(text[start:end].strip(), *braces.span(), reads, tree, keyword, loop))
+    return tuple(found)
+
+
+def _parsed(text: str, start: int, end: int) -> tuple[tuple[Read, ...], Expression | None]:
+    trees = list(parse_parts(text, start, end))
+    is_sound = len(trees) == 1 and text[trees[0].start : trees[0].end] == text[start:end].strip()
+    return tuple(read for tree in trees for read in _reads(tree, None)), trees[0] if is_sound else None
+
+
+def _reads(tree: Expression, call: Call | None) -> Iterator[Read]:
+    lookups: list[Lookup] = []
+    while isinstance(tree, Lookup):
+        lookups.insert(0, tree)
+        tree = tree.target
+    if isinstance(tree, Name):
+        keys = (to_string(each.index.value) if isinstance(each.index, Literal) else "*" for each in lookups)
+        yield Read(tuple(name.lower() for name in (tree.name, *keys)), (tree, *lookups), call)
+    for argument in parts_of(tree):
+        yield from _reads(argument, tree if isinstance(tree, Call) else None)
+    for lookup in lookups:
+        if lookup.index:
+            yield from _reads(lookup.index, None)
