@@ -9,7 +9,7 @@ from codemods.github.compiling import Run, compile_workflow
 from codemods.github.expressions.functions import to_data
 from codemods.github.expressions.spelling import as_text
 from codemods.github.expressions.terms import Partial, Term, Value
-from codemods.github.given import contexts_given, declared_inputs
+from codemods.github.given import contexts_given
 from codemods.github.guard import check
 from codemods.github.structure import workflow_at
 from codemods.model.errors import CodemodsError, did_you_mean
@@ -31,7 +31,7 @@ def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         raise fault.error
     if workflow is None:
         raise CodemodsError("no such file", path)
-    declared = declared_inputs(workflow)
+    declared = workflow.declared_inputs
     for name in (name for name in inputs.parameters if name.lower() not in declared):
         raise CodemodsError(f"it has no input {name}.{did_you_mean(name, declared)}", path)
     compiled = compile_workflow(workflow, contexts_given(workflow, inputs))

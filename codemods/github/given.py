@@ -4,19 +4,13 @@ from codemods.github.expressions.evaluation import Contexts
 from codemods.github.expressions.terms import Partial, Value
 from codemods.github.expressions.values import from_plain
 from codemods.github.structure import Workflow
-from codemods.languages.yaml import Node
 from codemods.languages.yaml.resolving import text_at
 from codemods.pipelines.service import Inputs
 
 
-def declared_inputs(workflow: Workflow) -> dict[str, Node]:
-    by_hand = workflow.entries("on", "workflow_dispatch", "inputs")
-    return {name.lower(): node for name, node in by_hand.items()} | workflow.inputs
-
-
 def contexts_given(workflow: Workflow, inputs: Inputs) -> Contexts:
     """Parameters are the workflow's `inputs`, and variables its `vars`."""
-    declared, known = declared_inputs(workflow), dict[str, Value]()
+    declared, known = workflow.declared_inputs, dict[str, Value]()
     for name, text in inputs.parameters.items():
         if name.lower() in declared:
             is_typed = text_at(declared[name.lower()], "type") in ("boolean", "number")

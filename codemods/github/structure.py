@@ -7,6 +7,7 @@ from functools import cached_property
 from codemods.github.ownership import is_usual_place, owns
 from codemods.languages.yaml import Editor, Mapping, Node, Scalar
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
+from codemods.model.errors import Decline
 from codemods.model.file import File
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import load, root_of
@@ -71,6 +72,11 @@ class Workflow(Part):
         return [Job(name, node, self) for name, node in self.entries("jobs").items()]
 
     @property
+    def steps(self) -> list["Step"]:
+        """The steps of all its jobs."""
+        return [step for job in self.jobs for step in job.steps]
+
+    @property
     def triggers(self) -> dict[str, Node | None]:
         """Each event under `on`, with the node of its settings if `on` is a mapping."""
         if isinstance(self.get("on"), Mapping):
@@ -82,6 +88,17 @@ class Workflow(Part):
         """The declarations of the inputs that a caller can pass, by name in lower case."""
         declared = self.entries("inputs") if self.is_action else self.entries("on", "workflow_call", "inputs")
         return {name.lower(): node for name, node in declared.items()}
+
+    @property
+    def declared_inputs(self) -> dict[str, Node]:
+        """Like `inputs`, with those of a run that is started by hand."""
+        by_hand = self.entries("on", "workflow_dispatch", "inputs")
+        return {name.lower(): node for name, node in by_hand.items()} | self.inputs
+
+    def declarations(self, name: str) -> list[Part]:
+        """The declarations of an input, one for each way to start the workflow. `name` is in lower case."""
+        by_hand = self.entries("on", "workflow_dispatch", "inputs")
+        return [Part(node) for key, node in [*self.inputs.items(), *by_hand.items()] if key.lower() == name]
 
     @property
     def callers(self) -> list["Job | Step"]:
@@ -151,6 +168,11 @@ def workflow_in(file: File) -> Workflow | None:
     return workflow_at(file.workspace, file.path) if owns(file.workspace, file.path) else None
 
 
+def decline_at(node: Node, reason: str, advice: str = "") -> Decline:
+    """A decline that names the node's own file and line, which need not be the visited file's."""
+    return Decline(reason, advice, path=node.file.path, line=node.line)
+
+
 def workflow_at(workspace: Workspace, path: str) -> Workflow | None:
     """None if the file is missing or empty. Raises CodemodsError if it is not YAML."""
     return workspace.remember(_read, path)
@@ -171,7 +193,7 @@ def _ungrouped(step: Node) -> Iterator[Node]:
 
 def users_in(workflow: Workflow) -> list[Job | Step]:
     """The jobs and steps that have `uses`."""
-    parts: list[Job | Step] = [*workflow.jobs, *(step for job in workflow.jobs for step in job.steps)]
+    parts: list[Job | Step] = [*workflow.jobs, *workflow.steps]
     return [part for part in parts if part.get("uses")]
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from codemods import File, github
+from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
 from ._artifact_names import clashing
 from ._artifact_versions import is_old
 from ._artifacts import DOWNLOAD, UPLOAD, Transfer, transfers_in
-from ._runs import decline_at
 
 _FETCHES = re.compile(r"gh run download|WorkflowRunArtifacts|/artifacts\b")
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemods import github
+from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
 from ._artifacts import Transfer
-from ._runs import decline_at
 
 _FITS_A_NAME = re.compile(r"[\w.+ -]*")
 _MOST_PARTS = 3

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codemods import github
+from codemods.github.calls import legs_in
+from codemods.github.structure import decline_at
 from codemods.languages import yaml
-
-from ._runs import decline_at, legs_in
 
 UPLOAD = "actions/upload-artifact"
 DOWNLOAD = "actions/download-artifact"

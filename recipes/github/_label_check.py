@@ -6,12 +6,15 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from codemods import Workspace, github
+from codemods.github.calls import closure, jobs_called, legs_in
+from codemods.github.flow import Flow
+from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
 from ._artifacts import refuse_lost_downloads
-from ._label_flow import Flow, Relabelling, declarations
+from ._label_flow import Relabelling
 from ._matrices import values_lost
-from ._runs import closure, decline_at, jobs_called, legs_in, refuse_idle_steps, twins_in
+from ._runs import refuse_idle_steps, twins_in
 
 _CARRIERS = {"matrix", "inputs", "github", "env", "runner"}
 _SYSTEM = "${{ runner.os }}"
@@ -26,7 +29,7 @@ def check_result(
     deleted: Collection[yaml.Node],
 ) -> None:
     """Decline unless each workflow that the flows pass through does what it did."""
-    involved = {job for flow in flows for job in flow.jobs if flow.places[1:] or _reads_runner(job)}
+    involved = {job for flow in flows for job in flow.jobs if flow.holders or _reads_runner(job)}
     for workflow in family:
         if jobs := [job for job in workflow.jobs if involved & set(closure(job, jobs_called))]:
             edited = workflow.after(edit)
@@ -48,8 +51,9 @@ def _reads_runner(job: github.Job) -> bool:
 def _inputs_with_label(
     labels: Relabelling, workflow: github.Workflow, flows: Sequence[Flow]
 ) -> Iterator[dict[str, str]]:
-    for name in sorted({place.path[1] for flow in flows for place in flow.places if place.owner is workflow}):
-        for declared in declarations(workflow, name):
+    holders = [each for flow in flows for each in flow.holders if each.owner is workflow]
+    for name in sorted({each.path[1] for each in holders if each.path[0] == "inputs"}):
+        for declared in workflow.declarations(name):
             values = [*declared.scalars("default"), *declared.scalars("options")]
             yield from ({name: node.text} for node in values if labels.whole.search(node.text))
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from codemods import Decline, github
+from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
 from ._git_use import git_uses
 from ._known_actions import is_among, scopes_of
 from ._known_commands import scopes_of_command, scopes_of_script
 from ._reach import steps_within, texts_of
-from ._runs import decline_at
 from ._scripts import UNKNOWN, dialect_of, masked, parse, shells_of
 
 _Carriers = frozenset[tuple[str, ...]]  # the places of contexts that hold the token

@@ -3,12 +3,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from codemods import Decline, File, github, param
+from codemods.github.calls import legs_in
+from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
 from ._artifact_versions import is_old
 from ._artifacts import UPLOAD, transfers
 from ._matrices import MatrixRecipe, respelled, value_sets, written_like
-from ._runs import decline_at, legs_in, twins_in
+from ._runs import twins_in
 
 _VERSION = re.compile(r"\d+(?:\.\d+)*")
 

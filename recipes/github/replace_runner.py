@@ -2,14 +2,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemods import CodemodsError, Decline, Edit, File, Retired, github, param
+from codemods.github.calls import family_of, legs_in
+from codemods.github.flow import Flow
 from codemods.languages import yaml
 
 from ._label_check import check_result
-from ._label_flow import Flow, Relabelling, declarations
+from ._label_flow import Relabelling
 from ._label_readers import Mention, downloads, readers, refuse_other_tests, telling_parts
 from ._label_repeats import needless_in_matrix, repeated_items
 from ._matrices import delete_items
-from ._runs import family_of, legs_in, overlapping
+from ._runs import overlapping
 
 _INTEL_MAC = re.compile(r"macos-(?:1[0-3][\d.]*|.*-(?:intel|large))", re.IGNORECASE)
 _ARM_MAC = re.compile(r"macos-(?:1[45]|26|latest|.*-xlarge)", re.IGNORECASE)
@@ -48,12 +50,12 @@ class ReplaceRunner(github.GitHubRecipe):
         for job in dict.fromkeys(self._assembled(workflow)):
             runs_on, origin = job.get("runs-on") or job.node, file.open(job.workflow.path)
             with yaml.change(origin, f"Run on {self.new}", runs_on, spacing="neighbours") as edit:
-                flow = Flow(job)
+                flow = Flow(job, "runs-on")
                 _replace(edit, [flow], [job.workflow], self._varying_parts(job, flow))
         if self.old.lower() not in file.text.lower():
             return
         family = family_of(workflow)
-        flows = [Flow(job) for each in family for job in each.jobs if job.get("runs-on")]
+        flows = [Flow(job, "runs-on") for each in family for job in each.jobs if job.get("runs-on")]
         touched = {
             flow: self._nodes_touched(flow, family) for flow in flows if _sources([flow], self._labels)
         }
@@ -72,11 +74,14 @@ class ReplaceRunner(github.GitHubRecipe):
         jobs = [
             job for job in workflow.jobs if job.called or any("${{" in n.text for n in job.scalars("runs-on"))
         ]
-        names = [*workflow.inputs, *map(str.lower, workflow.entries("on", "workflow_dispatch", "inputs"))]
-        defaults = {name: each.text("default") for name in names for each in declarations(workflow, name)}
+        names = workflow.declared_inputs
+        defaults = {name: each.text("default") for name in names for each in workflow.declarations(name)}
         legs = legs_in(jobs, {name: text for name, text in defaults.items() if text and "${{" not in text})
         legs = [leg for leg in legs if self.old.lower() in map(str.lower, leg.labels)]
-        sources = {job: _sources([Flow(job)], self._labels) for job in dict.fromkeys(leg.job for leg in legs)}
+        sources = {
+            job: _sources([Flow(job, "runs-on")], self._labels)
+            for job in dict.fromkeys(leg.job for leg in legs)
+        }
         for leg in legs:
             parts = [github.Part(value) for each in leg.chain for value in each.sources.values()]
             own = {node for part in parts for node in part.scalars()}
@@ -89,7 +94,7 @@ class ReplaceRunner(github.GitHubRecipe):
         form = re.fullmatch(r"([\w.-]*)\$\{\{\s*matrix\.[\w.-]+\s*\}\}([\w.-]*)", job.text("runs-on"))
         pattern = f"(?i){re.escape(form[1])}(.+){re.escape(form[2])}" if form else "(?!)"
         old, new = re.fullmatch(pattern, self.old), re.fullmatch(pattern, self.new)
-        if old and new and flow.jobs == [job] and len(flow.places) == 2:
+        if old and new and flow.jobs == [job] and len(flow.holders) == 1:
             labels = Relabelling(old[1], new[1])
             others = (
                 node

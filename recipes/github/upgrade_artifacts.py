@@ -3,13 +3,14 @@ import re
 from collections.abc import Sequence
 
 from codemods import Edit, File, Retired, github, param
+from codemods.github.calls import called_by, closure, family_of
+from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
 from . import _artifact_checks as checks
 from ._artifact_names import separator_for, suffixes
 from ._artifact_versions import is_old, is_pinned, major_of
 from ._artifacts import DOWNLOAD, UPLOAD, Transfer, transfers_in
-from ._runs import called_by, closure, decline_at, family_of
 
 _DOTFILE = re.compile(r"(?m)^(?!\s*!)(?:.*/|\s*)\.[\w*]")
 _OLD_TAG = re.compile(r"(?<![\w.])v[123](?:\.\d+)*|\b[123]\.\d+\.\d+")

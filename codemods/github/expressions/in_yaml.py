@@ -15,19 +15,22 @@ from codemods.model.errors import CodemodsError
 _CONDITIONS = ("if", "pre-if", "post-if")
 # Under these, `if` is a name that the author chose.
 _FREE_MAPPINGS = ("with", "env", "outputs", "secrets", "matrix")
+_TESTS = ("==", "!=", "<", "<=", ">", ">=", "!", "contains", "startswith", "endswith", "hashfiles")
 
 
 class Read(NamedTuple):
     """A place of a context that an expression reads, such as `("matrix", "os")`.
 
     `path` is in lower case, and has "*" for a filter or a computed key. `spans` says where each name of it
-    stands in the scalar's text, without quotes. `start` and `end` enclose the whole.
+    stands in the scalar's text, without quotes. `start` and `end` enclose the whole. It `is_shown` if its
+    text can become a part of the result, unlike one that is only tested.
     """
 
     path: tuple[str, ...]
     spans: tuple[tuple[int, int], ...]
     start: int
     end: int
+    is_shown: bool = True
 
 
 class Expression(NamedTuple):
@@ -52,6 +55,11 @@ def expressions_in(node: Node) -> list[Expression]:
     return found
 
 
+def reads_in(node: Node) -> list[Read]:
+    """All that the expressions of a scalar read."""
+    return [read for expression in expressions_in(node) for read in expression.reads]
+
+
 def is_condition(node: Node) -> bool:
     if node.name not in _CONDITIONS:
         return False
@@ -60,7 +68,7 @@ def is_condition(node: Node) -> bool:
     return not any(key in _FREE_MAPPINGS for key in below_job)
 
 
-def _reads(term: Term, text: str) -> Iterator[Read]:
+def _reads(term: Term, text: str, is_shown: bool = True) -> Iterator[Read]:
     keys: list[Term | None] = []
     base = term
     while base.kind in ("index", "star"):
@@ -73,9 +81,13 @@ def _reads(term: Term, text: str) -> Iterator[Read]:
             start, end = (key.start, key.end) if key else (term.end, term.end)
             path.append(str(key.value).lower() if key and is_fixed else "*")
             spans.append((start + 1, end - 1) if is_fixed and text[start] == "'" else (start, end))
-        yield Read(tuple(path), tuple(spans), term.start, term.end)
-    for inner in (*base.operands, *filter(None, keys)):
-        yield from _reads(inner, text)
+        yield Read(tuple(path), tuple(spans), term.start, term.end, is_shown)
+    for inner in base.operands:
+        # What stands before && is the result only when it is empty or false.
+        is_tested = base.name in _TESTS or (base.name == "&&" and inner is not base.operands[-1])
+        yield from _reads(inner, text, is_shown and not is_tested)
+    for key in filter(None, keys):
+        yield from _reads(key, text, is_shown)
 
 
 def value_of(node: Node | None, contexts: Contexts) -> Value:

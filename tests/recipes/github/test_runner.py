@@ -190,17 +190,14 @@ def test_a_called_workflow_holds_up_its_caller(check, passed, default):
     check("github.replace-runner", ARGUMENTS, files, f"answer would change|{LEFT}")
 
 
-@pytest.mark.parametrize(
-    ("reader", "label", "reason"),
-    [("inputs.os", LABEL, ""), ("matrix.os", OLD, f"answer would change|{LEFT}")],
-)
-def test_a_local_action_reads_the_label(check, reader, label, reason):
+@pytest.mark.parametrize("reader", ["inputs.os", "matrix.os"])
+def test_a_local_action_reads_the_label(check, reader):
     step = "uses: ./.github/actions/local\nwith:\n  os: ${{ matrix.os }}"
     files = {
-        CI: workflow(by_matrix(step, matrix=f"os: [{label}, macos-14]")),
-        ACTION: action(when(f"{reader} == '{label}'") + "\nshell: bash", inputs="{os: {}}"),
+        CI: workflow(by_matrix(step, matrix=f"os: [{LABEL}, macos-14]")),
+        ACTION: action(when(f"{reader} == '{LABEL}'") + "\nshell: bash", inputs="{os: {}}"),
     }
-    check("github.replace-runner", ARGUMENTS, files, reason)
+    check("github.replace-runner", ARGUMENTS, files)
 
 
 def test_choice_input(check):
