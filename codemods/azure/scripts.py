@@ -10,7 +10,8 @@ from codemods.azure.templates import static_variables, substitute_variables
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import load
-from codemods.pipelines.scripts import Job, Script, Shell, System, system_named
+from codemods.pipelines.scripts import Job, Script, System, system_named
+from codemods.scripts.shells import Shell, shell_named
 
 _SHORTCUTS: dict[str, Shell | None] = {"script": None, "bash": "bash", "pwsh": "pwsh", "powershell": "pwsh"}
 # Each task's input that holds a script, and its shell. None is the system's own.
@@ -23,7 +24,6 @@ _TASKS: dict[str, tuple[str, Shell | None]] = {
     "pythonscript": ("script", "other"),
     "ssh": ("inline", "unknown"),
 }
-_CLI_SHELLS: dict[str, Shell] = {"bash": "bash", "ps": "pwsh", "pscore": "pwsh", "batch": "cmd"}
 _SYSTEM_SHELLS: dict[System, Shell] = {
     "linux": "bash",
     "macos": "bash",
@@ -65,7 +65,7 @@ def _scripts(step: Node, systems: frozenset[System]) -> Iterator[Script]:
     if task in _TASKS:
         name, shell = _TASKS[task]
         if task == "azurecli":
-            shell = _CLI_SHELLS.get(step.text_at("inputs", "scriptType").lower(), shell)
+            shell = shell_named(step.text_at("inputs", "scriptType"))
         found += [(entry, shell) for entry in inputs if entry.name.lower() == name]
     for node, shell in found:
         if isinstance(node, Scalar) and node.text:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from codemods.commands.wrappers import program_indexes, program_name
 from codemods.languages.shell import Statement, Word
 from codemods.model.change import Change
 from codemods.model.file import File
+from codemods.scripts.wrappers import program_indexes, program_name
 
 _PRINTS = ("echo", "printf", "write-host", "write-output", "write-error", "write-warning")
 
@@ -45,7 +45,7 @@ class Command:
     @cached_property
     def _indexes(self) -> list[int]:
         is_call = not self.holder and (self.statement is None or self.statement.is_call)
-        return program_indexes(self.words) if is_call else []
+        return program_indexes([word.text for word in self.words]) if is_call else []
 
     @property
     def program(self) -> Word | None:
@@ -60,7 +60,7 @@ class Command:
     @cached_property
     def name(self) -> str:
         """The program without its folder or `.exe`."""
-        return program_name(self.program) if self.program else ""
+        return program_name(self.program.text) if self.program else ""
 
     @property
     def arguments(self) -> Sequence[Word]:

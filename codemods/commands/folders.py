@@ -8,6 +8,7 @@ from typing import Literal
 
 from codemods.commands.command import Command
 from codemods.languages.shell.syntax import Block
+from codemods.scripts.wrappers import CONTAINERS
 
 Relation = Literal["same", "inside", "apart", "unknown"]
 """What one folder is to another."""
@@ -137,7 +138,7 @@ def follow_folders(commands: Sequence[Command], start: str) -> str:
         blocks = list(command.statement.block.outward()) if command.statement else []
         shell = shell_of(command, blocks)
         shell.leave_branches(blocks)
-        is_elsewhere = any(word.text in ("docker", "podman") for word in command.wrappers)
+        is_elsewhere = any(word.text in CONTAINERS for word in command.wrappers)
         command.folder = _somewhere() if is_elsewhere else shell.stack[-1]
         if command.name.lower() in _CHANGES:
             shell.move(command, blocks)

@@ -15,6 +15,7 @@ from codemods.model.change import Change
 from codemods.model.edits import Edit, next_line_start, splice
 from codemods.model.errors import Decline
 from codemods.model.file import File
+from codemods.scripts.shells import dialect_named, interpreter_of
 
 # Docker drops comment lines and blank lines from a continued instruction before the shell sees it.
 _BREAK = r"\\[ \t]*\r?\n(?:[ \t]*(?:#[^\n]*)?\r?\n)*"
@@ -26,17 +27,8 @@ _INSTRUCTION = re.compile(
     re.MULTILINE,
 )
 _HEREDOC = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(?<![^\s\d])<<(-?)["']?([A-Za-z_][\w.-]*)["']?""")
-_SHEBANG = re.compile(r"#!(?!\S*(?:/|env +)(?:ba|da|a)?sh\b)")
 # To any other ENTRYPOINT, a CMD is only more arguments.
 _RUNS_CMD = re.compile(r'\[\s*\]|(?:entry[-_]?point[\w.-]*|tini|dumb-init|/env|"--)"\s*\]')
-_SHELLS: dict[str, Dialect] = {
-    "sh": "sh",
-    "bash": "sh",
-    "ash": "sh",
-    "pwsh": "pwsh",
-    "powershell": "pwsh",
-    "cmd": "cmd",
-}
 
 
 class _Instruction(NamedTuple):
@@ -74,7 +66,7 @@ def gather(found: Gathering) -> None:
             stage.folder = within(stage.folder, body.strip().strip('"'))
         elif instruction.word == "SHELL":
             program = re.search(r'(\w+)(?:\.exe)?"', body)
-            stage.dialect = _SHELLS.get(program[1].lower()) if program else None
+            stage.dialect = dialect_named(program[1]) if program else None
         elif instruction.word != "CMD" or not takes_arguments:
             new = _commands(found, instruction, stage.dialect)
             follow_folders(new, stage.folder)
@@ -130,7 +122,7 @@ def _commands(found: Gathering, instruction: _Instruction, dialect: Dialect | No
     if not _HEREDOC.fullmatch(body.strip()):
         return found.script(_host(text, (start, instruction.whole[1]), dialect, whole, continued_to=end))
     script = instruction.heredocs[0]
-    if _SHEBANG.match(text, script[0]):
+    if dialect_named(interpreter_of(text[slice(*script)]) or "sh") != "sh":
         return []
     return found.script(_host(text, script, dialect, whole, continued_to=script[0]))
 

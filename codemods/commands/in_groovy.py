@@ -14,8 +14,9 @@ from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
+from codemods.scripts.shells import dialect_named
 
-_SHELLS: dict[str, Dialect] = {"sh": "sh", "bat": "cmd", "powershell": "pwsh", "pwsh": "pwsh"}
+_SCRIPT_STEPS = ("sh", "bat", "powershell", "pwsh")
 _HOLDS_SCRIPT = re.compile(r"cmd|command|script", re.IGNORECASE)
 _ONLY_GROOVY = re.compile(r"\$\{\w+[.(][^{}]*\}")  # such as ${env.WORKSPACE}, which no shell reads
 _PRINTS = ("echo", "println", "print", "error", "stage")
@@ -33,9 +34,13 @@ def gather(found: Gathering) -> None:
         new = _commands(found, run)
         for command in new:
             command.stages = run[0].stages
-        (commands if _SHELLS.get(run[0].call or "", "sh") == "sh" else on_windows).extend(new)
+        (commands if _dialect_of(run[0]) == "sh" else on_windows).extend(new)
     found.add_job(commands, UNIX)
     found.add_job(on_windows, WINDOWS)
+
+
+def _dialect_of(string: groovy.String) -> Dialect:
+    return dialect_named(string.call or "") or "sh"
 
 
 def _is_message(string: groovy.String) -> bool:
@@ -56,10 +61,10 @@ def _runs(strings: Sequence[groovy.String]) -> Iterator[list[groovy.String]]:
 def _commands(found: Gathering, run: Sequence[groovy.String]) -> list[Command]:
     first, text = run[0], "".join(each.text for each in run)
     name = first.argument or first.variable or ""
-    is_script = first.call in _SHELLS and first.argument in (None, "script")
+    is_script = first.call in _SCRIPT_STEPS and first.argument in (None, "script")
     if is_script or _RUNS_CMAKE.search(text) or (_HOLDS_SCRIPT.search(name) and not found.is_flags(name)):
-        host = _host(run, _SHELLS.get(first.call or "", "sh"))
-        call = next((each for each in first.ancestors() if each.name in _SHELLS), None)
+        host = _host(run, _dialect_of(first))
+        call = next((each for each in first.ancestors() if each.name in _SCRIPT_STEPS), None)
         returns = call and (call.argument("returnStdout") or call.argument("returnStatus"))
         host.result_is_used = bool(returns) or not is_script
         new = found.script(host)

@@ -3,12 +3,11 @@
 from codemods.commands.folders import follow_folders
 from codemods.commands.gathering import UNIX, WINDOWS, Gathering
 from codemods.commands.text_host import TextHost
-from codemods.languages.shell import Dialect
+from codemods.scripts.shells import DIALECTS, shell_of_file
 
 
 def gather(found: Gathering) -> None:
-    path = found.file.path.lower()
-    dialect: Dialect = "pwsh" if path.endswith(".ps1") else "cmd" if path.endswith((".bat", ".cmd")) else "sh"
+    dialect = DIALECTS.get(shell_of_file(found.file.path, found.file.text), "sh")
     host = TextHost(
         found.file.text, (dialect,), lambda file, change, edits: file.edit(change, *edits), lambda at: at
     )

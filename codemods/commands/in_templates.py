@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from codemods.azure.unfolding import Unfolded, later_steps, unfold
 from codemods.commands.command import Command
 from codemods.commands.folders import SOURCES, follow_folders, within
-from codemods.commands.yaml_hosts import FILLED, dialects_of, host_of
+from codemods.commands.yaml_hosts import FILLED, host_of
 from codemods.languages import shell, yaml
 from codemods.model.workspace import Workspace
-from codemods.pipelines.scripts import Shell
+from codemods.scripts.shells import dialects_of, shell_named
 
-_SHELLS: dict[str, Shell] = {"bash": "bash", "pwsh": "pwsh", "powershell": "pwsh"}
-_SCRIPT_KEYS = (*_SHELLS, "script", "inlineScript", "inline")
+_SCRIPT_KEYS = ("bash", "pwsh", "powershell", "script", "inlineScript", "inline")
 _MARK = "-DCODEMODS_ARGUMENT"
 
 
@@ -55,7 +54,7 @@ def _commands_of(step: Unfolded) -> list[Command]:
 def _read(node: yaml.Node, text: str) -> list[Command]:
     """A script that cannot be read gives one command with no words, whose `text` is all of it."""
     path, is_flags = node.file.path, node.name == "cmakeArgs"
-    dialects = dialects_of(text, [_SHELLS.get(node.name, "unknown")])
+    dialects = dialects_of(text, [shell_named(node.name)])
     host = host_of(node, ["flags"] if is_flags else dialects, FILLED["azure"])
     host.text = text
     if is_flags:

@@ -13,10 +13,11 @@ from codemods.commands.folders import follow_folders, within
 from codemods.commands.gathering import UNIX, Gathering
 from codemods.commands.in_templates import after_step, receiver_of
 from codemods.commands.text_host import TextHost
-from codemods.commands.yaml_hosts import FILLED, FILLED_ELSEWHERE, dialects_of, host_of, step_remover
+from codemods.commands.yaml_hosts import FILLED, FILLED_ELSEWHERE, host_of, step_remover
 from codemods.languages import yaml
 from codemods.languages.shell import Dialect
 from codemods.pipelines.scripts import Job, Script
+from codemods.scripts.shells import dialects_of
 from codemods.services import service_of
 
 _TITLES = ("name", "displayName", "description", "id", "job", "stage", "needs", "dependsOn", "run-name")

@@ -11,8 +11,8 @@ from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
+from codemods.scripts.shells import dialect_named
 
-_SHELLS = ("sh", "bash", "dash", "ash")
 _OPTION = re.compile(r"-[abeilosuvxE]*c?[elux]*|pipefail|--(?:login|noprofile|norc)")
 
 
@@ -20,7 +20,7 @@ def inner_host(command: Command) -> TextHost | None:
     """The script that the command runs, if it is written right there. Its span is noted on the command."""
     host = command.host
     if (
-        command.name not in _SHELLS
+        dialect_named(command.name) != "sh"
         or not isinstance(host, TextHost)
         or host.dialects[0] not in ("sh", "json")
     ):

@@ -4,7 +4,8 @@ import re
 
 from codemods.languages import yaml
 from codemods.model.globs import Globs
-from codemods.pipelines.scripts import Job, Script, Shell, System
+from codemods.pipelines.scripts import Job, Script, System
+from codemods.scripts.shells import Shell
 
 # By file name: the keys whose text, or whose list of texts, a shell runs.
 _KEYS = {

@@ -1,6 +1,5 @@
 """Finding the commands of a file, by the kind of file."""
 
-import posixpath
 import re
 from collections.abc import Callable, Collection
 from functools import cache
@@ -12,6 +11,7 @@ from codemods.commands.gathering import Gathering
 from codemods.languages.patterns import GROOVY_FILES
 from codemods.model.file import File
 from codemods.model.globs import Globs
+from codemods.scripts.shells import dialect_named, interpreter_of
 
 _SCRIPTS = ("*.sh", "*.bash", "*.ps1", "*.bat", "*.cmd")
 _DOCKERFILES = (
@@ -35,7 +35,6 @@ _KINDS = {
     _DOCKERFILES: "docker",
     _MAKEFILES: "unread",
 }
-_SHEBANGS = {r"(?:ba|da|a)?sh": "script", r"python[\d.]*": "python", r"\w+": "unread"}
 _HOLDS_FLAGS = re.compile(
     r"(?:cmake\w*?|build|setup|config(?:ure)?)[-_.]?(?:extra)?[-_]?(?:args|arguments|flags|options|opts|params|defines)$",
     re.IGNORECASE,
@@ -98,9 +97,8 @@ def kind_by_name(path: str, text: str) -> str | None:
     """None for a file that runs nothing, and "unread" for one whose commands we do not read."""
     if kind := next((kind for names, kind in _KINDS.items() if path in _globs(names)), None):
         return kind
-    if shebang := re.match(r"#! *(?:\S*/env +(?:-S +)?)?(\S+)", text):
-        program = posixpath.basename(shebang[1])
-        return next((kind for name, kind in _SHEBANGS.items() if re.fullmatch(name, program)), "unread")
+    if program := interpreter_of(text):
+        return "script" if dialect_named(program) else "python" if program.startswith("python") else "unread"
     # A recipe that names other files than FILES means them as scripts.
     return None if path in _globs(FILES) else "script"
 

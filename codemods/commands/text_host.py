@@ -8,12 +8,13 @@ from functools import cached_property
 from codemods.commands import layout
 from codemods.commands.command import Addition, Command, Host, Wishes
 from codemods.languages import shell
-from codemods.languages.shell import Dialect, Statement, Word, removal
+from codemods.languages.shell import Dialect, Statement, Word
 from codemods.languages.shell.words import quoted
 from codemods.model.change import Change
 from codemods.model.edits import Edit, splice
 from codemods.model.errors import Decline
 from codemods.model.file import File
+from codemods.scripts import removal
 
 Write = Callable[[File, Change, list[Edit]], None]
 _SOFT_MARKS = str.maketrans({"\udfff": " ", "\ufdd0": None})  # line breaks that only YAML or Groovy sees

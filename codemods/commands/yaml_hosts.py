@@ -1,36 +1,22 @@
 """How a script or a value of flags is read from, and written to, a YAML scalar."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from codemods.azure.steps import emptied_by
 from codemods.commands.text_host import TextHost
-from codemods.languages import shell, yaml
+from codemods.languages import yaml
 from codemods.languages.shell import Dialect
 from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
-from codemods.pipelines.scripts import Shell
 
 # What each service fills in before a shell sees the text.
 _EXPRESSION = r"\$\{\{.*?\}\}"
 FILLED = {"azure": _EXPRESSION + r"|\$\([\w.-]+\)", "github": _EXPRESSION, "gitlab": r"\$\[\[.*?\]\]"}
 FILLED_ELSEWHERE = _EXPRESSION + r"|<< ?(?:parameters|pipeline)\.[\w.-]+ ?>>"
-_DIALECTS: dict[Shell, Dialect] = {"bash": "sh", "sh": "sh", "pwsh": "pwsh", "cmd": "cmd"}
-
-
-def dialects_of(text: str, shells: Collection[Shell]) -> Sequence[Dialect]:
-    """Empty if what reads the text is no shell."""
-    if "other" in shells:
-        return ()
-    named = [dialect for name, dialect in _DIALECTS.items() if name in shells]
-    if len(set(named)) == 1 and "unknown" not in shells:
-        return named[:1]
-    # Of several shells, the text itself may show which one it is run by.
-    likely = [each for each in shell.likely_dialects(text) if each in named or "unknown" in shells]
-    return likely or list(dict.fromkeys(named))
 
 
 def host_of(node: yaml.Node, dialects: Sequence[Dialect], filled: str) -> TextHost:

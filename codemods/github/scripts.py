@@ -1,6 +1,5 @@
 """The scripts of a workflow's jobs or of a composite action, with their shell and system."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from codemods.github.legs import Leg, any_leg, legs_of, system_of
@@ -8,17 +7,8 @@ from codemods.github.structure import Job, Workflow
 from codemods.languages.yaml import Scalar
 from codemods.model.errors import CodemodsError
 from codemods.pipelines import scripts
-from codemods.pipelines.scripts import Script, Shell
-
-_SHELLS: dict[str, Shell] = {
-    "bash": "bash",
-    "msys2": "bash",
-    "sh": "sh",
-    "pwsh": "pwsh",
-    "powershell": "pwsh",
-    "cmd": "cmd",
-}
-_LANGUAGES = re.compile(r"python[\d.]*|node|perl|ruby|rscript|julia|deno")
+from codemods.pipelines.scripts import Script
+from codemods.scripts.shells import shell_named
 
 
 def jobs_in(workflow: Workflow) -> Iterator[scripts.Job]:
@@ -34,10 +24,6 @@ def jobs_in(workflow: Workflow) -> Iterator[scripts.Job]:
 def _scripts(job: Job, legs: Sequence[Leg]) -> Iterator[Script]:
     for step in job.steps:
         if isinstance(run := step.get("run"), Scalar):
-            shells = frozenset(_kind_of(leg.shell(step)) for leg in legs)
+            shells = frozenset(shell_named(leg.shell(step)) for leg in legs)
             folder = step.setting("working-directory")
             yield Script(run, step.node, shells, folder.text if folder else "")
-
-
-def _kind_of(program: str) -> Shell:
-    return _SHELLS.get(program) or ("other" if _LANGUAGES.fullmatch(program) else "unknown")

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from codemods.languages.yaml import Node, Scalar
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
-from codemods.pipelines.scripts import Job, Script, Shell, System, system_named
+from codemods.pipelines.scripts import Job, Script, System, system_named
+from codemods.scripts.shells import Shell
 
 _KEYWORDS = ("default", "include", "stages", "variables", "workflow", "spec", "cache", "services")
 _OLD_DEFAULTS = ("image", "before_script", "after_script")  # these may stand at the top level

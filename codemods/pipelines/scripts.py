@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from codemods.languages.yaml import Node
+from codemods.scripts.shells import Shell
 
-# "other" is a language that is no shell, such as Python. "unknown" is what only the service can tell.
-Shell = Literal["bash", "sh", "pwsh", "cmd", "other", "unknown"]
 System = Literal["linux", "macos", "windows", "unknown"]
 
 _SYSTEMS: dict[System, re.Pattern[str]] = {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from codemods import Decline, File, Workspace, commands
 from codemods.commands import Command, Word
+from codemods.scripts.wrappers import REPEATERS
 
 from ._flags import is_cmake
 
@@ -139,7 +140,7 @@ def to_ninja(edit: commands.Editor, command: Command, context: str) -> None:
     """Raises Decline unless each argument has a certain equivalent."""
     program = command.program
     is_plain = program is not None and program.is_literal and program.text == command.name
-    has_more = command.is_partial or any(word.text == "xargs" for word in command.wrappers)
+    has_more = command.is_partial or any(word.text in REPEATERS for word in command.wrappers)
     if program is None or not is_plain or has_more or not command.is_own:
         raise in_the_way(command, "runs make on this build")
     if command.output_is_read:

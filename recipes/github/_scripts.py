@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from codemods import Decline, github
 from codemods.languages import shell, yaml
+from codemods.scripts.shells import likely_dialects
 
 EXPRESSION = r"\$\{\{(?:'[^']*'|[^'])*?\}\}"
 UNKNOWN = "unknown"
@@ -33,7 +34,7 @@ def _shell_on(leg: github.Leg, step: github.Step) -> str:
     if program := leg.shell(step):
         return _ALIKE.get(program, program)
     # What only bash can run tells the shell, where the runner does not.
-    is_bash = not step.setting("shell") and list(shell.likely_dialects(step.text("run"))) == ["sh"]
+    is_bash = not step.setting("shell") and list(likely_dialects(step.text("run"))) == ["sh"]
     return "bash" if is_bash else UNKNOWN
 
 

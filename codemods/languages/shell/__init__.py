@@ -1,6 +1,6 @@
 """Scripts of bash, PowerShell and cmd as commands and words. It knows nothing of where a script stands."""
 
-from codemods.languages.shell.reading import has_new_faults, likely_dialects, parse
+from codemods.languages.shell.reading import has_new_faults, parse
 from codemods.languages.shell.syntax import Script, Statement, Unreadable
 from codemods.languages.shell.words import Dialect, Word, split_flags
 
@@ -11,7 +11,6 @@ __all__ = [
     "Unreadable",
     "Word",
     "has_new_faults",
-    "likely_dialects",
     "parse",
     "split_flags",
 ]

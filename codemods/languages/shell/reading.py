@@ -1,7 +1,6 @@
 """Reading a script, in the shell that it is written for."""
 
 import re
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -14,15 +13,6 @@ from codemods.languages.shell.words import Dialect
 if TYPE_CHECKING:
     from tree_sitter import Parser
 
-# What only one of the shells would run.
-_SIGNS: dict[Dialect, re.Pattern[str]] = {
-    "sh": re.compile(
-        r"(?m)\s\\\r?$|^#!|<<|(?:^|[;&|])\s*(?:fi|done|esac|export|source|sudo|apt(?:-get)?|set -\w+)(?!\S)"
-    ),
-    "pwsh": re.compile(r"(?m)\s`\r?$|\$[Ee]nv:|\$LASTEXITCODE|^\s*(?:\$\w+ *=|[A-Z][a-z]+-[A-Z]\w+)"),
-    "cmd": re.compile(r"(?mi)\s\^\r?$|%[a-z_]\w+%|^\s*(?:@echo|call|rem|if (?:not )?exist) "),
-}
-
 
 @lru_cache(maxsize=64)
 def parse(text: str, dialect: Dialect = "sh", filled: str = "") -> Script:
@@ -31,13 +21,6 @@ def parse(text: str, dialect: Dialect = "sh", filled: str = "") -> Script:
     spans = [found.span() for found in re.finditer(filled, text)] if filled else []
     parser = PowerShell if dialect == "pwsh" else Cmd if dialect == "cmd" else Bash
     return parser(text, spans).parse()
-
-
-def likely_dialects(text: str) -> Sequence[Dialect]:
-    """The shells that may be meant by a script for which none is named."""
-    if shown := [dialect for dialect, sign in _SIGNS.items() if sign.search(text)]:
-        return shown[:1]
-    return ("sh", "pwsh") if re.search(r";\s|'|\$(?!\([\w.]+\)|\{\{)|#", text) else ("sh", "pwsh", "cmd")
 
 
 def has_new_faults(before: str, after: str, filled: str = "") -> bool:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from codemods.languages.shell.syntax import Block, Chain, Pipeline, Script, Statement
 from codemods.model.edits import Edit, line_end, line_start, next_line_start
 from codemods.model.errors import Decline
+from codemods.scripts.wrappers import unwrapped
 
 # Programs that are run for what they do. An `&&` after one only stops at a failure.
 _ACTS = re.compile(
@@ -112,8 +113,8 @@ class _Uses:
 
 def _name(statement: Statement | None) -> str:
     """Empty for what is no plain call."""
-    texts = (word.text for word in statement.words) if statement and statement.is_call else ()
-    return next((text for text in texts if text != "sudo" and not re.match(r"-|\w+=", text)), "")
+    words = unwrapped([word.text for word in statement.words]) if statement and statement.is_call else ()
+    return words[0] if words else ""
 
 
 def _guards(pipeline: Pipeline) -> bool:
