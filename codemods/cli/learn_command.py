@@ -14,6 +14,7 @@ from codemods.learning import forecast, shortfalls
 from codemods.learning.gathering import gather
 from codemods.learning.learner import Learned, learn, other_files
 from codemods.learning.recipe_file import examples_named_in, learned_recipe_in
+from codemods.learning.seal import is_sealed, sealed
 from codemods.learning.trying import plan_of
 from codemods.loading.settings import Settings, load_settings
 from codemods.model.errors import CodemodsError
@@ -21,6 +22,7 @@ from codemods.model.globs import Globs, literal
 from codemods.model.workspace import Workspace
 from codemods.reports.terminal import count, some
 from codemods.storage.folder import Folder, default_root
+from codemods.storage.writing import save_files
 
 
 @click.command("learn")
@@ -31,6 +33,7 @@ from codemods.storage.folder import Folder, default_root
 @click.option(
     "--output", "file", type=click.Path(dir_okay=False, path_type=Path), help="Save only the recipe, here."
 )
+@click.option("--force", is_flag=True, help="Replace the learned recipe even if it was edited by hand.")
 @options.root_option
 def command(
     paths: tuple[str, ...],
@@ -38,6 +41,7 @@ def command(
     leave: tuple[str, ...],
     name: str | None,
     file: Path | None,
+    force: bool,
     root: Path | None,
 ) -> None:
     """Write the recipe for an edit that you made by hand.
@@ -50,6 +54,9 @@ def command(
     settings = load_settings(root or default_root())
     file = _destination(name, file, settings)
     earlier = _earlier_recipe(file)
+    if earlier and not force and not is_sealed(earlier):
+        reason = "it may have been edited by hand; choose another name, or replace it with --force"
+        raise CodemodsError(reason, str(file))
     exclude = [*settings.exclude, *_own_pattern(file, settings.root)]
     lesson, unusable = gather(settings.root, paths, leave, revision, Globs(exclude))
     if unusable:
@@ -110,15 +117,16 @@ def _own_pattern(file: Path | None, root: Path) -> list[str]:
 
 
 def _save(learned: Learned, name: str | None, file: Path | None, settings: Settings) -> None:
+    text = sealed(learned.text)
     if name and file:
         from codemods.testing.scaffold import save_with_snapshot
 
         inputs = {example.path: example.before for example in learned.lesson.examples}
-        save_with_snapshot(name, file, learned.text, inputs, settings)
+        save_with_snapshot(name, file, text, inputs, settings, f"learn {name}")
     elif file:
-        file.write_bytes(learned.text.encode())
+        save_files(settings.root, {file: text.encode()}, f"learn {file}")
     else:
-        output.print_text(learned.text)
+        output.print_text(text)
 
 
 def _explain(learned: Learned, others: Mapping[str, str], result: Result) -> None:

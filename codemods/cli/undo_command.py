@@ -8,9 +8,8 @@ from codemods.model.errors import CodemodsError
 from codemods.reports.terminal import count, visible
 from codemods.storage import record
 from codemods.storage.folder import default_root
-from codemods.storage.replacing import Disk
 from codemods.storage.state import State
-from codemods.storage.undoing import restore
+from codemods.storage.undoing import undo
 
 
 @click.command("undo")
@@ -20,10 +19,11 @@ from codemods.storage.undoing import restore
 @click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Revert the first N of that list.")
 @options.root_option
 def command(listing: bool, steps: int | None, root: Path | None) -> None:
-    """Revert the last write of run, review, apply or branches.
+    """Revert the last write of run, review, apply, learn, new or branches.
 
     A file that has been edited since, or a branch that has moved since, is named and left alone.
-    A second undo reverts nothing more, unless --steps asks for it.
+    So are the other files of the same change. A second undo reverts nothing more, unless
+    --steps asks for it.
     """
     if listing and steps:
         raise click.UsageError("--list and --steps exclude each other.")
@@ -66,7 +66,7 @@ def _undo(state: State, names: list[str]) -> None:
 def _undo_files(state: State, name: str, write: record.Record) -> tuple[str, list[tuple[str, str]]]:
     with record.unfinished(state, name):
         try:
-            restored, left = restore(Disk(state.top, write.token), write.files, write.folders)
+            restored, left = undo(state.top, write)
         except KeyboardInterrupt:
             record.clear_crash(state)
             raise

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from codemods.model.change import Change, Findings, combine
 from codemods.model.errors import Decline
+from codemods.model.grouping import leaders_of
 
 
 def fitting(changes: Sequence[Change], findings: Findings) -> list[Change]:
@@ -38,21 +39,10 @@ def _added(kept: list[Change], changes: list[Change], findings: Findings) -> lis
 
 def independent_groups(changes: Sequence[Change]) -> list[list[Change]]:
     """Split changes into groups that share no file."""
-    leader: dict[str, str] = {}
-
-    def find(path: str) -> str:
-        while leader.setdefault(path, path) != path:
-            leader[path] = leader[leader[path]]
-            path = leader[path]
-        return path
-
-    for change in changes:
-        first, *others = change.paths
-        for path in others:
-            leader[find(path)] = find(first)
+    leaders = leaders_of(change.paths for change in changes)
     groups: dict[str, list[Change]] = {}
     for change in changes:
-        groups.setdefault(find(change.paths[0]), []).append(change)
+        groups.setdefault(leaders[change.paths[0]], []).append(change)
     return list(groups.values())
 
 

@@ -84,6 +84,7 @@ def conclude(
     if write:
         from codemods.storage import writing
 
-        writing.write(write, result.updates, f"{command} {run.plan.name}")
+        ties = {tuple(each.files) for own in result.made.values() for each in own if len(each.files) > 1}
+        writing.write(write, result.updates, f"{command} {run.plan.name}", sorted(ties))
         result.written = True
     return result

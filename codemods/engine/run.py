@@ -201,11 +201,12 @@ class Run:
             if any(real in globs for globs in (self._selection.exclude, *step.exclude)):
                 self._ledger.add(Note(real, 0, step.name, "it is excluded, and is left alone"))
                 continue
-            if real not in self._selection:
-                why = Declined(
-                    real, 0, step.name, "it is outside the paths of this run", "add its folder to them"
-                )
-                self._blocked = {**self._blocked, real: why}
+            try:
+                self.workspace.check_plain(path)
+                if real not in self._selection:
+                    raise Decline("it is outside the paths of this run", "add its folder to them")
+            except Decline as why:
+                self._blocked = {**self._blocked, real: Declined(real, 0, step.name, why.reason, why.advice)}
             taken.add(real)
         return sorted(taken)
 
@@ -236,6 +237,9 @@ class Run:
             try:
                 self.workspace.source.check_writable(path)
                 return True
+            except Decline as why:
+                self._ledger.add(Declined(path, 0, recipe, why.reason, why.advice))
+                reason = f"it needs a change to {path}, which was declined"
             except CodemodsError as error:
                 self._ledger.failed.setdefault(path, Failed(path, 0, error.reason))
                 reason = f"it needs a change to {path}, which cannot be written"

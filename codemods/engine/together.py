@@ -41,14 +41,14 @@ def visit_together(parts: Sequence[Step], file: File, attempt: Attempt) -> None:
         for rewrite in rewrites:
             trial.put(*rewrite)
             earlier = rewritten.get(rewrite.path, rewrite)
-            moved_from = rewrite.moved_from or earlier.moved_from
-            rewritten[rewrite.path] = earlier._replace(after=rewrite.after, moved_from=moved_from)
+            latest = rewrite if rewrite.is_whole else earlier
+            rewritten[rewrite.path] = latest._replace(before=earlier.before, after=rewrite.after)
         descriptions += described
-    whole = [WholeDraft(*each) for each in rewritten.values() if each.after is None or each.moved_from]
+    whole = [WholeDraft(*each) for each in rewritten.values() if each.is_whole]
     edits = {
-        each.path: line_edits(each.before or "", each.after)
+        each.path: line_edits(each.before or "", each.after or "")
         for each in rewritten.values()
-        if each.after is not None and not each.moved_from
+        if not each.is_whole
     }
     if whole or any(edits.values()):
         first = min((edit.start for edit in edits.get(file.path, ())), default=0)

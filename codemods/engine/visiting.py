@@ -100,7 +100,7 @@ def settle(findings: Findings) -> Outcome:
     changes, findings.changes, findings.combined = findings.changes, [], None
     rewritten = {rewrite.path for rewrite in outcome.rewrites}
     outcome.made = [
-        Made(path, change.line if path == change.path else 0, change.description)
+        Made(path, change.line if path == change.path else 0, change.description, change.recipe, change.paths)
         for change in changes
         for path in change.paths
         if path in rewritten

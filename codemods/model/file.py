@@ -19,6 +19,7 @@ class File:
         self.text = text or ""
         self.exists = text is not None
         self.workspace = workspace
+        self._opened_as = path
         self._recipe = recipe
         self._findings = findings
 
@@ -36,7 +37,9 @@ class File:
         real = self.workspace.resolve(path)
         if real is None:
             raise Decline(f"{path} is outside the root")
-        return File(real, self.workspace, self._recipe, self._findings)
+        other = File(real, self.workspace, self._recipe, self._findings)
+        other._opened_as = path
+        return other
 
     @contextmanager
     def change(self, description: str, line: int = 1) -> Iterator[Change]:
@@ -58,6 +61,8 @@ class File:
         CodemodsError to refuse it. Changes that pass the same function share one call.
         """
         real = [edit for edit in edits if self.text[edit.start : edit.end] != edit.text or not self.exists]
+        if not self.exists:
+            self.workspace.check_plain(self._opened_as)
         if real:
             change.drafts.append(TextDraft(self.path, self.text if self.exists else None, real, check))
 
@@ -68,6 +73,14 @@ class File:
 
     def move(self, change: Change, to: str) -> None:
         """Make the renaming of this file part of a change. Raises Decline if a file is there already."""
+        self._duplicate(change, to, moved_from=self.path)
+        self.delete(change)
+
+    def copy(self, change: Change, to: str) -> None:
+        """Make a copy of this file, with its mode, part of a change. Raises Decline as `move` does."""
+        self._duplicate(change, to, moved_from=None)
+
+    def _duplicate(self, change: Change, to: str, moved_from: str | None) -> None:
         target = self.open(to)
         if not self.exists:
             raise Decline(f"{self.path} does not exist")
@@ -75,8 +88,9 @@ class File:
             raise Decline(f"{target.path} exists already", "delete one of the two")
         if any(path.startswith(f"{target.path}/") for path in self.workspace.paths()):
             raise Decline(f"{target.path} is a folder", "add the file's name")
-        change.drafts.append(WholeDraft(target.path, None, self.bom + self.text, self.path))
-        self.delete(change)
+        self.workspace.check_plain(to)
+        mode = self.workspace.mode(self.path)
+        change.drafts.append(WholeDraft(target.path, None, self.bom + self.text, moved_from, mode))
 
     def decline(self, line: int, reason: str, advice: str = "") -> None:
         """Report a place that was recognised and is left alone."""

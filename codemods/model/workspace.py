@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from codemods.model.errors import CodemodsError
+from codemods.model.errors import CodemodsError, Decline
 from codemods.model.facts import Facts
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
@@ -29,7 +29,7 @@ class Source(Protocol):
         """The path with links followed, or None if it leaves the root."""
 
     def check_writable(self, path: str) -> None:
-        """Raise CodemodsError if a result for this path could not be stored."""
+        """Raise CodemodsError if a result for this path could not be stored, or Decline if it should not."""
 
 
 class BinaryFile(CodemodsError):
@@ -124,14 +124,33 @@ class Workspace:
             return None
         return self.source.resolve(path)
 
+    def check_plain(self, path: str) -> None:
+        """Raise Decline if a file that is created at this path would end up elsewhere."""
+        if self.resolve(path) != posixpath.normpath(path) and not self.exists(path):
+            raise Decline(f"{path} is a link, or is reached through one", "name the real path")
+
     def read(self, path: str) -> bytes | None:
         real = path if path in self._updates else self.resolve(path)
         if real is None:
             return None
         return self._updates[real].after if real in self._updates else self.source.read(real)
 
-    def put(self, path: str, before: str | None, after: str | None, moved_from: str | None = None) -> None:
-        """Lay a result over the file, which must still hold `before`. A moved file brings its mode along."""
+    def mode(self, path: str) -> int | None:
+        """The permission bits of a file that exists, or None for a new one that has the usual bits."""
+        update = self._updates.get(path)
+        if update and (update.before is None or update.new_mode is not None):
+            return update.new_mode
+        return self.source.mode(path)
+
+    def put(
+        self,
+        path: str,
+        before: str | None,
+        after: str | None,
+        moved_from: str | None = None,
+        mode: int | None = None,
+    ) -> None:
+        """Lay a result over the file, which must still hold `before`."""
         current = self.read(path)
         if before != (None if current is None else decode(current, path)):
             raise CodemodsError("changed while it was being worked on; run again", path)
@@ -145,8 +164,9 @@ class Workspace:
             origin = self._updates.get(moved_from)
             if origin and (origin.before is None or origin.moved_from):
                 moved_from = origin.moved_from  # it was made or moved by an earlier step
-            mode = self.source.mode(moved_from) if moved_from else None
-            update = update._replace(new_mode=mode, moved_from=moved_from)
+            update = update._replace(moved_from=moved_from)
+        if mode is not None:
+            update = update._replace(new_mode=mode)
         if data is None and update.before is not None:
             update = update._replace(old_mode=self.source.mode(path))
         self._updates[path] = update

@@ -38,7 +38,13 @@ class Tree:
             if patch.target != patch.source and patch.target not in leaving and self._file(patch.target):
                 raise CodemodsError("the patch creates this file, which exists", patch.target)
             for path in filter(None, (patch.target, None if patch.is_copy else patch.source)):
-                self._workspace.source.check_writable(path)
+                self._check_writable(path)
+
+    def _check_writable(self, path: str) -> None:
+        try:
+            self._workspace.source.check_writable(path)
+        except Decline as why:
+            raise CodemodsError(f"{why.reason}; {why.advice}", path) from why
 
     def apply(self, commit: Commit, chosen: Mapping[FilePatch, Iterable[Edit]] | None = None) -> None:
         """With all the hunks, or with the chosen edits. Each patch starts from the files before any."""

@@ -11,7 +11,7 @@ from codemods.engine.run import Run
 from codemods.engine.selection import Selection
 from codemods.languages.checking import check_for
 from codemods.languages.diff import line_edits
-from codemods.model.change import Change, Declined, TextDraft, WholeDraft, drafts_by_path
+from codemods.model.change import Change, Declined, Draft, Rewrite, TextDraft, WholeDraft, drafts_by_path
 from codemods.model.workspace import Source, Workspace
 from codemods.review.excerpts import Sketch
 from codemods.review.first_read import AsFirstRead
@@ -101,13 +101,15 @@ class _Round:
         return proposals
 
     def _as_text(self, proposal: Proposal) -> Change:
-        drafts = [
-            WholeDraft(path, before, after, moved_from)
-            if after is None or moved_from
-            else TextDraft(path, before, line_edits(before or "", after), check_for(path))
-            for path, before, after, moved_from in proposal.edited or proposal.rewrites
-        ]
-        return replace(self.changes[proposal], drafts=list(drafts))
+        drafts = [_as_draft(rewrite) for rewrite in proposal.edited or proposal.rewrites]
+        return replace(self.changes[proposal], drafts=drafts)
+
+
+def _as_draft(rewrite: Rewrite) -> Draft:
+    if rewrite.is_whole:
+        return WholeDraft(*rewrite)
+    edits = line_edits(rewrite.before or "", rewrite.after or "")
+    return TextDraft(rewrite.path, rewrite.before, edits, check_for(rewrite.path))
 
 
 def _sketches(change: Change) -> list[Sketch]:
@@ -115,5 +117,7 @@ def _sketches(change: Change) -> list[Sketch]:
     for path, drafts in drafts_by_path([change]).items():
         first = drafts[0]
         is_deletion = isinstance(first, WholeDraft) and first.text is None
-        sketches.append(Sketch(path, first.base, first.sketch(drafts), is_deletion, first.moved_from))
+        sketches.append(
+            Sketch(path, first.base, first.sketch(drafts), is_deletion, first.moved_from, first.mode)
+        )
     return sketches

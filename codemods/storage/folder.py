@@ -3,11 +3,16 @@
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from codemods.model.errors import CodemodsError
+from codemods.model.errors import CodemodsError, Decline
 from codemods.model.workspace import MAX_FILE_BYTES
-from codemods.storage.locating import work_tree
+from codemods.storage.locating import git_dir_of, work_tree
+
+if TYPE_CHECKING:
+    from codemods.storage.sparse import LeftOut
 
 
 def default_root() -> Path:
@@ -37,6 +42,17 @@ class Folder:
             self._regular = frozenset(self._paths)
         return self._paths
 
+    @cached_property
+    def _left_out(self) -> "LeftOut | None":
+        """None unless the checkout is sparse, which is told without starting git."""
+        top = work_tree(self.root) if self._use_git else None
+        git_dir = top and git_dir_of(top)
+        if not git_dir or not (git_dir / "info/sparse-checkout").exists():
+            return None
+        from codemods.storage.sparse import LeftOut
+
+        return LeftOut(self.root)
+
     def read(self, path: str) -> bytes | None:
         try:
             status = os.stat(self._prefix + path)
@@ -45,11 +61,13 @@ class Folder:
             with open(self._prefix + path, "rb", buffering=0) as stream:
                 return stream.read(MAX_FILE_BYTES + 1 if status.st_size > MAX_FILE_BYTES else -1)
         except (FileNotFoundError, NotADirectoryError, ValueError):
-            return None
+            return self._left_out.read(path) if self._left_out else None
         except OSError as error:
             raise CodemodsError(f"cannot be read: {error.strerror}", path) from error
 
     def mode(self, path: str) -> int:
+        if self._left_out and path in self._left_out.files:
+            return self._left_out.mode(path)
         return stat.S_IMODE(os.stat(self._prefix + path).st_mode)
 
     def resolve(self, path: str) -> str | None:
@@ -68,15 +86,32 @@ class Folder:
 
     def check_writable(self, path: str) -> None:
         full = self.root / path
+        if not full.exists():
+            self._check_creatable(path)
         # The mode is read as well, because os.access lets root write anything.
         if self._writing and full.exists() and not (full.stat().st_mode & 0o222 and os.access(full, os.W_OK)):
             raise CodemodsError("read-only; make it writable and run again", path)
+
+    def _check_creatable(self, path: str) -> None:
+        if self._left_out and (tracked := self._left_out.in_the_way_of(path)):
+            what = "it" if tracked == path else tracked
+            raise Decline(
+                f"{what} is outside the sparse checkout", "add its folder with git sparse-checkout add"
+            )
+        if not self._use_git or not work_tree(self.root):
+            return
+        from codemods.storage.git import is_ignored
+
+        # Where git ignores the root itself, the user chose that folder on purpose.
+        if is_ignored(self.root, path) and not is_ignored(self.root.parent, self.root.name):
+            raise Decline("git would ignore a file there", "choose another path, or change .gitignore")
 
     def _listed_by_git(self) -> list[str]:
         from codemods.storage.git import git
 
         output = git(self.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return [path for path in set(os.fsdecode(output).split("\0")) if path and self._is_regular(path)]
+        present = {path for path in os.fsdecode(output).split("\0") if path and self._is_regular(path)}
+        return list(present | self._left_out.files if self._left_out else present)
 
     def _is_regular(self, path: str) -> bool:
         return os.path.isfile(self._prefix + path) and self.resolve(path) == path

@@ -64,6 +64,13 @@ def git(
     return output
 
 
+def is_ignored(folder: Path, path: str) -> bool:
+    """Whether `git add` would pass over a file at this path. Outside a work tree, it would not."""
+    with start(folder, "check-ignore", "--quiet", "--", f"./{path}") as process:
+        process.communicate()
+    return process.returncode == 0
+
+
 def as_input(paths: Iterable[str]) -> bytes:
     """For a command with `-z --stdin`."""
     return b"".join(os.fsencode(path) + b"\0" for path in paths)

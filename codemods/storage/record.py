@@ -46,12 +46,16 @@ class FileWrite(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
-    """Paths are relative to `State.top`. `folders` are those that the write created, outermost first."""
+    """Paths are relative to `State.top`. `folders` are those that the write created, outermost first.
+
+    Each of the `ties` lists the files of one change. Where they are not known, the write is one change.
+    """
 
     label: str
     files: Sequence[FileWrite] = ()
     folders: Sequence[str] = ()
     refs: Sequence[RefMove] = ()
+    ties: Sequence[Sequence[str]] | None = None
     token: str = field(default_factory=lambda: os.urandom(8).hex())  # see `Disk`
     time: str = field(default_factory=lambda: f"{datetime.now():%Y-%m-%d %H:%M}")
 
@@ -147,9 +151,8 @@ def load(state: State, name: str) -> Record:
                 raise CodemodsError(f"{reason}; undo with the release that wrote it", str(file))
             files = [_file_write(**json.loads(line)) for line in stream]
         refs = [RefMove(**{**ref, "git_dir": state.top / ref["git_dir"]}) for ref in header["refs"]]
-        return Record(
-            header["label"], files, header["folders"], refs, header["token"], header.get("time", "")
-        )
+        ties, time = header.get("ties"), header.get("time", "")
+        return Record(header["label"], files, header["folders"], refs, ties, header["token"], time)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CodemodsError("the undo record is damaged, so nothing was undone", str(file)) from error
 
@@ -166,7 +169,7 @@ def _file_write(
 def _lines(state: State, record: Record) -> Iterator[str]:
     refs = [{**move._asdict(), "git_dir": _portable(move.git_dir, state.top)} for move in record.refs]
     header = {"version": VERSION, "label": record.label, "token": record.token, "time": record.time}
-    yield json.dumps({**header, "folders": record.folders, "refs": refs})
+    yield json.dumps({**header, "folders": record.folders, "refs": refs, "ties": record.ties})
     for file in record.files:
         before = None if file.before is None else file.before.decode(errors="surrogateescape")
         yield json.dumps({**file._asdict(), "before": before})

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,20 +14,22 @@ from codemods.storage.replacing import CHANGED, Disk, parents, uninterrupted, wh
 from codemods.storage.state import State
 from codemods.storage.undoing import restore
 
+Ties = Sequence[Sequence[str]] | None
 _THREADS, _FEWEST_FOR_THREADS = 8, 64
 
 
-def write(root: Path, updates: Sequence[FileUpdate], label: str) -> None:
+def write(root: Path, updates: Sequence[FileUpdate], label: str, ties: Ties = None) -> None:
     """Replace each file atomically. If one no longer holds what was read, or cannot be written, none is.
 
-    `label` names the write in `codemods undo`.
+    `label` names the write in `codemods undo`. Each of the `ties` lists the files of one change, which
+    are only reverted together. Without them, all the files are.
     """
     if not updates:
         return  # the record of the last real write stays
     state = State(root)
     prefix = "".join(f"{part}/" for part in root.resolve().relative_to(state.top).parts)
     with state.locked():
-        writer = _Writer(state, label, prefix, updates)
+        writer = _Writer(state, label, prefix, updates, ties)
         with record.recording(state, writer.record) as withdraw:
             try:
                 writer.perform()
@@ -37,10 +39,26 @@ def write(root: Path, updates: Sequence[FileUpdate], label: str) -> None:
                 raise
 
 
+def save_files(root: Path, files: Mapping[Path, bytes | None], label: str) -> None:
+    """Write these files as one change, whatever they hold now, inside `root` or not. None removes one."""
+    real = {path.resolve(): data for path, data in files.items()}
+    top = root.resolve()
+    if not all(path.is_relative_to(top) for path in real):
+        shared = Path(os.path.commonpath([path.parent for path in real]))
+        top = next(folder for folder in (shared, *shared.parents) if folder.is_dir())
+    updates = [
+        FileUpdate(path.relative_to(top).as_posix(), path.read_bytes() if path.exists() else None, data)
+        for path, data in real.items()
+    ]
+    write(top, [update for update in updates if update.before != update.after], label)
+
+
 class _Writer:
     """Everything is prepared before anything is replaced, so a full disk or Ctrl-C changes no file."""
 
-    def __init__(self, state: State, label: str, prefix: str, updates: Sequence[FileUpdate]) -> None:
+    def __init__(
+        self, state: State, label: str, prefix: str, updates: Sequence[FileUpdate], ties: Ties
+    ) -> None:
         token = os.urandom(8).hex()
         self._state, self._prefix = state, prefix
         self._disk = Disk(state.top, token)
@@ -49,7 +67,8 @@ class _Writer:
         self._replaced: set[str] = set()
         folders = self._disk.missing_folders(each.path for each in self._updates if each.before is None)
         files = [self._entry(update) for update in self._updates]
-        self.record = Record(label, files, folders, token=token)
+        from_top = ties and [[prefix + path for path in tie] for tie in ties]
+        self.record = Record(label, files, folders, ties=from_top, token=token)
 
     def perform(self) -> None:
         with record.unfinished(self._state):

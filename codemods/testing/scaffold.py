@@ -1,12 +1,16 @@
 """A new recipe that works, with a snapshot that passes."""
 
 import re
+import shutil
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from codemods.loading.catalogue import Catalogue
 from codemods.loading.settings import Settings, snapshots_beside
 from codemods.model.errors import CodemodsError
+from codemods.storage.writing import save_files
 from codemods.testing.check import check_snapshot
 from codemods.testing.snapshots import Snapshot
 
@@ -52,7 +56,7 @@ def scaffold(name: str, settings: Settings, *, in_python: bool) -> list[Path]:
     if name in settings.catalogue.files or _example_of(name, settings).folder.exists():
         raise CodemodsError(f"a recipe or snapshot is named {name} already")
     recipe = _IN_PYTHON if in_python else _IN_YAML
-    return save_with_snapshot(name, file, recipe, {"pipeline.yml": _INPUT}, settings)
+    return save_with_snapshot(name, file, recipe, {"pipeline.yml": _INPUT}, settings, f"new {name}")
 
 
 def recipe_file(name: str, settings: Settings, suffix: str) -> Path:
@@ -63,17 +67,36 @@ def recipe_file(name: str, settings: Settings, suffix: str) -> Path:
 
 
 def save_with_snapshot(
-    name: str, file: Path, recipe: str, inputs: Mapping[str, str], settings: Settings
+    name: str, file: Path, recipe: str, inputs: Mapping[str, str], settings: Settings, label: str
 ) -> list[Path]:
     """Write a recipe, and the snapshot `example` of what it does to these inputs. Returns the files."""
     snapshot = _example_of(name, settings)
-    files = {file: recipe} | {snapshot.input / path: text for path, text in inputs.items()}
-    for each, text in files.items():
-        each.parent.mkdir(parents=True, exist_ok=True)
-        each.write_bytes(text.encode())
-    with suppress(AssertionError):  # the files are written first, and `codemods test` names the fault
-        check_snapshot(snapshot, settings.catalogue, update=True)
+    files = {file: recipe.encode()} | {snapshot.input / path: text.encode() for path, text in inputs.items()}
+    expected = _expected_files(snapshot, files, settings)
+    save_files(settings.root, {**files, **expected}, label)
     return [*files, snapshot.diff_file]
+
+
+def _expected_files(
+    snapshot: Snapshot, files: dict[Path, bytes], settings: Settings
+) -> dict[Path, bytes | None]:
+    """What the snapshot would expect with these files in place. A copy finds that out, so none is touched."""
+    home = settings.recipes[0].parent
+    with tempfile.TemporaryDirectory(prefix="codemods-") as scratch:
+
+        def copy_of(path: Path) -> Path:
+            return Path(scratch, path.relative_to(home))
+
+        if snapshot.folder.exists():
+            shutil.copytree(snapshot.folder, copy_of(snapshot.folder))
+        for path, data in files.items():
+            copy_of(path).parent.mkdir(parents=True, exist_ok=True)
+            copy_of(path).write_bytes(data)
+        catalogue = Catalogue([copy_of(settings.recipes[0])], facts=settings.facts)
+        with suppress(AssertionError):  # the files are written first, and `codemods test` names the fault
+            check_snapshot(Snapshot(copy_of(snapshot.folder)), catalogue, update=True)
+        results = snapshot.diff_file, snapshot.messages_file
+        return {path: copy_of(path).read_bytes() if copy_of(path).exists() else None for path in results}
 
 
 def _example_of(name: str, settings: Settings) -> Snapshot:

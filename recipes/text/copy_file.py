@@ -1,10 +1,10 @@
 import posixpath
 
-from codemods import CodemodsError, Decline, Edit, File, Recipe, param
+from codemods import CodemodsError, File, Recipe, param
 
 
 class CopyFile(Recipe):
-    """Copy a text file to a new path. A file that is there already is left alone."""
+    """Copy a text file to a new path, with its mode. A file that is there already is left alone."""
 
     source: str = param("The file to copy, from the root.")
     to: str = param("The new file, from the root.")
@@ -19,9 +19,6 @@ class CopyFile(Recipe):
     def visit(self, file: File) -> None:
         if not file.exists:
             with file.change(f"Copy {self.source}") as change:
-                source = file.open(self.source)
-                if not source.exists:
-                    raise Decline(f"{self.source} does not exist")
-                file.edit(change, Edit(0, 0, source.bom + source.text))
+                file.open(self.source).copy(change, self.to)
         elif file.text != file.open(self.source).text:
             file.note(1, "the file is there already, with other text that stays")
