@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 
-from codemods.languages import groovy, python, xml, yaml
+from codemods.languages import groovy, python, toml, xml, yaml
 from codemods.model.globs import Globs
 
 _CHECKS: dict[tuple[str, ...], Callable[[str], object]] = {
     yaml.FILES: yaml.parse,
     python.FILES: python.check,
+    toml.FILES: toml.check,
     xml.FILES: xml.check,
     groovy.FILES: groovy.parse,
 }

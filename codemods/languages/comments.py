@@ -18,6 +18,7 @@ _BATCH = re.compile(r"^[ \t]*((?:@?rem\b|::).*)", re.MULTILINE | re.IGNORECASE)
 _WITH_HASH = (
     *("*.yml", "*.yaml", "*.py", "*.pyi", "*.sh", "*.bash", "*.ps1", "*.psm1", "*.toml", "*.cmake", "*.mk"),
     *("CMakeLists.txt", "Makefile", "Dockerfile", "Dockerfile[._-]*", "*.[Dd]ockerfile", "Containerfile"),
+    *("*.ini", "setup.cfg", ".pylintrc", "pylintrc"),
 )
 _WITH_MARKUP = ("*.xml", "*.xsd", "*.props", "*.targets", "*.*proj", "*.config", "*.nuspec")
 _BY_NAME = {_WITH_HASH: _HASH, GROOVY_FILES: _SLASHES, _WITH_MARKUP: _MARKUP, ("*.bat", "*.cmd"): _BATCH}

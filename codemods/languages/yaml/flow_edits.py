@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from codemods.languages.yaml.as_json import is_json, json_entry
 from codemods.languages.yaml.block_edits import Insertion, Removal
-from codemods.languages.yaml.layout import column, comments_start, entry_start, opens_line
+from codemods.languages.yaml.layout import comments_start, entry_start, opens_line
 from codemods.languages.yaml.nodes import Collection, Node
 from codemods.languages.yaml.rendering import flow_entry, refuse_comments_in_flow
 from codemods.languages.yaml.shared_comments import own_comments_start
 from codemods.languages.yaml.trivia import skip_trivia
-from codemods.model.edits import Edit, newline_at
+from codemods.model.edits import Edit, line_start, newline_at
 from codemods.model.errors import Decline
 
 
@@ -29,7 +30,7 @@ def edit_flow(
         first = previous.index + 1 if previous else 0
         last = following.index if following else len(children)
         new = [
-            flow_entry(child)
+            _written(child, collection)
             for insertion in sorted(insertions, key=lambda each: each.position)
             if first <= insertion.position <= last
             for child in insertion.entries.node.children
@@ -39,6 +40,13 @@ def edit_flow(
             edits.append(_rewrite_gap(collection, previous, gone, following, new))
         previous = following
     return edits
+
+
+def _written(entry: Node, collection: Collection) -> str:
+    if not is_json(collection.file):
+        return flow_entry(entry)
+    beside = collection.children[0] if collection.children else collection
+    return json_entry(entry, beside).replace("\n", newline_at(collection.file.text, collection.start))
 
 
 def _rewrite_gap(
@@ -65,7 +73,8 @@ def _rewrite_gap(
         empty = not previous and not following and not gap.strip()
         return Edit(start, end, "" if empty else (comma_before and comma_after) + gap)
     if model and _has_own_line(model):
-        line_break = newline_at(text, start) + " " * column(text, entry_start(model))
+        lead = text[line_start(text, entry_start(model)) : entry_start(model)]
+        line_break = newline_at(text, start) + re.sub(r"[^\t]", " ", lead)
         entries = line_break + f",{line_break}".join(new) + comma_after
         same_line = re.split(r"\r?\n", gap, maxsplit=1)[0] if "\n" in gap else ""
         return Edit(start, end, comma_before + same_line + entries + gap[len(same_line) :])

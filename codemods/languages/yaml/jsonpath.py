@@ -93,6 +93,8 @@ class Query:
             self._query = _Environment().compile(text)
         except JSONPathError as error:
             hint = "" if text.startswith("$") else "; a path starts with $, as in $.jobs"
+            if not hint and (key := re.search(r"\.(\w+(?:-\w+)+)", text)):
+                hint = f"; write a key that has a hyphen as ['{key[1]}']"
             raise CodemodsError(f"{text!r} is not a JSONPath: {error}{hint}") from error
         segments = self._query.segments
         self.words = {word for segment in segments for word in _needed(segment)}  # no match without them

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from codemods.languages.yaml.as_json import check_json, is_json
 from codemods.languages.yaml.block_edits import Insertion, Removal, edit_block
 from codemods.languages.yaml.comments import line_comment_edit
 from codemods.languages.yaml.flow_edits import edit_flow
@@ -45,8 +46,11 @@ class YamlDraft(Draft):
     def combine(cls, drafts: Sequence[Self]) -> str:
         file, (edits, intent) = drafts[0].file, _work_out(drafts)
         if holds_line_by_line(file, edits, intent):
-            return splice(file.text, edits) + file.rest
-        return _confirmed(file, edits, intent).text + file.rest
+            text = splice(file.text, edits) + file.rest
+        else:
+            text = _confirmed(file, edits, intent).text + file.rest
+        check_json(file, text)
+        return text
 
     @classmethod
     def sketch(cls, drafts: Sequence[Self]) -> Sequence[Edit]:
@@ -119,6 +123,8 @@ def _edit_entries(
 ) -> list[Edit]:
     if not collection.flow:
         return edit_block(collection, removed, insertions)
+    if not collection.children and is_json(collection.file):
+        return replace_value(collection, Fragment("".join(each.entries.text for each in insertions)))
     if not collection.children and not collection.in_flow and not collection.tag:
         # `{}` and `[]` take what fits between brackets as it is written; anything else opens a block.
         entries = Fragment("".join(each.entries.text for each in insertions))

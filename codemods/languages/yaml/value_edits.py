@@ -1,5 +1,6 @@
 """Replacing one value with another."""
 
+from codemods.languages.yaml.as_json import is_json, json_value
 from codemods.languages.yaml.comments import line_comment_edit
 from codemods.languages.yaml.decoding import BLOCK_HEADER, read_block
 from codemods.languages.yaml.fragment import Fragment
@@ -25,7 +26,10 @@ def replace_value(node: Node, value: Fragment, comment: str | None = None) -> li
     if node.anchor and value.node.anchor not in ("", node.anchor):
         raise Decline(f"the value has the anchor &{node.anchor} already")
     value = _in_old_quotes(node, value)
-    if node.in_flow:
+    if is_json(node.file):
+        refuse_comments_in_flow(value.node)
+        edits = [Edit(node.start, node.end, json_value(value.node, node))]
+    elif node.in_flow:
         refuse_comments_in_flow(value.node)
         edits = [_inline(node, flow_value(value.node), value)]
     elif node.parent is None:

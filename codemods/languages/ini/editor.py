@@ -1,0 +1,159 @@
+"""The edits that a recipe can ask of an INI file, and the data that must result."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import Self
+
+from codemods.languages import lines
+from codemods.languages.ini.document import IniFile, Option, Section, check, read, value_lines
+from codemods.model.change import Draft
+from codemods.model.edits import Edit, line_end, splice
+from codemods.model.errors import CodemodsError, Decline
+from codemods.model.file import File
+
+
+@contextmanager
+def change(file: File, description: str, line: int) -> Iterator["Editor"]:
+    """Gather INI edits into one change."""
+    editor = Editor(read(file))
+    with file.change(description, line) as pending:
+        yield editor
+        if editor.values:
+            pending.drafts.append(editor)
+
+
+@dataclass
+class Editor(Draft):
+    """Records the new values, by section and key. None stands for an option that goes."""
+
+    file: IniFile
+    values: dict[tuple[str, str], str | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.path, self.base = self.file.path, self.file.text
+
+    def set(self, section: str, key: str, value: str) -> None:
+        """Set an option, adding it and its section if need be. The lines that stay keep their comments."""
+        if self.file.data.get(section, {}).get(key.lower()) != value_lines(value):
+            self.values[section, key] = value
+
+    def delete(self, section: str, key: str) -> None:
+        """Remove an option with its comments."""
+        self.values[section, key] = None
+
+    @classmethod
+    def combine(cls, drafts: Sequence[Self]) -> str:
+        file = drafts[0].file
+        intended, edits = deepcopy(file.data), []
+        for (section, key), value in (pair for draft in drafts for pair in draft.values.items()):
+            edits += _edits(file, section, key, value)
+            if value is None:
+                intended[section].pop(key.lower(), None)
+            else:
+                intended.setdefault(section, {})[key.lower()] = value_lines(value)
+        text = lines.ending_like(file.text, splice(file.text, edits))
+        try:
+            is_sound = check(text) == intended
+        except CodemodsError:
+            is_sound = False
+        if not is_sound:
+            raise Decline("configparser would not read the result as intended", "make this edit by hand")
+        return text
+
+
+def _edits(file: IniFile, name: str, key: str, value: str | None) -> list[Edit]:
+    text, section = file.text, file.sections.get(name)
+    option = section and section.get(key)
+    if value is None:
+        return (
+            [lines.without_lines(text, lines.comments_start(text, option.start), option.end)]
+            if option
+            else []
+        )
+    if option:
+        return _changed_lines(file, option, value)
+    if section:
+        return [lines.lines_below(text, _end_of(section), *_new_option(file, section, key, value))]
+    gap = [""] if text.strip() and not text.endswith(("\n\n", "\n\r\n")) else []
+    return [lines.lines_below(text, len(text), *gap, f"[{name}]", *_new_option(file, None, key, value))]
+
+
+def _end_of(section: Section) -> int:
+    return section.options[-1].end if section.options else section.start
+
+
+def _new_option(file: IniFile, section: Section | None, key: str, value: str) -> list[str]:
+    """It is written like the last option of its section, or else of the file."""
+    options = section.options if section and section.options else _all_options(file)
+    models = [option for option in options if file.value(option)[0]]
+    source = file.text[models[-1].start : models[-1].lines[0][0]] if models else ""
+    delimiter = re.search(r" ?[=:] ?(?=\s*$)", source)
+    indent = lines.indent_at(file.text, options[-1].start) if options else ""
+    first, *rest = (line.strip() for line in value.split("\n"))
+    head = f"{indent}{key}{delimiter[0] if delimiter else ' = '}{first}".rstrip()
+    return [head, *(indent + _step(file) + line for line in rest if line)]
+
+
+def _all_options(file: IniFile) -> list[Option]:
+    return [option for section in file.sections.values() for option in section.options]
+
+
+def _step(file: IniFile) -> str:
+    """How far the file indents the later lines of a value."""
+    option = next((option for option in _all_options(file) if len(option.lines) > 1), None)
+    if option is None:
+        return "    "
+    return lines.indent_at(file.text, option.end)[len(lines.indent_at(file.text, option.start)) :]
+
+
+def _changed_lines(file: IniFile, option: Option, value: str) -> list[Edit]:
+    text, spans = file.text, option.lines
+    first, *rest = (line.strip() for line in value.split("\n"))
+    rest = list(filter(None, rest))
+    edits = [_first_line(file, option, first)]
+    indent = lines.indent_at(text, option.end) + ("" if len(spans) > 1 else _step(file))
+    matcher = SequenceMatcher(None, file.value(option)[1:], rest, autojunk=False)
+    for tag, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        if tag == "equal":
+            continue
+        old, new = list(range(old_from + 1, old_to + 1)), rest[new_from:new_to]
+        while len(old) > len(new):
+            index = _least_like(file, option, old, new)
+            old.remove(index)
+            top = lines.comments_start(text, spans[index][0], spans[index - 1][1])
+            edits.append(lines.without_lines(text, top, spans[index][1]))
+        edits += (_replaced(text, spans[index], line) for index, line in zip(old, new, strict=False))
+        if added := new[len(old) :]:
+            edits.append(lines.lines_below(text, spans[old_to][1], *(indent + line for line in added)))
+    return edits
+
+
+def _least_like(file: IniFile, option: Option, old: list[int], new: list[str]) -> int:
+    """Which of the old lines goes, so that a line that is only reworded keeps its comments."""
+    if not new or len(old) > 20:
+        return old[-1]
+    written = file.value(option)
+    return min(
+        old, key=lambda index: max(SequenceMatcher(None, written[index], each).ratio() for each in new)
+    )
+
+
+def _replaced(text: str, span: tuple[int, int], line: str) -> Edit:
+    """A comment in the new line takes the place of the old one."""
+    has_comment = value_lines(line) != [line]
+    return Edit(span[0], line_end(text, span[1]) if has_comment else span[1], line)
+
+
+def _first_line(file: IniFile, option: Option, line: str) -> Edit:
+    text, (start, end) = file.text, option.lines[0]
+    head = text[option.start : start]
+    if not line:
+        return Edit(option.start + len(head.rstrip()) if start < end else start, end, "")
+    if not head.rstrip().endswith(("=", ":")):
+        return Edit(start, end, f" = {line}")
+    is_spaced = start == end and head.endswith((" =", ":"))
+    return _replaced(text, (start, end), " " * is_spaced + line)

@@ -1,0 +1,19 @@
+"""What the general TOML recipes share."""
+
+from codemods import File, Recipe, param
+from codemods.languages import toml, yaml
+
+
+class TomlRecipe(Recipe):
+    files = toml.FILES
+    path: yaml.Path = param("Where, as a JSONPath: $.tool.ruff['line-length'].")
+
+    def looks_for(self) -> str:
+        return str(self.path)
+
+
+def find(file: File, path: yaml.Path) -> list[toml.Keys]:
+    found = list(dict.fromkeys(path.locations(toml.read(file).data)))
+    if found:
+        file.mark_matched()
+    return found
