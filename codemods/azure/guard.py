@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from codemods.azure.callers import pipelines_reaching
+from codemods.azure.ownership import owns
 from codemods.azure.structure import is_pipeline
 from codemods.languages import yaml
 from codemods.model.change import Declined
+from codemods.model.file import File
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.recipe import Recipe
 from codemods.model.workspace import Workspace
@@ -15,9 +17,12 @@ from codemods.pipelines.guard import changes_to_blame
 
 
 class AzureRecipe(Recipe):
-    """A recipe for pipeline files. Changes that would stop a pipeline from compiling are declined."""
+    """A recipe for Azure's files only. Changes that would stop a pipeline from compiling are declined."""
 
     files: ClassVar[Sequence[str]] = yaml.FILES
+
+    def applies_to(self, file: File) -> bool:
+        return not file.exists or owns(file.workspace, file.path)
 
     def guard(self) -> Guard:
         return SpreadingGuard(keeps_compiling)

@@ -34,6 +34,8 @@ def visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings 
     findings = Findings()
     try:
         file = File(path, workspace, step.name, findings)
+        if not all(recipe.applies_to(file) for recipe in step.recipes):
+            return findings
         if all(condition(file) for condition in step.conditions):
             if step.parts:
                 from codemods.engine.together import visit_together

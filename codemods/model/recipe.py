@@ -63,6 +63,10 @@ class Recipe:
     def require(self, workspace: Workspace) -> None:
         """Raise Decline if the tree lacks something that the recipe needs. The recipe is then skipped."""
 
+    def applies_to(self, file: File) -> bool:
+        """Whether the recipe and its steps look at this file, where `files` cannot tell by the name."""
+        return True
+
     def visit(self, file: File) -> None:
         """Look at one file, and record changes, declined places and notes on it."""
 

@@ -15,8 +15,6 @@ MODULES = (
     "codemods.commands",
     "codemods.services",
     "codemods.azure",
-    "codemods.azure.matrix",
-    "codemods.azure.refactoring",
     "codemods.github",
     "codemods.branches",
     "codemods.testing",

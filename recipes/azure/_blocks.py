@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from codemods import Decline, azure
+from codemods import Decline
+from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 
 _ELSE = re.compile(r"\$\{\{\s*else")
@@ -57,12 +58,12 @@ def _ends_in_commented_keys(node: yaml.Node) -> bool:
     indent = len(line) - len(line.lstrip(" "))
     below = re.compile(rf".*((?:\n(?: {{{indent + 1},}}#.*|[ \r]*$))*)", re.MULTILINE).match(text, node.end)
     comments = [each.strip() for each in below[1].splitlines() if each.strip()] if below else []
-    is_block = azure.is_directive(node) or any(map(azure.is_directive, node.children[:1]))
+    is_block = is_directive(node) or any(map(is_directive, node.children[:1]))
     return bool(comments) and not is_block and all(map(_COMMENTED_KEY.match, comments))
 
 
 def _can_go(block: yaml.Node, going: set[yaml.Node]) -> bool:
-    is_block = azure.is_directive(block) or (not block.key and all(map(azure.is_directive, block.children)))
+    is_block = is_directive(block) or (not block.key and all(map(is_directive, block.children)))
     if not is_block or not block.parent or not going.issuperset(block.children):
         return False
     if any(start < block.end for start in commented_neighbours(block)):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from codemods import azure
+from codemods.azure.uses import ValueUse
 
 _READ = r"(?:@|'\$\{\{\s*@\s*\}\}'|(?:lower|upper)\(\s*@\s*\))"
 _FORMS = (
@@ -16,7 +16,7 @@ _PARTIAL = {"startswith": str.startswith, "endswith": str.endswith, "contains": 
 
 
 class ImageTest(NamedTuple):
-    use: azure.ValueUse
+    use: ValueUse
     function: str
     texts: dict[tuple[int, int], str]  # in lower case, by their span in the node's text
 
@@ -29,7 +29,7 @@ class ImageTest(NamedTuple):
         return [span for span, text in self.texts.items() if text == image.lower()]
 
 
-def image_test(use: azure.ValueUse) -> ImageTest | None:
+def image_test(use: ValueUse) -> ImageTest | None:
     for form in _FORMS:
         if found := re.search(form, use.masked, re.IGNORECASE):
             texts = {}

@@ -2,7 +2,8 @@
 
 import re
 
-from codemods import Decline, File, azure
+from codemods import Decline, File
+from codemods.azure.callers import calls_of
 from codemods.languages import yaml
 
 from ._mentions import scalars
@@ -32,7 +33,7 @@ def reads_of(root: yaml.Node, name: str) -> list[tuple[yaml.Node, re.Match[str]]
 
 def own_value(file: File, declaration: yaml.Node, name: str) -> yaml.Node:
     """The parameter's default. Raises Decline if a caller may give another value."""
-    for call in azure.calls_of(file.workspace, file.path):
+    for call in calls_of(file.workspace, file.path):
         given = call.get("parameters")
         keys = [each.name.lower() for each in (given.walk() if given else ()) if each is not given]
         if (given and given.text) or any(

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from codemods import Decline, File, Regex, Workspace, azure, param
+from codemods.azure.reads import related_files
+from codemods.azure.structure import is_pipeline
 from codemods.languages import yaml
 
 from ._mentions import scalars
@@ -18,7 +20,7 @@ class LegRecipe(azure.AzureRecipe):
 
     def matrices(self, file: File) -> Iterator[yaml.Node]:
         root = yaml.read(file).root
-        if root is None or not azure.is_pipeline(root):
+        if root is None or not is_pipeline(root):
             return
         named = [
             (job.children[0].text, matrix)
@@ -68,7 +70,7 @@ def check_leg_unread(workspace: Workspace, leg: yaml.Node) -> None:
     read = re.compile(
         rf"outputs\[\s*'(?:\w+\.)?{name}\.[^'.]+\.|Job(?:Display)?Name.*[' ]{name}'", re.IGNORECASE
     )
-    for root in (leg.file.root, *azure.related_files(workspace, leg.file.path)):
+    for root in (leg.file.root, *related_files(workspace, leg.file.path)):
         for scalar in scalars(root):
             if read.search(scalar.text):
                 reason = f"{scalar.file.path}:{scalar.line} needs the leg {leg.name}, which would go"

@@ -6,8 +6,6 @@ from fnmatch import fnmatchcase
 from codemods import Decline, File, azure, param
 from codemods.languages import yaml
 
-from ._scope import is_azure
-
 
 class PackageRecipe(azure.AzureRecipe):
     name: str = param("The package.")
@@ -16,10 +14,10 @@ class PackageRecipe(azure.AzureRecipe):
     def looks_for(self) -> str:
         return f"the parameter {self.list_}"
 
-    def root(self, file: File) -> yaml.Node | None:
-        """The document of a file of Azure's, or of one that holds nothing but parameters."""
+    def applies_to(self, file: File) -> bool:
+        """A file that holds nothing but parameters counts too."""
         sections = re.findall(r"^[^\s#-][^:\n]*", file.text, re.MULTILINE)
-        return yaml.read(file).root if sections == ["parameters"] or is_azure(file) else None
+        return sections == ["parameters"] or super().applies_to(file)
 
     def is_list(self, name: str) -> bool:
         return fnmatchcase(name.lower(), self.list_.lower())

@@ -1,6 +1,8 @@
 """Telling whether a job has a step already, however that is spelled there."""
 
-from codemods import Workspace, azure
+from codemods import Workspace
+from codemods.azure.structure import is_directive
+from codemods.azure.templates import template_path
 from codemods.languages import yaml
 
 
@@ -15,13 +17,13 @@ def _work(workspace: Workspace, step: yaml.Node) -> object:
         data.pop("displayName", None)
         if task := step.text_at("task"):
             data["task"] = task.lower()
-        if step.get("template") and (path := azure.template_path(workspace, step)):
+        if step.get("template") and (path := template_path(workspace, step)):
             data["template"] = ("file", path)
     return data
 
 
 def _data(node: yaml.Node) -> object:
     # Among `${{ }}` blocks the order counts, and a key may be repeated.
-    if isinstance(node, yaml.Mapping) and not any(map(azure.is_directive, node.children)):
+    if isinstance(node, yaml.Mapping) and not any(map(is_directive, node.children)):
         return {child.name: _data(child) for child in node.children}
     return node.content()

@@ -4,6 +4,8 @@ import re
 from typing import Literal
 
 from codemods import Decline, File, Regex, azure, param
+from codemods.azure.scripts import systems_of
+from codemods.azure.structure import is_directive, job_of
 from codemods.languages import yaml
 
 from ._steps import StepRecipe
@@ -27,9 +29,9 @@ class ScriptRecipe(StepRecipe):
 
     def check_script_is_bash(self, file: File, step: yaml.Node) -> None:
         """`script:` runs in cmd.exe on Windows, and in bash elsewhere."""
-        around = [each.name for each in (azure.job_of(step) or step).ancestors()]
-        is_handed_on = "parameters" in around and not azure.job_of(step)
-        found = {"unknown"} if is_handed_on else azure.systems_of(file.workspace, step)
+        around = [each.name for each in (job_of(step) or step).ancestors()]
+        is_handed_on = "parameters" in around and not job_of(step)
+        found = {"unknown"} if is_handed_on else systems_of(file.workspace, step)
         systems = {self.assume if system == "unknown" else system for system in found}
         if "windows" in systems:
             raise Decline("the step may run on Windows, where `script:` means cmd.exe", line=step.line)
@@ -52,7 +54,7 @@ def script_of(step: yaml.Node) -> yaml.Node | None:
 def check_keys(mapping: yaml.Node, known: tuple[str, ...], conditional: tuple[str, ...] = ()) -> None:
     """Only the `conditional` keys may stand under a `${{ if }}`."""
     for child in mapping.children:
-        if not azure.is_directive(child):
+        if not is_directive(child):
             if child.name not in known:
                 raise Decline(f"the step has {child.name}, which is not known to carry over", line=child.line)
         elif child.text or any(each.name not in conditional for each in azure.entries(child)):

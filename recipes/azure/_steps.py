@@ -4,6 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from codemods import CodemodsError, Decline, File, Regex, Workspace, azure, param
+from codemods.azure.called import with_called_scripts
+from codemods.azure.steps import is_step
+from codemods.azure.structure import is_directive, job_of
 from codemods.languages import yaml
 
 from ._mentions import key_of
@@ -20,7 +23,7 @@ class StepRecipe(azure.AzureRecipe):
 
     def step_lists(self, file: File) -> Iterator[list[yaml.Node]]:
         for steps in azure.step_lists(yaml.read(file).root):
-            job = azure.job_of(steps[0]) if steps else None
+            job = job_of(steps[0]) if steps else None
             if not self.jobs or (job and re.search(self.jobs, job.children[0].text)):
                 yield steps
 
@@ -70,7 +73,7 @@ class BesideStep(StepRecipe):
         found = [
             step
             for step in steps
-            if azure.is_step(step, name) or (name == "checkout" and step.text_at(name) not in ("", "none"))
+            if is_step(step, name) or (name == "checkout" and step.text_at(name) not in ("", "none"))
         ]
         return found[::-1] if self.after else found
 
@@ -79,12 +82,12 @@ def steps_anywhere(root: yaml.Node | None, name: str) -> Iterator[yaml.Node]:
     """Such steps in lists of any name, as in a template's argument or a parameter's default."""
     for node in root.walk() if root else ():
         is_work = any(map(node.get, ("task", "template", "script", "bash", "pwsh", "powershell")))
-        if is_work and azure.is_step(node, name):
+        if is_work and is_step(node, name):
             yield node
 
 
 def check_one_step(item: yaml.Node) -> None:
-    if len(item.children) > 1 and azure.is_directive(item.children[0]):
+    if len(item.children) > 1 and is_directive(item.children[0]):
         raise Decline("its branches hold different steps", "change them by hand", line=item.line)
 
 
@@ -99,7 +102,7 @@ def parts_of(workspace: Workspace, step: yaml.Node) -> list[yaml.Node]:
 
 def text_run_by(workspace: Workspace, parts: list[yaml.Node]) -> str:
     """These steps and templates, with the repository's scripts that they call."""
-    return azure.with_called_scripts(workspace, "\n".join(part.source for part in parts))
+    return with_called_scripts(workspace, "\n".join(part.source for part in parts))
 
 
 def readers_of(workspace: Workspace, parts: list[yaml.Node]) -> re.Pattern[str] | None:

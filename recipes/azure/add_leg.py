@@ -4,13 +4,11 @@ from codemods import Decline, Edit, File, param
 from codemods.languages import yaml
 
 from ._legs import LegRecipe, legs_named
-from ._scope import azure_files_only
 
 _SETTLE = "say what it becomes, with replace=OLD=NEW"
 _REFERENCE = re.compile(r"\$\{\{.*?\}\}|\$\([\w.-]+\)")
 
 
-@azure_files_only
 class AddLeg(LegRecipe):
     """Add a leg to matrices as a copy of its sibling, in a `strategy: matrix` and in a `jobMatrix` list.
 

@@ -14,7 +14,7 @@ class AddPackage(PackageRecipe):
     """
 
     def visit(self, file: File) -> None:
-        root = self.root(file)
+        root = yaml.read(file).root
         declarations = self.declarations(root)
         for declaration in declarations:
             with yaml.change(file, f"Add {self.name} to {self.list_}", declaration) as edit:

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from typing import Literal
 
 from codemods import CodemodsError, File, Recipe, Regex, azure, param
+from codemods.azure.structure import is_pipeline
 from codemods.languages import yaml
 
-from ._scope import azure_files_only
 from .pass_parameter import PassParameter
 
 _EMPTY = {"string": "''", "boolean": "false", "number": "0", "object": "{}"}
@@ -13,7 +13,6 @@ _SCALARS = {"string": r"(?s).*", "boolean": r"(?i)true|false", "number": r"[-+]?
 _LOSES_ZEROS = re.compile(r"\d+\.\d*0|0\d+")  # the untyped mapping form reads 3.10 as 3.1
 
 
-@azure_files_only
 class AddParameter(azure.AzureRecipe):
     """Declare a parameter, and pass it down to chosen templates.
 
@@ -74,7 +73,7 @@ class _Declare(Recipe):
 
     def visit(self, file: File) -> None:
         root, name = yaml.read(file).root, self._wanted.name
-        if root and (self._calls(root) if self._wanted.pass_to else azure.is_pipeline(root)):
+        if root and (self._calls(root) if self._wanted.pass_to else is_pipeline(root)):
             # All or none: a caller that declared it alone would overrule the template's own parameter.
             reached = self._reached(file, root)
             taken = [owner for owner, document in reached if not self._is_free(owner, document)]

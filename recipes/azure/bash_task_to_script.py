@@ -4,11 +4,9 @@ from codemods import Decline, File, Retired, param
 from codemods.languages import yaml
 
 from ._mentions import dismiss_all_but, scalars
-from ._scope import azure_files_only
 from ._scripts import INPUTS, STEP_KEYS, ScriptRecipe, check_keys, is_bash_task, script_of
 
 
-@azure_files_only
 class BashTaskToScript(ScriptRecipe):
     """Write each `Bash@3` task that has an inline script as a `bash:` or `script:` step.
 

@@ -1,13 +1,13 @@
 from codemods import Decline, File, azure, param
+from codemods.azure.reads import first_reader
+from codemods.azure.structure import is_directive, job_of
 from codemods.languages import yaml
 
 from ._blocks import commented_neighbours, delete_all
-from ._scope import azure_files_only
 
 _SERVICE_PREFIXES = ("system.", "agent.", "build.", "pipeline.", "azp_", "vsts_")
 
 
-@azure_files_only
 class DropVariable(azure.AzureRecipe):
     """Remove a job's variable, where neither the job nor any template that it reaches reads it.
 
@@ -22,15 +22,15 @@ class DropVariable(azure.AzureRecipe):
         for block in (node for node in (root.walk() if root else ()) if node.name == "variables"):
             if nodes := self._definitions(block):
                 with yaml.change(file, f"Drop the variable {self.name}", nodes[0]) as edit:
-                    job = azure.job_of(block)
+                    job = job_of(block)
                     if job is None or block not in azure.entries(job):
                         raise Decline(f"{self.name} is not one job's variable here", "remove it by hand")
                     if self.name.lower().startswith(_SERVICE_PREFIXES):
                         raise Decline(f"Azure itself may read {self.name}", "remove it by hand")
-                    if reader := azure.first_reader(file.workspace, job, self.name):
+                    if reader := first_reader(file.workspace, job, self.name):
                         raise Decline(f"{self.name} stays, since {reader}")
                     is_emptied = len(nodes) == len([*azure.entries(block), *azure.items(block)])
-                    is_inserted = any(azure.is_directive(each) and each.text for each in block.walk())
+                    is_inserted = any(is_directive(each) and each.text for each in block.walk())
                     holds_more = is_inserted or any(map(commented_neighbours, _blocks_of(block)))
                     delete_all(edit, [block] if is_emptied and not holds_more else nodes)
 
@@ -45,4 +45,4 @@ class DropVariable(azure.AzureRecipe):
 
 
 def _blocks_of(variables: yaml.Node) -> list[yaml.Node]:
-    return [variables, *filter(azure.is_directive, variables.walk())]
+    return [variables, *filter(is_directive, variables.walk())]

@@ -1,12 +1,10 @@
 from typing import Literal
 
 from codemods import CodemodsError, File, azure, param
+from codemods.azure.conditions import clauses, extend_condition
 from codemods.languages import yaml
 
-from ._scope import azure_files_only
 
-
-@azure_files_only
 class ExtendCondition(azure.AzureRecipe):
     """Join a clause to the condition of stages, jobs or steps. A missing one counts as `succeeded()`."""
 
@@ -16,7 +14,7 @@ class ExtendCondition(azure.AzureRecipe):
 
     def validate(self) -> None:
         call = f"and({self.clause})"
-        if not self.clause.strip() or len(azure.clauses(call) or ()) != 1 or call.count("'") % 2:
+        if not self.clause.strip() or len(clauses(call) or ()) != 1 or call.count("'") % 2:
             raise CodemodsError(f"{self.clause!r} is not one expression: check its brackets and quotes")
 
     def looks_for(self) -> str:
@@ -25,4 +23,4 @@ class ExtendCondition(azure.AzureRecipe):
     def visit(self, file: File) -> None:
         for match in self.path.find(file):
             with yaml.change(file, "Extend the condition", match) as edit:
-                azure.extend_condition(edit, match.node, self.clause.strip(), self.join)
+                extend_condition(edit, match.node, self.clause.strip(), self.join)

@@ -1,13 +1,12 @@
 import re
 
 from codemods import CodemodsError, Decline, Edit, File, Retired, azure, param
+from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
 from ._leg_lists import own_value, reads_of
-from ._scope import azure_files_only
 
 
-@azure_files_only
 class FlattenLegs(azure.AzureRecipe):
     """Make a parameter that holds one named list of legs hold that list itself.
 
@@ -59,6 +58,6 @@ class FlattenLegs(azure.AzureRecipe):
 
     def _rename(self, edit: yaml.Editor, root: yaml.Node, declaration: yaml.Node) -> None:
         if self.name.lower() not in ("", self.parameter.lower()):
-            if azure.declares(root, self.name):
+            if declares(root, self.name):
                 raise Decline(f"{self.name} is declared already", "choose another name")
             edit.set_text(declaration.key or declaration.get("name") or declaration, self.name)

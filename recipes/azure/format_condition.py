@@ -1,12 +1,11 @@
 from typing import Literal
 
 from codemods import Decline, File, azure, param
+from codemods.azure.conditions import clauses
+from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 
-from ._scope import azure_files_only
 
-
-@azure_files_only
 class FormatCondition(azure.AzureRecipe):
     """Lay out a long `and(...)` or `or(...)` condition with one clause to a line. The meaning stays.
 
@@ -28,7 +27,7 @@ class FormatCondition(azure.AzureRecipe):
             each for owner in owners for each in azure.entries(owner) if each.name == "condition"
         ):
             text = condition.text
-            spans = azure.clauses(text, "and") or azure.clauses(text, "or")
+            spans = clauses(text, "and") or clauses(text, "or")
             if spans and len(text) > self.longer_than:
                 with yaml.change(file, "Lay out the condition", condition) as edit:
                     if _is_one_line(condition):
@@ -62,5 +61,5 @@ def _is_one_line(condition: yaml.Node) -> bool:
 
 def _is_owner(node: yaml.Node) -> bool:
     """A stage, job or step. A `condition` in a parameter's value or an argument may be read as text."""
-    lists = (each.name for each in node.ancestors() if each.key and not azure.is_directive(each))
+    lists = (each.name for each in node.ancestors() if each.key and not is_directive(each))
     return not node.key and next(lists, "") in ("stages", "jobs", "steps")

@@ -3,12 +3,12 @@ import re
 from collections.abc import Iterator
 
 from codemods import CodemodsError, Decline, File, Recipe, Workspace, azure, param
-from codemods.azure.refactoring import inline_template
+from codemods.azure.callers import calls_of
+from codemods.azure.ownership import owns
 
-from ._scope import azure_files_only
+from ._refactoring.inlining import inline_template
 
 
-@azure_files_only
 class InlineTemplate(azure.AzureRecipe):
     """Replace each call of a template with what it holds, with the arguments filled in.
 
@@ -61,7 +61,7 @@ class _Leftover(azure.AzureRecipe):
 def _matches(workspace: Workspace, template: str) -> list[str]:
     end = posixpath.normpath(template.replace("\\", "/")).lstrip("/")
     found = [path for path in workspace.paths() if f"/{path}".endswith(f"/{end}")]
-    called = [path for path in found if azure.calls_of(workspace, path) or azure.owns(workspace, path)]
+    called = [path for path in found if calls_of(workspace, path) or owns(workspace, path)]
     return [end] if end in found else called
 
 
@@ -71,7 +71,7 @@ def _files_naming(template: File) -> Iterator[str]:
     mention = re.compile(rf"^[^#\n]*(?:(?<![\w.-]){name}|template:.*\}}\}}[^/\n]*$)", re.MULTILINE)
     for path in workspace.paths():
         try:
-            is_other = path != template.path and azure.owns(workspace, path)
+            is_other = path != template.path and owns(workspace, path)
             if is_other and mention.search(workspace.text(path) or ""):
                 yield path
         except CodemodsError:

@@ -3,11 +3,11 @@ from functools import partial
 from itertools import takewhile
 
 from codemods import CodemodsError, Decline, File, azure, param
+from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 
 from ._blocks import chain_of
 from ._same_step import does_the_same
-from ._scope import azure_files_only
 from ._steps import BesideStep, parts_of
 
 _STEP_KINDS = (
@@ -16,7 +16,6 @@ _STEP_KINDS = (
 )
 
 
-@azure_files_only
 class InsertStep(BesideStep):
     """Insert a step beside another, in each job that does not have it.
 
@@ -121,7 +120,7 @@ def _blocks_around(step: yaml.Node) -> Iterator[yaml.Node]:
 
 
 def _runs_whenever(step: yaml.Node, other: yaml.Node) -> bool:
-    return all(block.holds(other) for block in _blocks_around(step) if azure.is_directive(block))
+    return all(block.holds(other) for block in _blocks_around(step) if is_directive(block))
 
 
 def _exclude_each_other(step: yaml.Node, other: yaml.Node) -> bool:

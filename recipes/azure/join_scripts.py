@@ -2,16 +2,17 @@ import re
 from itertools import groupby
 
 from codemods import Decline, Edit, File, azure, param
+from codemods.azure.called import with_called_scripts
+from codemods.azure.structure import job_of
+from codemods.azure.templates import static_variables
 from codemods.languages import yaml
 
 from ._one_shell import check_nothing_handed_on, check_one_shell
-from ._scope import azure_files_only
 from ._scripts import INPUTS, STEP_KEYS, ScriptRecipe, check_keys, is_bash_task, script_of
 
 _PER_STEP = ("name", "continueOnError", "retryCountOnTaskFailure", "timeoutInMinutes")
 
 
-@azure_files_only
 class JoinScripts(ScriptRecipe):
     """Join neighbouring bash steps into the first of them. This changes how a failure stops them.
 
@@ -71,9 +72,7 @@ class JoinScripts(ScriptRecipe):
             raise Decline("a comment between them belongs to neither")
         earlier, later = _text(group), _text([step])
         check_one_shell(earlier, later)
-        check_nothing_handed_on(
-            azure.with_called_scripts(file.workspace, earlier), later, _variables(file, step)
-        )
+        check_nothing_handed_on(with_called_scripts(file.workspace, earlier), later, _variables(file, step))
 
     def _join(self, edit: yaml.Editor, group: list[yaml.Node]) -> None:
         first, script = group[0], script_of(group[0]) or group[0]
@@ -92,9 +91,9 @@ class JoinScripts(ScriptRecipe):
 
 def _variables(file: File, step: yaml.Node) -> set[str]:
     """Those that the YAML sets for the step, in lower case."""
-    legs = azure.entries((azure.job_of(step) or step.file.root or step).get("strategy", "matrix"))
+    legs = azure.entries((job_of(step) or step.file.root or step).get("strategy", "matrix"))
     of_legs = (value.name.lower() for leg in legs for value in azure.entries(leg))
-    return {*azure.static_variables(file.workspace, step), *of_legs}
+    return {*static_variables(file.workspace, step), *of_legs}
 
 
 def _text(steps: list[yaml.Node]) -> str:

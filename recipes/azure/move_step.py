@@ -1,12 +1,11 @@
-from codemods import Decline, File, azure, param
+from codemods import Decline, File, param
+from codemods.azure.steps import is_step
 from codemods.languages import yaml
 
 from ._blocks import chain_of
-from ._scope import azure_files_only
 from ._steps import STEP, BesideStep, check_one_step, parts_of, readers_of
 
 
-@azure_files_only
 class MoveStep(BesideStep):
     """Move a step, with its comments, to stand beside another step of its job."""
 
@@ -15,7 +14,7 @@ class MoveStep(BesideStep):
     def visit(self, file: File) -> None:
         for steps in self.step_lists(file):
             self.decline_in_templates(file, steps, self.step, self._needs_a_move)
-            moving = [step for step in steps if azure.is_step(step, self.step)]
+            moving = [step for step in steps if is_step(step, self.step)]
             anchor = self.anchor(file, [step for step in steps if step not in moving]) if moving else None
             if anchor:
                 with yaml.change(file, f"Move {self.step}", moving[0], spacing="neighbours") as edit:
@@ -25,7 +24,7 @@ class MoveStep(BesideStep):
         self.decline_elsewhere(file, self.step, self._needs_no_move)
 
     def _needs_a_move(self, steps: list[yaml.Node]) -> bool:
-        return any(azure.is_step(step, self.step) and not self._needs_no_move(step) for step in steps)
+        return any(is_step(step, self.step) and not self._needs_no_move(step) for step in steps)
 
     def _needs_no_move(self, step: yaml.Node) -> bool:
         anchors = self.candidates((step.parent or step).children)

@@ -4,10 +4,8 @@ from codemods import CodemodsError, Decline, Edit, File, Retired, azure, param
 from codemods.languages import yaml
 
 from ._leg_lists import own_value, reads_of
-from ._scope import azure_files_only
 
 
-@azure_files_only
 class ParameterToLegKey(azure.AzureRecipe):
     """Turn a parameter into a key of each leg, so that legs can differ in it.
 

@@ -1,13 +1,13 @@
 import re
 
 from codemods import CodemodsError, Decline, File, Regex, azure, param
+from codemods.azure.parameters import declares
+from codemods.azure.structure import is_directive, job_of
 from codemods.languages import yaml
 
 from ._blocks import chain_of
-from ._scope import azure_files_only
 
 
-@azure_files_only
 class PassParameter(azure.AzureRecipe):
     """Pass a parameter to the chosen templates, wherever they are called.
 
@@ -63,7 +63,7 @@ class PassParameter(azure.AzureRecipe):
                 template
                 and template.file.path not in seen
                 and not self.value
-                and azure.declares(template, self.name)
+                and declares(template, self.name)
             ):
                 seen.add(template.file.path)
                 self._visit(file.open(template.file.path), seen)
@@ -76,7 +76,7 @@ class PassParameter(azure.AzureRecipe):
 
     def _is_passed_in_part(self, argument: yaml.Node) -> bool:
         block = argument.parent
-        if argument.name.lower() != self.name.lower() or block is None or not azure.is_directive(block):
+        if argument.name.lower() != self.name.lower() or block is None or not is_directive(block):
             return False
         chain = chain_of(block)
         return "".join(chain[-1].name.split()) != "${{else}}" or not all(
@@ -84,7 +84,7 @@ class PassParameter(azure.AzureRecipe):
         )
 
     def _wanted(self, call: yaml.Node) -> bool:
-        job = azure.job_of(call)
+        job = job_of(call)
         if job is None:
             return not self.jobs
         name = job.children[0].text
@@ -95,7 +95,7 @@ class PassParameter(azure.AzureRecipe):
     def _check(self, root: yaml.Node | None, template: yaml.Node | None) -> None:
         if template is None:
             raise Decline("the template is missing or in another repository", f"pass {self.name} by hand")
-        if not azure.declares(template, self.name):
+        if not declares(template, self.name):
             raise Decline(f"{template.file.path} does not declare {self.name}", "declare it there first")
-        if not self.value and not azure.declares(root, self.name):
+        if not self.value and not declares(root, self.name):
             raise Decline(f"this file does not declare {self.name}", "declare it here first")

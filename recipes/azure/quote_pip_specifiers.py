@@ -6,12 +6,10 @@ from codemods import File, azure, param
 from codemods.languages import yaml
 
 from ._packages import default_of
-from ._scope import azure_files_only
 
 _SPECIFIER = re.compile(r"[<>=~!]")
 
 
-@azure_files_only
 class QuotePipSpecifiers(azure.AzureRecipe):
     """Put quotes around pip requirements that hold a version, such as numpy>=1.21. The data stays equal."""
 

@@ -1,15 +1,14 @@
 import re
 
-from codemods import Decline, File, Retired, azure
+from codemods import Decline, File, Retired
+from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 
 from ._blocks import delete_all
 from ._legs import LegRecipe, check_leg_unread, legs_named
 from ._mentions import key_of, scalars
-from ._scope import azure_files_only
 
 
-@azure_files_only
 class RemoveLeg(LegRecipe):
     """Remove a leg from matrices, in a `strategy: matrix` and in a `jobMatrix` list.
 
@@ -34,7 +33,7 @@ class RemoveLeg(LegRecipe):
             first = found[0][1][0]
             with yaml.change(file, f"Remove the leg {self.name}", first, spacing="neighbours") as edit:
                 for matrix, legs in found:
-                    if all(leg in legs or azure.is_directive(leg) for leg in matrix.children):
+                    if all(leg in legs or is_directive(leg) for leg in matrix.children):
                         reason = "no leg would be sure to remain"
                         if len(found) > 1:
                             reason += f", so all {len(found)} matrices of this file keep {self.name}"

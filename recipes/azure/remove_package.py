@@ -22,7 +22,7 @@ class RemovePackage(PackageRecipe):
         ]
 
     def visit(self, file: File) -> None:
-        root = self.root(file)
+        root = yaml.read(file).root
         defaults = {each: packages for each in self.declarations(root) if (packages := default_of(each))}
         for declaration, packages in defaults.items():
             with yaml.change(file, f"Remove {self.name} from {self.list_}", packages) as edit:

@@ -2,11 +2,12 @@ import re
 from collections.abc import Iterator
 
 from codemods import Decline, File, Retired, azure, param
+from codemods.azure.reads import related_files
+from codemods.azure.steps import is_step
 from codemods.languages import yaml
 
 from ._blocks import delete_all
 from ._mentions import dismiss_all_but, scalars
-from ._scope import azure_files_only
 from ._steps import STEP, StepRecipe, check_one_step, parts_of, readers_of, steps_anywhere, text_run_by
 
 _SETS_COMPUTED = re.compile(
@@ -15,7 +16,6 @@ _SETS_COMPUTED = re.compile(
 )
 
 
-@azure_files_only
 class RemoveStep(StepRecipe):
     """Remove a step with its comments, and a `${{ if }}` that held nothing else.
 
@@ -51,7 +51,7 @@ class RemoveStep(StepRecipe):
         dismiss_all_but(file, steps_anywhere(yaml.read(file).root, self.step))
 
     def _going(self, steps: list[yaml.Node]) -> list[yaml.Node]:
-        return [step for step in steps if azure.is_step(step, self.step)]
+        return [step for step in steps if is_step(step, self.step)]
 
 
 def _check_unread(file: File, step: yaml.Node, going: list[yaml.Node]) -> None:
@@ -61,7 +61,7 @@ def _check_unread(file: File, step: yaml.Node, going: list[yaml.Node]) -> None:
     pattern = readers_of(file.workspace, parts)
     if pattern is None:
         return
-    for root in (step.file.root, *azure.related_files(file.workspace, file.path)):
+    for root in (step.file.root, *related_files(file.workspace, file.path)):
         for scalar in scalars(root):
             if pattern.search(scalar.text) and not any(each.holds(scalar) for each in going + parts):
                 reason = f"{scalar.file.path}:{scalar.line} reads what the step sets"
@@ -73,7 +73,7 @@ def _downloads_from(file: File, step: yaml.Node) -> Iterator[yaml.Node]:
     names = {
         each.text.lower() for part in parts_of(file.workspace, step) for each in _artifacts(part, "publish")
     }
-    for root in (step.file.root, *azure.related_files(file.workspace, file.path)) if names else ():
+    for root in (step.file.root, *related_files(file.workspace, file.path)) if names else ():
         yield from (each for each in _artifacts(root, "download") if each.text.lower() in names)
 
 

@@ -1,15 +1,17 @@
 import re
 
 from codemods import CodemodsError, Decline, File, Retired, azure, param
+from codemods.azure.reads import related_files
+from codemods.azure.references import rename_job
+from codemods.azure.structure import job_of
+from codemods.azure.uses import uses_of
 from codemods.languages import yaml
 
 from ._mentions import dismiss_all_but, scalars
-from ._scope import azure_files_only
 
 _OWN_NAME = re.compile(r"(?:Agent|System)[._](?:Job|Phase)(?:Display)?Name", re.IGNORECASE)
 
 
-@azure_files_only
 class RenameJob(azure.AzureRecipe):
     """Rename a job, with the `dependsOn`, conditions and output references that name it, in any file.
 
@@ -41,7 +43,7 @@ class RenameJob(azure.AzureRecipe):
                 with yaml.change(file, f"Rename the job {self.old} to {self.new}", job) as edit:
                     for scalar in filter(self._tests_own_name, scalars(job)):
                         raise Decline(f"line {scalar.line} tests the job's own name", "change that first")
-                    azure.rename_job(edit, file.workspace, job, self.new)
+                    rename_job(edit, file.workspace, job, self.new)
                     if _OWN_NAME.search(job.source):
                         edit.note("the job reads its own name, so what it names after itself may change")
         dismiss_all_but(file, (scalar for scalar in scalars(root) if self._may_name_job(file, scalar)))
@@ -56,16 +58,16 @@ class RenameJob(azure.AzureRecipe):
             return self._tests_own_name(scalar) or self._reads_dependency(file, scalar)
         # An id that an argument gives, or that an unread template of jobs takes.
         return any(
-            azure.job_of(use.node) is None
+            job_of(use.node) is None
             if use.is_out_of_reach
             else use.is_whole and use.node.name in ("job", "deployment")
-            for use in azure.uses_of(file.workspace, scalar)
+            for use in uses_of(file.workspace, scalar)
         )
 
     def _reads_dependency(self, file: File, scalar: yaml.Node) -> bool:
         """Whether it reads a dependency of that name, in a pipeline where that cannot be a stage."""
         if not re.search(self._read, scalar.text, re.IGNORECASE):
             return False
-        roots = (scalar.file.root, *azure.related_files(file.workspace, file.path))
+        roots = (scalar.file.root, *related_files(file.workspace, file.path))
         stages = (each.text for root in roots for each in scalars(root) if each.name == "stage")
         return self.old.lower() not in map(str.lower, stages)

@@ -1,13 +1,14 @@
 import re
 
 from codemods import CodemodsError, Decline, Edit, File, Retired, azure, param
+from codemods.azure.reads import related_files
+from codemods.azure.uses import ValueUse, uses_of
 from codemods.languages import yaml
 
 from ._blocks import delete_all
 from ._image_tests import ImageTest, image_test
 from ._legs import check_leg_unread
 from ._mentions import key_of, scalars
-from ._scope import azure_files_only
 
 # Shown names, a cache's keys, and ids, whose links the guard checks.
 _LABELS = ("displayName", "testRunTitle", "key", "restoreKeys", "job", "dependsOn")
@@ -15,7 +16,6 @@ _NAMES_ARTIFACT = ("artifact", "artifactname")
 _ECHO = re.compile(r"""^\s*(?:echo|Write-Host)\s[^\n|>;&#`]*@[^\n|>;&`]*$""", re.MULTILINE | re.IGNORECASE)
 
 
-@azure_files_only
 class ReplaceImage(azure.AzureRecipe):
     """Replace a hosted image in each `vmImage`, and in the values that end up in one.
 
@@ -75,7 +75,7 @@ class ReplaceImage(azure.AzureRecipe):
         return sorted(group, key=lambda each: (each.file.path, each.start))
 
     def _replace(self, edit: yaml.Editor, file: File, group: list[yaml.Node]) -> None:
-        uses = dict.fromkeys(use for value in group for use in azure.uses_of(file.workspace, value))
+        uses = dict.fromkeys(use for value in group for use in uses_of(file.workspace, value))
         tests = list(filter(None, (self._test_in(file, use) for use in uses)))
         renamed = [test for test in tests if test.spans_of(self.old)]
         for other in _values_around(file, {test.use for test in renamed}, self.new):
@@ -91,7 +91,7 @@ class ReplaceImage(azure.AzureRecipe):
             if not any(double.holds(value) for double in doubles.values()):
                 edit.set_text(value, self.new)
 
-    def _test_in(self, file: File, use: azure.ValueUse) -> ImageTest | None:
+    def _test_in(self, file: File, use: ValueUse) -> ImageTest | None:
         """The comparison that the use is, or None for a harmless use. Any other is declined."""
         key = key_of(use.node)
         if test := image_test(use):
@@ -111,7 +111,7 @@ class ReplaceImage(azure.AzureRecipe):
             self.old.lower() in each.text.lower() and each.text.lower() != self.old.lower()
             if key_of(each).lower() not in _NAMES_ARTIFACT
             else self.old.lower() in each.text.lower()
-            for root in (yaml.read(file).root, *azure.related_files(file.workspace, file.path))
+            for root in (yaml.read(file).root, *related_files(file.workspace, file.path))
             for each in scalars(root)
             if key_of(each) not in ("condition", "displayName") and not each.is_key
         )
@@ -145,15 +145,15 @@ def _values(root: yaml.Node | None, image: str) -> list[yaml.Node]:
     return [each for each in scalars(root) if not each.is_key and each.text.lower() == image.lower()]
 
 
-def _values_around(file: File, uses: set[azure.ValueUse], image: str) -> list[yaml.Node]:
+def _values_around(file: File, uses: set[ValueUse], image: str) -> list[yaml.Node]:
     """The image's name as a value, in each pipeline that has one of these uses."""
     files = {use.node.file for use in uses}
-    roots = {root for each in files for root in (each.root, *azure.related_files(file.workspace, each.path))}
+    roots = {root for each in files for root in (each.root, *related_files(file.workspace, each.path))}
     return [value for root in roots for value in _values(root, image)]
 
 
-def _readers(file: File, value: yaml.Node) -> set[azure.ValueUse]:
-    return set(file.workspace.remember(azure.uses_of, value))
+def _readers(file: File, value: yaml.Node) -> set[ValueUse]:
+    return set(file.workspace.remember(uses_of, value))
 
 
 def _is_image(file: File, value: yaml.Node) -> bool:
@@ -166,12 +166,12 @@ def _is_vm_image(node: yaml.Node) -> bool:
     return key_of(node).lower() == "vmimage" and not is_a_steps
 
 
-def _is_pool(use: azure.ValueUse) -> bool:
+def _is_pool(use: ValueUse) -> bool:
     """Whether it gives a job its image, alone or as part of a whole pool."""
     return use.is_whole and (_is_vm_image(use.node) or use.node.name == "pool")
 
 
-def _is_presence_test(use: azure.ValueUse) -> bool:
+def _is_presence_test(use: ValueUse) -> bool:
     return re.fullmatch(r"\$\{\{\s*(?:else)?if\s+(?:@|not\(\s*@\s*\))\s*\}\}", use.masked) is not None
 
 

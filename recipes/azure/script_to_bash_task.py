@@ -2,11 +2,9 @@ from codemods import File, Retired, azure
 from codemods.languages import yaml
 
 from ._mentions import dismiss_all_but
-from ._scope import azure_files_only
 from ._scripts import INPUTS, STEP_KEYS, ScriptRecipe, check_keys, is_bash_task, script_of
 
 
-@azure_files_only
 class ScriptToBashTask(ScriptRecipe):
     """Write `script:` and `bash:` steps as the task `Bash@3`.
 

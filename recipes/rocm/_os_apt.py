@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from codemods import Edit, File, Workspace, azure
+from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
 from ._systems import BUILT_ON, INSTALLS, Scope, Systems, SystemsStep, is_limited, limit
@@ -69,7 +70,7 @@ class LimitApt(SystemsStep):
         for step in steps:
             template = azure.called_template(file.workspace, step) if step.get("template") else None
             if template:
-                if not azure.declares(template, "packageManager") and uses_apt(file.workspace, template):
+                if not declares(template, "packageManager") and uses_apt(file.workspace, template):
                     apt_only.append(step)
             elif step.get("template"):
                 reason = "the template is missing or in another repository, and may use apt"

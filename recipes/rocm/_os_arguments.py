@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from codemods import CodemodsError, File, Recipe, Workspace, azure
+from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
 from ._os_apt import is_all_or_nothing, uses_apt
@@ -54,7 +55,7 @@ class Declare(Recipe):
 
     def visit(self, file: File) -> None:
         root, name = yaml.read(file).root, self._name
-        if root is None or azure.declares(root, name) or not is_in_use(file):
+        if root is None or declares(root, name) or not is_in_use(file):
             return
         if _needs(file.workspace, root, name):
             with yaml.change(file, f"Declare {name}", root) as edit:
@@ -74,7 +75,7 @@ class Pass(SystemsStep):
         for scope in self.scopes(file, self._name):
             for call in azure.template_calls(scope.node.get("steps")):
                 template = azure.called_template(file.workspace, call)
-                if azure.declares(template, self._name):
+                if declares(template, self._name):
                     with yaml.change(file, f"Pass {self._name}", call) as edit:
                         azure.pass_argument(edit, call, self._name, scope.value(self._name))
                 elif self._name == "os" and template and _is_shared_unawares(file.workspace, template):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from codemods import Decline, File, Recipe, Workspace, azure
+from codemods.azure.callers import calls_of
+from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
 from ._systems import INSTALLS, is_limited
@@ -41,7 +43,7 @@ class InstallWithDnf(Recipe):
     def visit(self, file: File) -> None:
         root = yaml.read(file).root
         steps = root.get("steps") if root else None
-        if root is None or steps is None or not azure.declares(root, "packageManager"):
+        if root is None or steps is None or not declares(root, "packageManager"):
             return
         wanted = [package for call in _calls(file) for package in _packages(file, call)]
         names = {each.text: self._known[each.text] for each in wanted if each.text in self._known}
@@ -49,7 +51,7 @@ class InstallWithDnf(Recipe):
         declaration = azure.declared_parameters(root).get(_TABLE.lower())
         table = declaration and (declaration if declaration.key else declaration.get("default"))
         with yaml.change(file, "Install with dnf", steps) as edit:
-            if not azure.declares(root, "aptPackages"):
+            if not declares(root, "aptPackages"):
                 raise Decline("the template has no aptPackages", "write the steps for dnf by hand")
             if table:
                 self._extend(edit, table, names)
@@ -71,7 +73,7 @@ class InstallWithDnf(Recipe):
 
 def _calls(file: File) -> Iterator[yaml.Node]:
     """The calls that say which package manager to use."""
-    calls = azure.calls_of(file.workspace, file.path)
+    calls = calls_of(file.workspace, file.path)
     return (call for call in calls if call.get("parameters", "packageManager") and not is_limited(call))
 
 
@@ -92,7 +94,7 @@ def _lists(workspace: Workspace, argument: yaml.Node) -> list[yaml.Node]:
     declaration = azure.declared_parameters(argument.file.root).get(name)
     if declaration is None:
         return [argument]
-    calls = azure.calls_of(workspace, argument.file.path)
+    calls = calls_of(workspace, argument.file.path)
     given = [
         each for call in calls for each in azure.entries(call.get("parameters")) if each.name.lower() == name
     ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemods import File, Recipe, azure
+from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
 from ._conventions import is_test_job
@@ -45,7 +46,7 @@ class SystemsStep(Recipe):
     def scopes(self, file: File, name: str) -> Iterator[Scope]:
         """The file's template or jobs, where `os` or `packageManager` is at hand."""
         root, managers = yaml.read(file).root, self.systems.managers
-        if root and root.get("steps") and azure.declares(root, name):
+        if root and root.get("steps") and declares(root, name):
             yield Scope(root, "parameters", managers)
         for job in filter(runs_by_system, azure.jobs(root)):
             yield Scope(job, "job", dict([*managers.items()][:1]) if is_test_job(job) else managers)

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from codemods import Decline, File, Recipe, Use, Workspace, azure
+from codemods.azure.conditions import extend_condition
+from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
-from ..azure._scope import azure_files_only
 from ._conventions import COMPONENTS, STEPS, TEST_JOB, is_test_job, require_template
 
 _NAME = "aggregatePipeline"
@@ -18,7 +19,6 @@ _SEPARATE = f"${{{{ if eq(parameters.{_NAME}, false) }}}}"
 _SHARED_INPUTS = ("allowPartiallySucceededBuilds", "targetPath")
 
 
-@azure_files_only
 class AggregatePipeline(azure.AzureRecipe):
     """Add ROCm's `aggregatePipeline` flag, with which components take their dependencies from the same run.
 
@@ -48,7 +48,7 @@ class AggregatePipeline(azure.AzureRecipe):
 
 
 def _require_flag(root: yaml.Node | None) -> None:
-    if not azure.declares(root, _NAME):
+    if not declares(root, _NAME):
         raise Decline(f"this file does not declare {_NAME}", "declare it here first")
 
 
@@ -65,7 +65,7 @@ class _BranchDownload(Recipe):
                 with yaml.change(file, "Download from the same run in an aggregate pipeline", inputs) as edit:
                     _require_flag(root)
                     pattern = "**/${{ parameters.componentName }}*"
-                    if azure.declares(root, "fileFilter"):
+                    if declares(root, "fileFilter"):
                         pattern += "${{ parameters.fileFilter }}*"
                     same_run = {"buildType": yaml.Fragment("'current'"), "itemPattern": pattern}
                     shared = {entry.name: entry for entry in inputs.children if entry.name in _SHARED_INPUTS}
@@ -82,4 +82,4 @@ class _SkipTests(Recipe):
                     file, "Skip the tests in an aggregate pipeline", job.get("condition") or job
                 ) as edit:
                     _require_flag(root)
-                    azure.extend_condition(edit, job, f"eq(${{{{ parameters.{_NAME} }}}}, False)")
+                    extend_condition(edit, job, f"eq(${{{{ parameters.{_NAME} }}}}, False)")

@@ -2,10 +2,14 @@ import re
 from collections.abc import Iterator
 
 from codemods import Decline, Edit, File, Recipe, Use, azure
-from codemods.azure.matrix import MatrixOptions, convert_matrices
+from codemods.azure.callers import calls_of
+from codemods.azure.conditions import clauses
+from codemods.azure.parameters import declares
+from codemods.azure.structure import job_of
 from codemods.languages import yaml
 
-from ..azure._scope import azure_files_only
+from ..azure._matrix.conversion import convert_matrices
+from ..azure._matrix.options import MatrixOptions
 from ._conventions import COMPONENTS, STEPS, is_test_job
 
 _TARGET = "JOB_GPU_TARGET"
@@ -15,7 +19,6 @@ _TEST_SWITCH = re.compile(r"variables(?:\.|\[')(ENABLE|DISABLED)_GFX\w+?_TESTS(?
 _TARGET_READ = re.compile(rf"variables(?:\.{_TARGET}\b|\['{_TARGET}'\])")
 
 
-@azure_files_only
 class JobMatrix(azure.AzureRecipe):
     """Turn the GPU matrices of ROCm's components into a `jobMatrix` parameter and loops.
 
@@ -34,6 +37,11 @@ class JobMatrix(azure.AzureRecipe):
         yield Use("azure.drop-variable", {"name": _TARGET, "value": "${{ job.target }}"}, files=[COMPONENTS])
 
 
+class _Options(MatrixOptions):
+    derive = _POOL
+    label_legs = True
+
+
 class _Convert(Recipe):
     def visit(self, file: File) -> None:
         jobs = {job.text_at("job"): job for job in azure.jobs(yaml.read(file).root)}
@@ -45,15 +53,13 @@ class _Convert(Recipe):
                 f"{name}_testing" in jobs and jobs[f"{name}_testing"].get("strategy")
             ):
                 names[name], lists[name] = name.removesuffix("_build") + "_build", "buildJobs"
-        options = MatrixOptions(
+        options = _Options(
             job_names=names,
             list_names=lists,
             keys=_KEYS,
-            drop=[*_KEYS, *_POOL],
-            derive=_POOL,
+            drop_variables=[*_KEYS, *_POOL],
             pair_legs=True,
             keep_shown_names=False,
-            label_legs=True,
             accept_unknown_callers=True,
         )
         convert_matrices(file, options)
@@ -82,7 +88,7 @@ class _TestPerTarget(Recipe):
                 and _TEST_SWITCH.search(condition.text)
             ):
                 text = _TEST_SWITCH.sub(r"variables['\1_${{ upper(job.target) }}_TESTS']", condition.text)
-                first, *others = [text[start:end] for start, end in azure.clauses(text) or [(0, len(text))]]
+                first, *others = [text[start:end] for start, end in clauses(text) or [(0, len(text))]]
                 with yaml.change(file, "Switch each target's tests by its own variables", condition) as edit:
                     if others:
                         edit.set_lines(
@@ -103,12 +109,12 @@ class _ReadParameter(Recipe):
 
     def visit(self, file: File) -> None:
         root = yaml.read(file).root if _TARGET in file.text else None
-        if not root or not azure.declares(root, "gpuTarget"):
+        if not root or not declares(root, "gpuTarget"):
             return
         conditions = [
             node for node in root.walk() if node.name == "condition" and _TARGET_READ.search(node.text)
         ]
-        calls = azure.calls_of(file.workspace, file.path)
+        calls = calls_of(file.workspace, file.path)
         if not conditions or not any(_target_of(call) == "${{ job.target }}" for call in calls):
             return
         with yaml.change(file, f"Read the gpuTarget parameter in place of {_TARGET}", conditions[0]) as edit:
@@ -125,7 +131,7 @@ class _ReadParameter(Recipe):
 
 def _target_of(call: yaml.Node) -> str | None:
     """The variable's value in the calling job; None if only the run knows it."""
-    job = azure.job_of(call)
+    job = job_of(call)
     if job is None or _TARGET in (job.get("strategy") or job.children[0]).source:
         return None
     block = job.get("variables")

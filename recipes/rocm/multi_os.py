@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from codemods import CodemodsError, File, Retired, Use, Workspace, azure, param
 from codemods.languages import yaml
 
-from ..azure._scope import azure_files_only
 from ._conventions import COMPONENTS, STEPS, require_template
 from ._dnf_names import DNF_NAMES
 from ._os_apt import APT_TOOL, NAME_OF_APT, LimitApt
@@ -19,7 +18,6 @@ _RELEASE = rf"{BUILT_ON}|\bjammy\b"
 _ADVICE = "limit it to that system, or write it for each"
 
 
-@azure_files_only
 class MultiOs(azure.AzureRecipe):
     """Build ROCm's components on several operating systems, in a tree that rocm.modernize has migrated.
 

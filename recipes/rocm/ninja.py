@@ -1,7 +1,6 @@
 from codemods import Decline, Edit, File, azure, commands
 from codemods.languages import yaml
 
-from ..azure._scope import azure_files_only
 from ..cmake._flags import configures
 from ..cmake._make import MENTION, in_the_way
 from ..cmake._ninja import Variables, check_generator, generator_of
@@ -12,7 +11,6 @@ _FLAGS, _PACKAGE = "extraBuildFlags", "ninja-build"
 _ONLY_NINJA = ">-\n  -GNinja"
 
 
-@azure_files_only
 class Ninja(azure.AzureRecipe):
     """Build ROCm's components with Ninja.
 

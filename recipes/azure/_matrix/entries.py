@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from codemods.azure.matrix.legs import Leg
-from codemods.azure.matrix.loop import Loop
 from codemods.languages import yaml
 from codemods.languages.yaml.layout import comments_start, opens_line, style_at
 from codemods.languages.yaml.quoting import quote
+
+from .legs import Leg
+from .loop import Loop
 
 
 class _Comments:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from codemods.azure.matrix import naming
-from codemods.azure.matrix.loop import Loop, loop_names
-from codemods.azure.matrix.options import MatrixOptions
-from codemods.azure.matrix.variables import VariableEdits
 from codemods.azure.references import check_free, references_to
 from codemods.azure.structure import entries, job_of
 from codemods.languages import yaml
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
+
+from . import naming
+from .loop import Loop, loop_names
+from .options import MatrixOptions
+from .variables import VariableEdits
 
 _JOB_KEYS = ("strategy", "pool", "container", "services", "workspace", "continueOnError", "steps")
 

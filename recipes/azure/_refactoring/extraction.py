@@ -5,13 +5,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from codemods.azure.callers import pipelines_reaching
-from codemods.azure.refactoring import naming
-from codemods.azure.refactoring.merging import Merger
-from codemods.azure.refactoring.options import ExtractOptions
-from codemods.azure.refactoring.paths import azure_documents
-from codemods.azure.refactoring.search import Search
-from codemods.azure.refactoring.steps import step_lists
-from codemods.azure.refactoring.writing import Writer
 from codemods.azure.templates import reached_templates
 from codemods.languages import yaml
 from codemods.model.edits import Edit
@@ -19,6 +12,14 @@ from codemods.model.errors import Decline
 from codemods.model.file import File
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import root_of
+
+from . import naming
+from .merging import Merger
+from .options import ExtractOptions
+from .paths import azure_documents
+from .search import Search
+from .steps import step_lists
+from .writing import Writer
 
 MAX_FILES = 100  # that the service lets one pipeline include
 _ENDS = (".yml", ".yaml")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from codemods.azure.refactoring.steps import Field, Input, Step
-from codemods.azure.refactoring.values import SCRIPTS, Part, differing_words
+from .steps import Field, Input, Step
+from .values import SCRIPTS, Part, differing_words
 
 _DECLARATION_LINES = 2
 

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from codemods.azure.arguments import argument_of, passes_through
 from codemods.azure.macros import SETS_VARIABLE, lookup_of, macro_of, readers_of
-from codemods.azure.matrix import naming
-from codemods.azure.matrix.loop import Loop, loop_names
-from codemods.azure.matrix.options import MatrixOptions
 from codemods.azure.reads import first_reader, scalars, search, surroundings
 from codemods.azure.structure import entries, items
 from codemods.languages import yaml
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline, place
 from codemods.model.workspace import Workspace
+
+from . import naming
+from .loop import Loop, loop_names
+from .options import MatrixOptions
 
 _AGENT_KEYS = ("pool", "container", "services")
 _MACRO_IN_COMMENT = re.compile(r"#[^#\n]*\$\(")
@@ -42,7 +43,7 @@ class VariableEdits:
         ]
         self.notes: list[tuple[int, str]] = []
         self._replace_identity()
-        dropping = {name.lower() for name in options.drop}
+        dropping = {name.lower() for name in options.drop_variables}
         kept = []
         for name in loop.matrix.variables:
             if not (name in dropping and self._dropped(name)):

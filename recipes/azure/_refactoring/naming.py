@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, combinations, count, takewhile
 
-from codemods.azure.refactoring.merging import Difference, Merger
-from codemods.azure.refactoring.reads import EXPRESSION, reads_in
-from codemods.azure.refactoring.steps import Input, Step, written_steps
-from codemods.azure.refactoring.values import SCRIPTS
 from codemods.azure.structure import entries
+
+from .merging import Difference, Merger
+from .reads import EXPRESSION, reads_in
+from .steps import Input, Step, written_steps
+from .values import SCRIPTS
 
 _LONGEST_NAME = 44
 _VAGUE_FILE_NAMES = ("ci", "main", "pipeline", "pipelines", "job", "jobs", "steps", "template")

@@ -41,10 +41,15 @@ def test_built_in_recipes(tree, example):
     assert not others.keys() & {*result.changed, *reported}
 
 
-def test_a_users_own_recipe_still_visits_them(tree):
+def test_a_users_own_recipe_passes_over_them_unless_it_says_otherwise(tree):
     class Names(azure.AzureRecipe):
         def visit(self, file):
             file.note(1, "seen")
 
-    tree.write({"cloudbuild.yml": "steps:\n- name: gcc\n"})
-    assert [note.path for note in codemods.run(Names(), root=tree.root).notes] == ["cloudbuild.yml"]
+    class AllNames(Names):
+        def applies_to(self, file):
+            return True
+
+    tree.write({"cloudbuild.yml": "steps:\n- name: gcc\n", "job.yml": "steps:\n- script: gcc\n"})
+    assert [note.path for note in codemods.run(Names(), root=tree.root).notes] == ["job.yml"]
+    assert len(codemods.run(AllNames(), root=tree.root).notes) == 2

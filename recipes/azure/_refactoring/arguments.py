@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from codemods.azure.compiler import conversions, expressions, values
 from codemods.azure.compiler.expressions import Call, Expression, Literal, Lookup, Name
 from codemods.azure.compiler.functions import FUNCTIONS
-from codemods.azure.refactoring import places
-from codemods.azure.refactoring.reads import is_one_expression
 from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 from codemods.languages.yaml.quoting import Unquoted
 from codemods.model.errors import CodemodsError, Decline
+
+from . import places
+from .reads import is_one_expression
 
 _TAKE_LISTS = ("length", "join", "containsvalue", "converttojson", "coalesce", "iif")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*")

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from os.path import commonprefix
 from typing import NamedTuple
 
-from codemods.azure.refactoring import layout, naming
-from codemods.azure.refactoring.merging import Merger, Run, Use, merged
-from codemods.azure.refactoring.paths import path_for_call
-from codemods.azure.refactoring.steps import MARK
 from codemods.languages import yaml
 from codemods.languages.yaml.layout import body_end
 from codemods.languages.yaml.quoting import quote
 from codemods.model.edits import Edit, line_start, newline_at, next_line_start, splice
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
+
+from . import layout, naming
+from .merging import Merger, Run, Use, merged
+from .paths import path_for_call
+from .steps import MARK
 
 _OPENING_COMMENTS = re.compile(r"(?:#.*\n)*")
 _EMPTY_COMMENTS = re.compile(r"^(?:# *\n)+\Z", re.MULTILINE)

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from codemods.azure.ownership import owns
-from codemods.azure.refactoring.layout import with_texts
-from codemods.azure.refactoring.places import arguments_around
 from codemods.azure.structure import entries, items, template_calls
 from codemods.azure.templates import Reference, static_variables, substitute_variables
 from codemods.languages import yaml
@@ -16,6 +14,9 @@ from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import root_of
+
+from .layout import with_texts
+from .places import arguments_around
 
 _FOLDER_VARIABLE = re.compile(r"\$\{\{[^}]*\}\}(?=/)")
 

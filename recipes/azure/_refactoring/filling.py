@@ -8,8 +8,15 @@ from typing import NamedTuple
 
 from codemods.azure.compiler import conversions, expressions, values
 from codemods.azure.compiler.expressions import Call, Literal
-from codemods.azure.refactoring import layout, places
-from codemods.azure.refactoring.arguments import (
+from codemods.azure.structure import is_directive
+from codemods.languages import yaml
+from codemods.languages.yaml.layout import body_end, entry_start, indicator_end, opens_line
+from codemods.languages.yaml.quoting import quote
+from codemods.model.edits import Edit, line_end, next_line_start, splice
+from codemods.model.errors import Decline
+
+from . import layout, places
+from .arguments import (
     Given,
     Names,
     Term,
@@ -18,14 +25,8 @@ from codemods.azure.refactoring.arguments import (
     resolved,
     spelled,
 )
-from codemods.azure.refactoring.reads import EXPRESSION, is_one_expression, reads_in
-from codemods.azure.refactoring.values import SWITCHES
-from codemods.azure.structure import is_directive
-from codemods.languages import yaml
-from codemods.languages.yaml.layout import body_end, entry_start, indicator_end, opens_line
-from codemods.languages.yaml.quoting import quote
-from codemods.model.edits import Edit, line_end, next_line_start, splice
-from codemods.model.errors import Decline
+from .reads import EXPRESSION, is_one_expression, reads_in
+from .values import SWITCHES
 
 _BRANCH = re.compile(r"\$\{\{\s*(if|elseif|else)\b\s*(.*?)\s*\}\}\s*\Z", re.DOTALL)
 

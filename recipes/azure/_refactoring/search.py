@@ -3,13 +3,14 @@
 import heapq
 from collections.abc import Hashable, Iterator, Sequence
 
-from codemods.azure.refactoring.merging import Merger, Run, merged
-from codemods.azure.refactoring.options import ExtractOptions
-from codemods.azure.refactoring.steps import Step, written_steps
-from codemods.azure.refactoring.values import SCRIPTS
 from codemods.azure.steps import is_step
 from codemods.azure.structure import entries
 from codemods.languages import yaml
+
+from .merging import Merger, Run, merged
+from .options import ExtractOptions
+from .steps import Step, written_steps
+from .values import SCRIPTS
 
 MAX_STEPS = 60
 _FEWEST_LINES = 5

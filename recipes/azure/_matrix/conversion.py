@@ -5,12 +5,6 @@ from collections.abc import Sequence
 
 from codemods.azure.arguments import argument_of
 from codemods.azure.callers import calls_of, is_started
-from codemods.azure.matrix import naming
-from codemods.azure.matrix.entries import leg_list
-from codemods.azure.matrix.jobs import edit_job, with_jobs
-from codemods.azure.matrix.legs import holders, read_matrix, strategy_of
-from codemods.azure.matrix.loop import Loop, plan_loop
-from codemods.azure.matrix.options import MatrixOptions
 from codemods.azure.parameters import declare_parameter
 from codemods.azure.references import rename_job
 from codemods.azure.structure import declared_parameters, entries, jobs
@@ -20,6 +14,13 @@ from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
 from codemods.model.workspace import Workspace
+
+from . import naming
+from .entries import leg_list
+from .jobs import edit_job, with_jobs
+from .legs import holders, read_matrix, strategy_of
+from .loop import Loop, plan_loop
+from .options import MatrixOptions
 
 _ENTRY_NAME = re.compile(r"(?:^|/)\.?(?:azure[-_]?pipelines?|vsts-ci)[^/]*$", re.IGNORECASE)
 

@@ -5,13 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from codemods.azure.macros import FILLED_IN
-from codemods.azure.matrix import naming
-from codemods.azure.matrix.legs import VARIABLE_READ, Leg, Matrix
-from codemods.azure.matrix.options import MatrixOptions
 from codemods.azure.templates import static_variables, substitute_variables
 from codemods.languages import yaml
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
+
+from . import naming
+from .legs import VARIABLE_READ, Leg, Matrix
+from .options import MatrixOptions
 
 # A leg with one of these keys would be taken for a job or a call by whoever reads the parameter.
 _RESERVED = ("name", "id", "job", "deployment", "stage", "template", "variables", "dependsOn", "strategy")

@@ -7,13 +7,14 @@ from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
 
-from codemods.azure.refactoring import places
-from codemods.azure.refactoring.reads import EXPRESSION, is_one_expression
 from codemods.azure.structure import is_directive
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
+
+from . import places
+from .reads import EXPRESSION, is_one_expression
 
 SCRIPTS = ("script", "bash", "pwsh", "powershell", "inlineScript")
 SWITCHES = ("enabled", "continueOnError", "clean", "fetchTags", "lfs", "persistCredentials", "failOnStderr")

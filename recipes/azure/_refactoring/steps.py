@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from codemods.azure.refactoring import layout, places
-from codemods.azure.refactoring.paths import moved_path
-from codemods.azure.refactoring.reads import Read, is_one_expression, reads_in
-from codemods.azure.refactoring.values import Slot, slot_of
 from codemods.azure.structure import FIRST_KEYS, declared_parameters, entries, is_directive, items
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.workspace import Workspace
+
+from . import layout, places
+from .paths import moved_path
+from .reads import Read, is_one_expression, reads_in
+from .values import Slot, slot_of
 
 MARK = "# Steps that several jobs had in common."
 _ELSE = re.compile(r"\$\{\{\s*else")

@@ -2,11 +2,6 @@
 
 import posixpath
 
-from codemods.azure.refactoring import layout, places
-from codemods.azure.refactoring.arguments import Given
-from codemods.azure.refactoring.filling import filled, text_of
-from codemods.azure.refactoring.paths import definitions, target_of, with_moved_paths
-from codemods.azure.refactoring.reads import reads_in
 from codemods.azure.structure import declared_parameters, entries, is_directive, items, template_calls
 from codemods.azure.templates import Reference, static_variables
 from codemods.languages import yaml
@@ -17,6 +12,12 @@ from codemods.model.errors import Decline
 from codemods.model.file import File
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import root_of
+
+from . import layout, places
+from .arguments import Given
+from .filling import filled, text_of
+from .paths import definitions, target_of, with_moved_paths
+from .reads import reads_in
 
 _SECTIONS = ("steps", "jobs", "stages", "variables")
 
