@@ -6,12 +6,12 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from codemods import Workspace, github
+from codemods.github.artifacts.transfers import refuse_lost_downloads
 from codemods.github.calls import closure, jobs_called, legs_in
 from codemods.github.flow import Flow
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
-from ._artifacts import refuse_lost_downloads
 from ._label_flow import Relabelling
 from ._matrices import values_lost
 from ._runs import refuse_idle_steps, twins_in

@@ -6,11 +6,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from codemods import github
+from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, transfers_in
 from codemods.github.flow import Flow
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
-from ._artifacts import DOWNLOAD, UPLOAD, transfers_in
 from ._label_flow import Relabelling
 
 _STRING_TEST = re.compile(r"\b(?:startsWith|endsWith|contains)\(\s*\Z", re.IGNORECASE)

@@ -3,12 +3,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from codemods import Decline, File, github, param
+from codemods.github.artifacts.transfers import UPLOAD, is_old, transfers
 from codemods.github.calls import legs_in
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
-from ._artifact_versions import is_old
-from ._artifacts import UPLOAD, transfers
 from ._matrices import MatrixRecipe, respelled, value_sets, written_like
 from ._runs import twins_in
 

@@ -1,9 +1,11 @@
 import re
 
 from codemods import CodemodsError, Decline, File, Retired, github, param
+from codemods.github.actions.uses import Use, uses_in
+from codemods.github.actions.versions import COMMIT
 from codemods.languages import yaml
 
-from ._versions import COMMIT, Use, set_version, uses_in
+from ._versions import set_version
 
 # It reads its own tag to verify the builder, and fails when it is called by commit.
 _NEEDS_TAG = "slsa-framework/slsa-github-generator"
@@ -37,10 +39,10 @@ class PinActions(github.GitHubRecipe):
         ]
 
     def visit(self, file: File) -> None:
-        for use in uses_in(file):
-            if not COMMIT.fullmatch(use.version):
-                with yaml.change(file, f"Pin {use.name}@{use.version}", use.node) as edit:
-                    set_version(edit, use, self._commit_of(use), use.version)
+        for use in uses_in(yaml.read(file)):
+            if not COMMIT.fullmatch(use.ref):
+                with yaml.change(file, f"Pin {use.name}@{use.ref}", use.node) as edit:
+                    set_version(edit, use, self._commit_of(use), use.ref)
 
     def _commit_of(self, use: Use) -> str:
         if use.repository.lower() == _NEEDS_TAG:
@@ -49,6 +51,6 @@ class PinActions(github.GitHubRecipe):
             raise Decline("its comment asks not to pin it")
         for key, commit in self.pins.items():
             name, _, tag = key.partition("@")
-            if tag == use.version and name.lower() in (use.repository.lower(), use.name.lower()):
+            if tag == use.ref and name.lower() in (use.repository.lower(), use.name.lower()):
                 return commit
-        raise Decline(f"pins has no {use.repository}@{use.version}", "`codemods pins` prints the table")
+        raise Decline(f"pins has no {use.repository}@{use.ref}", "`codemods pins` prints the table")

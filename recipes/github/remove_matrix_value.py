@@ -2,11 +2,11 @@ import re
 from typing import Literal
 
 from codemods import CodemodsError, Decline, File, Retired, github, param
+from codemods.github.artifacts.transfers import refuse_lost_downloads
 from codemods.github.calls import family_of, legs_in
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
-from ._artifacts import refuse_lost_downloads
 from ._matrices import MatrixRecipe, delete_items, value_sets, values_lost, written_like
 from ._runs import refuse_idle_steps, twins_in
 

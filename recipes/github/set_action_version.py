@@ -1,9 +1,10 @@
 import re
 
 from codemods import CodemodsError, File, Retired, github, param
+from codemods.github.actions.uses import uses_in
 from codemods.languages import yaml
 
-from ._versions import set_version, uses_in
+from ._versions import set_version
 
 
 class SetActionVersion(github.GitHubRecipe):
@@ -36,7 +37,7 @@ class SetActionVersion(github.GitHubRecipe):
 
     def visit(self, file: File) -> None:
         label = " ".join(self.comment.removeprefix("#").split())
-        for use in uses_in(file):
+        for use in uses_in(yaml.read(file)):
             if f"{use.name}/".lower().startswith(f"{self.action}/".lower()):
                 with yaml.change(file, f"Use {self.action}@{self.version}", use.node) as edit:
                     set_version(edit, use, self.version, label)

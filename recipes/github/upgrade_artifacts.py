@@ -3,14 +3,13 @@ import re
 from collections.abc import Sequence
 
 from codemods import Edit, File, Retired, github, param
+from codemods.github.actions.uses import use_of
+from codemods.github.artifacts import checks
+from codemods.github.artifacts.names import separator_for, suffixes
+from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, is_old, transfers_in
 from codemods.github.calls import called_by, closure, family_of
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
-
-from . import _artifact_checks as checks
-from ._artifact_names import separator_for, suffixes
-from ._artifact_versions import is_old, is_pinned, major_of
-from ._artifacts import DOWNLOAD, UPLOAD, Transfer, transfers_in
 
 _DOTFILE = re.compile(r"(?m)^(?!\s*!)(?:.*/|\s*)\.[\w*]")
 _OLD_TAG = re.compile(r"(?<![\w.])v[123](?:\.\d+)*|\b[123]\.\d+\.\d+")
@@ -42,12 +41,12 @@ class UpgradeArtifacts(github.GitHubRecipe):
         if not _steps_in([workflow]):
             return
         family = family_of(workflow, lambda each: bool(_steps_in(closure(each, called_by))))
-        for step in (step for step in _steps_in([workflow]) if major_of(step) is None):
+        for step in (step for step in _steps_in([workflow]) if _is_unknown(step)):
             file.decline(
                 step.node.line, "no comment says which version this commit is", "add one, as in # v3"
             )
         old = [step for step in _steps_in(family) if is_old(step)]
-        if not old or any(major_of(step) is None for step in _steps_in(family)):
+        if not old or any(_is_unknown(step) for step in _steps_in(family)):
             return
         # Each file of the family asks for the change in the same words, so it is made once.
         roots = [each for each in family if not each.callers or set(each.triggers) - {"workflow_call"}]
@@ -88,12 +87,13 @@ class UpgradeArtifacts(github.GitHubRecipe):
         return list(added)
 
     def _set_version(self, edit: yaml.Editor, step: github.Step) -> None:
-        uses, version = step.get("uses"), step.text("uses").partition("@")[2]
-        assert uses
-        if step.action == DOWNLOAD and major_of(step) == 1 and not step.get("with", "path"):
+        use = use_of(step)
+        assert use
+        uses, version = use.node, use.ref
+        if step.action == DOWNLOAD and use.major == 1 and not step.get("with", "path"):
             raise decline_at(uses, "v1 downloads into a folder named after the artifact", "give it a path")
         tag = ref = "v4"
-        if is_pinned(step):
+        if use.is_pinned:
             pin = next((key for key in self.pins if key.lower().startswith(f"{step.action}@v4")), None)
             if pin is None:
                 raise decline_at(uses, "the action is pinned to a commit", "give the commit of v4 in pins")
@@ -113,6 +113,11 @@ class UpgradeArtifacts(github.GitHubRecipe):
         paths = [leg.at(step).text(step.get("with", "path")) for leg in github.legs_of(step.job)]
         if (self.hidden_files or any(map(_DOTFILE.search, paths))) and not inputs.get("include-hidden-files"):
             edit.put(inputs, "include-hidden-files", True)
+
+
+def _is_unknown(step: github.Step) -> bool:
+    use = use_of(step)
+    return use is not None and not use.version
 
 
 def _steps_in(workflows: Sequence[github.Workflow]) -> list[github.Step]:

@@ -3,23 +3,21 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from codemods import File, github
-from codemods.github.structure import decline_at
+from codemods.github.artifacts.names import clashing
+from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, is_old, transfers_in
+from codemods.github.structure import Workflow, decline_at, workflow_in
 from codemods.languages import yaml
-
-from ._artifact_names import clashing
-from ._artifact_versions import is_old
-from ._artifacts import DOWNLOAD, UPLOAD, Transfer, transfers_in
+from codemods.model.file import File
 
 _FETCHES = re.compile(r"gh run download|WorkflowRunArtifacts|/artifacts\b")
 
 
-def is_library(root: github.Workflow) -> bool:
+def is_library(root: Workflow) -> bool:
     """Whether only other repositories can start it."""
     return not root.callers and (root.is_action or set(root.triggers) == {"workflow_call"})
 
 
-def refuse_unseen_partners(root: github.Workflow, renamed: Collection[yaml.Node]) -> None:
+def refuse_unseen_partners(root: Workflow, renamed: Collection[yaml.Node]) -> None:
     """Artifacts of v3 and v4 do not see each other, so both ends must be in sight."""
     uploads = transfers_in(root, UPLOAD)
     for upload in (each for each in uploads if is_old(each.step)):
@@ -37,7 +35,7 @@ def refuse_unseen_partners(root: github.Workflow, renamed: Collection[yaml.Node]
             raise decline_at(uses, "only a run knows whether this step asks for a name that would change")
 
 
-def refuse_replacing_uploads(root: github.Workflow) -> None:
+def refuse_replacing_uploads(root: Workflow) -> None:
     """A later upload of v3 could replace an earlier one's files. Parts that are merged have no order."""
     earlier = [*transfers_in(root, UPLOAD), *transfers_in(root, DOWNLOAD)]
     for upload in (each for group in clashing(transfers_in(root, UPLOAD)) for each in group):
@@ -56,11 +54,11 @@ def _touches_same_files(earlier: Transfer, upload: Transfer) -> bool:
     return earlier.step.action == DOWNLOAD or (is_same_path and is_same_case)
 
 
-def refuse_other_readers(file: File, root: github.Workflow, names: Sequence[str]) -> None:
+def refuse_other_readers(file: File, root: Workflow, names: Sequence[str]) -> None:
     """Other actions, scripts and other repositories' workflows can fetch an artifact by name too."""
     named = re.compile(rf"(?<![\w/.-])(?:{'|'.join(map(re.escape, names))})(?![\w/.-])")
     paths = [path for path in file.workspace.paths() if re.search(r"\.github/.*\.ya?ml$", path)]
-    for workflow in filter(None, (github.workflow_in(file.open(path)) for path in paths)):
+    for workflow in filter(None, (workflow_in(file.open(path)) for path in paths)):
         is_follower = any(
             each.text == root.text("name") for each in workflow.items("on", "workflow_run", "workflows")
         )
@@ -70,7 +68,7 @@ def refuse_other_readers(file: File, root: github.Workflow, names: Sequence[str]
             raise decline_at(node, "this may fetch an artifact whose name would change", "move both by hand")
 
 
-def _fetching(workflow: github.Workflow) -> Iterator[yaml.Node]:
+def _fetching(workflow: Workflow) -> Iterator[yaml.Node]:
     for job in workflow.jobs:
         if not job.called:
             yield from (node for node in job.scalars("with") if "artifact" in node.name.lower())
@@ -83,7 +81,7 @@ def _fetching(workflow: github.Workflow) -> Iterator[yaml.Node]:
             yield from (node for node in step.scalars() if _FETCHES.search(node.text))
 
 
-def check_result(root: github.Workflow, edited: github.Workflow) -> None:
+def check_result(root: Workflow, edited: Workflow) -> None:
     """Each name is uploaded once, and each download gets the uploads that it got."""
     was, now = transfers_in(root, UPLOAD), transfers_in(edited, UPLOAD)
     for upload in (was[now.index(each)] for group in clashing(now) for each in group):

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from codemods import github
-from codemods.github.structure import decline_at
+from codemods.github.artifacts.transfers import Transfer
+from codemods.github.structure import Step, decline_at
 from codemods.languages import yaml
-
-from ._artifacts import Transfer
 
 _FITS_A_NAME = re.compile(r"[\w.+ -]*")
 _MOST_PARTS = 3
@@ -44,7 +42,7 @@ def suffixes(runs: Sequence[Sequence[Transfer]]) -> dict[yaml.Node, str]:
     return found
 
 
-def _step_parts(step: github.Step, rivals: Sequence[github.Step]) -> Iterator[str]:
+def _step_parts(step: Step, rivals: Sequence[Step]) -> Iterator[str]:
     """What tells it from the other steps that upload the name."""
     owners = [_owner(each) for each in rivals]
     if len(set(owners)) > 1:
@@ -53,11 +51,11 @@ def _step_parts(step: github.Step, rivals: Sequence[github.Step]) -> Iterator[st
         yield str([each.node for each in rivals if _owner(each) == _owner(step)].index(step.node) + 1)
 
 
-def _owner(step: github.Step) -> str:
+def _owner(step: Step) -> str:
     return step.job.id or re.sub(r"\W", "-", ["action", *step.workflow.path.split("/")][-2])
 
 
-def _leg_parts(step: github.Step, groups: Sequence[Sequence[Transfer]]) -> list[str]:
+def _leg_parts(step: Step, groups: Sequence[Sequence[Transfer]]) -> list[str]:
     """The few expressions that tell its own uploads of one name apart."""
     uploads = [upload for group in groups for upload in group]
     keys = dict.fromkeys(key for upload in uploads for key in upload.leg.values)

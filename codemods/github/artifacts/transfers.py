@@ -6,9 +6,10 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
-from codemods import github
+from codemods.github.actions.uses import use_of
 from codemods.github.calls import legs_in
-from codemods.github.structure import decline_at
+from codemods.github.legs import Leg
+from codemods.github.structure import Step, Workflow, decline_at
 from codemods.languages import yaml
 
 UPLOAD = "actions/upload-artifact"
@@ -19,8 +20,8 @@ _UNKNOWN = re.compile(r"\$\{\{.*?\}\}", re.DOTALL)
 class Transfer(NamedTuple):
     """An upload or download on one leg. A download of everything has neither `name` nor `pattern`."""
 
-    leg: github.Leg
-    step: github.Step
+    leg: Leg
+    step: Step
     name: str
     pattern: str
 
@@ -35,6 +36,12 @@ class Transfer(NamedTuple):
         return self.takes(upload) or could_be_equal(
             self.name or self.pattern.replace("*", "${{ }}"), upload.name
         )
+
+
+def is_old(step: Step) -> bool:
+    """Whether it uses a version before v4. A branch is taken to be new."""
+    use = use_of(step)
+    return use is not None and use.major in (1, 2, 3)
 
 
 def _as_tokens(name: str) -> str:
@@ -54,7 +61,7 @@ def could_be_equal(one: str, other: str) -> bool:
     return bool(re.fullmatch(".*".join(map(re.escape, pieces)), whole[0]))
 
 
-def transfers(legs: Sequence[github.Leg], action: str) -> list[Transfer]:
+def transfers(legs: Sequence[Leg], action: str) -> list[Transfer]:
     found = []
     for leg in legs:
         for step in (step for step in leg.job.steps if step.action == action):
@@ -66,7 +73,7 @@ def transfers(legs: Sequence[github.Leg], action: str) -> list[Transfer]:
 
 
 @lru_cache(maxsize=8)  # each change to a file asks for them
-def transfers_in(workflow: github.Workflow, action: str) -> list[Transfer]:
+def transfers_in(workflow: Workflow, action: str) -> list[Transfer]:
     """Those of a whole run."""
     jobs = [
         job for job in workflow.jobs if job.called or any(s.action == action or s.called for s in job.steps)
@@ -74,7 +81,7 @@ def transfers_in(workflow: github.Workflow, action: str) -> list[Transfer]:
     return transfers(legs_in(jobs), action)
 
 
-def refuse_lost_downloads(workflow: github.Workflow, edit: yaml.Editor) -> None:
+def refuse_lost_downloads(workflow: Workflow, edit: yaml.Editor) -> None:
     """Decline if a download would ask for an artifact that was uploaded, and no longer is."""
     if not any(each.name or each.pattern for each in transfers_in(workflow, DOWNLOAD)):
         return

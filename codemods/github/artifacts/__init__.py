@@ -1,0 +1,1 @@
+"""What a run uploads and downloads, and how that changes from one version of the actions to the next."""
