@@ -1,11 +1,14 @@
 """The branches and tags that a target's patterns select."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from codemods.branches.model import Target, fields_in, filled
 from codemods.model.errors import CodemodsError, did_you_mean
-from codemods.storage.git import Repository
+from codemods.storage.git import GitError, Repository
+
+_DEFAULT = ":default"  # No branch can have this name.
 
 
 class Start(NamedTuple):
@@ -27,7 +30,8 @@ def starts(git: Repository, target: Target) -> list[Start]:
 def _branches(git: Repository, target: Target) -> Iterator[Start]:
     heads = git.refs(f"refs/remotes/{target.remote}/" if target.remote else "refs/heads/")
     matches: dict[str, dict[str, str]] = {}
-    for pattern in target.patterns:
+    for given in target.patterns:
+        pattern = _default_branch(git, target, heads) if given == _DEFAULT else given
         if not (found := _matching(pattern, heads)):
             hint = _elsewhere(git, pattern) or did_you_mean(pattern, heads)
             raise CodemodsError(f"no branch matches {pattern}.{hint}", str(target.folder))
@@ -35,6 +39,20 @@ def _branches(git: Repository, target: Target) -> Iterator[Start]:
     # The pattern may happen to match the new branches of an earlier run.
     made = {new for name, fields in matches.items() if (new := filled(target.new_branch, fields)) != name}
     return (Start(name, heads[name], matches[name]) for name in sorted(matches) if name not in made)
+
+
+def _default_branch(git: Repository, target: Target, heads: Mapping[str, str]) -> str:
+    """That of the remote, as the clone recorded it. In a work tree, HEAD is only what is checked out."""
+    remote = f"refs/remotes/{target.remote or 'origin'}/"
+    with suppress(GitError):
+        return git.text("symbolic-ref", f"{remote}HEAD").removeprefix(remote)
+    if git.enabled("core.bare") and not target.remote:
+        return git.text("symbolic-ref", "HEAD").removeprefix("refs/heads/")
+    usual = [name for name in ("main", "master") if name in heads]
+    if len(usual) == 1 and not git.refs("refs/remotes/"):
+        return usual[0]
+    advice = f"run `git remote set-head {target.remote or 'origin'} --auto`, or name the branch"
+    raise CodemodsError(f"its default branch is not recorded; {advice}", str(target.folder))
 
 
 def _tags(git: Repository, target: Target) -> Iterator[Start]:

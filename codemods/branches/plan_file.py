@@ -10,11 +10,11 @@ from codemods.loading.catalogue import Catalogue
 from codemods.loading.settings import load_settings
 from codemods.loading.yaml_recipes import reading
 from codemods.model.errors import CodemodsError
-from codemods.storage.locating import work_tree
+from codemods.storage.locating import git_dir_of, matching, work_tree
 
 FORMAT = 1
-_SHARED = ("remote", "new-branch", "message", "exclude")
-_ENTRY_KEYS = ("path", "branches", "tags", "recipes", *_SHARED)
+_SHARED = ("branches", "tags", "recipes", "remote", "new-branch", "message", "exclude")
+_ENTRY_KEYS = ("path", *_SHARED)
 
 
 def home_of(file: Path) -> Path:
@@ -34,11 +34,14 @@ def read_plan(file: Path) -> tuple[list[Target], Catalogue]:
     if not entries:
         raise fault(root, "a plan needs repositories")
     catalogue = load_settings(home_of(file)).catalogue
-    return [_target(entry, keys, file, catalogue) for entry in entries], catalogue
+    return [target for entry in entries for target in _targets(entry, keys, file, catalogue)], catalogue
 
 
-def _target(entry: yaml.Node, shared: Mapping[str, yaml.Node], file: Path, catalogue: Catalogue) -> Target:
-    keys = {**shared, **reading.entries(entry, _ENTRY_KEYS)}
+def _targets(
+    entry: yaml.Node, shared: Mapping[str, yaml.Node], file: Path, catalogue: Catalogue
+) -> list[Target]:
+    is_path_alone = isinstance(reading.followed(entry), yaml.Scalar)
+    keys = {**shared, **({"path": entry} if is_path_alone else reading.entries(entry, _ENTRY_KEYS))}
     for either in ("branches", "tags"), ("recipes",):
         if not any(name in keys and keys[name].source.strip("[]") for name in either):
             raise fault(entry, f"a repository needs {' or '.join(either)}")
@@ -46,17 +49,25 @@ def _target(entry: yaml.Node, shared: Mapping[str, yaml.Node], file: Path, catal
         name: reading.text(keys[name]) if name in keys else ""
         for name in ("path", "remote", "new-branch", "message")
     }
-    folder = home_of(file) / texts["path"]
-    if not folder.is_dir():
-        raise fault(keys["path"], f"no such folder: {folder}")
+    folders = _folders(home_of(file), texts["path"])
+    if not folders:
+        raise fault(keys["path"], f"no such folder: {home_of(file) / texts['path']}")
     patterns, tags, exclude = (
         [reading.text(each) for each in reading.one_or_more(keys.get(name))]
         for name in ("branches", "tags", "exclude")
     )
     calls = [_call(node, file, catalogue) for node in reading.one_or_more(keys["recipes"])]
-    return Target(
-        folder, patterns, calls, exclude, texts["remote"], texts["new-branch"], texts["message"], tags
-    )
+    return [
+        Target(folder, patterns, calls, exclude, texts["remote"], texts["new-branch"], texts["message"], tags)
+        for folder in folders
+    ]
+
+
+def _folders(home: Path, path: str) -> list[Path]:
+    """A glob takes only repositories, so that other folders may lie among the clones."""
+    if (home / path).is_dir():
+        return [home / path]
+    return [each for each in matching(path, home) if git_dir_of(each)]
 
 
 def _call(node: yaml.Node, file: Path, catalogue: Catalogue) -> Call:

@@ -18,7 +18,7 @@ _PATH = click.Path(path_type=Path)
     "branches",
     multiple=True,
     metavar="GLOB...",
-    help="The branches. A {field} in the pattern can be used in arguments.",
+    help="The branches, or :default. A {field} in the pattern can be used in arguments.",
 )
 @click.option(
     "--tag", "tags", multiple=True, metavar="GLOB...", help="Start from these tags. It needs --new-branch."

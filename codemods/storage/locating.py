@@ -9,6 +9,13 @@ def work_tree(start: Path) -> Path | None:
     return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
 
 
+def matching(pattern: str, start: Path) -> list[Path]:
+    """The files and folders that a shell's glob gives, from `start`."""
+    from glob import glob
+
+    return [start / each for each in sorted(glob(os.path.expanduser(pattern), root_dir=start))]
+
+
 def is_git_dir(folder: Path) -> bool:
     return all((folder / name).exists() for name in ("HEAD", "objects", "refs"))
 
