@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from codemods.model.change import Declined, Failed, Findings, Leftover, Note
-from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 
 Placed = TypeVar("Placed", Declined, Note)
@@ -38,7 +37,7 @@ class Ledger:
             self.failed.setdefault(failure.path, failure)
         items: list[Declined | Note] = [*findings.declined, *findings.notes]
         paths = {item.path for item in items} | {each.declined.path for each in findings.left}
-        texts = {path: _readable_text(workspace, path) for path in paths}
+        texts = {path: workspace.searchable_text(path) for path in paths}
         for item in items:
             self.add(item, texts[item.path])
         for leftover in findings.left:
@@ -62,7 +61,7 @@ class Ledger:
 
         moved = _moved({each.declined: text for each, text in self._left.items()}, final)
         lines = {
-            path: [line.strip() for line in (_readable_text(final, path) or "").split("\n")]
+            path: [line.strip() for line in final.searchable_text(path).split("\n")]
             for path in {each.path for each in moved}
         }
         distinct = {path: set(each) for path, each in lines.items()}
@@ -79,17 +78,10 @@ def _moved(items: Mapping[Placed, str | None], shown: Workspace) -> dict[Placed,
     moved: dict[Placed, Placed] = {}
     for (path, text), group in groups.items():
         lines: Sequence[int] = [item.line for item in group]
-        target = text and _readable_text(shown, path)
+        target = text and shown.searchable_text(path)
         if text and target and text != target:
             from codemods.languages.diff import relocate
 
             lines = relocate(lines, text, target)
         moved |= {item: item._replace(line=line) for item, line in zip(group, lines, strict=True)}
     return moved
-
-
-def _readable_text(workspace: Workspace, path: str) -> str | None:
-    try:
-        return workspace.text(path)
-    except CodemodsError:
-        return None

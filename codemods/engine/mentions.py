@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, groupby
 
+from codemods.engine.whereabouts import whereabouts
 from codemods.languages.comments import comment_spans
 from codemods.model.change import Declined, Findings, Leftover
 from codemods.model.edits import line_end, line_number, line_start, split_lines
@@ -49,8 +50,9 @@ def _left(
         line = after[begin : line_end(after, begin)]
         first = begin + len(line) - len(line.lstrip())
         excused = frozenset(start - first for start in starts if is_excused(each, start))
-        reason = f"{each.called or each.text} is still mentioned, where this recipe cannot change it"
         for start in (start for start in starts if start - first not in excused):
+            where = whereabouts(path, after, start)
+            reason = f"{each.called or each.text} is still mentioned{where}, as {each.reason}"
             declined = Declined(path, line_number(before, origins.of(start)[0]), recipe, reason, each.advice)
             yield Leftover(declined, each, line.strip(), excused)
 

@@ -1,5 +1,6 @@
 """A recipe and its nested steps, laid out as one list."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from codemods.model.recipe import Accounting, Recipe, Use
 from codemods.model.retired import Retired
 
 MAX_NESTING = 32
+_ARGUMENT = re.compile(r"(?<![\w-])([a-z][a-z-]*)=")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Step:
     conditions: tuple[Callable[[File], bool], ...] = ()
     expected: bool = False
     retired: Sequence[Retired] = ()
+    around: "Step | None" = None  # the limits that others set, without its own file patterns
     parts: tuple["Step", ...] = ()  # the steps that it applies together, in place of a visit
 
     @property
@@ -38,8 +41,21 @@ class Step:
     @property
     def name(self) -> str:
         """The name that findings are reported under: the step of the recipe that the user ran."""
-        names = [recipe.recipe_name for recipe in self.recipes if recipe.recipe_name]
-        return names[:2][-1] if names else type(self.recipes[0]).__name__
+        return self.names[:2][-1] if self.names else type(self.recipes[0]).__name__
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Those of its recipes that have one, outermost first."""
+        return [recipe.recipe_name for recipe in self.recipes if recipe.recipe_name]
+
+    def usable(self, advice: str) -> str:
+        """The advice, sent to the inner recipe where it sets a parameter that the outermost would refuse."""
+        taken = {parameter.name for parameter in self.recipes[0].parameters.values()}
+        given = set(_ARGUMENT.findall(advice)) - taken
+        for recipe in reversed(self.recipes[1:]):
+            if recipe.recipe_name and any(each.name in given for each in recipe.parameters.values()):
+                return f"{advice}, in a run of {recipe.recipe_name} alone"
+        return advice
 
     def takes(self, path: str) -> bool:
         return all(path in globs for globs in self.files) and not any(path in globs for globs in self.exclude)
@@ -98,18 +114,20 @@ class Plan:
         if inner and retired and not use.together:
             inner.append(Accounting(retired))
         own_files = self._files if self._files and not outer.recipes else recipe.files
+        limits = outer.narrowed(use.files, use.exclude)
         step = replace(
-            outer.narrowed(use.files, use.exclude).narrowed(own_files, recipe.exclude),
+            limits.narrowed(own_files, recipe.exclude),
+            around=None if self._files else limits,
             recipes=(*outer.recipes, recipe),
             conditions=(*outer.conditions, use.when) if use.when else outer.conditions,
             expected=outer.expected or use.expected,
             retired=retired,
         )
-        around = replace(step, conditions=()) if use.together else step
+        shared = replace(step, conditions=()) if use.together else step
         steps = [
             part
             for each in inner
-            for part in self._expand(each if isinstance(each, Use) else Use(each), around)
+            for part in self._expand(each if isinstance(each, Use) else Use(each), shared)
         ]
         if not inner:
             yield step

@@ -42,6 +42,8 @@ class Run:
         self._ledger = Ledger(selection.missing)
         self._made: dict[str, tuple[Made, ...]] = {}
         self._preconditions: dict[int, Declined | None] = {}
+        self._has_matched = False
+        self._idle_steps: tuple[Note, ...] = ()
 
     def fork(self) -> "Run":
         """A copy to go on with, which leaves this run as a point to go back to."""
@@ -59,7 +61,7 @@ class Run:
         found = self._visit_all(step, paths or [])
         kept = {change for group in independent_groups(found.changes) for change in sound(group, found)}
         self._record(found)
-        self._remark(step, paths, found)
+        self._finish(step, paths, found)
         return [change for change in found.changes if change in kept]
 
     def accept(self, step: Step, changes: Sequence[Change], rejected: Sequence[Change] = ()) -> None:
@@ -123,7 +125,7 @@ class Run:
         shared = sorted({path for change in found.changes for path in change.paths} & outcomes.keys())
         found.extend(self._visit_all(step, shared))
         self._record(found)
-        self._remark(step, paths, found)
+        self._finish(step, paths, found)
         for path in sorted(outcomes.keys() - set(shared)):
             outcome = outcomes.pop(path)  # or every text would be held twice
             self._record(outcome.findings)
@@ -159,6 +161,8 @@ class Run:
             made={path: self._made.get(path, ()) for path in sorted(changed)},
             unmet=[unmet for unmet in self._preconditions.values() if unmet],
         )
+        if not self._has_matched:
+            result.notes[:0] = sorted(set(self._idle_steps))
         patterns = ", ".join(self.plan.recipe.files)
         for path in sorted(self._selection.named - self._visited - self._ledger.failed.keys()):
             if path not in self._selection.exclude and not result.unmet:
@@ -261,13 +265,19 @@ class Run:
     def _record(self, findings: Findings) -> None:
         self._ledger.record(findings, self.workspace)
 
+    def _finish(self, step: Step, paths: Sequence[str] | None, found: Findings) -> None:
+        if paths is not None and any(each.also_in for each in step.retired):
+            from codemods.engine.elsewhere import mentions_elsewhere
+
+            elsewhere = mentions_elsewhere(step, self._selection.files(self.workspace), self.workspace)
+            self._record(elsewhere)
+            found.matched |= elsewhere.matched
+        self._remark(step, paths, found)
+
     def _remark(self, step: Step, paths: Sequence[str] | None, found: Findings) -> None:
-        """Say so when a step had nothing to work on."""
-        if (
-            paths is None
-            or found.matched
-            or not (step.expected or len(self.plan.steps) == 1 or step.recipe.looks_for())
-        ):
+        """Say so when a step had nothing to work on. In a larger recipe that is news only if all had none."""
+        self._has_matched |= found.matched
+        if paths is None or found.matched:
             return
         read = [path for path in paths if path not in self._ledger.failed]
         if step.expected and not paths:
@@ -280,4 +290,8 @@ class Run:
             message = f"nothing matches {step.recipe.looks_for()} in {where}"
         else:
             return
-        self._ledger.add(Note("", 0, step.name, message))
+        note = Note("", 0, step.name, message)
+        if step.expected:
+            self._ledger.add(note)
+        else:
+            self._idle_steps += (note,)

@@ -6,6 +6,7 @@ from functools import partial
 
 from codemods.engine.fitting import fitting
 from codemods.engine.plan import Step
+from codemods.engine.waiving import drop_waived_changes, drop_waived_messages, waivers_in
 from codemods.loading.catalogue import describe_fault
 from codemods.model.change import Declined, Failed, Findings, Made, Rewrite, combine
 from codemods.model.errors import CodemodsError, Decline
@@ -31,22 +32,34 @@ class Unsettled(Enum):
 
 def visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings | None:
     """What the step finds in a file, or None for an unrelated one that cannot be read."""
+    findings = _visit(step, path, workspace, named)
+    if findings and (findings.declined or findings.notes or findings.left):
+        drop_waived_messages(findings, waivers_in(workspace, step.names))
+        findings.declined = [each._replace(advice=step.usable(each.advice)) for each in findings.declined]
+        findings.notes = [each._replace(message=step.usable(each.message)) for each in findings.notes]
+    return findings
+
+
+def _ask(step: Step, file: File, findings: Findings) -> None:
+    if not all(condition(file) for condition in step.conditions):
+        file.mark_matched()  # it is passed over on purpose, so its lack of a match is no news
+        return
+    if step.parts:
+        from codemods.engine.together import visit_together
+
+        visit_together(step.parts, file, partial(_attempt, file.path))
+    else:
+        step.recipe.visit(file)
+    if any("codemods:" in (draft.base or "") for change in findings.changes for draft in change.drafts):
+        drop_waived_changes(findings, waivers_in(file.workspace, step.names))
+    if any(span for each in step.retired for span in each.spans_in(file.text)):
+        _account(step, file, findings)
+
+
+def _visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings | None:
     findings = Findings()
     try:
-        file = File(path, workspace, step.name, findings)
-        if not all(recipe.applies_to(file) for recipe in step.recipes):
-            return findings
-        if all(condition(file) for condition in step.conditions):
-            if step.parts:
-                from codemods.engine.together import visit_together
-
-                visit_together(step.parts, file, partial(_attempt, path))
-            else:
-                step.recipe.visit(file)
-            if any(span for each in step.retired for span in each.spans_in(file.text)):
-                _account(step, file, findings)
-        else:
-            file.mark_matched()  # it is passed over on purpose, so its lack of a match is no news
+        _ask(step, File(path, workspace, step.name, findings), findings)
     except Decline as why:
         declined = Declined(why.path or path, why.line or 1, step.name, why.reason, why.advice)
         return Findings(declined=[declined], matched=True)
@@ -68,7 +81,9 @@ def _is_unrelated(step: Step, path: str, workspace: Workspace, error: CodemodsEr
     if isinstance(error, BinaryFile):
         return not step.recipe.creates()
     try:
-        return not step.recipe.may_concern(path, workspace.read(path) or b"")
+        data = workspace.read(path) or b""
+        recipes = [part.recipe for part in step.parts] or [step.recipe]
+        return not any(each.may_concern(path, data) for each in recipes)
     except CodemodsError:
         return False
 

@@ -11,7 +11,7 @@ from codemods.model.file import File
 from codemods.model.guard import Guard
 from codemods.model.parameters import Parameter, param
 from codemods.model.retired import Retired
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import MAX_FILE_BYTES, Workspace, rough_text
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(param,))
@@ -87,8 +87,14 @@ class Recipe:
         return ()
 
     def may_concern(self, path: str, data: bytes) -> bool:
-        """Whether a file that cannot be read, and that nobody named, should fail the run."""
-        return True
+        """Whether a file that cannot be read, and that nobody named, should fail the run.
+
+        By default it should, unless the recipe retires text of which the file has none.
+        """
+        retired = self.retires()
+        if not retired or len(data) > MAX_FILE_BYTES:  # The rest of such a file was not read.
+            return True
+        return any(span for each in retired for span in each.spans_in(rough_text(data)))
 
     @classmethod
     def due(cls, file: File) -> Iterable[Due]:

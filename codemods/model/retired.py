@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from typing import Literal
 
 from codemods.model.errors import CodemodsError
 
@@ -15,6 +16,10 @@ class Retired:
     `text` counts only as a whole word, unless it is a `regex`. `called` names it for the user, as in "the
     runner ubuntu-20.04". A mention inside a match of the regular expression `unless` does not count, nor does
     one in a comment, unless `in_comments`. With `together`, a file changes only if all its mentions go.
+
+    `reason` says why a mention may be left, as in "this recipe changes only runs-on".
+    `also_in` widens the search past the recipe's own files: to the "scripts" that CI can run, or to all
+    "code", which is every text file but prose. The second suits text that cannot mean anything else.
     """
 
     text: str
@@ -26,6 +31,8 @@ class Retired:
     in_comments: bool = False
     together: bool = False
     advice: str = "change it by hand"
+    reason: str = "this recipe does not change it there"
+    also_in: Literal["scripts", "code"] | None = None
 
     def __post_init__(self) -> None:
         if not self.text:
@@ -57,6 +64,7 @@ class Retired:
 def _whole_word(text: str) -> str:
     word = re.escape(text)
     # The look-behind follows the word, which lets the search skip ahead by the word's first letters.
-    before = rf"(?<![\w-]{word})" if re.match(r"[\w-]", text) else ""
+    # A dash before it makes a longer word, except in the shell's `${NAME:-word}`.
+    before = rf"(?<!\w{word})(?<!(?<![:])-{word})" if re.match(r"[\w-]", text) else ""
     after = r"(?![\w-]|\.\d)" if re.match(r"\w", text[-1]) else ""
     return word + before + after

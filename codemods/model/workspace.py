@@ -50,10 +50,14 @@ class FileUpdate(NamedTuple):
     moved_from: str | None = None
 
 
+def _is_binary(data: bytes) -> bool:
+    # git's test for a binary file. UTF-16 fails it too, but that is text whose owner should be told.
+    return b"\0" in data[:8000] and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
 def decode(data: bytes, path: str) -> str:
     """A file's text, without its BOM."""
-    # git's test for a binary file. UTF-16 fails it too, but that is text whose owner should be told.
-    if b"\0" in data[:8000] and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if _is_binary(data):
         raise BinaryFile("not UTF-8 text: it holds NUL bytes", path)
     if len(data) > MAX_FILE_BYTES:
         raise CodemodsError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB", path)
@@ -62,6 +66,11 @@ def decode(data: bytes, path: str) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise CodemodsError(f"not UTF-8 ({error.reason}); save it as UTF-8", path, line) from error
+
+
+def rough_text(data: bytes) -> str:
+    """The ASCII words of a file that is not UTF-8, good only for a search."""
+    return data.replace(b"\0", b"").decode("utf-8-sig", "replace")
 
 
 class Workspace:
@@ -87,6 +96,14 @@ class Workspace:
         """The file's text as the earlier steps left it, or None if there is no such file."""
         data = self.read(path)
         return None if data is None else decode(data, path)
+
+    def searchable_text(self, path: str) -> str:
+        """As much of the file as a search can use, whatever its encoding. A binary one has none."""
+        try:
+            data = self.read(path) or b""
+        except CodemodsError:
+            return ""
+        return "" if _is_binary(data) else rough_text(data)
 
     def original_text(self, path: str) -> str | None:
         """The file's text before the first step."""

@@ -5,9 +5,6 @@ import re
 
 from codemods import CodemodsError, Decline, File, Recipe, Retired, Workspace
 
-_MOST_READ = 16 * 1024 * 1024  # the name may stand in the rest of a larger file
-_ENCODINGS = ("utf-8", "latin-1", "utf-16-le", "utf-16-be")
-
 
 def check_text(workspace: Workspace, path: str, command: str) -> None:
     """Raise CodemodsError for a file that is not text, such as an image. `command` can do the job."""
@@ -41,11 +38,9 @@ class Mentions(Recipe):
 
     def retires(self) -> list[Retired]:
         pattern = rf"{self._name}(?<![\w.-]{self._name})(?![\w-]|\.\w)"
-        return [Retired(pattern, f"the file {self._path}", regex=True)]
-
-    def may_concern(self, path: str, data: bytes) -> bool:
-        name = posixpath.basename(self._path)
-        return len(data) > _MOST_READ or any(name.encode(each, "ignore") in data for each in _ENCODINGS)
+        return [
+            Retired(pattern, f"the file {self._path}", regex=True, reason="this recipe edits no other file")
+        ]
 
     def visit(self, file: File) -> None:
         if file.workspace.exists(self._path):

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 
 from codemods import Decline, File, Recipe, Regex, param
 from codemods.languages import yaml
+from codemods.model.workspace import MAX_FILE_BYTES, rough_text
 
 RELATIVE = "The path starts at the match (@), its parent (^) or the document ($)."
 
@@ -36,6 +37,13 @@ class PathRecipe(Recipe):
 
     def looks_for(self) -> str:
         return str(self.path)
+
+    def may_concern(self, path: str, data: bytes) -> bool:
+        return self.required or len(data) > MAX_FILE_BYTES or self.shortest_path().may_match(rough_text(data))
+
+    def shortest_path(self) -> yaml.Path:
+        """What a file must hold for the recipe to have work in it."""
+        return self.path
 
     def visit(self, file: File) -> None:
         matches = self.matches(file)

@@ -17,6 +17,9 @@ class Set(EntryRecipe):
         self._parent_and_key = self.path.split() if self.create else None
         self._comment = yaml.TextTemplate(self.comment or "")
 
+    def shortest_path(self) -> yaml.Path:
+        return self._parent_and_key[0] if self._parent_and_key else self.path
+
     def visit(self, file: File) -> None:
         parents, key = self._parent_and_key or (None, "")
         lacking = [m for m in self.find(file, parents) if _lacks(m.node, key)] if parents else []

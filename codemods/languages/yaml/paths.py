@@ -49,12 +49,16 @@ class Path:
         """The keys and indexes that lead to each match in Python lists and dicts."""
         return self._query.locations(data)
 
+    def may_match(self, text: str) -> bool:
+        """False only if the text lacks a word that every match needs."""
+        return all(word in text for word in self._query.words) or bool(_HIDES_WORDS.search(text))
+
     def find(self, file: File, *, alone: bool = False) -> list[Match]:
         """The matches in a file, each node once.
 
         `alone` promises that all edits to the file stay inside these matches, so less of it is read.
         """
-        if any(word not in file.text for word in self._query.words) and not _HIDES_WORDS.search(file.text):
+        if not self.may_match(file.text):
             check(file.text, file.path)
             return []
         key = self._query.first_key if alone else None

@@ -29,7 +29,7 @@ def run(tree, keys, steps=STEP, **arguments):
 def test_mentions_that_are_left_are_declined(tree, keys, left):
     result = run(tree.write({"a.yml": PIPELINE}), keys)
     assert result.changed == ["a.yml"]
-    assert [(each.line, each.reason.partition(",")[0]) for each in result.declined] == left
+    assert [(each.line, each.reason.partition(" under ")[0]) for each in result.declined] == left
 
 
 def test_the_advice_is_passed_on(tree):
