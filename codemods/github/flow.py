@@ -7,10 +7,11 @@ Outputs are not followed, as only a run knows what a script writes to them.
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from codemods.github.calls import closure
-from codemods.github.expressions.in_yaml import Expression, Read, reads_in
+from codemods.github.calls import called_by, closure
+from codemods.github.expressions.in_yaml import Expression, Read, expressions_in, reads_in
 from codemods.github.structure import Job, Part, Step, Workflow
 from codemods.languages import yaml
+from codemods.pipelines.matrices import Wanted
 
 
 class Written(NamedTuple):
@@ -61,6 +62,23 @@ def origins_of(node: yaml.Node, user: Job | Step, through: Collection[Step] = ()
                 yield from sources_of(read.path, written.user, through)
 
     return closure(Written(node, user), sources)
+
+
+def feeding(workflow: Workflow, wanted: Wanted) -> list[yaml.Node]:
+    """The scalars whose text can flow into a wanted expression, of this file or of one that it uses."""
+    found = []
+    for each in closure(workflow, called_by):
+        for job in each.jobs:
+            users: dict[yaml.Node, Job | Step] = dict.fromkeys([*each.scalars("env"), *job.scalars()], job)
+            users |= {node: step for step in job.steps for node in step.scalars()}
+            for node, user in users.items():
+                expressions = expressions_in(node) if "${{" in node.text else []
+                reads = [read for one in expressions if wanted(node, one.start) for read in one.reads]
+                sources = [
+                    source for read in reads if read.is_shown for source in sources_of(read.path, user)
+                ]
+                found += [origin.node for source in sources for origin in origins_of(*source)]
+    return found
 
 
 def variables_of(user: Job | Step, through: Collection[Step] = ()) -> list[Written]:

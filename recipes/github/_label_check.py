@@ -9,12 +9,12 @@ from codemods import Workspace, github
 from codemods.github.artifacts.transfers import refuse_lost_downloads
 from codemods.github.calls import closure, jobs_called, legs_in
 from codemods.github.flow import Flow
+from codemods.github.matrix_edits.parts import values_lost
+from codemods.github.matrix_edits.runs import refuse_idle_steps, twins_in
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
 from ._label_flow import Relabelling
-from ._matrices import values_lost
-from ._runs import refuse_idle_steps, twins_in
 
 _CARRIERS = {"matrix", "inputs", "github", "env", "runner"}
 _SYSTEM = "${{ runner.os }}"

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from codemods import CodemodsError, Decline, Edit, File, Retired, github, param
 from codemods.github.calls import family_of, legs_in
 from codemods.github.flow import Flow
+from codemods.github.matrix_edits.runs import overlapping
 from codemods.languages import yaml
+from codemods.pipelines.matrix_items import delete_items
 
 from ._label_check import check_result
 from ._label_flow import Relabelling
 from ._label_readers import Mention, downloads, readers, refuse_other_tests, telling_parts
 from ._label_repeats import needless_in_matrix, repeated_items
-from ._matrices import delete_items
-from ._runs import overlapping
 
 _INTEL_MAC = re.compile(r"macos-(?:1[0-3][\d.]*|.*-(?:intel|large))", re.IGNORECASE)
 _ARM_MAC = re.compile(r"macos-(?:1[45]|26|latest|.*-xlarge)", re.IGNORECASE)

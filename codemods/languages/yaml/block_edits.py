@@ -29,7 +29,7 @@ from codemods.languages.yaml.spacing import (
     wanted_gaps,
     with_blank_lines,
 )
-from codemods.model.edits import Edit, line_end, newline_at, next_line_start
+from codemods.model.edits import Edit, line_end, line_start, newline_at, next_line_start
 
 
 class Insertion(NamedTuple):
@@ -45,6 +45,7 @@ class Insertion(NamedTuple):
 class Removal(NamedTuple):
     spacing: Spacing = "keep"
     keep_shared: bool = False  # the comments above it that are about more than this entry
+    keep_above: bool = False  # all the comments above it
 
 
 def edit_block(
@@ -64,7 +65,8 @@ def edit_block(
             return _empty(collection, removed[run[0]].keep_shared)
         spacing = "keep" if taking else removed[run[0]].spacing
         keep_shared = all(removed[node].keep_shared for node in run)
-        edits += _remove(run, "\n".join(_render(each) for each in taking), spacing, keep_shared)
+        replacement = "\n".join(_render(each) for each in taking)
+        edits += _remove(run, replacement, spacing, keep_shared, removed[run[0]].keep_above)
     for position, group_at in at.items():
         for clings, together in groupby(group_at, lambda each: each.cling_to_next):
             edits.append(_insert(list(together), before=clings or position == 0))
@@ -105,7 +107,11 @@ def _insert(insertions: Sequence[Insertion], *, before: bool) -> Edit:
 
 
 def _remove(
-    run: Sequence[Node], replacement: str, spacing: Spacing = "keep", keep_shared: bool = False
+    run: Sequence[Node],
+    replacement: str,
+    spacing: Spacing = "keep",
+    keep_shared: bool = False,
+    keep_above: bool = False,
 ) -> list[Edit]:
     """Comments that belong to no entry of the run stay, and so do blank lines if `spacing` keeps them."""
     text = run[0].file.text
@@ -118,6 +124,8 @@ def _remove(
             groups.append([])
         groups[-1].append(node)
     spans = [_span(group[0], group[-1], spacing, keep_shared) for group in groups]
+    if keep_above:
+        spans[0] = line_start(text, first), spans[0][1]
     edits = []
     if not opens_line(text, first):
         _, end = spans.pop(0)

@@ -174,10 +174,13 @@ class Editor:
             Insertion(collection, position, entries, bool(before), "both" if spaced else self._spacing)
         )
 
-    def delete(self, node: Node, *, comments_below: bool = False, keep_shared: bool = False) -> None:
+    def delete(
+        self, node: Node, *, comments_below: bool = False, keep_shared: bool = False, keep_above: bool = False
+    ) -> None:
         """Remove an entry or item with its comments and, on request, those indented below its last line.
 
-        With `keep_shared`, a heading, a notice or a commented-out entry above it stays.
+        With `keep_shared`, a heading, a notice or a commented-out entry above it stays. With `keep_above`,
+        any comment there does.
         """
         if node.parent is None:
             raise Decline("a whole document cannot be deleted")
@@ -187,7 +190,7 @@ class Editor:
             and body_end(node) > (end := line_end(node.file.text, node.end))
         ):
             self._draft(node).respellings.append(Respelling([Edit(end, body_end(node), "")]))
-        self._draft(node).removals[node] = Removal(self._spacing, keep_shared)
+        self._draft(node).removals[node] = Removal(self._spacing, keep_shared, keep_above)
 
     def rename(self, node: Node, key: str) -> None:
         """Give an entry another key."""

@@ -105,7 +105,7 @@ def _close_up(before: str, node: Node, after: str, how: Removal, *, is_last: boo
     """The one gap that is left when the entry between two gaps goes."""
     if "\n" in before and "\n" in after:
         attached = 0
-        if opens_line(node.file.text, entry_start(node)):
+        if opens_line(node.file.text, entry_start(node)) and not how.keep_above:
             top = own_comments_start(node, node) if how.keep_shared else comments_start(node)
             attached = entry_start(node) - top
         kept = before[: len(before) - attached] if attached else before[: before.rfind("\n") + 1]

@@ -189,3 +189,42 @@ def test_bad_arguments(tmp_path, arguments):
 )
 def test_remove_tells_what_went_with_the_value(check, rest, note):
     assert note in remove(check, job(matrix="py: [«3.8, →»3.9]" + rest)).notes[0].message
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        "py: [3.8, 3.9«→, '3.10'»]\nx: [all]\nexclude:\n- {py: 3.9, x: all}«→\n- {py: '3.10', x: all}»"
+        "\ninclude:\n- {py: 3.9, x: none}«→\n- {py: '3.10', x: none}»",
+        "include:\n- {name: A, py: 3.9, tox: py39}«→\n- {name: A, py: '3.10', tox: py310}»"
+        "\n- {name: B, py: 3.8, tox: py38}\n- {name: Docs, py: 3.9, tox: docs}",
+    ],
+)
+def test_add_copies_the_entries_that_test_the_sibling(check, matrix):
+    add(check, job(matrix=matrix))
+
+
+@pytest.mark.parametrize(
+    ("matrix", "reason"),
+    [
+        ("include: [{py: 3.9, a: b}, {py: 3.9, a: c}, {py: 3.8, a: d}]", "no other value has a leg like"),
+        ("py: [3.8, 3.9]\nexclude: [{py: 3.9}]", "leave the new value no leg"),
+    ],
+)
+def test_add_does_not_guess(check, matrix, reason):
+    add(check, job(matrix=matrix), reason)
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "# Too old«\n- {os: mac, py: 3.8}→»\n- {os: mac, py: 3.9}",
+        "«# 3.8 hangs\n- {os: mac, py: 3.8}\n→»- {os: mac, py: 3.9}",
+    ],
+)
+def test_remove_keeps_a_comment_that_is_on_the_next_entry_too(check, entries):
+    remove(check, job(matrix=TWO_SYSTEMS + "py: [«3.8, →»3.9, 3.11]\nexclude:\n" + entries))
+
+
+def test_remove_reports_pypy(check):
+    remove(check, job(matrix="py: [«3.8, →»3.9, pypy-3.8]"), LEFT)

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from codemods import github
-from codemods.github.structure import decline_at
+from codemods.github.legs import Leg
+from codemods.github.structure import Job, Step, Workflow, decline_at
 
 T = TypeVar("T")
 
 
-def twins_in(workflow: github.Workflow, jobs: Iterable[github.Job]) -> list[github.Job]:
+def twins_in(workflow: Workflow, jobs: Iterable[Job]) -> list[Job]:
     """The same jobs in another version of their file."""
     by_id = {job.id: job for job in workflow.jobs}
     return [by_id[job.id] for job in jobs]
@@ -27,15 +27,18 @@ def overlapping(things: Iterable[T], parts: Callable[[T], Iterable[object]]) -> 
     return [members for members, _ in groups]
 
 
-def refuse_idle_steps(before: Sequence[github.Leg], after: Sequence[github.Leg], advice: str) -> None:
+def refuse_idle_steps(before: Sequence[Leg], after: Sequence[Leg], advice: str) -> None:
     """Decline if a step that ran on some leg would run on none."""
+    if idle := idle_steps(before, after):
+        raise decline_at(idle[0].node, "this step would no longer run on any leg", advice)
+
+
+def idle_steps(before: Sequence[Leg], after: Sequence[Leg]) -> list[Step]:
     running = _running(after)
-    for place, step in _running(before).items():
-        if place not in running:
-            raise decline_at(step.node, "this step would no longer run on any leg", advice)
+    return [step for place, step in _running(before).items() if place not in running]
 
 
-def _running(legs: Sequence[github.Leg]) -> dict[tuple[str, str, int], github.Step]:
+def _running(legs: Sequence[Leg]) -> dict[tuple[str, str, int], Step]:
     found = {}
     for leg in legs:
         for position, step in enumerate(leg.job.steps):

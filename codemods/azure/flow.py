@@ -1,0 +1,71 @@
+"""Where a value comes from: variables, the legs of a matrix, parameters and loops.
+
+Names are matched in all the files of a pipeline, whatever their scope, so this may find too much.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from codemods.azure.expressions import expressions_in
+from codemods.azure.macros import MACRO
+from codemods.azure.reads import related_files, scalars
+from codemods.azure.structure import is_directive
+from codemods.languages import yaml
+from codemods.model.workspace import Workspace
+from codemods.pipelines.files import root_of
+from codemods.pipelines.matrices import Wanted
+
+Name = tuple[str, str]  # "variables", "parameters" or "item" for the key of a loop's item, and the name
+_HOLDERS = {"variables": "variables", "matrix": "variables", "parameters": "parameters"}
+
+
+def feeding(workspace: Workspace, path: str, wanted: Wanted) -> list[yaml.Node]:
+    root = root_of(workspace, path)
+    roots = [root, *related_files(workspace, path)] if root else []
+    values = [node for each in roots for node in scalars(each) if not node.is_key]
+    defined: dict[Name, list[yaml.Node]] = {}
+    for node in values:
+        for name in _names_of(node):
+            defined.setdefault(name, []).append(node)
+    pending = [name for node in values for start, name in _reads(node) if wanted(node, start)]
+    found = []
+    while pending:
+        for node in defined.pop(pending.pop(), ()):
+            found.append(node)
+            pending += (name for _, name in _reads(node))
+    return found
+
+
+def _reads(node: yaml.Node) -> Iterator[tuple[int, Name]]:
+    """Each value that the scalar takes in whole, and where."""
+    for macro in MACRO.finditer(node.text):
+        yield macro.start(), ("variables", macro[1].lower())
+    for expression in expressions_in(node):
+        if name := _name_at(expression.path, node):
+            yield expression.start, name
+
+
+def _name_at(path: Sequence[str], node: yaml.Node) -> Name | None:
+    match path:
+        case [("variables" | "parameters") as context, name]:
+            return context, name
+        case [_, *_, key]:
+            return "item", key
+        case [variable]:
+            loops = (each for holder in node.ancestors() for each in expressions_in(holder.name))
+            loop = next((each for each in loops if each.loop.lower() == variable), None)
+            return _name_at(loop.path, node) if loop and len(loop.path) > 1 else None
+    return None
+
+
+def _names_of(node: yaml.Node) -> Iterator[Name]:
+    """The names under which a scalar, or the list that holds it, can be read."""
+    entries = [each for each in (node, *node.ancestors()) if each.key and not is_directive(each)]
+    if not entries:
+        return
+    entry = entries[0]
+    declared = entry.parent.text_at("name") if entry.parent else ""
+    name = (declared if declared and entry.name in ("value", "default", "values") else entry.name).lower()
+    for context in {_HOLDERS[each.name] for each in entries[1:] if each.name in _HOLDERS}:
+        yield context, name
+        if context == "parameters":
+            yield "item", name

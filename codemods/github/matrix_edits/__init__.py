@@ -1,0 +1,1 @@
+"""Adding a value to a matrix and removing one, with a check of the legs that result."""

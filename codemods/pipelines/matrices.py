@@ -1,0 +1,102 @@
+"""A matrix as a service offers it for editing, and the simplest kind: legs that are written out."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+
+from codemods.languages import yaml
+from codemods.model.errors import Decline
+from codemods.model.file import File
+from codemods.pipelines.matrix_items import add_beside, delete_items, rewrite
+from codemods.pipelines.swap import Scalars, Swap, respelled, scalars_of
+
+Wanted = Callable[[yaml.Node, int], bool]
+"""Whether the reference that starts at this offset of a scalar's text is a place of interest."""
+
+
+class Matrix(ABC):
+    """`scalars` are all its values. `axes` are those of its lists whose items `remove` and `add` handle.
+
+    The caller edits any other list of values itself.
+    """
+
+    node: yaml.Node
+    scalars: Collection[yaml.Node]
+    axes: Collection[yaml.Node] = ()
+
+    @abstractmethod
+    def remove(self, file: File, edit: yaml.Editor, swap: Swap) -> None:
+        """Leave no leg with the old value. Raises Decline if that would harm the other legs."""
+
+    @abstractmethod
+    def add(self, file: File, edit: yaml.Editor, swap: Swap) -> None:
+        """Give the new value legs like those of the old one. Raises Decline as `remove` does."""
+
+
+class ListedLegs(Matrix):
+    """Each child of the node is one leg. In a mapping, its key is its name."""
+
+    def __init__(self, node: yaml.Node) -> None:
+        self.node = node
+        self._legs: dict[yaml.Node, Scalars] = {leg: scalars_of(leg) for leg in node.children}
+        self.scalars = {scalar for scalars in self._legs.values() for scalar in scalars.values()}
+
+    def remove(self, file: File, edit: yaml.Editor, swap: Swap) -> None:
+        going = []
+        for leg in self._holding(swap):
+            name = self._new_name(leg, swap)
+            has_twin = swap.has_twin(self._legs[leg], self._legs.values())
+            is_taken = name != leg.name and self.node.get(name) is not None
+            if has_twin or is_taken or name != leg.name:
+                _refuse_named_elsewhere(leg)
+            if has_twin or is_taken:
+                going.append(leg)
+                if not has_twin:
+                    edit.note(f"{leg.name} goes though {name} has other settings; see whether it needs these")
+                continue
+            if not all(swap.members[member] for member in swap.members_in(self._legs[leg])):
+                raise Decline(f"nothing takes the place of {swap.old} here", "remove the leg", line=leg.line)
+            for scalar, text in swap.texts(leg).items():
+                rewrite(edit, scalar, text)
+            if name != leg.name:
+                edit.rename(leg, name)
+        delete_items(edit, going, swap)
+
+    def add(self, file: File, edit: yaml.Editor, swap: Swap) -> None:
+        for leg in self._holding(swap):
+            own, name = self._legs[leg], self._new_name(leg, swap)
+            if not swap.has_kin(own, self._legs.values()) or swap.has_twin(own, self._legs.values()):
+                continue
+            if leg.key and name == leg.name:
+                raise Decline(f"the name {name} has no version to change", "copy it by hand", line=leg.line)
+            if not leg.key or self.node.get(name) is None:
+                add_beside(edit, leg, swap.texts(leg), name)
+
+    def _holding(self, swap: Swap) -> list[yaml.Node]:
+        return [leg for leg, scalars in self._legs.items() if swap.members_in(scalars)]
+
+    def _new_name(self, leg: yaml.Node, swap: Swap) -> str:
+        member = swap.members_in(self._legs[leg])[0]
+        return respelled(leg.name, swap.value_in(member, member.text) or swap.old, swap.new)
+
+
+def _refuse_named_elsewhere(leg: yaml.Node) -> None:
+    """Another job may wait for it, or read its outputs."""
+    if not leg.key or not leg.file.root:
+        return
+    name = re.compile(rf"(?<![\w-]){re.escape(leg.name)}(?![\w-])")
+    for node in leg.file.root.walk():
+        is_in_leg = any(each.name == leg.name for each in (node, *node.ancestors()))
+        if name.search(node.text) and not is_in_leg:
+            raise Decline(f"line {node.line} refers to {leg.name}", "change that first", line=leg.line)
+
+
+def listed_legs_in(file: yaml.YamlFile) -> list[Matrix]:
+    """The mappings that stand under a `matrix`, a `jobMatrix` or an `include`."""
+    return [
+        ListedLegs(node)
+        for node in file.collections
+        if node.name.lower().endswith(("matrix", "include"))
+        and node.children
+        and all(isinstance(yaml.followed(child), yaml.Mapping) for child in node.children)
+    ]
