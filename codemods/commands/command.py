@@ -6,30 +6,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from codemods.languages.shell import Statement, Word
+from codemods.languages.shell import Word
 from codemods.model.change import Change
 from codemods.model.file import File
-from codemods.scripts.wrappers import program_indexes, program_name
-
-_PRINTS = ("echo", "printf", "write-host", "write-output", "write-error", "write-warning")
+from codemods.scripts.call import Call
 
 
 @dataclass(eq=False)
-class Command:
-    """`words` include any `sudo` and assignments. A named value that holds only arguments has a `holder`.
+class Command(Call):
+    """A call that can be edited. A named value that holds only arguments has a `holder`, and no program.
 
-    Commands with the same `job` run in order on one machine. `folder` is where this one runs, as far as
-    the text tells. It may hold variables.
+    Commands with the same `job` run in order on one machine.
     """
 
-    words: Sequence[Word]
     host: "Host"
-    path: str
-    line: int
     holder: str = ""
-    folder: str = ""
     job: object = None
-    statement: Statement | None = None
     is_own: bool = True  # False if it was found in a template or script that the file calls
     step: object = None  # in a pipeline, the same for the commands of one step
     stages: Sequence[str] = ()  # in a Jenkinsfile, those around it
@@ -38,39 +30,18 @@ class Command:
     # What the job goes on to run in other files. Steps with no match of the given pattern may be left out.
     beyond: Callable[[str], Iterable["Command"]] = lambda _: ()
     is_partial: bool = False  # it is stored or joined to something, so more words may follow
-    outer: "Command | None" = None  # the `bash -c` or the like that runs it
+    outer: "Command | None" = field(default=None, kw_only=True)
     scripts: list[tuple[int, int]] = field(default_factory=list)  # the spans that it gives to such a shell
     original: "Command | None" = None  # where several jobs run one script: this command in the first
 
     @cached_property
     def _indexes(self) -> list[int]:
-        is_call = not self.holder and (self.statement is None or self.statement.is_call)
-        return program_indexes([word.text for word in self.words]) if is_call else []
-
-    @property
-    def program(self) -> Word | None:
-        """What is run, behind wrappers such as `sudo`, `timeout` and `docker exec`."""
-        return self.words[self._indexes[-1]] if self._indexes else None
-
-    @property
-    def wrappers(self) -> Sequence[Word]:
-        """The programs before `program`, each of which runs the rest of the line."""
-        return [self.words[index] for index in self._indexes[:-1]]
-
-    @cached_property
-    def name(self) -> str:
-        """The program without its folder or `.exe`."""
-        return program_name(self.program.text) if self.program else ""
+        return [] if self.holder else super()._indexes
 
     @property
     def arguments(self) -> Sequence[Word]:
         """The words after the program, or all those of a holder."""
-        return self.words[self._indexes[-1] + 1 :] if self._indexes else self.words if self.holder else ()
-
-    @property
-    def function(self) -> str:
-        """The name of the shell function that it stands in, if any."""
-        return self.statement.function if self.statement else ""
+        return self.words if self.holder else super().arguments
 
     @property
     def text(self) -> str:
@@ -78,27 +49,9 @@ class Command:
         return self.host.text_of(self)
 
     @property
-    def output_is_read(self) -> bool:
-        """Whether what it prints goes into a variable, or to a program that does more than show it."""
-        if not self.statement:
-            return False
-        blocks = list(self.statement.block.outward())
-        pipelines = [self.statement.pipeline, *(block.owner for block in blocks if block.owner)]
-        later = (call for each in pipelines for call in each.calls if call.start > self.statement.start)
-        is_piped = any(
-            word.text not in ("tee", "cat", "tail", "ts") for each in later for word in each.words[:1]
-        )
-        return is_piped or any(block.kind == "substitution" for block in blocks)
-
-    @property
     def is_message(self) -> bool:
         """Whether all that it does is show text to a person."""
-        if not self.statement or self.statement.keeps_output or self.host.result_is_used:
-            return False
-        if self.name == "cat" and not self.arguments:
-            return "$(" not in self.text and "`" not in self.text
-        # A pipeline's agent acts on lines such as these.
-        return self.name.lower() in _PRINTS and "##vso[" not in self.text and "::set-" not in self.text
+        return super().is_message and not self.host.result_is_used
 
 
 class Tail(NamedTuple):

@@ -5,14 +5,22 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codemods.commands.command import Command
-from codemods.commands.folders import SOURCES
 from codemods.commands.nested import inner_host
 from codemods.commands.text_host import TextHost
 from codemods.languages import shell
 from codemods.model.edits import line_number
 from codemods.model.file import File
 from codemods.pipelines.scripts import System
+from codemods.scripts.folders import SOURCES
 
+PLACES = {
+    r"\$\((?:Build\.SourcesDirectory|System\.DefaultWorkingDirectory)\)": SOURCES,
+    r"\$\(Build\.Repository\.LocalPath\)": SOURCES,
+    r"\$\{\{\s*github\.workspace\s*\}\}": SOURCES,
+    r"\$(?:env:)?(?:GITHUB_WORKSPACE|CI_PROJECT_DIR|BUILD_SOURCESDIRECTORY)\b": SOURCES,
+    r"\$\((?:Pipeline\.Workspace|Agent\.BuildDirectory)\)": "/.work",
+    r"\$\(Build\.BinariesDirectory\)": "/.work/b",
+}
 Span = tuple[int, int]
 UNIX = frozenset[System](["linux"])
 WINDOWS = frozenset[System](["windows"])
@@ -59,7 +67,7 @@ class Gathering:
         for each in statements:
             if not each.variable or self.is_flags(each.variable):
                 line = self._line(host, each.start)
-                command = Command(each.words, host, self.file.path, line, each.variable, statement=each)
+                command = Command(each.words, self.file.path, line, host, each.variable, statement=each)
                 commands += self.with_inner(command)
                 spans = [self._located(host, span) for span in each.own_spans if span[0] < span[1]]
                 self.understood += spans
@@ -69,9 +77,12 @@ class Gathering:
     def flags(self, host: TextHost, holder: str) -> Command:
         """Text that holds only arguments or, with no `holder`, a program and its arguments."""
         self.understood.append(self._located(host, (0, len(host.text))))
-        return host.flags(self.file.path, self._line(host, 0), holder)
+        command = host.flags(self.file.path, self._line(host, 0), holder)
+        command.places = PLACES
+        return command
 
     def with_inner(self, command: Command) -> list[Command]:
+        command.places = PLACES
         host = inner_host(command)
         inner = self.script(host) if host else []
         if not inner:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from codemods.commands.command import Command
-from codemods.commands.folders import follow_folders, within
 from codemods.commands.gathering import UNIX, WINDOWS, Fault, Gathering, Span
 from codemods.commands.text_host import TextHost
 from codemods.languages.shell import Dialect
@@ -15,6 +14,8 @@ from codemods.model.change import Change
 from codemods.model.edits import Edit, next_line_start, splice
 from codemods.model.errors import Decline
 from codemods.model.file import File
+from codemods.scripts.folders import within
+from codemods.scripts.moves import follow_folders
 from codemods.scripts.shells import dialect_named, interpreter_of
 
 # Docker drops comment lines and blank lines from a continued instruction before the shell sees it.

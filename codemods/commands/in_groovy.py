@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemods.commands.command import Command
-from codemods.commands.folders import UNKNOWN, follow_folders, within
 from codemods.commands.gathering import UNIX, WINDOWS, Gathering
 from codemods.commands.joined import Piece, joined, unknown_piece
 from codemods.commands.text_host import TextHost
@@ -14,6 +13,8 @@ from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
+from codemods.scripts.folders import UNKNOWN, within
+from codemods.scripts.moves import follow_folders
 from codemods.scripts.shells import dialect_named
 
 _SCRIPT_STEPS = ("sh", "bat", "powershell", "pwsh")

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import libcst as cst
 
 from codemods.commands.command import Command
-from codemods.commands.folders import UNKNOWN, follow_folders, within
 from codemods.commands.gathering import UNIX, WINDOWS, Gathering
 from codemods.commands.joined import joined
 from codemods.commands.python_hosts import ListHost, pieces_of, word_of
 from codemods.languages import python
 from codemods.languages.python import PythonFile
+from codemods.scripts.folders import UNKNOWN, within
+from codemods.scripts.moves import follow_folders
 
 _RUNS = re.compile(
     r"subprocess\.(?:run|call|check_call|check_output|Popen|get\w*output)|os\.(?:system|popen)"
@@ -94,7 +95,7 @@ def _lists(
         is_cmake = len(words) > 1 and words[0].text == "cmake" and any(word.text[:1] == "-" for word in words)
         holder = holders.get(node, "") if not is_cmake and found.is_flags(holders.get(node, "")) else ""
         if words and (node in calls or is_cmake or holder):
-            command = Command(words, host, found.file.path, source.line(node), holder)
+            command = Command(words, found.file.path, source.line(node), host, holder)
             command.folder, command.is_partial = _folder(found, source, calls.get(node)), node not in runs
             found.understood.append(source.span(node))
             yield command

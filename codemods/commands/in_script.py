@@ -1,8 +1,8 @@
 """The commands of a script of bash, PowerShell or cmd."""
 
-from codemods.commands.folders import follow_folders
 from codemods.commands.gathering import UNIX, WINDOWS, Gathering
 from codemods.commands.text_host import TextHost
+from codemods.scripts.moves import follow_folders
 from codemods.scripts.shells import DIALECTS, shell_of_file
 
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from codemods.azure.unfolding import Unfolded, later_steps, unfold
 from codemods.commands.command import Command
-from codemods.commands.folders import SOURCES, follow_folders, within
+from codemods.commands.gathering import PLACES
 from codemods.commands.yaml_hosts import FILLED, host_of
 from codemods.languages import shell, yaml
 from codemods.model.workspace import Workspace
+from codemods.scripts.folders import SOURCES, within
+from codemods.scripts.moves import follow_folders
 from codemods.scripts.shells import dialects_of, shell_named
 
 _SCRIPT_KEYS = ("bash", "pwsh", "powershell", "script", "inlineScript", "inline")
@@ -44,7 +46,7 @@ def _commands_of(step: Unfolded) -> list[Command]:
     for node, text in step.texts:
         if node.name == "cmakeArgs" or node.name in _SCRIPT_KEYS:
             new = _read(node, text)
-            follow_folders(new, within(SOURCES, step.folder))
+            follow_folders(new, within(SOURCES, step.folder, PLACES))
             commands += new
     for command in commands:
         command.is_own = False
@@ -62,7 +64,9 @@ def _read(node: yaml.Node, text: str) -> list[Command]:
     try:
         statements = host.script.statements
     except shell.Unreadable:
-        return [Command([], host, path, node.line)]
+        return [Command([], path, node.line, host)]
     return [
-        Command(each.words, host, path, node.line, statement=each) for each in statements if not each.variable
+        Command(each.words, path, node.line, host, statement=each, places=PLACES)
+        for each in statements
+        if not each.variable
     ]

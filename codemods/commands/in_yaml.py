@@ -9,14 +9,15 @@ from codemods.azure.scripts import systems_of
 from codemods.azure.structure import entries, is_directive, job_of
 from codemods.commands import other_pipelines
 from codemods.commands.command import Command
-from codemods.commands.folders import follow_folders, within
-from codemods.commands.gathering import UNIX, Gathering
+from codemods.commands.gathering import PLACES, UNIX, Gathering
 from codemods.commands.in_templates import after_step, receiver_of
 from codemods.commands.text_host import TextHost
 from codemods.commands.yaml_hosts import FILLED, FILLED_ELSEWHERE, host_of, step_remover
 from codemods.languages import yaml
 from codemods.languages.shell import Dialect
 from codemods.pipelines.scripts import Job, Script
+from codemods.scripts.folders import within
+from codemods.scripts.moves import follow_folders
 from codemods.scripts.shells import dialects_of
 from codemods.services import service_of
 
@@ -82,7 +83,7 @@ class _Reader:
         folder, fault_count = self._found.start, len(self._found.faults)
         for script in job.scripts:
             new = self._script(script)
-            start = folder if script.continues else within(self._found.start, script.folder)
+            start = folder if script.continues else within(self._found.start, script.folder, PLACES)
             folder = follow_folders(new, start)
             commands += new
         if len(self._found.faults) > fault_count and any(script.continues for script in job.scripts):
@@ -116,7 +117,7 @@ class _Reader:
         command = self._found.flags(host_of(node, (dialect,), self._filled), name)
         inputs = next((each for each in node.ancestors() if not is_directive(each)), None)
         folder = next((each.text for each in entries(inputs) if each.name == "workingDirectory"), "")
-        command.folder = within(self._found.start, folder or ("build" if name == "cmakeArgs" else ""))
+        command.folder = within(self._found.start, folder or ("build" if name == "cmakeArgs" else ""), PLACES)
         if self._is_azure and (passed := argument_of(node)):
             command.completed = cache(partial(receiver_of, self._workspace, *passed))
         is_task = self._is_azure and name == "cmakeArgs" and inputs and inputs.name == "inputs"

@@ -6,32 +6,23 @@ from collections.abc import Callable
 from codemods.commands.command import Command
 from codemods.commands.text_host import TextHost
 from codemods.languages.shell import Word
+from codemods.languages.shell.syntax import Redirect
 from codemods.languages.shell.words import inside
 from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
-from codemods.scripts.shells import dialect_named
-
-_OPTION = re.compile(r"-[abeilosuvxE]*c?[elux]*|pipefail|--(?:login|noprofile|norc)")
+from codemods.scripts.callees import script_given
 
 
 def inner_host(command: Command) -> TextHost | None:
     """The script that the command runs, if it is written right there. Its span is noted on the command."""
-    host = command.host
-    if (
-        dialect_named(command.name) != "sh"
-        or not isinstance(host, TextHost)
-        or host.dialects[0] not in ("sh", "json")
-    ):
+    host, given = command.host, script_given(command)
+    if not given or not isinstance(host, TextHost) or host.dialects[0] not in ("sh", "json"):
         return None
-    options = [word for word in command.arguments if _OPTION.fullmatch(word.text)]
-    rest = command.arguments[len(options) :]
-    if list(command.arguments[: len(options)]) != options:
-        return None
-    if any(re.fullmatch(r"-\w*c\w*", word.text) for word in options):
-        return _quoted_script(command, host, rest[0]) if rest else None
-    return None if rest else _heredoc_script(command, host)
+    if isinstance(given, Word):
+        return _quoted_script(command, host, given)
+    return _heredoc_script(command, host, given)
 
 
 def _quoted_script(command: Command, host: TextHost, word: Word) -> TextHost | None:
@@ -54,11 +45,8 @@ def _quoted_script(command: Command, host: TextHost, word: Word) -> TextHost | N
     )
 
 
-def _heredoc_script(command: Command, host: TextHost) -> TextHost | None:
-    heredocs = [each for each in command.statement.redirects if each.body] if command.statement else []
-    if len(heredocs) != 1 or not heredocs[0].body:
-        return None
-    (start, end), marker = heredocs[0].body, heredocs[0].target
+def _heredoc_script(command: Command, host: TextHost, heredoc: Redirect) -> TextHost | None:
+    (start, end), marker = heredoc.body or (0, 0), heredoc.target
     # Unless its marker is quoted, the outer shell goes through the text first.
     special = "(?!)" if marker.source != marker.text else r"`|\\(?!\r?\n)"
     if re.search(special, host.text[start:end]):

@@ -6,11 +6,11 @@ from functools import cache
 from importlib import import_module
 
 from codemods.commands.command import Command
-from codemods.commands.folders import SOURCES
 from codemods.commands.gathering import Gathering
 from codemods.languages.patterns import GROOVY_FILES
 from codemods.model.file import File
 from codemods.model.globs import Globs
+from codemods.scripts.folders import SOURCES
 from codemods.scripts.shells import dialect_named, interpreter_of
 
 _SCRIPTS = ("*.sh", "*.bash", "*.ps1", "*.bat", "*.cmd")

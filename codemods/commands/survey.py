@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from codemods.commands.command import Command
-from codemods.commands.folders import SOURCES, within
 from codemods.commands.gathering import Gathering, Job
 from codemods.commands.reading import gather, kind_of, report
 from codemods.languages.comments import comment_spans
@@ -15,6 +14,7 @@ from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File
 from codemods.model.workspace import Workspace
+from codemods.scripts.folders import SOURCES
 
 _INTERPRETERS = re.compile(r"(?:ba|da|a)?sh|source|\.|python[\d.]*|pwsh|powershell")
 _MAX_DEPTH = 4
@@ -94,7 +94,7 @@ def _called_by(workspace: Workspace, command: Command) -> list[str]:
         return []
     if word is None:
         return []
-    path = within(command.folder, word.text)
+    path = command.path_to(word.text)
     named = workspace.cached(_by_name).get(posixpath.basename(path), [])
     exact = [each for each in named if f"{SOURCES}/{each}" == path]
     beside = [each for each in named if posixpath.dirname(each) == posixpath.dirname(command.path)]

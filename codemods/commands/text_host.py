@@ -45,7 +45,7 @@ class TextHost(Host):
 
     def flags(self, path: str, line: int, holder: str) -> Command:
         """Read the text as arguments alone."""
-        return Command(shell.split_flags(self.text, self.dialects[0]), self, path, line, holder)
+        return Command(shell.split_flags(self.text, self.dialects[0]), path, line, self, holder)
 
     def spelled(self, raw: str) -> str:
         return self.spell(raw)

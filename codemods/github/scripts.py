@@ -1,29 +1,79 @@
 """The scripts of a workflow's jobs or of a composite action, with their shell and system."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from codemods.github.legs import Leg, any_leg, legs_of, system_of
-from codemods.github.structure import Job, Workflow
+from codemods.github.structure import Job, Step, Workflow
 from codemods.languages.yaml import Scalar
 from codemods.model.errors import CodemodsError
+from codemods.model.workspace import Workspace
 from codemods.pipelines import scripts
 from codemods.pipelines.scripts import Script
+from codemods.scripts.code import Code
 from codemods.scripts.shells import shell_named
+from codemods.scripts.trace import Trace
+
+_Use = tuple[Step, Sequence[Leg]]
 
 
 def jobs_in(workflow: Workflow) -> Iterator[scripts.Job]:
+    """The scripts of a local action stand in the place of the step that uses it."""
     for job in workflow.jobs:
-        try:
-            legs = legs_of(job)
-        except CodemodsError:  # a faulty matrix does not hide the scripts
-            legs = []
-        legs = legs or [any_leg(job, {}, None)]
-        yield scripts.Job(job.id, job.node, frozenset(map(system_of, legs)), list(_scripts(job, legs)))
+        legs = workflow.workspace.remember(_legs, job)
+        uses = [use for step in job.steps for use in _uses(step, legs)]
+        found = [script for step, running in uses for script in _scripts(step, running or legs)]
+        yield scripts.Job(job.id, job.node, frozenset(map(system_of, legs)), found)
 
 
-def _scripts(job: Job, legs: Sequence[Leg]) -> Iterator[Script]:
-    for step in job.steps:
-        if isinstance(run := step.get("run"), Scalar):
-            shells = frozenset(shell_named(leg.shell(step)) for leg in legs)
-            folder = step.setting("working-directory")
-            yield Script(run, step.node, shells, folder.text if folder else "")
+def trace_of(step: Step) -> Trace:
+    """All that a step may run on the legs where its `if` can hold, through local actions too."""
+    workspace = step.workflow.workspace
+    code: list[Code] = []
+    for inner, legs in _uses(step, workspace.remember(_legs, step.job)):
+        if legs:
+            code += (each for script in _scripts(inner, legs) for each in script.code())
+            # An input may hold a command, and an action that has no steps names its own program.
+            nodes = inner.scalars("with")
+            if inner.called and not inner.called.steps:
+                nodes += inner.called.scalars("runs")
+            for node in nodes:
+                code += (Code(text, node.file.path, node.line) for text in _texts(node, inner, legs))
+    return Trace(workspace, code)
+
+
+def _legs(_: Workspace, job: Job) -> list[Leg]:
+    try:
+        legs = legs_of(job)
+    except CodemodsError:  # A faulty matrix does not hide the scripts.
+        legs = []
+    return legs or [any_leg(job, {}, None)]
+
+
+def _uses(step: Step, legs: Sequence[Leg]) -> Iterator[_Use]:
+    """The step and those of its local action, each with the legs on which it may run."""
+    running = list(legs)
+    inner: list[Leg] = []
+    with suppress(CodemodsError):  # A fault in a condition or in the action does not hide the step.
+        running = [leg for leg in legs if leg.runs(step)] if step.get("if") else running
+        inner = [each for leg in running for each in leg.calls(step)]
+    yield step, running
+    if inner:
+        for each in inner[0].job.steps:
+            yield from _uses(each, inner)
+
+
+def _scripts(step: Step, legs: Sequence[Leg]) -> Iterator[Script]:
+    if isinstance(run := step.get("run"), Scalar):
+        shells = frozenset(shell_named(leg.shell(step)) for leg in legs)
+        systems = frozenset(system_of(leg.chain[-1]) for leg in legs)
+        folder = step.setting("working-directory")
+        texts = _texts(run, step, legs)
+        yield Script(run, step.node, shells, folder.text if folder else "", systems=systems, texts=texts)
+
+
+def _texts(node: Scalar, step: Step, legs: Sequence[Leg]) -> list[str]:
+    if "${{" in node.text:
+        with suppress(CodemodsError):
+            return sorted({leg.at(step).text(node) for leg in legs})
+    return [node.text]

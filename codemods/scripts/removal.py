@@ -67,12 +67,11 @@ class _Uses:
         self._has_effects = {
             block.owner for each in acting for block in each.block.outward() if block.kind == "substitution"
         }
-        self._captured = {_name(each) for each in calls if each.keeps_output}
         self._tested = {_name(each) for each in calls if self._is_tested(each) or _guards(each.pipeline)}
 
     def of(self, statement: Statement) -> str:
         pipeline, function = statement.pipeline, statement.function
-        if statement.keeps_output or (function and function in self._captured):
+        if statement.keeps_output:
             return "its output is used"
         if self._is_tested(statement) or (function and function in self._tested and _is_last(statement)):
             return "its status is used"

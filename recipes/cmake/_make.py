@@ -46,9 +46,9 @@ def folder_of(command: Command) -> str:
     folder, texts = command.folder, [word.text for word in command.arguments]
     for text, following in zip(texts, [*texts[1:], ""], strict=False):
         if text in ("-C", "--directory", "--build"):
-            folder = commands.within(folder, following)
+            folder = command.path_to(following, folder)
         elif text.startswith(("-C", "--directory=")):
-            folder = commands.within(folder, text.removeprefix("--directory=").removeprefix("-C"))
+            folder = command.path_to(text.removeprefix("--directory=").removeprefix("-C"), folder)
     return folder
 
 

@@ -9,7 +9,6 @@ from functools import cached_property
 from codemods import File, Workspace, commands
 from codemods.commands import Command
 
-from ..shell._mentions import runs_nothing
 from ._flags import configures, is_cmake, operands, options, surely_configures
 from ._make import TIES, check_build_call, context_of, folder_of, in_the_way, is_build_call, is_make
 
@@ -46,14 +45,14 @@ def starts_build(command: Command) -> bool:
 def tree_of(command: Command) -> str:
     """The folder that a configuring call builds in."""
     given = [option.value for option in options(command) if option.name == "-B"]
-    return commands.within(command.folder, given[-1]) if given else command.folder
+    return command.path_to(given[-1]) if given else command.folder
 
 
 def named_folder(command: Command) -> str | None:
     """The folder that a call without -S and -B is given: its sources, or a build to configure again."""
     loose = operands(command)
     has_options = any(option.name in ("-S", "-B") for option in options(command))
-    return commands.within(command.folder, loose[-1].text) if loose and not has_options else None
+    return command.path_to(loose[-1].text) if loose and not has_options else None
 
 
 def builds_in(job: Sequence[Command]) -> list[Build]:
@@ -158,7 +157,7 @@ class Uses:
         for command in self._probes:
             raise in_the_way(command, "asks for Ninja, so make may be the fallback")
         for command in self._computed:
-            named = [commands.within(command.folder, word.text) for word in command.arguments]
+            named = [command.path_to(word.text) for word in command.arguments]
             if build.tree in named or command.folder == build.tree != commands.ROOT:
                 raise in_the_way(command, "runs a computed program on this build")
 
@@ -222,11 +221,11 @@ def _tie_in(command: Command) -> str:
         "-v",
     ]
     ties = (found[0] for found in re.finditer(TIES, command.text))
-    return next((tie for tie in ties if tie != "make" or not (only_looks or runs_nothing(command))), "")
+    return next((tie for tie in ties if tie != "make" or not (only_looks or command.runs_nothing)), "")
 
 
 def _asks_for_ninja(command: Command) -> bool:
-    if not command.statement or "ninja" not in command.text.lower() or runs_nothing(command):
+    if not command.statement or "ninja" not in command.text.lower() or command.runs_nothing:
         return False
     is_tested = command.statement.block.kind == "condition" or command.statement.pipeline.chain.has_or
     is_build = command.name == "ninja" and "--version" not in command.text
@@ -242,4 +241,4 @@ def _is_computed(command: Command) -> bool:
 
 def _moved_by(command: Command) -> list[str]:
     sources = command.arguments[:-1] if command.name in ("mv", "cp", "ln", "rsync") else ()
-    return [commands.within(command.folder, word.text) for word in sources]
+    return [command.path_to(word.text) for word in sources]

@@ -6,11 +6,6 @@ from collections.abc import Iterable
 from codemods import File, commands
 from codemods.commands import Command
 
-# Programs that take names of packages or files, and never run one of their arguments.
-_RUNS_NOTHING = re.compile(
-    r"apt|apt-get|aptitude|yum|dnf|tdnf|microdnf|apk|zypper|pacman|brew|choco|pip3?|dpkg|rpm|cd|pushd|mkdir|rmdir|ls"
-)
-
 
 def as_program(name: str) -> str:
     """A pattern for the name as a word, with a folder before it or `.exe` after it, but no image's tag."""
@@ -23,16 +18,9 @@ def is_spelled(command: Command, text: str, name: str) -> bool:
     return text == name or (ignores_case and text.lower() == name.lower())
 
 
-def runs_nothing(command: Command) -> bool:
-    """Whether none of its arguments is a program that it runs."""
-    texts = [word.text for word in command.arguments]
-    is_install = "install" in texts[:3] and re.fullmatch(r"python[\d.]*|conda|mamba|npm|gem", command.name)
-    return bool(is_install or _RUNS_NOTHING.fullmatch(command.name))
-
-
 def dismiss_names(file: File, every: Iterable[Command]) -> None:
     """Dismiss the names of packages and folders."""
-    for command in filter(runs_nothing, every):
+    for command in (each for each in every if each.runs_nothing):
         literals = [word for word in command.arguments if word.is_literal]
         if literals:
             commands.dismiss(file, command, *literals)

@@ -46,6 +46,7 @@ class Parser(ABC):
         self.text = "".join(characters)
         self.at, self.end = 0, len(text)
         self.depth = 0
+        self._functions: dict[str, list[Block]] = {}
         self.pipeline: Pipeline | None = None
         self.statement: Statement | None = None
 
@@ -54,7 +55,15 @@ class Parser(ABC):
         if self.at < self.end:
             raise self.unexpected()
         self.script.statements.sort(key=lambda statement: statement.start)
+        self._note_captured_functions()
         return self.script
+
+    def _note_captured_functions(self) -> None:
+        pending = [each for each in self.script.statements if self._functions and each.keeps_output]
+        for statement in pending:
+            for body in self._functions.pop(statement.words[0].text if statement.words else "", ()):
+                body.is_captured = True
+                pending += (call for call in self.script.statements if call.function == body.function)
 
     @abstractmethod
     def command(self, pipeline: Pipeline) -> None:
@@ -103,6 +112,8 @@ class Parser(ABC):
         self.descend()
         owner, statement = self.pipeline, self.statement
         block = Block(kind, self.at, owner, function or (owner.chain.block.function if owner else ""))
+        if function:
+            self._functions.setdefault(function, []).append(block)
         self.statement = None
         self.skip_lines()
         while self.at < self.end and not self.peek(self.closer):

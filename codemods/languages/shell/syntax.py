@@ -46,6 +46,7 @@ class Block:
     owner: Pipeline | None
     function: str = ""
     chains: list[Chain] = field(default_factory=list)
+    is_captured: bool = False  # it is the body of a function whose output some call keeps
 
     def outward(self) -> Iterator[Block]:
         """This block and those around it, as far as its function's body."""
@@ -125,7 +126,7 @@ class Statement:
         """Whether what it prints goes to a file, a pipe or a variable."""
         blocks = list(self.block.outward())
         pipelines = [self.pipeline, *(block.owner for block in blocks if block.owner)]
-        return any(block.kind == "substitution" for block in blocks) or any(
+        return any(block.kind == "substitution" or block.is_captured for block in blocks) or any(
             each.length > 1 or any(redirect.keeps_output for redirect in each.redirects) for each in pipelines
         )
 

@@ -1,0 +1,56 @@
+"""Where a command runs. A folder is text that may hold variables, so two can be hard to tell apart."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+Relation = Literal["same", "inside", "apart", "unknown"]
+"""What one folder is to another."""
+SOURCES = "/.work/s"
+"""The folder of the checkout, as `Call.folder` and `within` spell it."""
+UNKNOWN = "$?"
+_VARIABLE = re.compile("[$`%~\U000f0000-\U000fffff]")
+
+
+def within(folder: str, path: str, places: Mapping[str, str] | None = None) -> str:
+    """Where `cd path` leads from a folder. `places` has folders by the pattern of their variable."""
+    path = re.sub(r"\$\{(\w+)\}", r"$\1", path.replace("\\", "/"))
+    path = re.sub(r"^(?:\$PWD\b|\$\(pwd\))", ".", path)
+    for pattern, place in (places or {}).items():
+        path = re.sub(pattern, place, path, flags=re.IGNORECASE) if "$" in path else path
+    # A path that starts with a variable is taken to be absolute.
+    return (
+        posixpath.normpath(path if _VARIABLE.match(path) else posixpath.join(folder, path))
+        if path
+        else folder
+    )
+
+
+def relation(folder: str, other: str) -> Relation:
+    """What `folder` is to `other`."""
+    if (
+        UNKNOWN in (folder.partition("/")[0], other.partition("/")[0])
+        or folder.startswith(".")
+        or other.startswith(".")
+    ):
+        return "unknown"
+    if folder == other:
+        return "same"
+    if folder.startswith(other + "/"):
+        return "inside"
+    one, two = folder.split("/"), other.split("/")
+    shared = next(
+        (i for i, (a, b) in enumerate(zip(one, two, strict=False)) if a != b), min(len(one), len(two))
+    )
+    return (
+        "unknown"
+        if _VARIABLE.search("/".join(one[shared : shared + 1] + two[shared : shared + 1]))
+        else "apart"
+    )
+
+
+def in_tree(path: str) -> str | None:
+    """The path from the root of the checkout, which is "." itself. None if it may lie elsewhere."""
+    is_inside = relation(path, SOURCES) in ("same", "inside") and not _VARIABLE.search(path)
+    return posixpath.relpath(path, SOURCES) if is_inside else None

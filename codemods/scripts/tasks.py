@@ -1,0 +1,130 @@
+"""Which tasks a call of make, npm or another task runner runs."""
+
+import configparser
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import NamedTuple
+
+from codemods.model.errors import CodemodsError
+from codemods.model.workspace import Workspace
+from codemods.scripts import task_files
+from codemods.scripts.code import Code, paths_by_name
+from codemods.scripts.folders import SOURCES, in_tree, within
+from codemods.scripts.task_files import Task, by_headings
+
+
+class Runner(NamedTuple):
+    """Patterns of its programs and of its files' names, and of the options that name a folder or a file."""
+
+    programs: str
+    files: str
+    read: Callable[[str, str], Iterable[Task]]
+    folder_option: str = "(?!)"
+    file_option: str = "-f|--(?:just|make|nox|task)?file"
+
+
+_FUNCTIONS = partial(by_headings, r"^(?:@.*\n(?:[ )].*\n)*)*def (\w+)")
+_RUNNERS = (
+    Runner("g?make|mingw32-make", r"(?:gnu)?makefile", task_files.of_make, "-C|--directory"),
+    Runner("just", r"\.?justfile", task_files.of_just),
+    Runner("npm|yarn|pnpm|bun|lerna|turbo", r"package\.json", task_files.of_npm, "-C|--prefix|--cwd|--dir"),
+    Runner("tox", r"tox\.ini", task_files.of_tox, file_option="-c"),
+    Runner("(?:docker-)?compose", r"(?:docker-)?compose(?:\.override)?\.ya?ml", task_files.of_compose),
+    Runner("nox", r"noxfile\.py", _FUNCTIONS),
+    Runner("inv|invoke", r"tasks\.py", _FUNCTIONS),
+    Runner("task", r"taskfile\.ya?ml", partial(by_headings, r"^  ([\w:-]+):")),
+    Runner("poe|pdm|hatch|pixi", r"pyproject\.toml|pixi\.toml", partial(by_headings, r"^([\w-]+) *=")),
+    Runner("rake", "rakefile", partial(by_headings, r"^[ \t]*task\W+(\w+)")),
+)
+RUNNER = re.compile("|".join(f"({each.programs})" for each in _RUNNERS))
+_IN_OTHER_PACKAGES = re.compile(r"-[rwF]|-ws|(?:--)?(?:workspaces?|recursive|filter)(?:=.*)?|lerna|turbo")
+
+
+def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, guess: bool) -> Iterator[Code]:
+    """`words` start with a match of RUNNER. With `guess`, all files count if the folder has none.
+
+    Raises CodemodsError for a file that cannot be read.
+    """
+    runner = next(each for each in _RUNNERS if re.fullmatch(each.programs, words[0]))
+    name, asked = "", []
+    arguments = iter(re.sub(r"(?<= -C)(?=\S)|(?<=--\w)([\w-]*)=", r"\1 ", " ".join(words)).split()[1:])
+    for word in arguments:
+        if re.fullmatch(runner.folder_option, word):
+            folder = within(folder, next(arguments, "").replace("*", "$?"))
+        elif re.fullmatch(runner.file_option, word):
+            name = next(arguments, "")
+        elif not re.match(r"-|\d+$|\w+=", word):
+            asked.append(word)
+    every = _files_named(workspace, re.escape(posixpath.basename(name).lower()) or runner.files)
+    place = in_tree(within(folder, posixpath.dirname(name)))
+    paths = [path for path in every if (posixpath.dirname(path) or ".") == place]
+    if any(map(_IN_OTHER_PACKAGES.fullmatch, words)) or (guess and not paths):
+        paths = every
+    for path in paths:
+        start = folder if name else within(SOURCES, posixpath.dirname(path))
+        for task in _chosen(workspace.remember(_tasks_in, (runner, path)), asked):
+            yield from (code._replace(folder=start) for code in task.code)
+
+
+def task_files_in(workspace: Workspace) -> Iterator[tuple[str, str]]:
+    """Each file of tasks, with a command that runs them all from its folder."""
+    for runner in _RUNNERS:
+        program = re.sub(r"\(.*\)\?|\w\?", "", runner.programs).partition("|")[0]
+        yield from ((path, f"{program} $ALL") for path in _files_named(workspace, runner.files))
+
+
+def _files_named(workspace: Workspace, pattern: str) -> list[str]:
+    return workspace.remember(_find_files, pattern)
+
+
+def _find_files(workspace: Workspace, pattern: str) -> list[str]:
+    names, is_wanted = workspace.cached(paths_by_name), re.compile(pattern).fullmatch
+    return [path for name in filter(is_wanted, names) for path in names[name] if "node_modules/" not in path]
+
+
+def _tasks_in(workspace: Workspace, key: tuple[Runner, str]) -> list[Task]:
+    """Its own, and those of the files that it includes. Those that always run come first."""
+    runner, paths = key[0], [key[1]]
+    tasks: list[Task] = []
+    for path in paths:
+        text = workspace.text(path) or ""
+        try:
+            tasks += runner.read(path, text)
+        except (ValueError, RecursionError, configparser.Error) as error:
+            raise CodemodsError("it does not parse", path) from error
+        for word in " ".join(re.findall(r"""(?m)^(?:[-s]?include |import\?? (?=["']))(.*)""", text)).split():
+            name = re.escape(posixpath.basename(word.strip("\"'")).lower()).replace(r"\*", ".*")
+            found = _files_named(workspace, r".*\.mk" if "$" in name else name)
+            paths += (each for each in found if each not in paths)
+    return sorted(tasks, key=lambda task: bool(task.names))
+
+
+def _chosen(tasks: Sequence[Task], asked: Sequence[str]) -> list[Task]:
+    """The tasks that are asked for, and those that they need in turn. A computed name may be any."""
+    if any("*" in word for word in asked):
+        return list(tasks)
+    chosen = {index for index, task in enumerate(tasks) if not task.names or (task.is_default and not asked)}
+    wanted = {*asked, *(word for index in chosen for word in _needs_of(tasks[index]))}
+    while wanted:
+        new = {at for at, task in enumerate(tasks) if at not in chosen and _is_among(task.names, wanted)}
+        chosen |= new
+        wanted = {word for index in new for word in _needs_of(tasks[index])}
+    return [tasks[index] for index in sorted(chosen)]
+
+
+def _needs_of(task: Task) -> list[str]:
+    words = re.findall(r"[\w./:*-]+", task.needs.replace("npm:", " ").replace("%", "*"))
+    is_computed = "$(" in task.needs and all(code.text != task.needs for code in task.code)
+    return ["*"] if is_computed else [word for word in words if word.strip("*")]
+
+
+def _is_among(names: Sequence[str], wanted: set[str]) -> bool:
+    if not wanted.isdisjoint(names):
+        return True
+    patterns = [word for word in wanted if "*" in word]
+    return any(fnmatchcase(name, pattern) for name in names for pattern in patterns) or any(
+        fnmatchcase(word, name) for name in names if "*" in name for word in wanted
+    )

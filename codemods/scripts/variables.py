@@ -1,0 +1,59 @@
+"""The values that a script's variables can be seen to have."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from codemods.scripts.call import Call
+
+_USE = re.compile(
+    r"\$(?:[Ee]nv:)?([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)(?:\[[@*]\]|:?[-=]((?:[^{}]|\{\w+\})*))?\}"
+)
+_ASSIGNMENT = re.compile(r"(?s)([A-Za-z_]\w*)\+?=(.*)")
+_MOST_VALUES, _LONGEST_VALUE, _DEEPEST = 64, 10_000, 20
+
+
+class Variables:
+    """A variable may hold each value that is given to it anywhere, so no branch or loop can hide one."""
+
+    def __init__(self) -> None:
+        self._given: dict[str, dict[str, None]] = {}
+        self._known: dict[str, list[str]] = {}
+
+    def add(self, assignments: Iterable[tuple[str, str]]) -> None:
+        for name, value in assignments:
+            self._given.setdefault(name, {})[value] = None
+            self._known.clear()
+
+    def values(self, text: str, depth: int = 0) -> list[str]:
+        """Each thing that the text may come to. What is not in sight stays as it is written."""
+        results, position = [""], 0
+        for use in _USE.finditer(text):
+            values = self._of(use[1] or use[2], depth)
+            if use[3] is not None:
+                values = [*values, *self.values(use[3], depth + 1)]
+            between, position = text[position : use.start()], use.end()
+            results = [start + between + value for start in results for value in values or [use[0]]]
+            if len(results) > _MOST_VALUES or max(map(len, results)) > _LONGEST_VALUE:
+                return [text]
+        return list(dict.fromkeys(start + text[position:] for start in results))
+
+    def _of(self, name: str, depth: int) -> list[str]:
+        if name not in self._known and depth < _DEEPEST:
+            self._known[name] = [""]  # In `A="$A more"`, the other values stand for the old one.
+            given = self._given.get(name, ())
+            self._known[name] = [value for text in given for value in self.values(text, depth + 1)]
+        return self._known.get(name, [])
+
+
+def assignments_in(calls: Iterable[Call]) -> Iterator[tuple[str, str]]:
+    """Each name with a value that these calls give it."""
+    for call in calls:
+        texts = [word.text for word in call.words]
+        if call.name in ("read", "mapfile", "readarray"):
+            yield from ((name, "$?") for name in texts)
+        elif texts[1:2] == ["in"] and not call.program:  # This is the head of a loop.
+            yield from ((texts[0], value) for value in texts[2:])
+        is_declaration = call.name in ("export", "local", "declare", "readonly", "typeset")
+        own = texts if is_declaration else texts[: len(texts) - len(call.arguments)]
+        for found in filter(None, map(_ASSIGNMENT.fullmatch, own)):
+            yield found[1], re.sub(r"(?s)^\((.*)\)$", r"\1", found[2])
