@@ -41,6 +41,8 @@ def visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings 
 
 
 def _ask(step: Step, file: File, findings: Findings) -> None:
+    if not all(recipe.applies_to(file) for recipe in step.recipes):
+        return
     if not all(condition(file) for condition in step.conditions):
         file.mark_matched()  # it is passed over on purpose, so its lack of a match is no news
         return
