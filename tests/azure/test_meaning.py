@@ -677,9 +677,9 @@ SAME = {
         "x",
     ),
     "a system variable that a leg cannot set": (
-        "strategy: {matrix: {a: {system.debug: one}}}\n" + STEP,
-        "one",
-        "two",
+        "strategy: {matrix: {a: {system.debug: one, v: x}}}\n" + STEP,
+        "system.debug: one, ",
+        "",
     ),
     "a system variable of the pipeline and its value": (
         "variables: {system.debug: x}\n" + STEP + "  displayName: $(system.debug)",

@@ -56,12 +56,12 @@ def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[s
     old, new = (_compiled(side, path, own) for side, own in zip(sides, values, strict=True))
     found = Comparison()
     if isinstance(old, CodemodsError) and isinstance(new, CodemodsError):
-        return Attempt(found, failure=f"it does not compile: {_cause(Fault(new))}")
+        return Attempt(found, failure=f"it does not compile: {cause_of(Fault(new))}")
     if isinstance(old, CodemodsError) or isinstance(new, CodemodsError):
         error = old if isinstance(old, CodemodsError) else new
         assert isinstance(error, CodemodsError)
         topic = "it compiles now, and did not before" if error is old else BROKEN
-        found.differences.append(Finding(f"{topic}: {_cause(Fault(error))}", pipeline=path))
+        found.differences.append(Finding(f"{topic}: {cause_of(Fault(error))}", pipeline=path))
         return Attempt(found, failure=error.reason.partition("\n")[0] if isinstance(error, PastLimit) else "")
     try:
         tree = sides[1].shared.sources.workspace
@@ -72,11 +72,11 @@ def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[s
     old_faults, new_faults = faults_of(old), faults_of(new)
     known = {(each.gist, each.when) for each in old_faults}
     for fault in (each for each in new_faults if (each.gist, each.when) not in known):
-        found.differences.insert(0, Finding(f"{BROKEN}: {_cause(fault)}", pipeline=path, when=fault.when))
+        found.differences.insert(0, Finding(f"{BROKEN}: {cause_of(fault)}", pipeline=path, when=fault.when))
     if not found.differences:
         left = {each.gist for each in new_faults}
         found.incomplete += (
-            Finding(f"it may not have compiled before: {_cause(each)}", pipeline=path)
+            Finding(f"it may not have compiled before: {cause_of(each)}", pipeline=path)
             for each in old_faults
             if each.gist not in left and not each.when
         )
@@ -96,7 +96,7 @@ def _compiled(compiler: Compiler, path: str, values: Mapping[str, Value]) -> Com
         return error
 
 
-def _cause(fault: Fault) -> str:
+def cause_of(fault: Fault) -> str:
     return f"{place(fault.error.path or '', fault.error.line)}: {fault.error.reason.splitlines()[0]}"
 
 

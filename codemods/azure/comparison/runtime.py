@@ -50,9 +50,15 @@ class Expressions:
         if isinstance(part, Lookup):
             if job := self._job_reference(part):
                 return Name(job)
+            if isinstance(part.target, Name) and isinstance(part.index, Literal):
+                return part
             return Lookup(
                 self._filled(part.target, value_of), part.index and self._filled(part.index, value_of)
             )
+        if isinstance(part, Name) and part.name.lower() in ("dependencies", "stagedependencies"):
+            # Read as a whole, it shows which jobs are named directly, and not only which must end first.
+            direct = self._neighbours.direct_jobs | self._neighbours.direct_stages
+            return Name(f"{part.name.lower()} on {' and '.join(sorted(direct)) or 'nothing'}")
         if not isinstance(part, Call):
             return part
         name = part.name.lower()

@@ -8,8 +8,9 @@ that differs, and failing that, case by case until each case is equal.
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from codemods.azure.comparison.attempt import Attempt, attempt
+from codemods.azure.comparison.attempt import Attempt, attempt, cause_of
 from codemods.azure.comparison.dialog import Dialog
+from codemods.azure.comparison.lost import changed_losses
 from codemods.azure.compiler.choices import MAX_TRIES, Values, described
 from codemods.azure.compiler.compiling import Compiler
 from codemods.pipelines.findings import Comparison, Finding
@@ -54,13 +55,21 @@ class Search:
     def _attempt(self, chosen: Values, *, general: bool) -> Attempt:
         made = attempt(self._path, self._sides, self._dialog.values(chosen, general=general))
         self._result.warnings += made.found.warnings
-        self._doubts += made.found.incomplete
+        self._doubts += (*made.found.incomplete, *self._losses(made))
         if not general and not chosen:
             self._result.notes += made.found.notes
             self._result.graphs += made.found.graphs
         if not general or not self._result.opaque:
             self._result.opaque += made.found.opaque
         return made
+
+    def _losses(self, made: Attempt) -> Iterator[Finding]:
+        if not made.compiled:
+            return
+        old, new = made.compiled
+        for _, fault in changed_losses(old.trace, new.trace, self._may_change):
+            topic = f"the change reaches a branch that does not compile: {cause_of(fault)}"
+            yield Finding(topic, pipeline=self._path, when=fault.when)
 
     def _differences(self, values: Values) -> list[Finding]:
         return self._attempt(self._choices.unusual(values), general=False).found.differences

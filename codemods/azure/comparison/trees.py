@@ -6,6 +6,7 @@ from functools import cached_property
 from codemods.azure.callers import calls_of, files_reaching, is_started, may_be_included, pipelines_reaching
 from codemods.azure.comparison.coverage import Coverage, Place, unread_parts
 from codemods.azure.comparison.dialog import Dialog
+from codemods.azure.comparison.probes import edited_values, with_another_value
 from codemods.azure.comparison.search import Search
 from codemods.azure.comparison.unsure import unsure_parts
 from codemods.azure.compiler.compiling import Compiler
@@ -16,8 +17,9 @@ from codemods.model.errors import CodemodsError
 from codemods.model.guard import Spread
 from codemods.model.workspace import Workspace
 from codemods.pipelines.changes import changed_nodes
-from codemods.pipelines.files import bytes_of, root_of
+from codemods.pipelines.files import bytes_of, load, root_of
 from codemods.pipelines.findings import Comparison, Finding
+from codemods.pipelines.reach import Reach
 from codemods.pipelines.service import Inputs
 
 Sides = tuple[Compiler, Compiler]
@@ -41,6 +43,11 @@ def differences_made(before: Workspace, after: Workspace, changed: Sequence[str]
 
 def _compiler(tree: Workspace, inputs: Inputs | None = None) -> Compiler:
     return Compiler(tree, inputs, cautious=True)
+
+
+def _is_noticed(found: Comparison) -> bool:
+    """A job's new id is no difference where nothing reads it, but it is seen, and gets a note."""
+    return bool(found.differences) or any(note.job for note in found.notes)
 
 
 class _Trees:
@@ -73,11 +80,29 @@ class _Trees:
                 entries.append(path)
                 add(*self._with_coverage(self._trees[1], path))
         taken = [side.taken - side.broken for side in covered]
+        shared = sorted(covered[0].files & covered[1].files)
         if not result.differences:
-            for path in sorted((covered[0].files & covered[1].files).difference(entries)):
-                self._try_alone(path, taken)
+            entries_alone = [path for path in shared if path not in entries and self._try_alone(path, taken)]
         self._account(result, entries, covered, taken)
+        if not result.differences and not result.incomplete:
+            for path in filter(self._is_changed, shared):
+                self._probe(path, {*entries, *entries_alone}, result.after)
         return result
+
+    def _probe(self, path: str, compared: set[str], reach: Reach) -> None:
+        """An edited value is reached only if another value in its place makes a difference."""
+        before, after = self._trees
+        old, new = load(before, path), load(after, path)
+        if not old or not new:
+            return
+        readers = [each for each, _ in files_reaching(after, [path]) if each in compared]
+        for node in edited_values(old, new):
+            if reach.why_not(node):
+                continue
+            probe = _compiler(with_another_value(after, node), self._inputs)
+            probe.borrow(self._sides[1], [path])
+            if not any(_is_noticed(self.pipeline(each, (self._sides[1], probe))) for each in readers):
+                reach.miss(node, "the value ends up in nothing that was compared")
 
     def _with_coverage(self, _after: Workspace, path: str) -> tuple[Comparison, list[Coverage]]:
         found = self.pipeline(path, self._sides)
@@ -104,18 +129,20 @@ class _Trees:
         old, new = declared if len(declared) == len(sides) else ({}, {})
         return Search(path, sides, Dialog(old, new, self._inputs.parameters), self._may_change).run()
 
-    def _try_alone(self, path: str, taken: list[set[Place]]) -> None:
+    def _try_alone(self, path: str, taken: list[set[Place]]) -> bool:
         """A template that is the same for all arguments is so in the branches that no caller takes, too."""
         if not self._is_changed(path):
-            return
+            return False
         roots = [root_of(tree, path) for tree in self._trees]
         if not any(root and any(unread_parts(root, own)) for root, own in zip(roots, taken, strict=True)):
-            return
+            return False
         sides = self._compilers()
-        if self._is_same_alone(path, sides):
-            for own, side in zip(taken, sides, strict=True):
-                alone = Coverage.moved_from(side.shared)
-                own |= {place for place in alone.taken - alone.broken if place[0] == path}
+        if not self._is_same_alone(path, sides):
+            return False
+        for own, side in zip(taken, sides, strict=True):
+            alone = Coverage.moved_from(side.shared)
+            own |= {place for place in alone.taken - alone.broken if place[0] == path}
+        return True
 
     def _is_same_alone(self, path: str, sides: Sides) -> bool:
         alone = self.pipeline(path, sides)

@@ -18,10 +18,14 @@ from codemods.model.errors import CodemodsError, place
 
 
 class Site(NamedTuple):
-    """Where a call takes effect: the file that its path starts from, and the variables around it."""
+    """Where a call takes effect: the file that its path starts from, and the variables around it.
+
+    For a call in an argument, `home` is the template that receives it, and `passer` the file that passes it.
+    """
 
     home: Template
     outer: Mapping[str, Value]
+    passer: Template | None = None
 
     def within(self, scope: Map) -> "Site":
         options = scope.options("variables")
@@ -30,7 +34,7 @@ class Site(NamedTuple):
         variables = Variables(ChainMap(dict(self.outer)))
         for pair, under in options:
             variables.define(pair.value, under)
-        return Site(self.home, variables.own.maps[0])
+        return self._replace(outer=variables.own.maps[0])
 
 
 class Inclusion(NamedTuple):
@@ -92,10 +96,11 @@ def arguments_in(call: Map) -> Map:
 
 
 @lru_cache(maxsize=4096)
-def key_of(home: Template, section: str, call: Map) -> Hashable:
+def key_of(home: Template, passer: Template | None, section: str, call: Map) -> Hashable:
     """None for a call that is not worth remembering."""
     arguments = call.get("parameters")
     if len(call.pairs) != (2 if isinstance(arguments, Map) else 1):
         return None
     given = tuple([(marked(key), marked(value)) for key, value, _ in arguments or ()])
-    return section, home.alias, posixpath.dirname(home.path), marked(call.get("template")), given
+    folders = tuple((each.alias, posixpath.dirname(each.path)) for each in (home, passer) if each)
+    return section, folders, marked(call.get("template")), given

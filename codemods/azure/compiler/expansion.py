@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from codemods.azure.callers import is_started
 from codemods.azure.compiler.calls import (
     Inclusion,
     Site,
@@ -20,6 +21,7 @@ from codemods.azure.compiler.calls import (
 from codemods.azure.compiler.evaluation import Context
 from codemods.azure.compiler.filling import Filled, Filler
 from codemods.azure.compiler.items import HOOK_KEYS, check_item, order_faults
+from codemods.azure.compiler.repositories import alias_faults
 from codemods.azure.compiler.sections import SECTIONS, extended_by, section_of
 from codemods.azure.compiler.sources import Sources, Template
 from codemods.azure.compiler.trace import PastLimit, Trace
@@ -91,6 +93,8 @@ class Expansion:
             if not any(isinstance(value, Unknown) for value in values.values()):
                 raise fault(root, f"the pipeline includes more than the limit of {MAX_FILES} files")
             self._trace.doubt(f"the pipeline may include {len(self._files) - 1} files")
+        if is_started(root):
+            self._trace.faults += alias_faults(document, self._trace)
         return Compiled(document, self._files, self._trace)
 
     def _fill(self, template: Template, arguments: Map, call: yaml.Node, caller: Site) -> Map:
@@ -102,7 +106,8 @@ class Expansion:
         shared, signature = self._shared, template.signature
         self._files.add(template.name)
         shared.files.add(template.name)
-        includes = (partial(self._items, site) for site in (caller, caller._replace(home=template)))
+        here = Site(template, caller.outer)
+        includes = (partial(self._items, site) for site in (here._replace(passer=caller.home), here))
         for error in signature.template_faults if self._depth else ():
             self._trace.tolerate(error)
         parameters = signature.bind(arguments, call, self._trace, *includes)
@@ -126,14 +131,26 @@ class Expansion:
             return None
         if not self._shared.sources.can_reach(reference, site.home) or known is None:
             self._trace.unread.append(call)
+            if reference.alias and "${{" not in reference.alias:
+                self._trace.aliases.append((reference.alias, call.node, self._trace.under))
             return None
         with included_from(call):
-            template = self._shared.sources.called(reference, site.home)
+            template = self._called(reference, site)
         if template is None:
             path = reference.paths(posixpath.dirname(site.home.path))[0]
             raise fault(
                 call.node, f"the template {'@'.join(filter(None, (path, reference.alias)))} does not exist"
             )
+        return template
+
+    def _called(self, reference: Reference, site: Site) -> Template | None:
+        """In an argument, the service starts from the receiver. Other expanders start from the passer."""
+        sources = self._shared.sources
+        template = sources.called(reference, site.home)
+        if template is None and site.passer:
+            template = sources.called(reference, site.passer)
+            if template and not reference.is_self:
+                self._trace.doubt(f"{reference.path} must be found from {site.home.name}, which receives it")
         return template
 
     @contextmanager
@@ -152,7 +169,7 @@ class Expansion:
 
     def _included(self, site: Site, section: str, call: Map) -> list[Value]:
         """Most calls repeat one that was made before, in this pipeline or in another."""
-        key = key_of(site.home, section, call)
+        key = key_of(site.home, site.passer, section, call)
         made = self._shared.inclusions.get(key)
         if not made or any(marked(site.outer.get(name)) != value for name, value in made.asked.items()):
             remarks = self._trace.remarks
@@ -170,7 +187,7 @@ class Expansion:
             if template := self._target(call, site):
                 with self._entered(template, call, site) as called:
                     items = section_of(called, section, self._trace)
-                    items = self._items(site._replace(home=template), section, items, called.node)
+                    items = self._items(Site(template, site.outer), section, items, called.node)
             else:
                 items = [self._passing.unread(call, site)]
         finally:
@@ -189,7 +206,7 @@ class Expansion:
                 and isinstance(pair.value, Map)
                 and pair.value.options("extends")
             ):
-                with self._trace.branch(pair.key.tests, pair.node):
+                with self._trace.branch(pair.key.tests, pair.node, pair.value):
                     pairs.append(pair._replace(value=self._document(pair.value, site)))
             elif pair.key != "extends":
                 pairs.append(pair)
@@ -208,14 +225,14 @@ class Expansion:
         if any(self._is_within_reach(each, site) for each, _ in choices):
             pairs = []
             for choice, key in choices:
-                with self._trace.branch(key.tests, choice.pairs[0].node):
+                with self._trace.branch(key.tests, choice.pairs[0].node, choice):
                     pairs.append(Pair(key, self._base(extends._replace(value=choice), site), extends.node))
             return Map(pairs, extends.node)
         if "template" not in call:
             self._trace.unread += (choice for choice, _ in choices)
         elif template := self._target(call, site):
             with self._entered(template, call, site) as called:
-                return self._document(called, site._replace(home=template))
+                return self._document(called, Site(template, site.outer))
         return Map([extends._replace(value=self._passing.unread(call, site))], extends.node)
 
     def _is_within_reach(self, call: Map, site: Site) -> bool:
@@ -235,7 +252,7 @@ class Expansion:
                     raise fault(node, f"{key} must be a list")
             elif isinstance(value, Map) and isinstance(key, Pending):
                 body, value = value, Map([], node)
-                with self._trace.branch(key.tests, node):
+                with self._trace.branch(key.tests, node, body):
                     value = self._scope(site, body)
             elif isinstance(value, Map) and key in HOOK_KEYS:
                 value = self._scope(site, value)
@@ -275,6 +292,6 @@ class Expansion:
 
     def _pending(self, site: Site, section: str, key: Pending, items: list[Value], node: yaml.Node) -> Map:
         expanded: list[Value] = []
-        with self._trace.branch(key.tests, node):
+        with self._trace.branch(key.tests, node, items):
             expanded = self._items(site, section, items, node)
         return Map([Pair(key, expanded, node)], node)

@@ -7,7 +7,16 @@ from typing import Literal
 from codemods.azure.compiler.conversions import to_boolean
 from codemods.azure.compiler.evaluation import Context, evaluate
 from codemods.azure.compiler.expressions import Expression
-from codemods.azure.compiler.forms import Checked, Constant, Directive, Form, ListForm, MapForm, Text
+from codemods.azure.compiler.forms import (
+    Checked,
+    Constant,
+    Directive,
+    Form,
+    ListForm,
+    MapForm,
+    Text,
+    reads_of,
+)
 from codemods.azure.compiler.functions import check_size, text_of
 from codemods.azure.compiler.loops import any_item, members
 from codemods.azure.compiler.mappings import checked_map
@@ -207,7 +216,7 @@ class Filler:
     def _undecided(self, key: Pending, body: Form, context: Context, is_scope: bool) -> Pair:
         inner = replace(context, variables=context.variables.nested())
         pairs: list[Pair] = []
-        with self._trace.branch(key.tests, body.node):
+        with self._trace.branch(key.tests, body.node, lambda: _inputs_of(body, context)):
             pairs = list(self._body(body, inner, is_scope))
         context.variables.adopt(inner.variables, key.tests)
         if pairs[0].key is _ITEM if pairs else isinstance(body, ListForm):
@@ -308,6 +317,17 @@ class Filler:
             variables.define(included)
             entries += included
         return entries
+
+
+def _inputs_of(body: Form, context: Context) -> Value:
+    """A part of a file as it is written, with the templates that it names and the values that it may read."""
+    reads = reads_of(body)
+    if reads is None:
+        values = [context.parameters, *context.variables.own.values()]
+    else:
+        values = [evaluate(each, Context(context.parameters, context.variables)) for each in reads]
+    calls = [Pair("template", node.text, node) for node in body.node.walk() if node.name == "template"]
+    return [repr(body.node.meaning()), Map(calls, body.node), *values, *context.loops.values()]
 
 
 def _values_of(reads: Iterable[Expression], context: Context) -> Hashable:

@@ -77,7 +77,7 @@ def form_of(node: Node, loops: tuple[str, ...] = ()) -> Form:
         items = [form_of(child, loops) for child in node.children]
         for item in items:
             if isinstance(item, MapForm) and _stands_alone(item):
-                item.reads = _reads(item)
+                item.reads = reads_of(item)
         values = [item.value for item in items if isinstance(item, Constant)]
         # Each item of `variables` is looked at, since it may name a template.
         is_fixed = len(values) == len(items) and node.name != "variables" and not node.name.startswith("${{")
@@ -90,7 +90,7 @@ def form_of(node: Node, loops: tuple[str, ...] = ()) -> Form:
         inner = (*loops, key.loop.lower()) if isinstance(key, Directive) and key.loop else loops
         entries.append((key, form_of(child, inner)))
         if isinstance(key, Directive) and key.loop:
-            key.reads = _reads(entries[-1][1])
+            key.reads = reads_of(entries[-1][1])
     is_scope = node.parent is None or (bool(node.children) and node.children[0].name in _SCOPES)
     fixed = [(k, v) for k, v in entries if isinstance(k, Constant) and isinstance(v, Constant)]
     if len(fixed) == len(entries) and not is_scope and not node.get("variables"):
@@ -111,7 +111,7 @@ def _has_directive(form: Form | Directive) -> bool:
     return any(map(_has_directive, form.items)) if isinstance(form, ListForm) else isinstance(form, Directive)
 
 
-def _reads(body: Form) -> tuple[Expression, ...] | None:
+def reads_of(body: Form) -> tuple[Expression, ...] | None:
     """The parameters and variables that a body names. None if it sets any, or computes a name."""
     reads: dict[Expression, None] = {}
     pending: list[Form | Directive | Checked | Expression | str | None] = [body]

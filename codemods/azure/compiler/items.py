@@ -147,7 +147,7 @@ def check_item(item: Map, trace: Trace) -> None:
             raise fault(pair.node, f"{name} must be true or false, not {text!r}")
     for pair, under in item.options("condition"):
         if under:
-            with trace.branch(under, pair.node):
+            with trace.branch(under, pair.node, pair.value):
                 _check_condition(pair)
         else:
             _check_condition(pair)

@@ -14,7 +14,7 @@ def section_of(called: Map, section: str, trace: Trace) -> list[Value]:
     items: list[Value] = []
     for key, value, node in called:
         if isinstance(key, Pending) and isinstance(value, Map):
-            with trace.branch(key.tests, node):
+            with trace.branch(key.tests, node, value):
                 items.append(Map([Pair(key, section_of(value, section, trace), node)], node))
             continue
         if key != section and not isinstance(key, Unknown):

@@ -165,7 +165,7 @@ class Signature:
         ]
 
     def bind(self, arguments: Map, call: Node, trace: Trace, from_caller: Include, from_here: Include) -> Map:
-        """The parameters' values. Templates in an argument are the caller's, those in a default our own."""
+        """The parameters' values. `from_caller` expands calls in arguments, `from_here` in defaults."""
         for error in self._faults:
             trace.tolerate(error)
         given: dict[str, list[tuple[Pair, Under]]] = {}
@@ -208,7 +208,7 @@ class Signature:
                 if not under:
                     options.append((self._argument(parameter, pair, trace, from_caller), under))
                     continue
-                with trace.branch(under, pair.node):
+                with trace.branch(under, pair.node, pair.value):
                     options.append((self._argument(parameter, pair, trace, from_caller), under))
             value = decided(options, partial(default, parameter, not options))
             bound.append(Pair(parameter.name, value, parameter.node))

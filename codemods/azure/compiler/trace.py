@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from codemods.azure.compiler.values import Map, Under, all_of
+from codemods.azure.compiler.values import Map, Under, Value, all_of
 from codemods.languages.yaml import Node
 from codemods.model.errors import CodemodsError
 from codemods.pipelines.guard import Fault
@@ -16,6 +17,13 @@ class PastLimit(CodemodsError):
     """It stops the compilation even in an undecided branch."""
 
 
+class Lost(NamedTuple):
+    """What an undecided branch was working on when a fault ended it."""
+
+    given: Value
+    fault: Fault
+
+
 @dataclass
 class Trace:
     taken: set[Node]  # the branches, sections and defaults that were read
@@ -24,6 +32,8 @@ class Trace:
     computed: list[tuple[str, Under]] = field(default_factory=list)  # template paths that are not known
     faults: list[Fault] = field(default_factory=list)  # those that did not stop it
     doubts: list[str] = field(default_factory=list)  # checks that depend on an unknown value
+    aliases: list[tuple[str, Node, Under]] = field(default_factory=list)  # that calls in `unread` name
+    lost: list[Lost] = field(default_factory=list)
     under: Under = ()
     spent: int = 0
 
@@ -46,8 +56,12 @@ class Trace:
         self.doubts.append(f"{what} when {all_of(tests)}" if tests else what)
 
     @contextmanager
-    def branch(self, tests: Under, node: Node) -> Iterator[None]:
-        """An undecided branch may never be taken, so a fault in it ends only the branch."""
+    def branch(self, tests: Under, node: Node, given: Value) -> Iterator[None]:
+        """An undecided branch may never be taken, so a fault in it ends only the branch.
+
+        This is the one place where work is dropped. So `given`, all that the branch works on, is kept in
+        `lost`, where a comparison finds it. If it is costly to gather, it may be a function that does so.
+        """
         around = self.under
         self.under += tests
         try:
@@ -57,5 +71,6 @@ class Trace:
         except CodemodsError as error:
             self.tolerate(error)
             self.broken.add(node)
+            self.lost.append(Lost(given() if callable(given) else given, self.faults[-1]))
         finally:
             self.under = around

@@ -38,7 +38,7 @@ class Passing:
         items: list[Value] = []
         for item in value:
             if pending := pending_body(item):
-                with self.trace.branch(pending[0].tests, item.pairs[0].node):
+                with self.trace.branch(pending[0].tests, item.pairs[0].node, item):
                     items.append(self._passed(site, item))
             elif section := self._section_called(item, site):
                 items += self.include(site, section, item)
