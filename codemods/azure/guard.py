@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from codemods.azure.callers import pipelines_reaching
 from codemods.azure.ownership import owns
+from codemods.azure.schema import schema_of
 from codemods.azure.structure import is_pipeline
 from codemods.languages import yaml
 from codemods.model.change import Declined
@@ -14,6 +15,7 @@ from codemods.model.recipe import Recipe
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import root_of
 from codemods.pipelines.guard import changes_to_blame
+from codemods.pipelines.violations import violating_changes
 
 
 class AzureRecipe(Recipe):
@@ -41,5 +43,7 @@ def keeps_compiling(
     for path in changed:
         if path not in covered and path not in checked and is_pipeline(root_of(after, path)):
             checked[path] = check(after, path)
-    for path, new in checked.items():
-        yield from changes_to_blame(before, changed, path, new, check)
+    broken = [
+        each for path, new in checked.items() for each in changes_to_blame(before, changed, path, new, check)
+    ]
+    yield from broken or violating_changes(before, after, changed, schema_of)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from codemods.azure.callers import may_be_included
 from codemods.azure.guard import keeps_compiling
 from codemods.azure.ownership import owns
+from codemods.azure.schema import schema_of
 from codemods.azure.scripts import jobs_in
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import Job
 from codemods.pipelines.service import Expanded, Inputs, Service
 
@@ -35,6 +37,9 @@ class Azure(Service):
 
         own = [path for path in paths if may_be_included(before, path) or may_be_included(after, path)]
         return compare(before, after, own, inputs, spread)
+
+    def schema(self, workspace: Workspace, path: str) -> Schema | None:
+        return schema_of(workspace, path)
 
     def guard(self) -> Guard:
         return SpreadingGuard(keeps_compiling)

@@ -23,6 +23,8 @@ _MOST_STEPS = 200_000
 _READS_JOB_ID = re.compile(r"GITHUB_JOB|toJSON\(github\)")
 _TYPED = ("on", "strategy", "with", "call")  # in a workflow or job; all else reaches a runner as text
 
+_NEVER_TEXT = ("continue-on-error", "timeout-minutes", "cancel-in-progress")  # GitHub converts none to these
+
 
 class RunStep(NamedTuple):
     title: str
@@ -141,7 +143,7 @@ def _flat(settings: Settings, above: str = "", *, typed: bool = False) -> Iterat
     for key, value in settings.items():
         if isinstance(value, dict) and value and not isinstance(value, Partial):
             yield from _flat(value, f"{above}{key}.", typed=typed)
-        elif typed or isinstance(value, list | dict):
+        elif typed or isinstance(value, list | dict) or (key in _NEVER_TEXT and isinstance(value, str)):
             yield above + key, spelled(as_term(value))
         else:
             yield above + key, as_text(value)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from codemods.github.ownership import owns
+from codemods.github.schema import schema_of
 from codemods.github.structure import (
     Workflow,
     called_path,
@@ -19,6 +20,7 @@ from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.recipe import Recipe
 from codemods.model.workspace import Workspace
 from codemods.pipelines.guard import Checked, Fault, breaking_changes
+from codemods.pipelines.violations import violating_changes
 
 
 class GitHubRecipe(Recipe):
@@ -49,7 +51,10 @@ def stays_valid(
     before: Workspace, after: Workspace, changed: Sequence[str], spread: Spread
 ) -> Iterator[Declined]:
     own = [path for path in changed if owns(before, path) or owns(after, path)]
-    return breaking_changes(before, after, changed, paths_reaching(after, own) if own else [], check, spread)
+    if not own:
+        return
+    broken = list(breaking_changes(before, after, changed, paths_reaching(after, own), check, spread))
+    yield from broken or violating_changes(before, after, own, schema_of)
 
 
 def check(workspace: Workspace, path: str) -> Checked:

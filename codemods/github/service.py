@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from codemods.github.guard import stays_valid
 from codemods.github.ownership import owns
+from codemods.github.schema import schema_of
 from codemods.github.scripts import jobs_in
 from codemods.github.structure import workflow_at
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import Job
 from codemods.pipelines.service import Expanded, Inputs, Service
 
@@ -35,6 +37,9 @@ class GitHub(Service):
         from codemods.github.comparison import compare
 
         return compare(before, after, paths, inputs)
+
+    def schema(self, workspace: Workspace, path: str) -> Schema | None:
+        return schema_of(workspace, path)
 
     def guard(self) -> Guard:
         return SpreadingGuard(stays_valid)

@@ -17,9 +17,9 @@ Settings = dict[str, Value]
 
 _SHORT_FOR = {"container": "image", "environment": "name", "concurrency": "group"}
 _DEFAULTS = {
-    "continue-on-error": "false",
-    "cancel-in-progress": "false",
-    "required": "false",
+    "continue-on-error": False,
+    "cancel-in-progress": False,
+    "required": False,
     "if": "success()",
 }
 _FILTERS = (
@@ -43,7 +43,23 @@ def workflow_settings(workflow: Workflow, contexts: Contexts) -> Settings:
         return _written(workflow, contexts, "runs") | {"runs": _written(workflow.jobs[0], contexts, "steps")}
     settings = _written(workflow, contexts, "on", "jobs", "env", "defaults", "permissions")
     events = {name: _event(name, value_of(node, contexts)) for name, node in workflow.triggers.items()}
+    if "workflow_call" in events and (unused := _unused_permissions(workflow, contexts)):
+        settings["permissions"] = unused
     return _tidied(settings) | {"on": events}
+
+
+def _unused_permissions(workflow: Workflow, contexts: Contexts) -> Value:
+    """Those at the top that no job has. A caller must grant them all the same, or the run does not start."""
+    own = workflow.get("permissions")
+    asked = _granted(value_of(own, contexts))
+    of_jobs = [value_of(job.get("permissions") or own, contexts) for job in workflow.jobs]
+    if not isinstance(asked, dict):
+        return None if asked in of_jobs else asked
+    return {
+        scope: level
+        for scope, level in asked.items()
+        if not any(index(each, scope) in (level, "write") for each in of_jobs)
+    }
 
 
 def job_settings(leg: Leg) -> Settings:
@@ -60,11 +76,16 @@ def job_settings(leg: Leg) -> Settings:
     if called := job.called:
         settings["with"] = inputs_passed(contexts, job, called)
     if not job.get("uses"):
-        runs_on, labels = settings.get("runs-on"), ", ".join(sorted(label.lower() for label in leg.labels))
+        runs_on, labels = settings.get("runs-on"), ", ".join(sorted(map(_label, leg.labels)))
         settings["runs-on"] = runs_on | {"labels": labels} if isinstance(runs_on, dict) else labels
         inherited = value_of(job.workflow.get("env"), contexts)
         settings["env"] = _as_mapping(inherited) | _as_mapping(settings.get("env"))
     return _tidied(settings)
+
+
+def _label(label: str) -> str:
+    """One label with a comma in it must not read as two."""
+    return f"'{label.lower()}'" if "," in label and "${{" not in label else label.lower()
 
 
 def step_settings(leg: Leg, step: Step) -> Settings:
@@ -102,7 +123,12 @@ def _tidied(settings: Settings) -> Settings:
 
 
 def _without_defaults(settings: Settings) -> Settings:
-    return {key: value for key, value in settings.items() if as_text(value) != _DEFAULTS.get(key)}
+    return {key: value for key, value in settings.items() if not _is_default(key, value)}
+
+
+def _is_default(key: str, value: Value) -> bool:
+    """GitHub rejects the text 'false' and the number 0 where it wants a boolean."""
+    return key in _DEFAULTS and value == _DEFAULTS[key] and type(value) is type(_DEFAULTS[key])
 
 
 def _as_mapping(value: Value) -> Settings:

@@ -9,6 +9,7 @@ from codemods.model.errors import CodemodsError
 from codemods.model.guard import Guard, Spread
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import Job
 
 
@@ -59,6 +60,10 @@ class Service(ABC):
                 if self.owns(tree, path):
                     reach.miss_file(path, f"{self.title} pipelines cannot be compared")
         return comparison
+
+    def schema(self, workspace: Workspace, path: str) -> Schema | None:
+        """The published schema that the file must meet, if it is one of this service's."""
+        return None
 
     def guard(self) -> Guard | None:
         """The check that what the service accepted before a run, it still accepts after it."""

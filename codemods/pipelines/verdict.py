@@ -10,9 +10,10 @@ from codemods.model.guard import Spread
 from codemods.model.workspace import Workspace
 from codemods.pipelines.changes import changed_nodes
 from codemods.pipelines.files import bytes_of, load, root_of
-from codemods.pipelines.findings import Comparison
+from codemods.pipelines.findings import Comparison, Finding
 from codemods.pipelines.recognising import is_yaml, looks_like_ci
 from codemods.pipelines.service import Inputs, Service
+from codemods.pipelines.violations import changed_violations
 
 Verdict = Literal["same", "differs", "unverified"]
 Side = Literal["before", "after"]
@@ -69,6 +70,8 @@ def verify(
     meaningful = [path for path in changed if not _holds_the_same(versions, path)]
     for service in services if meaningful else ():
         result.comparison.extend(service.compare(before, after, named or meaningful, inputs, spread))
+    if not result.comparison.differences:
+        result.comparison.incomplete += _schema_doubts(versions, meaningful, services, result.comparison)
 
     def is_read(path: str) -> bool:
         return result.comparison.before.has(path) or result.comparison.after.has(path)
@@ -96,6 +99,16 @@ def verify(
         elif meaningful and not _was_compared(after, path, result.comparison):
             result.doubt = f"{path} was not compared"
     return result
+
+
+def _schema_doubts(
+    versions: Versions, paths: Sequence[str], services: Sequence[Service], comparison: Comparison
+) -> Iterator[Finding]:
+    """A comparison reads past much that a service rejects, such as an empty section or a quoted number."""
+    for path in paths:
+        if comparison.before.has(path) or comparison.after.has(path):
+            for service in services:
+                yield from changed_violations(versions.before, versions.after, path, service.schema)
 
 
 def _was_compared(after: Workspace, path: str, comparison: Comparison) -> bool:

@@ -104,10 +104,11 @@ def value_of(node: Node | None, contexts: Contexts) -> Value:
     if "${{" in node.text:
         with located(node):
             return evaluate(term_of(node.text), contexts)
-    return _typed(node)
+    return typed(node)
 
 
-def _typed(node: Node) -> Value:
+def typed(node: Node) -> Value:
+    """A scalar as GitHub types it, with its expressions left as text."""
     is_plain = isinstance(node, Scalar) and not node.style
     return from_plain(node.text) if node.tag != "!!str" and (is_plain or node.tag) else node.text
 
@@ -123,7 +124,7 @@ def condition_of(node: Node | None, contexts: Contexts) -> bool | Term:
     if node is None or not node.text.strip():
         return SUCCESS
     with located(node):
-        written = _typed(node)
+        written = typed(node)
         return condition(term_of(written, True) if isinstance(written, str) else as_term(written), contexts)
 
 
