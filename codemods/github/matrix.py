@@ -59,8 +59,10 @@ class Matrix:
     def _product(self) -> list[Combination]:
         if math.prod(map(len, self._axes.values())) > _LARGEST_PRODUCT:
             raise fault_at(self._node, f"the matrix has more than {_LARGEST_PRODUCT:,} combinations")
+        if not self._axes:
+            return []
         found = []
-        for row in itertools.product(*self._axes.values()) if self._axes else ():
+        for row in itertools.product(*self._axes.values()):
             values = {key: value for key, (value, _) in zip(self._axes, row, strict=True)}
             sources = {key: node for key, (_, node) in zip(self._axes, row, strict=True)}
             found.append(Combination(values, list(values.values()), sources))
@@ -73,8 +75,8 @@ class Matrix:
                 continue
             if not isinstance(entry, dict) or not entry:
                 raise fault_at(node, "an entry of exclude must be a mapping with at least one key")
-            for key in (key for key in entry if key_in(self._axes, key) is None):
-                raise fault_at(node, f"exclude names {key}, which is no axis of the matrix")
+            if strays := [key for key in entry if key_in(self._axes, key) is None]:
+                raise fault_at(node, f"exclude names {strays[0]}, which is no axis of the matrix")
             product = [each for each in product if not self._matches(entry, each)]
         return product
 

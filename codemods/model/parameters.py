@@ -75,6 +75,8 @@ class Parameter:
             hint = did_you_mean(str(value), self.choices)
             raise CodemodsError(f"{value!r} is not one of {', '.join(self.choices)}.{hint}")
         base = get_origin(self.kind) or self.kind
+        if base is list and isinstance(value, dict):
+            return [f"{key}={text}" for key, text in value.items()]
         if base is list and isinstance(value, list | tuple):
             return [str(item) for item in value]
         if isinstance(value, base):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from codemods import github
+from codemods.github.calls import steps_within
 
-from ._known_actions import FETCHING, PUSHING
-from ._reach import missing_scripts, texts_of
+from ._known_actions import facts_of
+from ._scripts import traced
 
 Access = Literal["push", "fetch", "unknown"]
 
@@ -31,7 +32,8 @@ _SIGNS: dict[Access, re.Pattern[str]] = {
         r"|(?:origin|git)\.(?:fetch|pull)\("
     ),
 }
-_SOUNDS_LIKE_PUSH = re.compile("push|publish|release|deploy|bump|commit|tag|sync", re.IGNORECASE)
+# Most scripts from outside the tree are installers, and most computed programs are compilers or interpreters.
+_MAY_PUSH = re.compile(r"(?i)^\S*(?:push|publish|release|deploy|bump|commit|tag|sync)\S*\.\w+$|\{\{ inputs\.")
 
 
 class GitUse(NamedTuple):
@@ -42,13 +44,16 @@ class GitUse(NamedTuple):
 
 
 def git_uses(step: github.Step) -> Iterator[GitUse]:
-    """Those of the step itself, and not of the steps of a local action."""
-    if step.action in (*PUSHING, *FETCHING):
-        yield GitUse("push" if step.action in PUSHING else "fetch", step.action)
-    for text in texts_of(step):
-        for access, sign in _SIGNS.items():
-            if found := sign.search(text.code):
-                words = " ".join(re.findall(r"""[^\s"',\[]+""", found[0]))
-                yield GitUse(access, f"`{words}` in {text.path}" if text.path else f"`{words}`")
-    for name in filter(_SOUNDS_LIKE_PUSH.search, missing_scripts(step)):
-        yield GitUse("unknown", f"{name}, which is not in the tree,")
+    for inner in steps_within(step):
+        if access := facts_of(inner).get("git"):
+            yield GitUse(access, inner.action)
+    trace = traced(step)
+    for access, sign in _SIGNS.items():
+        if found := trace.search(sign).found:
+            words = " ".join(re.findall(r"""[^\s"',\[]+""", found.match[0]))
+            yield GitUse(
+                access, f"`{words}`" + ("" if found.path == step.workflow.path else f" in {found.path}")
+            )
+    for gap in trace.gaps:
+        if gap.kind == "unreadable" or _MAY_PUSH.search(gap.subject):
+            yield GitUse("unknown", f"{gap.reason}, so it")

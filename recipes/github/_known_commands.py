@@ -5,78 +5,35 @@ from collections.abc import Iterator, Mapping
 
 from codemods import Decline
 
-from ._splicing_javascript import STRING_OR_COMMENT
-
-_ISSUES_OR_PULLS = "issues:write pull-requests:write"  # a pull request is an issue too, with its own scope
-# Each pattern is for the start of a command, and the first that matches counts.
-_COMMANDS = {
-    r"gh \w+ \w+ .*--(?:add-|remove-)?project\b": None,
-    r"(?:docker|podman) build.*(?i:token).*": None,
-    r"gh release (?:view|list|download)|gh repo (?:view|clone)": "contents:read",
-    r"gh release (?:create|upload|edit|delete|delete-asset)(?!.*--discussion)": "contents:write",
-    r"gh pr (?:view|list|diff|checkout)(?!.*statusCheck)": "contents:read pull-requests:read",
-    r"gh pr (?:merge|close .*(?:-d|--delete-branch))": "contents:write pull-requests:write",
-    r"gh pr (?:create|edit) .*(?:label|milestone)": f"contents:read {_ISSUES_OR_PULLS}",
-    r"gh pr (?:create|edit|comment|review|close|reopen|ready)": "contents:read pull-requests:write",
-    r"gh (?:issue (?:view|list)|label list)": "contents:read issues:read",
-    r"gh (?:issue create|label (?:create|edit|delete))": "contents:read issues:write",
-    r"gh issue (?:comment|edit|close|reopen|lock)": f"contents:read {_ISSUES_OR_PULLS}",
-    r"gh (?:run (?:view|list|download)|workflow (?:view|list)|cache list)": "actions:read contents:read",
-    r"gh (?:run (?:cancel|rerun|delete)|cache delete)": "actions:write contents:read",
-    r"gh workflow (?:run|enable|disable)": "actions:write contents:read",
-    "git": "contents:read",
-    r"gh auth setup-git|gh --version|(?:docker|podman) (?:login|logout|build|tag|pull|push|images)": "",
-    r"echo|printf|cat|cd|ls|set|export|test|\[|exit|true|false|sleep|continue|break|read|local|return": "",
-    r"date|mkdir|cp|mv|rm|tar|zip|unzip|touch|chmod|basename|dirname": "",
-    r"jq|grep|sed|awk|cut|tr|sort|uniq|head|tail|wc|tee|sha\d+sum": "",
-}
-_METHODS = {
-    r"issues\.(?:get|list)\w*": "issues:read pull-requests:read",
-    r"issues\.\w+": _ISSUES_OR_PULLS,
-    r"pulls\.(?:get|list)\w*": "pull-requests:read",
-    r"pulls\.(?:merge|updateBranch)": "contents:write pull-requests:write",
-    r"pulls\.\w+": "contents:read pull-requests:write",
-    r"repos\.createCommitStatus": "statuses:write",
-    r"checks\.(?:get|list)\w*": "checks:read",
-    r"checks\.(?:create|update)": "checks:write",
-    r"actions\.(?:get|list|download)\w*(?:Artifact|Run|Job)\w*": "actions:read",
-    r"actions\.(?:createWorkflowDispatch|cancelWorkflowRun|reRunWorkflow\w*|deleteArtifact)": "actions:write",
-    r"git\.(?:get|list)\w+": "contents:read",
-    r"repos\.(?:get|getContent|getCommit|listTags|(?:get|list)\w*Release\w*)": "contents:read",
-    r"git\.\w+|repos\.(?:(?:create|update|upload|delete)Release\w*|createDispatchEvent)": "contents:write",
-}
-_CLIENT = re.compile(
-    r"(?<![\w./@-])(?:github|octokit|getOctokit)\b(?!\.com|-|\.paginate)(?:\.(?:rest\.)?(\w+\.\w+))?"
+BY_HAND = "write the job's permissions by hand"
+_CLIENT = re.compile(r"(?:github|octokit|getOctokit)\b(?:\.(?:rest\.)?(\w+\.\w+))?")
+_RUNS_OTHER_CODE = re.compile(
+    r"""require\((?!['"](?:node:)?(?:fs|path|os)['"])|\bimport\(|\bexec\.|\bfetch\(|getIDToken"""
 )
 
 
-def scopes_of_command(line: str, extra: Mapping[str, str]) -> list[str]:
-    """`extra` has the user's own commands, by their first words."""
+def scopes_of_command(line: str, table: Mapping[str, str]) -> list[str]:
+    """The keys of the table are patterns for a command's first words."""
     line = re.sub(r"^gh( \w+)? (?:-R |--repo[ =])(?:\$\{\{.*?\}\}|\S)+", r"gh\1", line)
-    table = {**{re.escape(start): scopes for start, scopes in extra.items()}, **_COMMANDS}
-    scopes = next(
-        (scopes for start, scopes in table.items() if re.match(rf"(?:{start})(?![\w-])", line)), None
-    )
-    if scopes is None:
+    scopes = next((table[start] for start in table if re.match(rf"(?:{start})(?![\w-])", line)), "unknown")
+    if scopes == "unknown":
         name = re.findall(r"gh api|gh \w+ \w+|\$\{\{.*?\}\}|\S+", line)[0]
         raise Decline(f"`{name}` is given the token, and its needs are not known", "add it to commands")
     return scopes.split()
 
 
-def scopes_of_script(code: str) -> Iterator[str]:
+def scopes_of_script(code: str, methods: Mapping[str, str]) -> Iterator[str]:
     """For the JavaScript of actions/github-script, without its expressions."""
-    if re.search(
-        r"""require\((?!['"](?:node:)?(?:fs|path|os)['"])|\bimport\(|\bexec\.|\bfetch\(|getIDToken""", code
-    ):
-        raise Decline(
-            "the script of actions/github-script runs other code", "write the job's permissions by hand"
-        )
-    # A template can hold code, so it stays.
-    bare = STRING_OR_COMMENT.sub(lambda found: found[0] if "${" in found[0] else "", code)
-    for found in _CLIENT.finditer(bare):
-        scopes = next(
-            (scopes for name, scopes in _METHODS.items() if re.fullmatch(name, found[1] or "")), None
-        )
-        if scopes is None:
-            raise Decline(f"the needs of {found[0]} are not known", "write the job's permissions by hand")
-        yield from scopes.split()
+    from codemods.languages import javascript
+
+    root = javascript.parse(code)
+    if root.has_error or _RUNS_OTHER_CODE.search(code):
+        raise Decline("the script of actions/github-script runs other code", BY_HAND)
+    for node in javascript.walk(root):
+        client = _CLIENT.match(code, node.start_byte)
+        is_name = node.type in ("identifier", "shorthand_property_identifier")
+        if client and is_name and not code.startswith(".paginate", node.end_byte):
+            scopes = next((methods[name] for name in methods if re.fullmatch(name, client[1] or "")), None)
+            if scopes is None:
+                raise Decline(f"the needs of {client[0]} are not known", BY_HAND)
+            yield from scopes.split()

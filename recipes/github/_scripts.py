@@ -3,21 +3,21 @@
 import re
 from collections.abc import Sequence
 
-from codemods import Decline, github
+from codemods import Decline, Workspace, github
+from codemods.github.scripts import trace_of
 from codemods.languages import shell, yaml
-from codemods.scripts.shells import likely_dialects
+from codemods.scripts.shells import dialect_named, likely_dialects
+from codemods.scripts.trace import Trace
 
 EXPRESSION = r"\$\{\{(?:'[^']*'|[^'])*?\}\}"
 UNKNOWN = "unknown"
 BY_HAND = "edit it by hand"
-_ALIKE = {"sh": "bash", "zsh": "bash", "msys2": "bash", "python3": "python"}
-_DIALECTS: dict[str, shell.Dialect] = {"bash": "sh", "pwsh": "pwsh", "powershell": "pwsh", "cmd": "cmd"}
 
 
 def scripts_in(workflow: github.Workflow, *keys: str) -> dict[yaml.Node, list[github.Step]]:
     """The text under these keys of each step, with all the steps that aliases give it to."""
     found: dict[yaml.Node, list[github.Step]] = {}
-    for step in (step for job in workflow.jobs for step in job.steps):
+    for step in workflow.steps:
         if isinstance(node := step.get(*keys), yaml.Scalar):
             found.setdefault(node, []).append(step)
     return found
@@ -32,7 +32,7 @@ def shells_of(steps: Sequence[github.Step]) -> set[str]:
 
 def _shell_on(leg: github.Leg, step: github.Step) -> str:
     if program := leg.shell(step):
-        return _ALIKE.get(program, program)
+        return "bash" if dialect_named(program) == "sh" else program.replace("python3", "python")
     # What only bash can run tells the shell, where the runner does not.
     is_bash = not step.setting("shell") and list(likely_dialects(step.text("run"))) == ["sh"]
     return "bash" if is_bash else UNKNOWN
@@ -40,7 +40,7 @@ def _shell_on(leg: github.Leg, step: github.Step) -> str:
 
 def dialect_of(shells: set[str]) -> shell.Dialect:
     """Raises Decline unless the shells read a script alike."""
-    dialects = {_DIALECTS.get(name) for name in shells}
+    dialects = {dialect_named(name) for name in shells}
     if UNKNOWN in shells:
         raise Decline("the step's shell is not known", "name it with shell")
     if len(dialects) > 1:
@@ -55,6 +55,15 @@ def parse(text: str, dialect: shell.Dialect) -> shell.Script:
         return shell.parse(text, dialect, EXPRESSION)
     except shell.Unreadable as error:
         raise Decline(f"the script cannot be read: {error.reason}", BY_HAND) from error
+
+
+def traced(step: github.Step) -> Trace:
+    """The step's trace. It is kept, as a recipe asks it several questions."""
+    return step.workflow.workspace.remember(_trace, step)
+
+
+def _trace(_: Workspace, step: github.Step) -> Trace:
+    return trace_of(step)
 
 
 def masked(text: str) -> str:

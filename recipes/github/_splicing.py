@@ -6,31 +6,26 @@ from typing import NamedTuple
 
 from codemods import Decline, Edit
 from codemods.languages import shell
+from codemods.scripts.shells import dialect_named, shell_of_program
+from codemods.scripts.wrappers import CONTAINERS, is_wrapper, program_indexes, program_name, unwrapped
 
 from ._scripts import BY_HAND, masked
 from ._untrusted import Shape
 
-_INTERPRETER = r"(?:ba|z|da)?sh|python[\d.]*|node|perl|ruby|pwsh|powershell|Rscript|julia|php|cmd"
-_OPTIONS = r"(?:\.exe)?(?: +(?:-\w*o +\w+|-ExecutionPolicy +\w+|[-/][\w-]+))*"
-# In these three, a variable's text is read as code once more, so moving it would only hide the danger.
-_RUNS_ARGUMENT = re.compile(
-    rf"(?:^|[\s/])(?:(?:{_INTERPRETER}|su){_OPTIONS} +-\w*[ce](?: +--)?\s+$"
-    rf"|(?:pwsh|powershell|cmd){_OPTIONS} +(?i:-Command|[-/]c)\s"
-    r"|(?:eval|trap|ssh|iex|Invoke-Expression)\s)"
-)
-_RUNS_INPUT = re.compile(rf"(?:^|[\s/])(?:{_INTERPRETER}|ssh\s.*){_OPTIONS}(?: +-)? *(?:<<|$)")
-_PIPED_TO_INTERPRETER = re.compile(rf"\|\s*(?:sudo )?(?:{_INTERPRETER}|iex)\s*$")
+STILL_CODE = "another program would still run the text as code"
+_EVALUATORS = ("eval", "trap", "ssh", "iex", "invoke-expression")
+_OPTIONS = r"(?: -\w*o \w+| -ExecutionPolicy \w+| [-/][\w-]*)*"
+_TAKES_CODE = re.compile(rf"{_OPTIONS}(?: -\w*[ce](?: --)?| (?i:-Command|/c)(?: .*)?)", re.DOTALL)
 # These are for the text before an expression.
 _JOINS_NEXT = {"sh": re.compile(r"(?<!\\)(?:\$\w*|\\)\Z"), "pwsh": re.compile(r"(?:\$[\w:]*|`)\Z")}
 _INSIDE_HEREDOC_EXPANSION = re.compile(r"(?:\$\{[^}]*|\$\((?:[^()]|\([^()]*\))*|(?<!\\)`[^`\n]*)\Z")
 _INSIDE_EXPANSION = re.compile(r"(?:\$\{[^}]*|\$\(\([^)]*|(?<![^\s=])\$'[^']*|^\w+\+?=\([^)]*)$")
-_BEFORE_PROGRAM = re.compile(r"(?:\w+=(?:\"[^\"]*\"|'[^']*'|\S)*\s+|(?:sudo|time|exec|env)\s+)*")
 _TEST = re.compile(r"\[ |test ")  # each operand is one word
 # Each of these either moves too, or is GitHub's own.
 _ALWAYS_SAFE = re.compile(r"\$\{\{ *(?:github|steps|needs)\.(?!event\.inputs|workflow)[\w.-]+ *\}\}")
 
 
-class Slot(NamedTuple):
+class Splice(NamedTuple):
     """An expression's place in a script, and the variable that is to take it."""
 
     start: int
@@ -40,40 +35,82 @@ class Slot(NamedTuple):
     is_json: bool
 
 
-def in_shell(script: shell.Script, dialect: shell.Dialect, slot: Slot, *, split: bool) -> list[Edit]:
+def in_shell(script: shell.Script, dialect: shell.Dialect, splice: Splice, *, split: bool) -> list[Edit]:
     """With `split`, a value that may be several arguments is left for the shell to split."""
     if dialect == "cmd":
         raise Decline("cmd reads the text of a variable as code too", "use another shell")
     code = masked(script.text)
-    variable = f"${{{slot.name}}}" if dialect == "sh" else f"${{env:{slot.name}}}"
-    if _JOINS_NEXT[dialect].search(code, 0, slot.start):
+    variable = f"${{{splice.name}}}" if dialect == "sh" else f"${{env:{splice.name}}}"
+    if _JOINS_NEXT[dialect].search(code, 0, splice.start):
         raise Decline("the mark before the expression gives its text another meaning", BY_HAND)
-    if any(start <= slot.start < end for start, end in script.comments):
-        return [Edit(slot.start, slot.end, variable)]
+    if any(start <= splice.start < end for start, end in script.comments):
+        return [Edit(splice.start, splice.end, variable)]
     for statement in sorted(script.statements, key=lambda each: -each.start):
-        for word in () if statement.variable else _words_of(statement):
-            if word.start <= slot.start < word.end:
-                is_piped = _PIPED_TO_INTERPRETER.search(code, word.end, statement.pipeline.end)
-                if is_piped or _RUNS_ARGUMENT.search(code[statement.start : word.start]):
-                    raise Decline("another program would still run the text as code", BY_HAND)
-                is_shown = code.startswith("echo ", statement.start) and not statement.keeps_output
-                if slot.is_json and _quote_at(word, slot.start) != "'" and not is_shown:
-                    raise Decline("the shell takes the quotes off this JSON", BY_HAND)
+        for word in _words_of(statement):
+            if word.start <= splice.start < word.end:
+                _refuse_other_reading(code, statement, word, splice)
                 if dialect == "pwsh":
-                    return [_in_powershell(script.text, statement, word, slot, variable)]
-                return [_in_bash(code, statement, word, slot, variable, split=split)]
+                    return [_in_powershell(script.text, statement, word, splice, variable)]
+                return [_in_bash(code, statement, word, splice, variable, split=split)]
         for heredoc in statement.redirects:
-            if heredoc.body and heredoc.body[0] <= slot.start < heredoc.body[1]:
-                if _RUNS_INPUT.search(code[statement.start : statement.pipeline.end]):
-                    raise Decline("another program would still run the text as code", BY_HAND)
-                return _in_heredoc(script.text, heredoc.target, heredoc.body, slot, variable)
+            if heredoc.body and heredoc.body[0] <= splice.start < heredoc.body[1]:
+                if _runs_input(statement, after=statement.start):
+                    raise Decline(STILL_CODE, BY_HAND)
+                return _in_heredoc(script.text, heredoc.target, heredoc.body, splice, variable)
     raise Decline("the expression stands in no word of a command", BY_HAND)
 
 
+def _refuse_other_reading(code: str, statement: shell.Statement, word: shell.Word, splice: Splice) -> None:
+    if _runs_word(statement, word) or _runs_input(statement, after=word.end):
+        raise Decline(STILL_CODE, BY_HAND)
+    is_shown = code.startswith("echo ", statement.start) and not statement.keeps_output
+    if splice.is_json and _quote_at(word, splice.start) != "'" and not is_shown:
+        raise Decline("the shell takes the quotes off this JSON", BY_HAND)
+
+
+def _is_interpreter(program: str) -> bool:
+    return shell_of_program(program) != "unknown" or program_name(program) in ("su", "php")
+
+
+def _runs_word(statement: shell.Statement, word: shell.Word) -> bool:
+    """Whether a program before the word, behind any wrapper, reads it as code once more."""
+    before = [each.text for each in statement.words if each.start < word.start]
+    for index, program in enumerate(before):
+        options = "".join(f" {each}" for each in before[index + 1 :])
+        if program_name(program).lower() in _EVALUATORS:
+            return True
+        # PowerShell and cmd take all the rest of the line as code.
+        options = options.replace(" -c ", " -Command ") if dialect_named(program) == "pwsh" else options
+        is_input = word not in statement.words and re.fullmatch(_OPTIONS, options)
+        if _is_interpreter(program) and (is_input or _TAKES_CODE.fullmatch(options)):
+            return True
+    return False
+
+
+def _runs_input(statement: shell.Statement, after: int) -> bool:
+    """Whether a command of the pipeline, from this offset on, runs what it reads."""
+    for call in statement.pipeline.calls:
+        program, *options = unwrapped([word.text for word in call.words]) or [""]
+        has_no_script = re.fullmatch(_OPTIONS, "".join(f" {each}" for each in options))
+        is_evaluator = program_name(program).lower() in _EVALUATORS
+        if call.start >= after and (is_evaluator or (_is_interpreter(program) and has_no_script)):
+            return True
+    return False
+
+
+def _may_be_program(statement: shell.Statement, word: shell.Word) -> bool:
+    """Behind a wrapper with an option that is not known, any word may be the program."""
+    texts = [each.text for each in statement.words]
+    programs = [statement.words[index] for index in program_indexes(texts)]
+    is_open = is_wrapper(unwrapped(texts)) and program_name(programs[-1].text) not in CONTAINERS
+    return statement.is_call and word in (statement.words if is_open else programs)
+
+
 def _words_of(statement: shell.Statement) -> Iterator[shell.Word]:
-    yield from statement.words
-    for pipeline in (statement.pipeline, *(block.owner for block in statement.block.outward())):
-        yield from (redirect.target for redirect in pipeline.redirects) if pipeline else ()
+    if not statement.variable:
+        yield from statement.words
+        owners = filter(None, (block.owner for block in statement.block.outward()))
+        yield from (each.target for pipeline in (statement.pipeline, *owners) for each in pipeline.redirects)
 
 
 def _quote_at(word: shell.Word, offset: int) -> str:
@@ -81,13 +118,16 @@ def _quote_at(word: shell.Word, offset: int) -> str:
 
 
 def _in_bash(
-    code: str, statement: shell.Statement, word: shell.Word, slot: Slot, variable: str, *, split: bool
+    code: str, statement: shell.Statement, word: shell.Word, splice: Splice, variable: str, *, split: bool
 ) -> Edit:
-    start, end = slot.start, slot.end
+    start, end = splice.start, splice.end
     if re.match(r"\[\[.* -(?:eq|ne|[lg][te]) ", code[statement.start : statement.end]):
         raise Decline("bash would still work the text out as arithmetic", "use [ ] for the test")
     if _INSIDE_EXPANSION.search(code[word.start : start]):
         raise Decline("the expression stands inside an expansion or array of the shell", BY_HAND)
+    is_start = start == word.start or (start - 1, end + 1) == (word.start, word.end)
+    if is_start and _may_be_program(statement, word):
+        raise Decline("the expression is the command itself", BY_HAND)
     if (quote := _quote_at(word, start)) == '"':
         return Edit(start, end, variable)
     if quote:
@@ -98,31 +138,37 @@ def _in_bash(
     before = code[statement.start : word.start]
     if before.startswith("[["):
         return Edit(start, end, variable)  # nothing is split there, and a pattern stays one
-    is_argument = word in statement.words and not before.startswith("case")
+    is_argument = word in statement.words and not before.startswith(("case", "echo "))
     is_assigned = re.match(r"\w+\+?=", word.source) and re.fullmatch(r"(?:export |local )?\s*", before)
-    is_whole = (word.start, word.end) == (start, end)
-    if is_argument and start == word.start and _BEFORE_PROGRAM.fullmatch(before):
-        raise Decline("the expression is the command itself", BY_HAND)
-    if not is_argument or is_assigned or before.startswith("echo ") or slot.shape in ("word", "text"):
+    if not is_argument or is_assigned or splice.shape in ("word", "text"):
         return Edit(start, end, f'"{variable}"')
-    if slot.shape == "optional" or (slot.shape == "any" and _TEST.match(code, statement.start)):
-        # An empty value was no argument. Only its own option, as in `--version X`, cannot do without one.
-        follows_option = re.search(rf"(?i)--[\w-]*{slot.name.rpartition('_')[2]} +$", before)
-        is_optional = is_whole and not follows_option
-        return Edit(start, end, f'${{{slot.name}:+"${slot.name}"}}' if is_optional else f'"{variable}"')
-    if slot.shape == "any" and not split and not is_whole and code[start - 1] in "=/:@":
-        return Edit(start, end, f'"{variable}"')
-    if not split:
-        raise Decline("without quotes, the value may be several arguments", "quote it, or set split=true")
-    return Edit(start, end, variable)
+    return Edit(start, end, _as_argument(before, code[word.start : start], word, splice, split=split))
+
+
+def _as_argument(before: str, prefix: str, word: shell.Word, splice: Splice, *, split: bool) -> str:
+    """`before` is the command up to the word, and `prefix` the word up to the expression."""
+    variable = f"${{{splice.name}}}"
+    is_whole = (word.start, word.end) == (splice.start, splice.end)
+    # Its own option, as in `--region X`, takes exactly one argument.
+    follows_option = re.search(rf"(?i)--(?:[\w-]*[-_])?{splice.name.rpartition('_')[2]} +$", before)
+    if splice.shape != "list" and follows_option:
+        return f'"{variable}"'
+    if splice.shape == "optional" or (splice.shape == "any" and _TEST.match(before)):
+        # An empty value was no argument.
+        return f'${{{splice.name}:+"${splice.name}"}}' if is_whole else f'"{variable}"'
+    if split:
+        return variable
+    if splice.shape == "any" and prefix.endswith(("=", "/", ":", "@")):
+        return f'"{variable}"'
+    raise Decline("without quotes, the value may be several arguments", "quote it, or set split=true")
 
 
 def _in_heredoc(
-    text: str, marker: shell.Word, body: tuple[int, int], slot: Slot, variable: str
+    text: str, marker: shell.Word, body: tuple[int, int], splice: Splice, variable: str
 ) -> list[Edit]:
-    edit = Edit(slot.start, slot.end, variable)
+    edit = Edit(splice.start, splice.end, variable)
     if marker.source == marker.text:
-        if _INSIDE_HEREDOC_EXPANSION.search(masked(text), body[0], slot.start):
+        if _INSIDE_HEREDOC_EXPANSION.search(masked(text), body[0], splice.start):
             raise Decline("the expression stands inside an expansion or array of the shell", BY_HAND)
         return [edit]
     # The marker's quotes can go if nothing else would then expand.
@@ -132,15 +178,19 @@ def _in_heredoc(
 
 
 def _in_powershell(
-    text: str, statement: shell.Statement, word: shell.Word, slot: Slot, variable: str
+    text: str, statement: shell.Statement, word: shell.Word, splice: Splice, variable: str
 ) -> Edit:
-    before, after = text[word.start : slot.start], text[slot.end : word.end]
-    if _quote_at(word, slot.start) == '"' and before.startswith('"') and masked(word.source).count('"') == 2:
-        return Edit(slot.start, slot.end, variable)
+    before, after = text[word.start : splice.start], text[splice.end : word.end]
+    if (
+        _quote_at(word, splice.start) == '"'
+        and before.startswith('"')
+        and masked(word.source).count('"') == 2
+    ):
+        return Edit(splice.start, splice.end, variable)
     if re.fullmatch(r"""'[^'"$`]*'""", before + after):
         return Edit(word.start, word.end, f'"{before[1:]}{variable}{after[:-1]}"')
     program = statement.words[0]
-    is_one = slot.shape == "word" or program.text.lower() in ("echo", "write-host", "write-output")
+    is_one = splice.shape == "word" or program.text.lower() in ("echo", "write-host", "write-output")
     # In quotes, a cmdlet no longer takes -Name:value as its parameter.
     is_parameter = before.startswith("-") and "-" in program.text
     is_plain = re.fullmatch(r"[\w./\\:=+-]*", before + after) and not is_parameter

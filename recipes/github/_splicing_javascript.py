@@ -5,33 +5,31 @@ import re
 from codemods import Decline, Edit
 
 from ._scripts import BY_HAND, masked
-from ._splicing import Slot
+from ._splicing import STILL_CODE, Splice
 
-STRING_OR_COMMENT = re.compile(
-    r"""//.*|/\*[\s\S]*?\*/|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`(?:\\[\s\S]|[^`\\])*`"""
-)
+_EVALUATES = re.compile(r"\b(?:eval|Function|execSync)\(\s*\Z")
 
 
-def in_javascript(text: str, slot: Slot) -> list[Edit]:
-    code, variable = masked(text), f"process.env.{slot.name}"
-    strings = list(STRING_OR_COMMENT.finditer(code))
-    around = next((each for each in strings if each.start() < slot.start < each.end()), None)
-    # A quote in a regular expression, or a template in a template, would put the strings out of step.
-    earlier = code[: around.start() if around else slot.start]
-    is_lost = re.search(r"""['"`]|[(=,] */""", STRING_OR_COMMENT.sub("", earlier)) or any(
-        re.search(r"\$\{[^}]*$", each[0][: slot.start - each.start()])
-        for each in strings
-        if each[0][0] == "`" and each.start() < slot.start
-    )
-    if not around and slot.is_json and not is_lost:
-        return [Edit(slot.start, slot.end, f"JSON.parse({variable})")]
-    if around and not is_lost and code[slot.start - 1] not in "\\$":
-        if around[0][0] in "`/":
-            return [Edit(slot.start, slot.end, f"${{{variable}}}")]
-        is_key = re.search(r"[{,]\s*$", earlier) and re.match(r"\s*:", code[around.end() :])
-        if around.span() == (slot.start - 1, slot.end + 1) and not is_key:
-            return [Edit(*around.span(), variable)]
-        if not is_key and not re.search(r"`|\$\{", around[0]):
-            quotes = [Edit(at, at + 1, "`") for at in (around.start(), around.end() - 1)]
-            return [Edit(slot.start, slot.end, f"${{{variable}}}"), *quotes]
+def in_javascript(text: str, splice: Splice) -> list[Edit]:
+    from codemods.languages import javascript
+
+    code, variable = masked(text), f"process.env.{splice.name}"
+    root = javascript.parse(code)
+    node = root.named_descendant_for_byte_range(splice.start, splice.end)
+    if root.has_error or node is None or node.parent is None:
+        raise Decline("the JavaScript cannot be read", BY_HAND)
+    if splice.is_json and node.type == "identifier" and node.byte_range == (splice.start, splice.end):
+        return [Edit(splice.start, splice.end, f"JSON.parse({variable})")]
+    inserted = Edit(splice.start, splice.end, f"${{{variable}}}")
+    start, end = node.parent.byte_range
+    if node.type == "string_fragment" and _EVALUATES.search(code, 0, start):
+        raise Decline(STILL_CODE, BY_HAND)
+    if node.type == "comment" or (node.type, node.parent.type) == ("string_fragment", "template_string"):
+        return [inserted]
+    # Where a variable cannot stand for the string, as for a key, the result would not parse.
+    if node.type == "string_fragment" and not javascript.parse(f"{code[:start]}a.b{code[end:]}").has_error:
+        if (start + 1, end - 1) == (splice.start, splice.end):
+            return [Edit(start, end, variable)]
+        if not re.search(r"`|\$\{|\\\d", code[start:end]):
+            return [inserted, Edit(start, start + 1, "`"), Edit(end - 1, end, "`")]
     raise Decline("in JavaScript, the expression must stand in a plain string or template", BY_HAND)

@@ -1,13 +1,15 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from codemods import Decline, File, github
+from codemods import Decline, File, github, param
+from codemods.github.calls import steps_within
+from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
 from ._git_use import git_uses
-from ._known_actions import is_known, scopes_of
+from ._known_actions import facts_of, is_known, matching
 from ._layout import put_setting
-from ._reach import steps_within, texts_of
+from ._scripts import traced
 
 _Facts = Mapping[tuple[str, ...], str]
 _EVENT, _REF, _REF_TYPE = ("github", "event_name"), ("github", "ref"), ("github", "ref_type")
@@ -20,7 +22,6 @@ _CANCELLED: dict[str, _Facts] = {
 _DEPLOYING_NAME = re.compile(
     r"(?i)^(?!test|check).*(?:deploy|publish|(?<![a-z])release|preview|vercel|netlify|wrangler|ssh-action)"
 )
-_DEPLOYING_TITLE = re.compile(r"(?i)\W*deploy\b")
 _DEPLOYING_COMMAND = re.compile(
     r"(?<![\w=])(?<!dotnet )(?:deploy|publish)(?![a-z]|.*--dry-run)"
     r"|\b(?:terraform|tofu|kubectl) .*\b(?:apply|destroy)"
@@ -29,6 +30,7 @@ _DEPLOYING_COMMAND = re.compile(
     r"|\b(?:scp|rsync) .*\w:|\bvercel |(?:goreleaser|make|run) release"
 )
 _READS_PUSH = re.compile(r"github\.event\.(?:before|commits|head_commit)|paths-filter|changed-files")
+_BY_HAND = "write the group by hand"
 
 
 class AddConcurrency(github.GitHubRecipe):
@@ -38,6 +40,8 @@ class AddConcurrency(github.GitHubRecipe):
     In one for pushes alone, a run is cancelled by the next push to its branch. A workflow is declined if a
     run that would be cancelled may deploy, publish or push.
     """
+
+    actions: dict[str, str] = param("What more actions need, as for github.limit-permissions.", default={})
 
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
         trigger = workflow.node.get("on")
@@ -52,7 +56,7 @@ class AddConcurrency(github.GitHubRecipe):
         ) as edit:
             _refuse_distinct_runs(workflow, event)
             for job in _running(workflow, event):
-                _refuse_deployment(job, event)
+                _refuse_deployment(job, event, self.actions)
             group = f"${{{{ {_own_name(workflow)} }}}}-${{{{ {_subject(workflow, event)} }}}}"
             put_setting(edit, workflow, "concurrency", {"group": group, "cancel-in-progress": True})
 
@@ -95,7 +99,7 @@ def _refuse_distinct_runs(workflow: github.Workflow, event: str) -> None:
     types = {node.text for node in workflow.items("on", event, "types")}
     reads_kind = re.search(r"github\.event\.(?:action|label|changes)\b(?! *== *'published')", text)
     if "closed" in types or reads_kind:
-        raise Decline("its runs for one pull request do different things", "write the group by hand")
+        raise Decline("its runs for one pull request do different things", _BY_HAND)
     if event == "push" and _READS_PUSH.search(text):
         raise Decline("it looks at what each push changed, so no run replaces another")
 
@@ -131,42 +135,58 @@ def _is_false(node: yaml.Node | None, job: github.Job, event: str) -> bool:
     return all(leg.text(question) == "true" for leg in github.legs_of(job))
 
 
-def _refuse_deployment(job: github.Job, event: str) -> None:
-    def refusal(part: github.Part, reason: str) -> Decline:
-        return Decline(reason, "write the group by hand", path=job.workflow.path, line=part.node.line)
+def _refuse_deployment(job: github.Job, event: str, listed: Mapping[str, str]) -> None:
+    if job.get("concurrency") or job.workflow.get("concurrency"):
+        raise decline_at(job.node, "a job has a concurrency group already", _BY_HAND)
+    if job.get("uses") and not job.called:
+        reason = "a workflow of another repository may deploy, and would be cancelled"
+        raise decline_at(job.node, reason, _BY_HAND)
+    if event == "push" and _is_privileged(job):
+        reason = "a job that can write, or has a runner of its own, may deploy and would be cancelled"
+        raise decline_at(job.node, reason, _BY_HAND)
+    running = [step for step in job.steps if not _is_false(step.get("if"), job, event)]
+    if job.get("environment") or _is_named_so(job, running, listed):
+        raise decline_at(job.node, "a job that may deploy would be cancelled", _BY_HAND)
+    for step in running:
+        if _runs_deployment(step) or any(_may_deploy(inner, event, listed) for inner in steps_within(step)):
+            reason = "a step that may deploy, publish or push would be cancelled"
+            raise decline_at(step.node, reason, _BY_HAND)
 
-    if job.get("environment") or _DEPLOYING_NAME.search(job.id) or _DEPLOYING_TITLE.match(job.text("name")):
-        raise refusal(job, "a job that may deploy would be cancelled")
+
+def _is_named_so(job: github.Job, running: list[github.Step], listed: Mapping[str, str]) -> bool:
+    """A name that sounds like a deployment counts only in a job that has something to deploy with."""
+    steps = [inner for step in running for inner in steps_within(step)]
+    titles = [job.text("name"), *(step.text("name") for step in steps)]
+    sounds_so = _DEPLOYING_NAME.search(job.id) or any(re.match(r"(?i)\W*deploy\b", each) for each in titles)
+    has_means = job.called or _is_privileged(job) or any(_has_means(step, listed) for step in steps)
+    return bool(sounds_so and has_means)
+
+
+def _is_privileged(job: github.Job) -> bool:
     granted = job.scalars("permissions") or job.workflow.scalars("permissions")
     labels = [label for leg in github.legs_of(job) for label in leg.labels]
-    if event == "push" and ("self-hosted" in labels or any("write" in node.text for node in granted)):
-        raise refusal(
-            job, "a job that can write, or has a runner of its own, may deploy and would be cancelled"
-        )
-    if job.get("concurrency") or job.workflow.get("concurrency"):
-        raise refusal(job, "a job has a concurrency group already")
-    if job.get("uses") and not job.called:
-        raise refusal(job, "a workflow of another repository may deploy, and would be cancelled")
-    for step in job.steps:
-        if not _is_false(step.get("if"), job, event) and any(
-            _may_deploy(each, event) for each in steps_within(step)
-        ):
-            raise refusal(step, "a step that may deploy, publish or push would be cancelled")
+    return "self-hosted" in labels or any("write" in node.text for node in granted)
 
 
-def _may_deploy(step: github.Step, event: str) -> bool:
-    """A push is what most deployments start from, so there an unknown action or a secret is enough."""
-    if event == "push" and not step.action.startswith("codecov/"):
-        given = [*step.scalars(), *step.job.scalars("env"), *step.workflow.scalars("env")]
-        is_unknown = step.action and not step.called and not is_known(step.action)
-        if is_unknown or any(re.search(r"\bsecrets\b|github\.token", node.text) for node in given):
-            return True
+def _has_means(step: github.Step, listed: Mapping[str, str]) -> bool:
+    """Whether it is given a secret, or is an action that is not known and so may use the token."""
+    given = [*step.scalars(), *step.job.scalars("env"), *step.workflow.scalars("env")]
+    has_secret = any(re.search(r"\bsecrets\b|github\.token", node.text) for node in given)
+    return not step.action.startswith("codecov/") and (has_secret or not is_known(step, listed))
+
+
+def _may_deploy(step: github.Step, event: str, listed: Mapping[str, str]) -> bool:
+    """A push is what most deployments start from, so there the means to deploy are enough."""
     pushes_image = step.get("with", "push") and not _is_false(step.get("with", "push"), step.job, event)
+    needs = listed.get(matching(step.action, listed) or "") or facts_of(step).get("needs", "")
     return bool(
         _DEPLOYING_NAME.search(step.action)
-        or _DEPLOYING_TITLE.match(step.text("name"))
+        or (event == "push" and _has_means(step, listed))
         or pushes_image
-        or "contents:write" in (scopes_of(step.action, {}) or ())
-        or any(use.access == "push" for use in git_uses(step))
-        or any(_DEPLOYING_COMMAND.search(text.code) for text in texts_of(step))
+        or "contents:write" in needs
     )
+
+
+def _runs_deployment(step: github.Step) -> bool:
+    answer = traced(step).search(_DEPLOYING_COMMAND, despite=("missing", "computed"))
+    return not answer.is_absent or any(use.access == "push" for use in git_uses(step))

@@ -1,14 +1,17 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from codemods import Decline, File, github, param
+from codemods.github.calls import steps_within
 from codemods.languages import yaml
+from codemods.model.due import Due
 
-from ._git_use import git_uses
-from ._known_actions import is_among, is_known
-from ._reach import missing_scripts, steps_within
+from ._git_use import GitUse, git_uses
+from ._known_actions import is_known, matching
+from ._scripts import traced
 
 _KEEP = "if it does, say so with persist-credentials: true"
+_IF_PUBLIC = "if this one is public, set public=true"
 
 
 class DropCredentials(github.GitHubRecipe):
@@ -19,14 +22,22 @@ class DropCredentials(github.GitHubRecipe):
     """
 
     public: bool = param("The repository is public, so fetching needs no token.", default=False)
-    actions: list[str] = param("More actions that do not need git's token. * is a wildcard.", default=[])
+    actions: list[str] = param(
+        "More actions that do not need git's token, or with their needs, as acme/tag=contents:write. "
+        "* is a wildcard.",
+        default=[],
+    )
+
+    @classmethod
+    def due(cls, file: File) -> Iterator[Due]:
+        if workflow := github.workflow_in(file):
+            for step in _silent_checkouts(workflow):
+                yield Due("checkouts that keep the token", step.node.start, "every later step can read it")
 
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
         uses: dict[yaml.Node, list[github.Step]] = {}
-        for step in (each for job in workflow.jobs for each in job.steps):
-            inputs = {name.lower() for name in step.entries("with")}
-            if step.action == "actions/checkout" and "persist-credentials" not in inputs:
-                uses.setdefault(step.get("with") or step.node, []).append(step)
+        for step in _silent_checkouts(workflow):
+            uses.setdefault(step.get("with") or step.node, []).append(step)
         for node, steps in uses.items():
             with yaml.change(file, "Do not leave the token to git", steps[0].node) as edit:
                 for step in steps:
@@ -44,27 +55,37 @@ class DropCredentials(github.GitHubRecipe):
         if not self.public and (checkout.get("with", "filter") or checkout.get("with", "sparse-checkout")):
             later = [step for step in _after(checkout) if "git " in step.text("run")]
             if later:
-                raise Decline("git fetches what a partial clone lacks", "if it is public, set public=true")
+                raise Decline("git fetches what a partial clone lacks", _IF_PUBLIC)
         credentials = checkout.text("with", "token") + checkout.text("with", "ssh-key")
         is_for_reading = checkout.get("with", "repository") or checkout.get("with", "submodules")
         if re.search(r"(?i)secrets\.(?!github_token)|steps\.", credentials) and not is_for_reading:
             raise Decline("it has credentials of its own, which are usually meant for pushing", _KEEP)
-        for step in (inner for each in _after(checkout) for inner in steps_within(each)):
-            for use in git_uses(step):
+        for step in _after(checkout):
+            for use in self._git_uses(step):
                 if use.access != "fetch":
                     raise Decline(f"{use.what} may need the token later", _KEEP)
                 if not self.public:
-                    raise Decline(
-                        f"{use.what} needs the token later in a private repository",
-                        "if this one is public, set public=true",
-                    )
-            is_read = step.called is not None and step.called.text("runs", "using") == "composite"
-            if step.action and not (is_read or is_known(step.action) or is_among(step.action, self.actions)):
-                raise Decline(
-                    f"{step.action} runs later, and may need the token", "if not, add it to actions"
-                )
-            for name in missing_scripts(step):
-                edit.note(f"{name} is not in the tree; see that it does not push")
+                    raise Decline(f"{use.what} needs the token later in a private repository", _IF_PUBLIC)
+            for gap in traced(step).gaps:
+                if gap.kind == "missing" and "." in gap.subject:
+                    edit.note(f"{gap.reason}; see that it does not push")
+
+    def _git_uses(self, step: github.Step) -> Iterator[GitUse]:
+        yield from git_uses(step)
+        listed = {name: scopes for name, _, scopes in (each.partition("=") for each in self.actions)}
+        for inner in steps_within(step):
+            if not is_known(inner, listed):
+                reason = f"{inner.action} runs later, and may need the token"
+                raise Decline(reason, "if not, add it to actions")
+            scopes = listed.get(matching(inner.action, listed) or "", "")
+            if "contents:" in scopes:
+                yield GitUse("push" if "contents:write" in scopes else "fetch", inner.action)
+
+
+def _silent_checkouts(workflow: github.Workflow) -> list[github.Step]:
+    """The checkouts that do not say whether to keep the token."""
+    checkouts = [step for step in workflow.steps if step.action == "actions/checkout"]
+    return [step for step in checkouts if "persist-credentials" not in map(str.lower, step.entries("with"))]
 
 
 def _after(step: github.Step, above: Sequence[str] = ()) -> list[github.Step]:

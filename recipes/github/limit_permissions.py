@@ -1,18 +1,19 @@
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from codemods import CodemodsError, Decline, File, github, param
 from codemods.languages import yaml
+from codemods.model.due import Due
 
 from ._layout import put_setting
-from ._token_needs import Needs, declared, is_open
+from ._token_needs import Needs, declared
 
 _LEVELS = ("none", "read", "write")
 _READ = {"contents": "read"}
 
 
 class LimitPermissions(github.GitHubRecipe):
-    """Give each job that has no `permissions`, or `write-all`, the least that its actions and commands need.
+    """Give each job that has no `permissions`, `write-all` or `read-all` the least that its steps need.
 
     The workflow gets `contents: read`, and a job that needs more gets its own. A job is declined if it uses
     an action that is not known, or gives the token to such a command. The other jobs then each get their own.
@@ -31,12 +32,18 @@ class LimitPermissions(github.GitHubRecipe):
             if not all(re.fullmatch(r"[a-z-]+:(?:read|write)", each) for each in scopes.split()):
                 raise CodemodsError(f"write the needs of {name} as SCOPE:read or SCOPE:write, not {scopes!r}")
 
+    @classmethod
+    def due(cls, file: File) -> Iterator[Due]:
+        if workflow := github.workflow_in(file):
+            for job in _open_jobs(workflow):
+                yield Due("jobs without their own permissions", job.node.start, "may do more than they need")
+
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
-        jobs = [] if workflow.is_action else [job for job in workflow.jobs if is_open(declared(job))]
+        jobs = _open_jobs(workflow)
         needs: dict[github.Job, dict[str, str]] = {}
         for job in jobs:
             with yaml.change(file, f"Limit the permissions of {job.id}", job.node):
-                needs[job] = _block(Needs(self.actions, self.commands).of_job(job))
+                needs[job] = _block(Needs(self.actions, self.commands).of_job(job), declared(job))
         if not needs:
             return
         at = workflow.node.get("on") or workflow.node
@@ -50,7 +57,7 @@ class LimitPermissions(github.GitHubRecipe):
                     "a called workflow is limited whole or not at all, as its callers must match it"
                 )
             # What a called workflow asks for at its top, each of its callers would have to give.
-            has_default = len(needs) == len(jobs) and is_open(workflow.get("permissions"))
+            has_default = len(needs) == len(jobs) and _is_open(workflow.get("permissions"), workflow)
             has_default = has_default and (not is_called or workflow.get("permissions") is not None)
             if has_default:
                 put_setting(edit, workflow, "permissions", _READ)
@@ -59,9 +66,22 @@ class LimitPermissions(github.GitHubRecipe):
                     put_setting(edit, job, "permissions", block)
 
 
-def _block(scopes: Iterable[str]) -> dict[str, str]:
-    """Of two levels for one scope, sorting puts the higher last."""
-    return {scope: level for scope, _, level in (each.partition(":") for each in sorted(scopes))}
+def _is_open(permissions: yaml.Node | None, workflow: github.Workflow) -> bool:
+    """Callers were written to fit a called workflow that asks for `read-all`, so that stays."""
+    wide = ("write-all",) if "workflow_call" in workflow.triggers else ("write-all", "read-all")
+    return permissions is None or permissions.text in wide
+
+
+def _open_jobs(workflow: github.Workflow) -> list[github.Job]:
+    return [job for job in workflow.jobs if not workflow.is_action and _is_open(declared(job), workflow)]
+
+
+def _block(scopes: Iterable[str], granted: yaml.Node | None) -> dict[str, str]:
+    """Of two levels for one scope, sorting puts the higher last. A job that could only read gains nothing."""
+    block = {scope: level for scope, _, level in (each.partition(":") for each in sorted(scopes))}
+    if granted and granted.text == "read-all":
+        return {scope: "read" for scope in block if scope != "id-token"}
+    return block
 
 
 def _refuse_beyond_callers(
@@ -76,7 +96,9 @@ def _refuse_beyond_callers(
         given = declared(caller)
         if given is None and caller.workflow.path not in above:
             _refuse_beyond_callers(caller.workflow, blocks, (*above, workflow.path))
-        for scope, level in (pair for block in blocks for pair in block.items()) if given else ():
-            allowed = given.text.removesuffix("-all") or given.text_at(scope) if given else ""
+        if given is None:
+            continue
+        for scope, level in (pair for block in blocks for pair in block.items()):
+            allowed = given.text.removesuffix("-all") or given.text_at(scope)
             if allowed not in _LEVELS[_LEVELS.index(level) :]:
                 raise Decline(f"{caller.workflow.path} calls it without {scope}: {level}", "limit it there")

@@ -1,14 +1,16 @@
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from codemods import Decline, Edit, File, github, param
+from codemods.github.flow import sources_of
 from codemods.languages import yaml
+from codemods.model.due import Due
 
 from ._scripts import BY_HAND, dialect_of, line_at, masked, parse, scripts_in, shells_of
-from ._splicing import Slot, in_shell
+from ._splicing import Splice, in_shell
 from ._splicing_javascript import in_javascript
-from ._untrusted import Shape, is_untrusted, shape_of, shown_reads, variable, writes, written_values
+from ._untrusted import Shape, is_untrusted, shape_of, writes, written_values
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _SHELL_CODE = re.compile(r"""[$`"'\\]|(?<!\S)~""")
@@ -23,38 +25,52 @@ class MoveExpressionsToEnv(github.GitHubRecipe):
 
     split: bool = param("Where a value may be several arguments, let bash split it at spaces.", default=False)
 
-    def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
-        for node, steps in scripts_in(workflow, "run").items():
-            _move(file, node, steps, partial(self._in_shell, node, steps))
-        for node, steps in scripts_in(workflow, "with", "script").items():
-            if steps[0].action == "actions/github-script":
-                _move(file, node, steps, partial(in_javascript, node.text))
+    @classmethod
+    def due(cls, file: File) -> Iterator[Due]:
+        if workflow := github.workflow_in(file):
+            for node, steps in _scripts(workflow).items():
+                if any(_untrusted_reads(each, steps) for each in github.expressions_in(node)):
+                    yield Due("expressions in scripts", node.start, "their text can run as code")
 
-    def _in_shell(self, node: yaml.Node, steps: Sequence[github.Step], slot: Slot) -> list[Edit]:
+    def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
+        for node, steps in _scripts(workflow).items():
+            _move(file, node, steps, partial(self._edits, node, steps))
+
+    def _edits(self, node: yaml.Node, steps: Sequence[github.Step], splice: Splice) -> list[Edit]:
+        if steps[0].action:
+            return in_javascript(node.text, splice)
         dialect = dialect_of(shells_of(steps))
-        return in_shell(parse(node.text, dialect), dialect, slot, split=self.split)
+        return in_shell(parse(node.text, dialect), dialect, splice, split=self.split)
+
+
+def _scripts(workflow: github.Workflow) -> dict[yaml.Node, list[github.Step]]:
+    inputs = scripts_in(workflow, "with", "script").items()
+    javascript = {node: steps for node, steps in inputs if steps[0].action == "actions/github-script"}
+    return scripts_in(workflow, "run") | javascript
+
+
+def _untrusted_reads(expression: github.Expression, steps: Sequence[github.Step]) -> list[github.Read]:
+    shown = [read for read in expression.reads if read.is_shown]
+    return [read for read in shown if any(is_untrusted(read.path, step) for step in steps)]
 
 
 def _move(
-    file: File, node: yaml.Node, steps: Sequence[github.Step], edits_for: Callable[[Slot], list[Edit]]
+    file: File, node: yaml.Node, steps: Sequence[github.Step], edits_for: Callable[[Splice], list[Edit]]
 ) -> None:
     added: dict[str, str] = {}
     edits: list[Edit] = []
     for expression in github.expressions_in(node):
-        reads = shown_reads(node, expression)
-        if not (
-            untrusted := [read for read in reads if any(is_untrusted(read.path, each) for each in steps)]
-        ):
+        if not (untrusted := _untrusted_reads(expression, steps)):
             continue
         try:
             _refuse_other_meaning(expression, steps)
             inherited = _inherited_name(node, expression, steps[0])
             name = inherited or _name_for(expression, untrusted[0], steps, added)
-            edits += edits_for(_slot(expression, reads, steps[0], name))
+            edits += edits_for(_splice(expression, steps[0], name))
         except Decline as why:
             file.decline(line_at(node, expression.start), why.reason, why.advice)
         else:
-            added |= {} if inherited else {name: node.text[expression.start : expression.end].strip()}
+            added |= {} if inherited else {name: _on_one_line(node.text[expression.start : expression.end])}
     if edits:
         with yaml.change(file, "Pass expressions through env", node) as edit:
             edit.edit_text(node, *dict.fromkeys(edits))
@@ -62,18 +78,23 @@ def _move(
                 _add_variables(edit, step, added)
 
 
-def _slot(expression: github.Expression, reads: Sequence[github.Read], step: github.Step, name: str) -> Slot:
-    shapes = [shape_of(read.path, step) for read in reads]
+def _on_one_line(expression: str) -> str:
+    """A line break inside a string stays."""
+    return re.sub(r"('[^']*')|\s*\n\s*", lambda found: found[1] or " ", expression)
+
+
+def _splice(expression: github.Expression, step: github.Step, name: str) -> Splice:
+    shapes = [shape_of(read.path, step) for read in expression.reads if read.is_shown]
     is_choice = re.fullmatch(r"[\w.-]+(?:\s*\|\|\s*(?:[\w.-]+|'[^'\s]*'))*", expression.source)
     shape: Shape = shapes[-1] if is_choice and "any" not in shapes else "any"
     shape = "list" if "list" in shapes else shape
-    return Slot(expression.start, expression.end, name, shape, "tojson(" in expression.source.lower())
+    return Splice(expression.start, expression.end, name, shape, "tojson(" in expression.source.lower())
 
 
 def _refuse_other_meaning(expression: github.Expression, steps: Sequence[github.Step]) -> None:
     literals = [text.replace("''", "'") for text in re.findall(r"'((?:[^']|'')*)'", expression.source)]
     for step in steps:
-        values = [masked(text) for read in expression.reads for text in written_values(read.path, step)]
+        values = [text for read in expression.reads for text in written_values(read.path, step)]
         if step.get("run") and any(map(_SHELL_CODE.search, [*literals, *values])):
             raise Decline("the value holds quotes or variables that are meant for the shell", BY_HAND)
         # GitHub works out a step's env before its condition.
@@ -91,7 +112,8 @@ def _inherited_name(node: yaml.Node, expression: github.Expression, step: github
     found = re.fullmatch(rf"env\.({_NAME.pattern})", expression.source)
     if not found:
         return ""
-    definition = variable(found[1].lower(), step)
+    sources = sources_of(("env", found[1].lower()), step)
+    definition = next((each.node for each in sources if each.user.workflow is step.workflow), None)
     name = definition.name if definition else found[1]
     # A variable of the machine, such as HOME, is empty to an expression.
     if not definition and not any(writes(name, step)):
@@ -113,7 +135,9 @@ def _name_for(
     parts = [part for step in steps for part in (step, step.job, step.workflow)]
     script = masked(steps[0].text("run"))
     for name, text in ({key: node.text for key, node in steps[0].entries("env").items()} | added).items():
-        is_same = text.strip().removeprefix("${{").removesuffix("}}").strip() == expression.source
+        is_same = text.strip().removeprefix("${{").removesuffix("}}").strip() == _on_one_line(
+            expression.source
+        )
         if (
             is_same
             and "${{" in text

@@ -5,8 +5,7 @@ from codemods import Decline, Edit, File, Retired, github
 from codemods.languages import shell, yaml
 
 from ._output_lines import refuse_lines, unescaped
-from ._reach import texts_of
-from ._scripts import BY_HAND, dialect_of, line_at, masked, parse, scripts_in, shells_of
+from ._scripts import BY_HAND, dialect_of, line_at, masked, parse, scripts_in, shells_of, traced
 
 _FILES = {
     "set-output": "GITHUB_OUTPUT",
@@ -54,13 +53,13 @@ class UseEnvironmentFiles(github.GitHubRecipe):
             if title.name in ("name", "description"):
                 file.dismiss(title.start, title.end)
         for node, steps in scripts_in(workflow, "run").items():
-            called = [text for text in texts_of(steps[0]) if text.path]
-            for text in (text for text in called if _MENTION.search(text.code)):
-                file.decline(node.line, f"{text.path} prints an old workflow command", BY_HAND)
+            trace = traced(steps[0])
+            for path in sorted({each.path for each in trace.mentions(_MENTION)} - {file.path}):
+                file.decline(node.line, f"{path} prints an old workflow command", BY_HAND)
             if mention := _MENTION.search(node.text):
                 with yaml.change(file, "Write to GitHub's environment files", node) as edit:
                     try:
-                        if any(_ESCAPE.search(text.code) for text in called):
+                        if any(each.path != file.path for each in trace.mentions(_ESCAPE)):
                             raise Decline("a script that it calls may escape line breaks as %0A", BY_HAND)
                         _rewrite(edit, node, steps)
                     except Decline as why:

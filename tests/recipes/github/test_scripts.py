@@ -88,6 +88,17 @@ def in_job(steps, **around):
         (f"{JS}{ENV}  with:\n    script: f(«'{TITLE}'→process.env.ISSUE_TITLE»)", {}),
         (f"{JS}{ENV}  with:\n    script: f(«'a {TITLE}'→`a ${{process.env.ISSUE_TITLE}}`»)", {}),
         (f"{JS}{ENV}  with:\n    script: f(`a «{TITLE}→${{process.env.ISSUE_TITLE}}»`)", {}),
+        (f"{JS}{ENV}  with:\n    script: f('é', /'/, «'{TITLE}'→process.env.ISSUE_TITLE»)", {}),
+        (
+            "- name: A\n«→  env:\n    INPUTS_REGION: ${{ inputs.region }}\n»"
+            '  run: a --region «${{ inputs.region }}→"${INPUTS_REGION}"»',
+            {},
+        ),
+        (
+            "- name: A\n«→  env:\n    INPUTS_A: ${{ inputs.a }}\n»"
+            '  run: |\n    echo "«${{\n      inputs.a }}→${INPUTS_A}»"',
+            {},
+        ),
         (f'- run: echo "«{TITLE}→${{T}}»"\n  env:\n    T: {TITLE}', {}),
         (f'- run: echo "«${{{{ env.T }}}}→${{T}}»"\n  env:\n    T: {TITLE}', {}),
         (
@@ -119,6 +130,18 @@ def test_expressions_move_or_are_trusted(check, steps, around):
         (script(f'echo "$NAME_{TITLE}"'), "the mark before"),
         (script(f"[[ {TITLE} -gt 1 ]]"), "arithmetic"),
         (script("${{ inputs.command }} a"), "the command itself"),
+        (script("sudo -E ${{ github.head_ref }}"), "the command itself"),
+        (script('timeout 5 "${{ github.head_ref }}" a'), "the command itself"),
+        (script("sudo --unheard-of ${{ github.head_ref }}"), "the command itself"),
+        (script(f'echo "{TITLE}" | sudo -E bash -s'), "still run the text"),
+        (script(f'bash <<< "{TITLE}"'), "still run the text"),
+        (
+            workflow(
+                '- id: a\n  run: T="-t a"; echo "tag=$T" >> $GITHUB_OUTPUT\n'
+                "- run: docker build ${{ steps.a.outputs.tag }} ."
+            ),
+            "several arguments",
+        ),
         (script(f'bash -c "echo {TITLE}"'), "still run the text"),
         (script(f'bash -euo pipefail -c "echo {TITLE}"'), "still run the text"),
         (script(f'bash -c -- "echo {TITLE}"'), "still run the text"),
@@ -151,6 +174,9 @@ def test_expressions_move_or_are_trusted(check, steps, around):
         (workflow(f'- run: echo "{TITLE}"\n  env: &e {{A: b}}\n- run: make\n  env: *e'), "anchor shares"),
         (workflow(f'- run: echo "{TITLE}"\n  env: ${{{{ matrix.env }}}}'), "env is an expression"),
         (workflow(f"{JS}  with:\n    script: f({TITLE})"), "in JavaScript"),
+        (workflow(f"{JS}  with:\n    script: |\n      f({{'{TITLE}': 1}})"), "in JavaScript"),
+        (workflow(f"{JS}  with:\n    script: eval('{TITLE}')"), "still run the text"),
+        (workflow(f"{JS}  with:\n    script: f('{TITLE}'"), "cannot be read"),
     ],
 )
 def test_an_expression_is_declined(check, files, reason):

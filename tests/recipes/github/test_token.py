@@ -4,6 +4,12 @@ import pytest
 
 import codemods
 from codemods.languages import yaml
+from codemods.loading.catalogue import Catalogue
+from codemods.model.change import Findings
+from codemods.model.facts import Facts
+from codemods.model.file import File
+from codemods.model.workspace import Workspace
+from codemods.storage.folder import Folder
 from tests.recipes.github.workflows import CI, workflow
 
 CHECKOUT = "- uses: actions/checkout@v4\n"
@@ -36,9 +42,11 @@ def result_of(tree, recipe, files, **arguments):
         ("- run: make test", MAKEFILE, {}),
         ("- run: make", MAKEFILE, {}),
         ('- run: |\n    # git push\n    echo "now git push"\n    git diff --exit-code', {}, {}),
+        ("- run: . /etc/os-release", {}, {}),
         ("- run: git fetch --tags", {}, {"public": True}),
         ("- uses: acme/lint@v1", {}, {"actions": "acme/*"}),
         ("- uses: ./.github/a", action("{run: make, shell: bash}"), {}),
+        ("- run: git push\n  if: runner.os == 'Windows'", {}, {}),
     ],
 )
 def test_credentials_are_dropped(tree, later, others, arguments):
@@ -70,6 +78,14 @@ def test_credentials_are_dropped(tree, later, others, arguments):
         ("- run: python -m a", {"a/__main__.py": "from .b import c", "a/b.py": "run('git push')"}, "a/b.py"),
         ("- run: task up", {"Taskfile.yml": "tasks:\n  up:\n    cmds: [git push]"}, "Taskfile"),
         ("- run: ./release.sh", {}, "not in the tree"),
+        ("- run: ./1.sh", {f"{n}.sh": f"./{n + 1}.sh" for n in range(9)} | {"9.sh": "git push"}, "9.sh"),
+        ("- run: ${{ inputs.command }}", {}, "only a run knows"),
+        (
+            "- uses: ./.github/a\n  with: {goal: make ship}",
+            MAKEFILE | action("{run: 'nice ${{ inputs.goal }} -k', shell: bash}"),
+            "in Makefile",
+        ),
+        ("- uses: vmactions/freebsd-vm@v1\n  with: {run: make ship}", MAKEFILE, "in Makefile"),
         ("- uses: stefanzweifel/git-auto-commit-action@v5", {}, "may need the token later"),
         ("- uses: acme/lint@v1", {}, "acme/lint runs later"),
         ("- uses: ./.github/a", action("{run: git push, shell: bash}"), "git push"),
@@ -80,6 +96,24 @@ def test_credentials_are_dropped(tree, later, others, arguments):
 )
 def test_credentials_are_kept(check, later, others, reason):
     check("github.drop-credentials", {}, workflow(CHECKOUT + later) | others, reason)
+
+
+def test_a_script_that_cannot_be_read_may_push(tree):
+    files = workflow(CHECKOUT + "- run: pwsh a.ps1") | {"a.ps1": "git push".encode("utf-16")}
+    root, reasons = result_of(tree, "drop-credentials", files)
+    assert root.get("jobs", "test", "steps").children[0].get("with") is None
+    assert "a.ps1 cannot be read" in reasons[0]
+
+
+@pytest.mark.parametrize(
+    ("needs", "is_dropped"), [("", True), ("contents:read", False), ("contents:write", False)]
+)
+def test_harden_passes_its_actions_on(tree, needs, is_dropped):
+    _, reasons = result_of(
+        tree, "harden", workflow(CHECKOUT + "- uses: acme/a@v1"), actions={"acme/a": needs}
+    )
+    assert ("persist-credentials" in tree.read(CI), not reasons) == (is_dropped, is_dropped)
+    assert "permissions" in tree.read(CI)
 
 
 @pytest.mark.parametrize(
@@ -97,6 +131,8 @@ def test_a_checkout_is_left(check, files, reason):
 
 LOGIN = "- uses: docker/login-action@v3\n  with: {registry: ghcr.io, password: '${{ github.token }}'}\n"
 JS = "- uses: actions/github-script@v7\n  with:\n    script: "
+LOCK, THREADS = "- uses: dessant/lock-threads@v5\n", {"issues": "write", "pull-requests": "write"}
+REVIEW = "- uses: actions/dependency-review-action@v4\n  with:\n    config-file: "
 
 
 @pytest.mark.parametrize(
@@ -114,12 +150,20 @@ JS = "- uses: actions/github-script@v7\n  with:\n    script: "
         (LOGIN + "- run: docker pull a", {"packages": "read"}),
         (JS + "github.rest.checks.create('on github now')", {"checks": "write"}),
         ("- uses: acme/label@v1", {"issues": "write"}),
+        ("- run: sudo -E gh release upload v1 a" + TOKEN, {"contents": "write"}),
+        (LOCK, THREADS | {"discussions": "write"}),
+        (LOCK + "  with: {process-only: 'issues, prs'}", THREADS),
+        (LOCK + "  with: {process-only: '${{ vars.A }}'}", THREADS | {"discussions": "write"}),
+        (REVIEW + "quiet.yml", None),
+        (REVIEW + "loud.yml", {"contents": "read", "pull-requests": "write"}),
+        (REVIEW + "acme/rules/a.yml@main", {"contents": "read", "pull-requests": "write"}),
         ("- run: make ship" + TOKEN, {"pages": "write"}),
     ],
 )
 def test_a_job_gets_what_it_needs(tree, steps, block):
     tables = {"actions": "acme/label=issues:write", "commands": "make ship=pages:write"}
-    root, reasons = result_of(tree, "limit-permissions", workflow(steps), **tables)
+    options = {"quiet.yml": "comment-summary-in-pr: never", "loud.yml": "comment-summary-in-pr: always"}
+    root, reasons = result_of(tree, "limit-permissions", workflow(steps) | options, **tables)
     assert (data(root.get("permissions")), reasons) == ({"contents": "read"}, [])
     assert data(root.get("jobs", "test", "permissions")) == block
 
@@ -129,6 +173,45 @@ def test_write_all_keeps_the_openid_token_for_publishing(tree):
         tree, "limit-permissions", workflow("- run: uv publish", top="permissions: write-all\n")
     )
     assert data(root.get("jobs", "test", "permissions")) == {"id-token": "write"}
+
+
+def test_read_all_is_narrowed_and_nothing_is_gained(tree):
+    steps = "- uses: actions/labeler@v5\n- run: uv publish"
+    root, _ = result_of(tree, "limit-permissions", workflow(steps, top="permissions: read-all\n"))
+    assert data(root.get("permissions")) == {"contents": "read"}
+    assert set(data(root.get("jobs", "test", "permissions")).values()) == {"read"}
+
+
+def test_an_image_from_the_matrix_can_still_be_pulled(tree):
+    job = "    container: ${{ matrix.image }}\n    strategy: {matrix: {image: [ghcr.io/acme/a]}}\n"
+    root, _ = result_of(tree, "limit-permissions", workflow("- run: make", job=job))
+    assert data(root.get("jobs", "test", "permissions")) == {"packages": "read"}
+
+
+def test_an_action_has_the_token_only_in_the_job_that_passes_it(tree):
+    files = workflow("- uses: ./.github/a\n  with: {key: '${{ github.token }}'}")
+    files[CI] += "  other:\n    runs-on: ubuntu-24.04\n    steps: [{uses: ./.github/a}]\n"
+    files |= action("{run: gh release create, shell: bash, env: {GH_TOKEN: '${{ inputs.key }}'}}")
+    root, _ = result_of(tree, "limit-permissions", files)
+    assert [data(job.get("permissions")) for job in root.get("jobs").children] == [
+        {"contents": "write"},
+        None,
+    ]
+
+
+def test_the_settings_extend_the_table(tree):
+    settings = '[facts.permissions.actions]\n"acme/*" = { needs = "checks:write" }\n'
+    root, _ = result_of(
+        tree, "limit-permissions", workflow("- uses: acme/a@v1") | {"codemods.toml": settings}
+    )
+    assert data(root.get("jobs", "test", "permissions")) == {"checks": "write"}
+
+
+def test_each_input_that_the_table_tests_is_one_of_the_action():
+    table = Facts().table("permissions")
+    for name, entry in table["actions"].items():
+        tested = [*entry.get("with", ()), *entry.get("without", ())]
+        assert {each.partition("=")[0] for each in tested} <= set(table["inputs"][name].split()), name
 
 
 def test_a_declined_job_keeps_the_default_and_the_others_are_limited(tree):
@@ -198,7 +281,10 @@ JOB_TOKEN = "    env: {GITHUB_TOKEN: '${{ secrets.GITHUB_TOKEN }}'}\n"
             calling("") | {CALLED: workflow(CHECKOUT, on="workflow_call")[CI] + UNKNOWN_JOB},
             "whole or not at all|are not known",
         ),
-        (workflow("- uses: acme/label@v1", top="permissions: read-all\n"), ""),
+        (workflow("- uses: acme/label@v1", top="permissions: {issues: write}\n"), ""),
+        (workflow(CHECKOUT + "  with: {comment: true}"), "actions/checkout with comment are not known"),
+        (workflow("- uses: actions/configure-pages@v5\n  with: {enablement: true}"), "with enablement"),
+        (workflow("- run: docker run -e GH_TOKEN a echo" + TOKEN), "`docker` is given"),
     ],
 )
 def test_permissions_are_left(check, files, reason):
@@ -217,6 +303,7 @@ NAMED = workflow("- run: make", on="pull_request", top="name: CI\n")
         (workflow("- run: cargo build --release", on="[push, pull_request]"), PULL),
         (workflow("- run: make", on="[push, pull_request]", job=GATED), PULL),
         (workflow("- if: github.event_name == 'push'\n  run: npm publish", on="[push, pull_request]"), PULL),
+        (workflow("- run: cat a >> $GITHUB_STEP_SUMMARY", on="pull_request", job="    name: Deploy\n"), PULL),
         (workflow("- run: make"), "${{ github.workflow }}-${{ github.ref }}"),
         (workflow("- run: make", on="[push, workflow_dispatch]"), ONLY_PUSH),
         (NAMED | {CALLED: NAMED[CI]}, PULL.replace("workflow", "workflow_ref")),
@@ -233,7 +320,8 @@ def test_only_needless_runs_share_a_group(tree, files, group):
     ("files", "reason"),
     [
         (workflow("- run: make", on="pull_request", job="    environment: preview\n"), "job that may deploy"),
-        (workflow("- name: Deploy it\n  run: make", on="pull_request"), "step that may deploy"),
+        (workflow("- name: Deploy it\n  run: make" + TOKEN, on="pull_request"), "job that may deploy"),
+        (workflow("- run: make" + TOKEN, on="pull_request", job="    name: Deploy\n"), "job that may deploy"),
         (workflow("- run: terraform apply", on="pull_request"), "step that may deploy"),
         (workflow("- run: make ship", on="pull_request") | MAKEFILE, "step that may deploy"),
         (workflow("- uses: docker/build-push-action@v6\n  with: {push: true}"), "step that may deploy"),
@@ -262,3 +350,15 @@ def test_hardening_is_the_same_for_a_file_saved_on_windows(tree):
     tree.write({CI: "\ufeff" + text.replace("\n", "\r\n")}).codemods("run", "github.harden", "--write")
     assert tree.read(CI) == "\ufeff" + hardened.replace("\n", "\r\n")
     assert all(key in hardened for key in ("env:", "persist-credentials:", "permissions:", "concurrency:"))
+
+
+@pytest.mark.parametrize("recipe", ["move-expressions-to-env", "drop-credentials", "limit-permissions"])
+def test_hardening_is_due_until_it_is_done(tree, recipe):
+    def count():
+        file = File(CI, Workspace(Folder(tree.root)), "", Findings())
+        return len(list(Catalogue().load(f"github.{recipe}").due(file)))
+
+    tree.write(workflow(CHECKOUT + '- run: echo "${{ github.head_ref }}"\n- run: echo ${{ github.sha }}'))
+    assert count() == 1
+    result_of(tree, "harden", {})
+    assert count() == 0
