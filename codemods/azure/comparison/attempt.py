@@ -69,17 +69,8 @@ def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[s
         found = compare_pipelines(path, *pipelines)
     except CodemodsError as error:
         return Attempt(found, failure=error.reason)
-    old_faults, new_faults = faults_of(old), faults_of(new)
-    known = {(each.gist, each.when) for each in old_faults}
-    for fault in (each for each in new_faults if (each.gist, each.when) not in known):
-        found.differences.insert(0, Finding(f"{BROKEN}: {cause_of(fault)}", pipeline=path, when=fault.when))
+    _compare_faults(path, faults_of(old), faults_of(new), found)
     if not found.differences:
-        left = {each.gist for each in new_faults}
-        found.incomplete += (
-            Finding(f"it may not have compiled before: {cause_of(each)}", pipeline=path)
-            for each in old_faults
-            if each.gist not in left and not each.when
-        )
         found.differences.extend(each._replace(pipeline=path) for each in _ids_still_named(new, *pipelines))
     found.warnings.extend(each._replace(pipeline=path) for each in newly_unset(*pipelines))
     for name in dict.fromkeys(call.text("template") for call in new.trace.unread):
@@ -87,6 +78,21 @@ def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[s
             Finding(f"{name} is out of reach, so only its arguments were compared", pipeline=path)
         )
     return Attempt(found, (old, new))
+
+
+def _compare_faults(path: str, old: list[Fault], new: list[Fault], found: Comparison) -> None:
+    known = {(each.gist, each.when) for each in old}
+    for fault in new:
+        if (fault.gist, fault.when) not in known:
+            finding = Finding(f"{BROKEN}: {cause_of(fault)}", pipeline=path, when=fault.when)
+            found.differences.insert(0, finding)
+    if not found.differences:
+        left = {each.gist for each in new}
+        found.incomplete += (
+            Finding(f"it may not have compiled before: {cause_of(each)}", pipeline=path)
+            for each in old
+            if each.gist not in left and not each.when
+        )
 
 
 def _compiled(compiler: Compiler, path: str, values: Mapping[str, Value]) -> Compiled | CodemodsError:

@@ -80,8 +80,9 @@ class _Legs:
         is_root = stage.body is self._document
         stage_scope = self._scope if is_root else self._scope.with_blocks(stage.body, "stage")
         stage_settings = {} if is_root else self._stage_settings(index)
-        direct = [name for name, _ in stage.depends_on] + [each.id for each in self._before(index)]
-        near = Neighbours(self._by_job, stage.id.lower(), frozenset(), _lowered(direct), self._deployments)
+        near = Neighbours(
+            self._by_job, stage.id.lower(), frozenset(), self._direct_stages(index), self._deployments
+        )
         # A stage whose jobs are out of reach still takes its place in the graph.
         jobs = jobs_of(stage) or [Unit("", stage.body)]
         is_order_open = _is_order_open(jobs)
@@ -91,11 +92,7 @@ class _Legs:
             matrix = _static_matrix(job.body)
             settings = _job_settings(job, is_stage, matrix) | _pool_of([self._document, stage.body, job.body])
             is_whole = not self._is_wrapped and (self._is_started or not is_stage)
-            is_implied = is_whole and job.body is self._document and "steps" in job.body
-            job_id = _IMPLIED_JOB if is_implied and not job.body.options("strategy") else job.id
-            owners = {"pipeline": self._document}
-            owners |= {} if is_root else {"stage": stage.body}
-            owners |= {} if is_stage else {"job": job.body}
+            job_id = _IMPLIED_JOB if is_whole and self._is_implied(job) else job.id
             phase = job.body.text("displayName") or job_id
             steps = list(steps_of(job.body))
             outline = [_outline(step) for step, _ in steps]
@@ -110,14 +107,14 @@ class _Legs:
                     name=name,
                     stage=stage.id,
                     shown_name=" ".join(filter(None, (phase, name))),
-                    values=[each.value for each in scope.variables.values() if each.level == "leg"],
+                    values=_leg_values(scope),
                     outline=outline,
                     unit=job,
                     steps=steps,
                     settings=settings | _turn(settings, position) if matrix else settings,
                     stage_settings=stage_settings,
                     pipeline_settings=self._resources,
-                    owners=owners,
+                    owners=self._owners(stage, job),
                     pipeline_scope=self._scope,
                     stage_scope=stage_scope,
                     job_scope=job_scope,
@@ -132,6 +129,22 @@ class _Legs:
                 if job.body.options("deployment"):
                     self._deployments.add(leg)
                 yield leg
+
+    def _is_implied(self, job: Unit) -> bool:
+        """Whether it is the one plain job of a pipeline that has only steps."""
+        return job.body is self._document and "steps" in job.body and not job.body.options("strategy")
+
+    def _owners(self, stage: Unit, job: Unit) -> dict[str, Map]:
+        owners = {"pipeline": self._document}
+        if stage.body is not self._document:
+            owners["stage"] = stage.body
+        if job.body is not stage.body:
+            owners["job"] = job.body
+        return owners
+
+    def _direct_stages(self, index: int) -> frozenset[str]:
+        named = [name for name, _ in self._stages[index].depends_on]
+        return _lowered([*named, *(each.id for each in self._before(index))])
 
     def _before(self, index: int) -> list[Unit]:
         """The stages that may come right before one that does not say what it depends on."""
@@ -166,6 +179,10 @@ def _is_order_open(units: Sequence[Unit]) -> bool:
     return any(
         not unit.is_certain or any(name.lower() not in ids for name, _ in unit.depends_on) for unit in units
     )
+
+
+def _leg_values(scope: Scope) -> list[str]:
+    return [each.value for each in scope.variables.values() if each.level == "leg"]
 
 
 def _lowered(names: Sequence[str]) -> frozenset[str]:

@@ -25,6 +25,10 @@ class Neighbours(NamedTuple):
     direct_stages: frozenset[str] = frozenset()
     deployments: Collection[Leg] = frozenset()
 
+    @property
+    def direct(self) -> frozenset[str]:
+        return self.direct_jobs | self.direct_stages
+
 
 class Expressions:
     def __init__(self, neighbours: Neighbours, names: Mapping[Leg, str]) -> None:
@@ -57,21 +61,23 @@ class Expressions:
             )
         if isinstance(part, Name) and part.name.lower() in ("dependencies", "stagedependencies"):
             # Read as a whole, it shows which jobs are named directly, and not only which must end first.
-            direct = self._neighbours.direct_jobs | self._neighbours.direct_stages
-            return Name(f"{part.name.lower()} on {' and '.join(sorted(direct)) or 'nothing'}")
+            direct = " and ".join(sorted(self._neighbours.direct)) or "nothing"
+            return Name(f"{part.name.lower()} on {direct}")
         if not isinstance(part, Call):
             return part
         name = part.name.lower()
         if name in _STATUS and all(isinstance(each, Literal) for each in part.arguments):
-            ids = [to_string(each.value) for each in part.arguments if isinstance(each, Literal)]
-            direct = self._neighbours.direct_jobs | self._neighbours.direct_stages
-            legs = {
-                leg if job.lower() in direct else f"{leg}, which is no direct dependency"
-                for job in ids
-                for leg in self.job_names(job)
-            }
-            return Call(name, tuple(map(Literal, sorted(legs))))
+            return Call(name, self._legs_named(part))
         return Call(name, tuple(self._filled(each, value_of) for each in part.arguments))
+
+    def _legs_named(self, status: Call) -> tuple[Literal, ...]:
+        ids = [to_string(each.value) for each in status.arguments if isinstance(each, Literal)]
+        legs = {
+            leg if job.lower() in self._neighbours.direct else f"{leg}, which is no direct dependency"
+            for job in ids
+            for leg in self.job_names(job)
+        }
+        return tuple(map(Literal, sorted(legs)))
 
     def _job_reference(self, lookup: Lookup) -> str | None:
         """For a job's result or output, in any of the ways to reach it."""
@@ -96,12 +102,17 @@ class Expressions:
                 return f"the result of {stage}, which is no direct dependency"
             case _:
                 return None
-        legs = near.legs.get((stage, job), ())
+        return self._outcome(near.legs.get((stage, job), ()), rest, way)
+
+    def _outcome(self, legs: Sequence[Leg], rest: list[str], way: str) -> str | None:
+        """`rest` are the keys that follow the job's id, and `way` tells how the job is reached."""
         if rest == ["result"] and legs:
             return f"the {way}result of {' and '.join(self._names[leg] for leg in legs)}"
-        for leg in legs if len(rest) == 2 and rest[0] == "outputs" else ():
+        if len(rest) != 2 or rest[0] != "outputs":
+            return None
+        for leg in legs:
             # A deployment's outputs repeat its id.
-            first = (leg.job if leg in near.deployments else leg.name).lower()
+            first = (leg.job if leg in self._neighbours.deployments else leg.name).lower()
             if not first or rest[1].startswith(f"{first}."):
                 output = rest[1].removeprefix(f"{first}.")
                 return f"the {way}output {output} of {self._names[leg]}"

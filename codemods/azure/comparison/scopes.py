@@ -58,19 +58,13 @@ class Scope(NamedTuple):
                 continue
             name = entry.get("name") if isinstance(entry, Map) else None
             if name is None or isinstance(name, Unknown):
-                is_group = isinstance(entry, Map) and entry.index.keys() == {"group"}
-                group = f"{spelling_of(entry.get('group') if is_group else entry)} of the {level}"
-                groups.append(f"{group} when {all_of(under)}" if under else group)
+                groups.append(_group_of(entry, level, under))
                 continue
             name = to_string(name)
             earlier, value = variables.get(name.lower()), _value_of(entry)
             traits = (earlier.traits if earlier else "") + _traits_of(entry, under)
             if under:
-                is_safe = earlier is None or earlier.groups_before == len(groups)
-                fallback = earlier and (
-                    earlier.value if is_safe else [earlier.value, *groups[earlier.groups_before :]]
-                )
-                value = either(under, value, fallback)
+                value = either(under, value, _fallback(earlier, groups))
             if level != "leg" or not name.lower().startswith("system."):
                 variables[name.lower()] = Variable(name, value, level, len(groups), traits)
         return Scope(variables, tuple(groups))
@@ -135,3 +129,17 @@ def _traits_of(entry: Map, under: Under) -> str:
         for (key, value, _), tests in entry.branches(under)
         if key not in ("name", "value") and (key, to_string(value).lower()) != ("readonly", "false")
     )
+
+
+def _group_of(entry: Value, level: str, under: Under) -> str:
+    is_group = isinstance(entry, Map) and entry.index.keys() == {"group"}
+    group = f"{spelling_of(entry.get('group') if is_group else entry)} of the {level}"
+    return f"{group} when {all_of(under)}" if under else group
+
+
+def _fallback(earlier: Variable | None, groups: list[str]) -> Value:
+    """What a variable holds if the branch that sets it is not taken. A later group may have set it."""
+    if earlier is None:
+        return None
+    later = groups[earlier.groups_before :]
+    return [earlier.value, *later] if later else earlier.value

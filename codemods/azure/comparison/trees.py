@@ -81,12 +81,13 @@ class _Trees:
                 add(*self._with_coverage(self._trees[1], path))
         taken = [side.taken - side.broken for side in covered]
         shared = sorted(covered[0].files & covered[1].files)
+        alone = []
         if not result.differences:
-            entries_alone = [path for path in shared if path not in entries and self._try_alone(path, taken)]
+            alone = [path for path in shared if path not in entries and self._try_alone(path, taken)]
         self._account(result, entries, covered, taken)
         if not result.differences and not result.incomplete:
             for path in filter(self._is_changed, shared):
-                self._probe(path, {*entries, *entries_alone}, result.after)
+                self._probe(path, {*entries, *alone}, result.after)
         return result
 
     def _probe(self, path: str, compared: set[str], reach: Reach) -> None:
@@ -163,17 +164,25 @@ class _Trees:
                     reach.miss_file(path, "it was not compiled")
                 else:
                     reach.add(root)
-                    # What a template that is gone held in a branch that none took, none can miss.
-                    if self._is_changed(path) and self._trees[1].exists(path):
-                        for node, why in unread_parts(root, own):
-                            if not self._is_moved_default(node, covered[0].files):
-                                reach.miss(node, why)
-                    if self._is_changed(path) and not result.differences:
-                        for node, why in unsure_parts(root):
-                            reach.miss(node, why)
+                    for node, why in self._missed(root, own, covered[0].files, bool(result.differences)):
+                        reach.miss(node, why)
             if not result.differences:
                 for path in self._named_by(tree, entries) - side.files:
                     reach.miss_file(path, _NOT_INCLUDED)
+
+    def _missed(
+        self, root: Node, taken: set[Place], old_files: set[str], differs: bool
+    ) -> Iterator[tuple[Node, str]]:
+        """The parts of a compiled file that a comparison does not vouch for, each with the reason."""
+        if not self._is_changed(root.file.path):
+            return
+        # What a template that is gone held in a branch that none took, none can miss.
+        if self._trees[1].exists(root.file.path):
+            for node, why in unread_parts(root, taken):
+                if not self._is_moved_default(node, old_files):
+                    yield node, why
+        if not differs:
+            yield from unsure_parts(root)
 
     def _is_moved_default(self, node: Node, old_files: set[str]) -> bool:
         """In a file that only moved. A template's path in it would now start from another folder."""

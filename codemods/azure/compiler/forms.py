@@ -73,15 +73,21 @@ def form_of(node: Node, loops: tuple[str, ...] = ()) -> Form:
             return Constant(node, node.text if node.is_string else Unquoted(node.text))
         with blaming(node):
             return Text(node, _parts(node.text, loops))
-    if not isinstance(node, Mapping):
-        items = [form_of(child, loops) for child in node.children]
-        for item in items:
-            if isinstance(item, MapForm) and _stands_alone(item):
-                item.reads = reads_of(item)
-        values = [item.value for item in items if isinstance(item, Constant)]
-        # Each item of `variables` is looked at, since it may name a template.
-        is_fixed = len(values) == len(items) and node.name != "variables" and not node.name.startswith("${{")
-        return Constant(node, values) if is_fixed else ListForm(node, items)
+    return _mapping_form(node, loops) if isinstance(node, Mapping) else _list_form(node, loops)
+
+
+def _list_form(node: Node, loops: tuple[str, ...]) -> Form:
+    items = [form_of(child, loops) for child in node.children]
+    for item in items:
+        if isinstance(item, MapForm) and _stands_alone(item):
+            item.reads = reads_of(item)
+    values = [item.value for item in items if isinstance(item, Constant)]
+    # Each item of `variables` is looked at, since it may name a template.
+    is_fixed = len(values) == len(items) and node.name != "variables" and not node.name.startswith("${{")
+    return Constant(node, values) if is_fixed else ListForm(node, items)
+
+
+def _mapping_form(node: Node, loops: tuple[str, ...]) -> Form:
     entries = []
     for child in node.children:
         if not isinstance(child.key, Scalar):

@@ -92,10 +92,16 @@ class Parameter:
             raise fault(
                 argument.node, f"the parameter {self.name} is of type {kind}, and cannot take {shown}"
             )
-        if not self.is_scalar and kind != "stringList":
-            return result
+        if self.is_scalar:
+            self._check_values([result], argument)
+        elif kind == "stringList":
+            self._check_values(_as_strings(result), argument)
+        return result
+
+    def _check_values(self, given: list[Value], argument: Pair) -> None:
+        kind = self.kind
         allowed = [_scalar(each, kind) for each in self.values]
-        for each in _as_strings(result) if kind == "stringList" else [result]:
+        for each in given:
             if isinstance(each, list) or (isinstance(each, Map) and not each.undecided):
                 raise fault(
                     argument.node, f"the parameter {self.name} is of type {kind}, and takes only texts"
@@ -105,7 +111,6 @@ class Parameter:
                 raise fault(
                     argument.node, f"{literal(each)} is not a value of {self.name}, which takes {choices}"
                 )
-        return result
 
     def declaration_faults(self) -> Iterator[CodemodsError]:
         """The service checks a default even if every caller passes a value."""
@@ -168,13 +173,7 @@ class Signature:
         """The parameters' values. `from_caller` expands calls in arguments, `from_here` in defaults."""
         for error in self._faults:
             trace.tolerate(error)
-        given: dict[str, list[tuple[Pair, Under]]] = {}
-        unnamed = []  # arguments whose names are not known
-        for pair, under in arguments.branches():
-            if isinstance(pair.key, Unknown):
-                unnamed.append(f"{literal(pair.key)}: {literal(pair.value)} when {' and '.join(under)}")
-            else:
-                given.setdefault(pair.key.lower(), []).append((pair, under))
+        given, unnamed = _by_name(arguments)
 
         def default(parameter: Parameter, is_certain: bool) -> Value:
             if parameter.default is None:
@@ -221,6 +220,18 @@ class Signature:
             hint = did_you_mean(argument.key, (each.name for each in self.parameters.values()))
             raise fault(argument.node, f"{self._node.file.path} has no parameter {argument.key}.{hint}")
         return _value(parameter, argument, trace, include)
+
+
+def _by_name(arguments: Map) -> tuple[dict[str, list[tuple[Pair, Under]]], list[str]]:
+    """The places that may give each argument, and a spelling of those whose names are not known."""
+    given: dict[str, list[tuple[Pair, Under]]] = {}
+    unnamed = []
+    for pair, under in arguments.branches():
+        if isinstance(pair.key, Unknown):
+            unnamed.append(f"{literal(pair.key)}: {literal(pair.value)} when {' and '.join(under)}")
+        else:
+            given.setdefault(pair.key.lower(), []).append((pair, under))
+    return given, unnamed
 
 
 def _undeclared(argument: Pair) -> Parameter:
