@@ -1,14 +1,13 @@
 import re
 
 from codemods import CodemodsError, Decline, File, Retired, github, param
+from codemods.github.actions.releases import obstacle_to_pin
 from codemods.github.actions.uses import Use, uses_in
 from codemods.github.actions.versions import COMMIT
 from codemods.languages import yaml
+from codemods.model.facts import Facts
 
-from ._versions import set_version
-
-# It reads its own tag to verify the builder, and fails when it is called by commit.
-_NEEDS_TAG = "slsa-framework/slsa-github-generator"
+from ._actions.refs import set_version
 
 
 class PinActions(github.GitHubRecipe):
@@ -42,11 +41,11 @@ class PinActions(github.GitHubRecipe):
         for use in uses_in(yaml.read(file)):
             if not COMMIT.fullmatch(use.ref):
                 with yaml.change(file, f"Pin {use.name}@{use.ref}", use.node) as edit:
-                    set_version(edit, use, self._commit_of(use), use.ref)
+                    set_version(edit, use, self._commit_of(use, file.workspace.facts), use.ref)
 
-    def _commit_of(self, use: Use) -> str:
-        if use.repository.lower() == _NEEDS_TAG:
-            raise Decline(f"{_NEEDS_TAG} only works when it is called by its tag")
+    def _commit_of(self, use: Use, facts: Facts) -> str:
+        if obstacle := obstacle_to_pin(facts, use):
+            raise obstacle
         if (comment := yaml.line_comment(use.node)) and "ratchet:exclude" in comment.text:
             raise Decline("its comment asks not to pin it")
         for key, commit in self.pins.items():

@@ -1,7 +1,8 @@
 """The numbers in a tag, and the version that a step uses."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
 
 COMMIT = re.compile(r"[\da-f]{40}(?:[\da-f]{24})?", re.IGNORECASE)
 _SHORT_COMMIT = re.compile(r"[\da-f]{7,}")
@@ -22,6 +23,16 @@ def numbers_of(ref: str) -> Numbers:
     return tuple(map(int, found[1].split("."))) if found else ()
 
 
+def lowest(numbers: Numbers) -> Numbers:
+    """The first release that these numbers cover: 4.0.0 for v4."""
+    return (*numbers, 0, 0)[:3] if numbers else ()
+
+
+def highest(numbers: Numbers) -> Numbers:
+    """Numbers that no release of these exceeds."""
+    return (*numbers, sys.maxsize, sys.maxsize)[:3] if numbers else ()
+
+
 def releases_among(refs: Iterable[str]) -> list[str]:
     """The refs that are only a version's number, the oldest first."""
     return sorted(filter(_RELEASE.fullmatch, refs), key=lambda ref: (numbers_of(ref), ref))
@@ -38,6 +49,6 @@ def names_of_newest(major: int, tags: Iterable[str], branches: Iterable[str]) ->
     ]
 
 
-def as_precise_as(ref: str, names: list[str]) -> str:
+def as_precise_as(ref: str, names: Sequence[str]) -> str:
     """The shortest of a release's names that has as many numbers as the ref, or else its longest."""
     return next((name for name in names if len(numbers_of(name)) >= len(numbers_of(ref))), names[-1])

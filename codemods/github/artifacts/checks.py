@@ -3,28 +3,41 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from codemods.github.artifacts.names import clashing
-from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, is_old, transfers_in
-from codemods.github.structure import Workflow, decline_at, workflow_in
+from codemods.github.artifacts.names import clashing, renaming_in
+from codemods.github.artifacts.transfers import (
+    DOWNLOAD,
+    UPLOAD,
+    Transfer,
+    is_library,
+    is_old,
+    roots_of,
+    transfers_in,
+)
+from codemods.github.ownership import is_usual_place
+from codemods.github.structure import Workflow, decline_at, workflow_at
 from codemods.languages import yaml
-from codemods.model.file import File
+from codemods.pipelines.files import root_of
 
 _FETCHES = re.compile(r"gh run download|WorkflowRunArtifacts|/artifacts\b")
 
 
-def is_library(root: Workflow) -> bool:
-    """Whether only other repositories can start it."""
-    return not root.callers and (root.is_action or set(root.triggers) == {"workflow_call"})
+def check_move(workflow: Workflow, edit: yaml.Editor) -> None:
+    """Decline unless each run of the workflow's family gets the same artifacts after the edit."""
+    renamed, _ = renaming_in(workflow)
+    for root in roots_of(workflow):
+        _refuse_unseen_partners(root, renamed)
+        _refuse_replacing_uploads(root)
+        if names := [each.name for each in transfers_in(root, UPLOAD) if each.step.node in renamed]:
+            _refuse_other_readers(root, names)
+        _check_result(root, root.after(edit))
 
 
-def refuse_unseen_partners(root: Workflow, renamed: Collection[yaml.Node]) -> None:
+def _refuse_unseen_partners(root: Workflow, renamed: Collection[yaml.Node]) -> None:
     """Artifacts of v3 and v4 do not see each other, so both ends must be in sight."""
     uploads = transfers_in(root, UPLOAD)
     for upload in (each for each in uploads if is_old(each.step)):
-        if upload.name == "github-pages":
-            raise decline_at(
-                upload.step.node, "actions/deploy-pages reads this artifact", "move both by hand"
-            )
+        if upload.name == "github-pages" and upload.step.node in renamed:
+            raise decline_at(upload.step.node, "actions/deploy-pages reads this name", "move both by hand")
         if is_library(root) and upload.step.node in renamed:
             raise decline_at(upload.step.node, "callers in other repositories may download this name")
     for download in (each for each in transfers_in(root, DOWNLOAD) if is_old(each.step)):
@@ -35,7 +48,7 @@ def refuse_unseen_partners(root: Workflow, renamed: Collection[yaml.Node]) -> No
             raise decline_at(uses, "only a run knows whether this step asks for a name that would change")
 
 
-def refuse_replacing_uploads(root: Workflow) -> None:
+def _refuse_replacing_uploads(root: Workflow) -> None:
     """A later upload of v3 could replace an earlier one's files. Parts that are merged have no order."""
     earlier = [*transfers_in(root, UPLOAD), *transfers_in(root, DOWNLOAD)]
     for upload in (each for group in clashing(transfers_in(root, UPLOAD)) for each in group):
@@ -54,18 +67,22 @@ def _touches_same_files(earlier: Transfer, upload: Transfer) -> bool:
     return earlier.step.action == DOWNLOAD or (is_same_path and is_same_case)
 
 
-def refuse_other_readers(file: File, root: Workflow, names: Sequence[str]) -> None:
+def _refuse_other_readers(root: Workflow, names: Sequence[str]) -> None:
     """Other actions, scripts and other repositories' workflows can fetch an artifact by name too."""
     named = re.compile(rf"(?<![\w/.-])(?:{'|'.join(map(re.escape, names))})(?![\w/.-])")
-    paths = [path for path in file.workspace.paths() if re.search(r"\.github/.*\.ya?ml$", path)]
-    for workflow in filter(None, (workflow_in(file.open(path)) for path in paths)):
+    paths = [
+        path for path in root.workspace.paths() if is_usual_place(path) and root_of(root.workspace, path)
+    ]
+    for workflow in filter(None, (workflow_at(root.workspace, path) for path in paths)):
         is_follower = any(
             each.text == root.text("name") for each in workflow.items("on", "workflow_run", "workflows")
         )
         nodes = [node for node in _fetching(workflow) if named.search(node.text)]
         nodes += (node for node in workflow.scalars("jobs") if is_follower and "workflow_run.id" in node.text)
-        for node in nodes:
-            raise decline_at(node, "this may fetch an artifact whose name would change", "move both by hand")
+        if nodes:
+            raise decline_at(
+                nodes[0], "this may fetch an artifact whose name would change", "move both by hand"
+            )
 
 
 def _fetching(workflow: Workflow) -> Iterator[yaml.Node]:
@@ -81,7 +98,7 @@ def _fetching(workflow: Workflow) -> Iterator[yaml.Node]:
             yield from (node for node in step.scalars() if _FETCHES.search(node.text))
 
 
-def check_result(root: Workflow, edited: Workflow) -> None:
+def _check_result(root: Workflow, edited: Workflow) -> None:
     """Each name is uploaded once, and each download gets the uploads that it got."""
     was, now = transfers_in(root, UPLOAD), transfers_in(edited, UPLOAD)
     for upload in (was[now.index(each)] for group in clashing(now) for each in group):

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from codemods.github.artifacts.transfers import Transfer
-from codemods.github.structure import Step, decline_at
+from codemods.github.artifacts.transfers import UPLOAD, Transfer, is_old, roots_of, transfers_in
+from codemods.github.structure import Step, Workflow, decline_at
 from codemods.languages import yaml
 
 _FITS_A_NAME = re.compile(r"[\w.+ -]*")
@@ -30,7 +31,16 @@ def _may_repeat(upload: Transfer) -> bool:
     return any(not leg.values for leg in open_legs) or any(text not in upload.name for text in unknown)
 
 
-def suffixes(runs: Sequence[Sequence[Transfer]]) -> dict[yaml.Node, str]:
+@lru_cache(maxsize=8)  # Each artifact step asks for it.
+def renaming_in(workflow: Workflow) -> tuple[dict[yaml.Node, str], str]:
+    """The suffix that v4 needs for each upload of the workflow's family, and what is to stand before it."""
+    runs = [transfers_in(root, UPLOAD) for root in roots_of(workflow)]
+    suffixes = _suffixes([[upload for upload in run if is_old(upload.step)] for run in runs])
+    uploads = [upload for run in runs for upload in run]
+    return suffixes, _separator_for([each for each in uploads if each.step.node in suffixes], uploads)
+
+
+def _suffixes(runs: Sequence[Sequence[Transfer]]) -> dict[yaml.Node, str]:
     """For each step whose name clashes in one of the runs, the text that sets it apart."""
     groups = [group for uploads in runs for group in clashing(uploads)]
     found = {}
@@ -79,7 +89,7 @@ def _leg_parts(step: Step, groups: Sequence[Sequence[Transfer]]) -> list[str]:
 
 
 def _telling(candidates: Sequence[str], groups: Sequence[Sequence[Transfer]]) -> list[str]:
-    """Each time the candidate that tells most uploads apart, while one tells more."""
+    """Take the candidate that tells the most uploads apart, and go on while another one adds to that."""
     parts: list[str] = []
     while candidates:
         best = max(candidates, key=lambda each: _count([*parts, each], groups))
@@ -93,7 +103,7 @@ def _count(parts: Sequence[str], groups: Sequence[Sequence[Transfer]]) -> int:
     return sum(len({upload.leg.text("-".join(parts)).lower() for upload in group}) for group in groups)
 
 
-def separator_for(renamed: Sequence[Transfer], uploads: Sequence[Transfer]) -> str:
+def _separator_for(renamed: Sequence[Transfer], uploads: Sequence[Transfer]) -> str:
     """One after which a pattern for an old name catches no other artifact."""
     names = {upload.name for upload in renamed}
     others = {upload.name for upload in uploads}

@@ -1,19 +1,21 @@
 """The artifacts that a run uploads and downloads."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.github.actions.uses import use_of
-from codemods.github.calls import legs_in
+from codemods.github.calls import called_by, closure, family_of, legs_in
 from codemods.github.legs import Leg
 from codemods.github.structure import Step, Workflow, decline_at
 from codemods.languages import yaml
 
 UPLOAD = "actions/upload-artifact"
 DOWNLOAD = "actions/download-artifact"
+# The first major of each action that uses the present artifact service. The two services share no artifact.
+FIRST_NEW = {UPLOAD: 4, DOWNLOAD: 4, "actions/upload-pages-artifact": 3, "actions/deploy-pages": 4}
 _UNKNOWN = re.compile(r"\$\{\{.*?\}\}", re.DOTALL)
 
 
@@ -39,9 +41,32 @@ class Transfer(NamedTuple):
 
 
 def is_old(step: Step) -> bool:
-    """Whether it uses a version before v4. A branch is taken to be new."""
-    use = use_of(step)
-    return use is not None and use.major in (1, 2, 3)
+    """Whether it uses the former artifact service. A branch is taken to be new."""
+    use = use_of(step) if step.action in FIRST_NEW else None
+    return use is not None and use.major is not None and use.major < FIRST_NEW[step.action]
+
+
+def artifact_steps(workflows: Iterable[Workflow]) -> list[Step]:
+    """A step that aliases share comes once."""
+    steps = {step.node: step for each in workflows for step in each.steps if step.action in FIRST_NEW}
+    return list(steps.values())
+
+
+@lru_cache(maxsize=8)  # Each artifact step asks for it.
+def artifact_family(workflow: Workflow) -> list[Workflow]:
+    """The files that calls connect it with, and that lead to an artifact step."""
+    return family_of(workflow, lambda each: bool(artifact_steps(closure(each, called_by))))
+
+
+def roots_of(workflow: Workflow) -> list[Workflow]:
+    """The files of its family with which a run can begin."""
+    family = artifact_family(workflow)
+    return [each for each in family if not each.callers or set(each.triggers) - {"workflow_call"}]
+
+
+def is_library(root: Workflow) -> bool:
+    """Whether only other repositories can start it."""
+    return not root.callers and (root.is_action or set(root.triggers) == {"workflow_call"})
 
 
 def _as_tokens(name: str) -> str:

@@ -76,7 +76,13 @@ EDITS = {
     + job(merging("a-${{ github.sha }}"), download("b-${{ github.sha }}", NEW), id="ship"),
     "dotfile": job(upload(version=NEW, path="out/.cache", more="«→\n  include-hidden-files: true»")),
     "dots that hide nothing": job(upload(version=NEW, path="./../a.b")),
-    "comment": job(upload(version="«v3.1.2→v4»  # «v3.1.2→v4»")),
+    "comment": job(upload(version="«v3.1.2→v4.6.2»  # «v3.1.2→v4.6.2»")),
+    "v1 download": job(upload(version=NEW)) + ship(download(version="«v1→v4»") + "«→\n  path: dist»"),
+    "pages": job("uses: actions/upload-pages-artifact@«v1→v3»") + ship("uses: actions/deploy-pages@«v2→v4»"),
+    "dotfile that a step makes": job(
+        "run: touch site/a/.flag", upload(version=NEW, path="site", more="«→\n  include-hidden-files: true»")
+    ),
+    "dotfile elsewhere": job("run: touch website/.flag .nojekyll", upload(version=NEW, path="site/*.zip")),
     "new already": job(upload(version="v5"), matrix=LEGS),
 }
 
@@ -91,9 +97,8 @@ ALL = "uses: actions/download-artifact@v3"
 DECLINES = {
     "pinned": (job(upload(version=f"{OLD_COMMIT} # v3.1.0")), "pinned to a commit"),
     "pinned with no comment": (job(upload(version=OLD_COMMIT)), "no comment says"),
-    "v1 download": (job(upload()) + ship(download(version="v1")), "v1 downloads"),
     "uploaded elsewhere": (job(download()), "out of sight"),
-    "pages": (job(upload("github-pages")), "deploy-pages"),
+    "pages": (job(upload("github-pages"), matrix=LEGS), "deploy-pages"),
     "download of all": (SPLIT + job(upload("b"), id="b") + ship(ALL), "other folders"),
     "name that a run gives": (SPLIT + ship(download("${{ vars.NAME }}")), "only a run knows"),
     "downloaded and uploaded again": (
@@ -111,7 +116,6 @@ DECLINES = {
     ),
     "clash with a new upload": (job(upload(), upload(version="v4", path="b")), "only once"),
     "anchored name": (job(upload("&n dist"), matrix=LEGS) + ship(download("*n")), "anchor"),
-    "no inputs": (job("uses: actions/upload-artifact@v3"), "not a mapping"),
 }
 
 

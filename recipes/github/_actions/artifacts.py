@@ -1,0 +1,112 @@
+"""The migrations of the artifact actions that depend on the rest of the run."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from codemods import github
+from codemods.github.actions.releases import facts_on
+from codemods.github.artifacts.names import renaming_in
+from codemods.github.artifacts.order import uploads_before
+from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, roots_of, transfers_in
+
+from .move import Move
+
+_DOTFILE = re.compile(r"(?:^|/)\.[\w*]")
+_FILE = re.compile(r"\.\w+$")
+_OF_ONE_JOB = re.compile(r"\$\{\{(?!\s*(?:github|vars)\.[\w.]+\s*\}\})")
+
+
+def keep_names_apart(move: Move) -> str:
+    """Give an upload whose name clashes a suffix, and have a download join the parts again."""
+    suffixes, separator = renaming_in(move.user.workflow)
+    name = move.inputs.text("name").rstrip()
+    if move.user.node in suffixes:
+        move.inputs.set("name", (name or "artifact") + separator + suffixes[move.user.node], first=True)
+        move.notes.append("this artifact gets a new name; whatever fetches it from outside must follow")
+        return "give each upload a name of its own"
+    for root, download in _downloads_of(move):
+        taken = list(filter(download.takes, transfers_in(root, UPLOAD)))
+        if any(upload.step.node in suffixes for upload in taken):
+            _join_parts(move, taken, separator)
+            return "download the parts by a pattern"
+    return ""
+
+
+def _downloads_of(move: Move) -> list[tuple[github.Workflow, Transfer]]:
+    """The step on each leg of each run that it is a part of."""
+    runs = [(root, transfers_in(root, DOWNLOAD)) for root in roots_of(move.user.workflow)]
+    return [
+        (root, each) for root, downloads in runs for each in downloads if each.step.node is move.user.node
+    ]
+
+
+def _join_parts(move: Move, taken: Sequence[Transfer], separator: str) -> None:
+    inputs = move.inputs
+    if inputs.text("name"):
+        inputs.set("name", f"{inputs.text('name').rstrip()}{separator}*")
+        inputs.rename("name", "pattern")
+        inputs.set("merge-multiple", True, after="pattern")
+        return
+    # A download of everything puts each artifact in a folder of its name.
+    if len({upload.name for upload in taken}) > 1 or _OF_ONE_JOB.search(taken[0].name):
+        raise move.decline("this download of all artifacts would get other folders", "download each by name")
+    inputs.set("pattern", f"{taken[0].name}{separator}*")
+    inputs.set("merge-multiple", True)
+    inputs.set("path", posixpath.join(inputs.text("path"), taken[0].name))
+
+
+def keep_folder(move: Move) -> str:
+    """From v5, a download of several artifacts that finds only one makes no folder for it."""
+    inputs = move.inputs
+    if inputs.text("name") or inputs.text("merge-multiple") == "true":
+        return ""
+    reason = "from v5, a download that finds one artifact makes no folder for it"
+    single: set[str | None] = set()
+    for root, download in _downloads_of(move):
+        sure, possible = uploads_before(download, root)
+        names = {upload.name for upload in sure}
+        if any(not upload.leg.is_exact for upload in sure) or len(names) > 1:
+            single.add(None)
+        elif names and not possible and not _OF_ONE_JOB.search(sure[0].name):
+            single.add(sure[0].name)
+        else:
+            single.add("")
+    if "" in single or len(single) > 1 or {"run-id", "artifact-ids", "merge-multiple"} & set(inputs):
+        raise move.decline(f"{reason}, and only a run knows how many this finds", "download each by name")
+    if not (name := next(iter(single), None)):
+        return ""
+    if "pattern" not in inputs:
+        inputs.set("name", name, first=True)
+    inputs.set("path", posixpath.join(inputs.text("path"), name))
+    return f"download {name} into its folder"
+
+
+def keep_dotfiles(move: Move) -> str:
+    """Only where there is a sign of one, since a dotfile such as .git/config may hold a secret."""
+    if "include-hidden-files" in move.inputs or not isinstance(move.user, github.Step):
+        return ""
+    texts = {leg.at(move.user).text(move.inputs.node("path")) for leg in github.legs_of(move.job)}
+    lines = {line.strip() for text in texts for line in text.replace("\\", "/").splitlines()}
+    paths = [re.sub(r"\$\{\{.*?\}\}", "*", line) for line in lines if line and not line.startswith("!")]
+    if not any(_DOTFILE.search(path) or _holds_dotfile(move, path) for path in paths):
+        return ""
+    move.inputs.set("include-hidden-files", True)
+    return "add include-hidden-files: true"
+
+
+def _holds_dotfile(move: Move, path: str) -> bool:
+    """Whether the repository has one in this folder, or the job speaks of one."""
+    folder = posixpath.normpath(path.removeprefix("*/").partition("*")[0])
+    if folder == "." or (_FILE.search(path) and "*" in path):
+        return False
+    inside = rf"{re.escape(folder)}/(?:[^\s'\"]*/)?\.(?!git(?:ignore|keep|attributes)?\b)\w"
+    if any(
+        re.match(inside, each) for each in move.user.workflow.workspace.paths() if each.startswith(folder)
+    ):
+        return True
+    signs = [rf"(?<![\w.-]){inside}"]
+    if not _FILE.search(path):
+        signs += facts_on(move.facts, "actions", UPLOAD)["signs-of-dotfiles"]
+    earlier = move.job.steps[: move.job.steps.index(move.user)] if move.user in move.job.steps else []
+    return any(re.search("|".join(signs), step.text("run")) for step in earlier)

@@ -1,0 +1,87 @@
+"""One step, or one job that calls a workflow, on its way to another version or action."""
+
+from collections.abc import Callable, Iterator
+
+from codemods import Decline, Edit, github
+from codemods.github.actions.manifest import Manifest
+from codemods.github.actions.uses import Use
+from codemods.github.actions.versions import Numbers
+from codemods.github.expressions.in_yaml import reads_in
+from codemods.github.flow import job_of
+from codemods.github.structure import decline_at
+from codemods.languages import yaml
+
+from .inputs import Inputs
+
+User = github.Job | github.Step
+
+
+class Move:
+    """What is to change there, and why. `old` and `new` are the numbers of the two versions.
+
+    `reasons` end up in the change's description, and `notes` say what a person should look into.
+    """
+
+    def __init__(self, user: User, use: Use, old: Numbers = (), new: Numbers = ()) -> None:
+        self.user = user
+        self.use = use
+        self.old = old
+        self.new = new
+        self.job = job_of(user)
+        self.facts = user.workflow.workspace.facts
+        self.inputs = Inputs(user)
+        self.outputs: dict[str, str] = {}  # the new name of each one that is renamed
+        self.other_edits: list[Callable[[yaml.Editor], None]] = []
+        self.reasons: list[str] = []
+        self.notes: list[str] = []
+
+    def decline(self, reason: str, advice: str = "") -> Decline:
+        return decline_at(self.use.node, reason, advice)
+
+    def refuse_misfits(self, before: list[Manifest], after: Manifest, called: str) -> None:
+        """Decline unless the new version takes and gives all that is used of the earlier ones."""
+        took = {name for manifest in before for name in manifest.inputs}
+        gave = {name for manifest in before for name in manifest.outputs}
+        secrets = [name.lower() for name in self.user.entries("secrets")]
+        for name in self.inputs:
+            # An input that no version had is ignored, now as before.
+            if name not in after.inputs and (name in took or not before or not self.inputs.node(name)):
+                raise self.decline(f"{called} has no input {name}", "see its README for what replaces that")
+        for name in secrets:
+            if name not in after.secrets:
+                raise self.decline(f"{called} has no secret {name}", "see its README for what replaces that")
+        inherited = after.secrets if self.user.text("secrets") == "inherit" else []
+        was_required = before[0].required if before else []
+        for name in after.required:
+            if name not in [*self.inputs, *secrets, *inherited, *was_required]:
+                raise self.decline(f"{called} needs {name}", "add it")
+        for node, name, _ in output_reads(self.user):
+            if (name in gave or not before) and self.outputs.get(name, name) not in [*after.outputs, "*"]:
+                raise decline_at(
+                    node, f"{called} has no output {name}", "see its README for what replaces it"
+                )
+
+    def write(self, edit: yaml.Editor) -> None:
+        """Record all edits but that of `uses`."""
+        self.inputs.write(edit)
+        for node, name, span in output_reads(self.user):
+            if name in self.outputs:
+                edit.edit_text(node, Edit(*span, self.outputs[name]))
+        for make in self.other_edits:
+            make(edit)
+
+
+def output_reads(user: User) -> Iterator[tuple[yaml.Node, str, tuple[int, int]]]:
+    """Each scalar that reads one of its outputs, with the output's name and where that stands."""
+    if isinstance(user, github.Step):
+        own, contexts = user.text("id").lower(), ["steps"]
+        scope: github.Part = user.workflow if user.workflow.is_action else user.job
+    else:
+        own, contexts, scope = user.id.lower(), ["needs", "jobs"], user.workflow
+    if not own:
+        return
+    for node in scope.scalars():
+        if own in node.text.lower():
+            for read in reads_in(node):
+                if read.path[0] in contexts and read.path[1:3] == (own, "outputs") and read.path[3:]:
+                    yield node, read.path[3], read.spans[3]

@@ -1,0 +1,212 @@
+"""What the recipes that change an action's version share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codemods import Decline, File, github
+from codemods.github.actions.manifest import Manifest
+from codemods.github.actions.releases import Release, known_releases, numbers_in_use, staleness_of
+from codemods.github.actions.uses import Use, use_of
+from codemods.github.actions.versions import Numbers, as_precise_as, highest, numbers_of
+from codemods.github.artifacts.checks import check_move
+from codemods.github.artifacts.transfers import FIRST_NEW, artifact_family, artifact_steps, is_library, is_old
+from codemods.github.structure import decline_at, users_in
+from codemods.languages import yaml
+from codemods.model.facts import Facts
+
+from . import rules
+from .move import Move, User
+from .refs import set_version
+
+
+class Target(NamedTuple):
+    """A version to go to. `ref` is to follow the `@`, and `label` is what comments are to call it.
+
+    `manifest` is its own, and `before` that of the version in use, where git gave them.
+    """
+
+    ref: str
+    label: str
+    manifest: Manifest | None = None
+    before: Manifest | None = None
+
+    @classmethod
+    def of(cls, use: Use, release: Release) -> "Target":
+        """The release, named as precisely as the version in use is."""
+        if use.is_pinned:
+            return cls(release.commit, release.tags[-1], release.manifest)
+        tag = as_precise_as(use.ref, release.tags)
+        return cls(tag, tag, release.manifest)
+
+    @property
+    def numbers(self) -> Numbers:
+        return highest(numbers_of(self.label or self.ref))
+
+
+class _Choice(NamedTuple):
+    """The best target that the users of one `uses` can reach, and what kept them from a better one."""
+
+    target: Target
+    moves: list[Move]
+    obstacle: Decline | None
+
+
+class VersionRecipe(github.GitHubRecipe):
+    """Moves each use to the first of its `targets` that the migrations reach."""
+
+    def targets(self, use: Use, facts: Facts) -> Sequence[Target]:
+        """The best first, and none if it is to stay. Raises Decline if it should move and cannot."""
+        raise NotImplementedError
+
+    def partner_targets(self, use: Use, facts: Facts) -> Sequence[Target]:
+        """For an artifact step that has to move because another one does."""
+        return self.targets(use, facts)
+
+    def adjust(self, move: Move) -> None:
+        """Add the recipe's own edits to those of the migrations."""
+
+    def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
+        old = [step for step in artifact_steps([workflow]) if is_old(step)]
+        if old:
+            old = [step for step in artifact_steps(artifact_family(workflow)) if is_old(step)]
+        moved = old if any(self._leaves_old_service(step) for step in old) else []
+        if moved:
+            self._change(file, workflow, _by_use(moved), is_artifacts=True)
+        for use, users in _by_use([user for user in users_in(workflow) if user not in moved]).items():
+            self._change(file, workflow, {use: users})
+
+    def _leaves_old_service(self, step: github.Step) -> bool:
+        use = use_of(step)
+        try:
+            targets = self.targets(use, step.workflow.workspace.facts) if use else []
+        except Decline:
+            return True  # The change for the whole family reports it.
+        return any(
+            target.numbers[:1] >= (FIRST_NEW[step.action],) or not target.numbers for target in targets
+        )
+
+    def _change(
+        self, file: File, workflow: github.Workflow, uses: dict[Use, list[User]], is_artifacts: bool = False
+    ) -> None:
+        """Make one change of these uses. Each file of a family asks in the same words, so it is made once."""
+        edit = yaml.Editor()
+        try:
+            choices = [each for use in uses if (each := self._choose(use, uses[use], is_artifacts))]
+            for target, moves, _ in choices:
+                set_version(edit, moves[0].use, target.ref, target.label)
+                for move in moves:
+                    move.write(edit)
+            if is_artifacts:
+                _refuse_unknown_versions(workflow)
+                check_move(workflow, edit)
+        except Decline as why:
+            _report(file, next(use for use in uses if use.node.file.path == file.path), why)
+            return
+        if choices:
+            first = choices[0].moves[0].use.node
+            with file.open(first.file.path).change(_description(choices), first.line) as change:
+                change.drafts += edit.drafts.values()
+        for choice in choices:
+            _tell(file, choice)
+        if is_artifacts and is_library(workflow):
+            file.note(1, "callers in other repositories must move their artifacts to v4 or later too")
+
+    def _choose(self, use: Use, users: Sequence[User], is_artifacts: bool) -> _Choice | None:
+        facts, obstacle = users[0].workflow.workspace.facts, None
+        try:
+            targets = self.partner_targets(use, facts) if is_artifacts else self.targets(use, facts)
+        except Decline as why:
+            raise decline_at(use.node, why.reason, why.advice) from why
+        if is_artifacts:
+            targets = [each for each in targets if not (0,) <= each.numbers < (FIRST_NEW[use.name.lower()],)]
+            obstacle = decline_at(use.node, f"{use.name} is held at a version of the former artifact service")
+        for target in targets:
+            try:
+                moves = [self._planned(user, use, target) for user in users]
+            except Decline as why:
+                obstacle = why
+            else:
+                return _Choice(target, moves, None if target is targets[0] else obstacle)
+        if obstacle:
+            raise obstacle
+        return None
+
+    def _planned(self, user: User, use: Use, target: Target) -> Move:
+        move = Move(user, use, numbers_in_use(use), target.numbers)
+        if move.old and move.new > move.old:
+            rules.migrate(move)
+        self.adjust(move)
+        known = known_releases(move.facts, use.name)
+        before = _manifests_between(known, move) or [each for each in [target.before] if each]
+        after = target.manifest or next((r.manifest for r in known if r.numbers[:1] == move.new[:1]), None)
+        if after and (before or known):
+            move.refuse_misfits(before, after, f"{use.name}@{target.label or target.ref}")
+        if after and target.before and not known:
+            move.notes += _changed_defaults(move, target.before, after)
+        return move
+
+
+def _by_use(users: Sequence[User]) -> dict[Use, list[User]]:
+    """Aliases can give several steps one `uses`, and several jobs one step."""
+    found: dict[Use, list[User]] = {}
+    for user in {user.node: user for user in users}.values():
+        if use := use_of(user):
+            found.setdefault(use, []).append(user)
+    return found
+
+
+def _manifests_between(known: Sequence[Release], move: Move) -> list[Manifest]:
+    """Those of the majors from the old one on, each with every input that one of its releases took."""
+    return [
+        release.manifest._replace(
+            inputs={**dict.fromkeys(release.former_inputs, ""), **release.manifest.inputs}
+        )
+        for release in known
+        if release.manifest and move.old and release.numbers[0] >= move.old[0]
+    ]
+
+
+def _changed_defaults(move: Move, before: Manifest, after: Manifest) -> list[str]:
+    return [
+        f"the default of {name} changes from {old!r} to {after.inputs[name]!r}; give it if you rely on it"
+        for name, old in before.inputs.items()
+        if name not in move.inputs and after.inputs.get(name, old) != old
+    ]
+
+
+def _refuse_unknown_versions(workflow: github.Workflow) -> None:
+    for use in _by_use(artifact_steps(artifact_family(workflow))):
+        if not use.version:
+            raise decline_at(use.node, "no comment says which version this commit is", "add one, as in # v3")
+
+
+def _description(choices: Sequence[_Choice]) -> str:
+    """As in "Move actions/cache from v2, which runs on Node 12, to v5", and then each other edit and why."""
+    versions, reasons = [], []
+    for target, moves, _ in choices:
+        use = moves[0].use
+        stale = staleness_of(moves[0].facts, use.name, moves[0].old)
+        old = f"{use.version}, which {stale.why}," if stale else use.version or use.ref[:7]
+        versions.append(f"{use.name} from {old} to {target.label or target.ref}")
+        reasons += [reason for move in moves for reason in move.reasons]
+    return "; ".join([f"Move {' and '.join(dict.fromkeys(versions))}", *dict.fromkeys(reasons)])
+
+
+def _tell(file: File, choice: _Choice) -> None:
+    use = choice.moves[0].use
+    if use.node.file.path != file.path:
+        return
+    file.mark_matched()
+    for move in choice.moves:
+        for message in move.notes:
+            file.note(move.user.node.line, message)
+    if choice.obstacle:
+        _report(file, use._replace(ref=choice.target.label or choice.target.ref), choice.obstacle)
+
+
+def _report(file: File, use: Use, why: Decline) -> None:
+    """Say why the use stays at its version."""
+    is_here = why.path in ("", None, file.path)
+    reason = why.reason if is_here else f"{why.reason}, at {why.path}:{why.line}"
+    line = why.line if is_here and why.line else use.node.line
+    file.decline(line, f"{use.name} stays at {use.version or use.ref[:7]}: {reason}", why.advice)
