@@ -53,7 +53,9 @@ def diff_command(only: Service | None = None) -> click.Command:
     @click.option(
         "--against", required=True, metavar="REV", help="The revision to compare the work tree with."
     )
-    @click.option("--all", "unfolded", is_flag=True, help="List every job that a difference applies to.")
+    @click.option(
+        "--all", "unfolded", is_flag=True, help="Give the whole report, not only its first two screens."
+    )
     @click.option(
         "--format", "output_format", type=click.Choice(["text", "json", "markdown"]), help="Default: text."
     )
@@ -78,9 +80,11 @@ def diff_command(only: Service | None = None) -> click.Command:
         if output_format == "json":
             output.print_text(as_json.as_json(meaning.as_data(verification)))
         elif output_format == "markdown":
-            output.print_text(markdown.meaning_as_markdown(verification, unfolded=unfolded))
+            output.print_text(
+                markdown.meaning_as_markdown(verification, unfolded=unfolded, rest=meaning.ALL_OF_A_DIFF)
+            )
         else:
-            output.print_text(meaning.as_text(verification, unfolded=unfolded))
+            output.print_text(meaning.as_text(verification, unfolded=unfolded, rest=meaning.ALL_OF_A_DIFF))
         click.get_current_context().exit(output.DONE if verification.verdict == "same" else output.FOUND)
 
     return command
@@ -93,8 +97,8 @@ def _inputs(parameters: dict[str, str], variables: dict[str, str], repositories:
 
 def _in_root(folder: Folder, files: tuple[str, ...]) -> list[str]:
     selection = Selection.on_disk(folder.root, files)
-    for missing in selection.missing:
-        raise CodemodsError(missing.reason, missing.path)
+    if selection.missing:
+        raise CodemodsError(selection.missing[0].reason, selection.missing[0].path)
     if len(selection.named) < len(set(files)):
         raise CodemodsError("name files, not folders")
     return sorted(selection.named)

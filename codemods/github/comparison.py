@@ -14,13 +14,15 @@ from codemods.github.ownership import owns
 from codemods.github.structure import Workflow, is_local, paths_reaching, paths_used, users_in, workflow_at
 from codemods.model.errors import CodemodsError, place
 from codemods.model.workspace import Workspace
+from codemods.pipelines.compiled import Pipeline
 from codemods.pipelines.differences import compare_pipelines
-from codemods.pipelines.files import bytes_of
-from codemods.pipelines.findings import BROKEN, Comparison, Finding
+from codemods.pipelines.files import bytes_of, root_of
+from codemods.pipelines.findings import BROKEN, GONE_FILE, NEW_FILE, Comparison, Finding
 from codemods.pipelines.guard import Fault, new_faults
 from codemods.pipelines.pairing import pair_legs
 from codemods.pipelines.reach import Reach
 from codemods.pipelines.service import Inputs
+from codemods.pipelines.whole_files import explain_whole_files
 
 
 def compare(before: Workspace, after: Workspace, paths: Sequence[str], inputs: Inputs) -> Comparison:
@@ -33,14 +35,25 @@ def compare(before: Workspace, after: Workspace, paths: Sequence[str], inputs: I
         if before.exists(path) or after.exists(path):
             result.pipelines.append(path)
             _compare_file(before, after, path, inputs, result)
+    explain_whole_files(result, before, after, _pipeline_at)
     return result
+
+
+def _pipeline_at(tree: Workspace, path: str) -> Pipeline:
+    if faults := check(tree, path).faults:
+        raise faults[0].error
+    workflow = workflow_at(tree, path)
+    if workflow is None:
+        raise CodemodsError("it is no workflow", path)
+    return compile_workflow(workflow, contexts_given(workflow, Inputs())).pipeline()
 
 
 def _compare_file(before: Workspace, after: Workspace, path: str, inputs: Inputs, into: Comparison) -> None:
     if not before.exists(path) or not after.exists(path):
-        into.differences.append(
-            Finding(f"the file is {'new' if after.exists(path) else 'gone'}", pipeline=path)
-        )
+        tree, reach = (after, into.after) if after.exists(path) else (before, into.before)
+        into.differences.append(Finding(NEW_FILE if tree is after else GONE_FILE, pipeline=path))
+        if root := root_of(tree, path):
+            reach.add(root)  # that it came or went is a difference
         return
     old_faults, faults = check(before, path).faults, check(after, path).faults
     if broken := new_faults(old_faults, faults):

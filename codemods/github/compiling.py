@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codemods.github.expressions.evaluation import Contexts
 from codemods.github.expressions.in_yaml import expressions_in, fault_at
-from codemods.github.expressions.spelling import as_text, spelled
-from codemods.github.expressions.terms import Partial, Value, as_term, unknown
+from codemods.github.expressions.terms import Value, unknown
+from codemods.github.fields import Fields, within_call
 from codemods.github.legs import Leg, any_leg, contexts_of, contexts_passed, legs_given, needs_context
 from codemods.github.settings import Settings, job_settings, step_settings, workflow_settings
 from codemods.github.structure import Job, Step, Workflow
@@ -21,15 +21,14 @@ Renames = Mapping[str, Mapping[str, str]]
 
 _MOST_STEPS = 200_000
 _READS_JOB_ID = re.compile(r"GITHUB_JOB|toJSON\(github\)")
-_TYPED = ("on", "strategy", "with", "call")  # in a workflow or job; all else reaches a runner as text
-
-_NEVER_TEXT = ("continue-on-error", "timeout-minutes", "cancel-in-progress")  # GitHub converts none to these
 
 
 class RunStep(NamedTuple):
     title: str
     source: Step
     settings: Settings
+    leg: Leg
+    caller: "RunStep | None"  # the step that uses the local action in which it stands
 
 
 @dataclass(eq=False, kw_only=True)
@@ -37,10 +36,12 @@ class Run(compiled.Leg):
     """One job as GitHub lists it. In a called workflow, `settings` has those of the calling job as "call"."""
 
     RENAMED = "this required check changes its name"
+    IS_CHECK = True
 
     leg: Leg
     settings: Settings
     steps: list[RunStep]
+    _fields: Fields = field(default_factory=Fields)
 
     @property
     def matrix(self) -> Value:
@@ -48,23 +49,35 @@ class Run(compiled.Leg):
 
     def work(self, twin: compiled.Leg, names: Mapping[compiled.Leg, str]) -> compiled.Work:
         steps = [
-            compiled.Step(title, source.action or "run", dict(_flat(settings)), where(source.node))
-            for title, source, settings in self.steps
+            compiled.Step(step.title, step.source.action or "run", self._of(step), where(step.source.node))
+            for step in self.steps
         ]
-        return compiled.Work(_fields("the job's", self.settings), steps)
+        return compiled.Work(self._fields.of_job(self.leg, self.settings), steps)
+
+    def _of(self, step: RunStep) -> dict[str, str]:
+        fields = self._fields.of_step(step.leg, step.source, step.settings)
+        return within_call(fields, self._of(step.caller)) if step.caller else fields
+
+    def as_written(self, text: str) -> str:
+        return self._fields.as_written(text)
 
     def further_differences(self, new: compiled.Leg) -> Iterator[Finding]:
-        for step in self.steps if self.job != new.job else ():
-            if any(_READS_JOB_ID.search(text) for _, text in _flat(step.settings)):
+        if self.job == new.job:
+            return
+        for step in self.steps:
+            if any(map(_READS_JOB_ID.search, self._of(step).values())):
                 yield Finding(f"{where(step.source.node)} reads the job's id, which changes")
 
 
 class Compiled(NamedTuple):
+    workflow: Workflow
     settings: Settings
     runs: list[Run]
 
     def pipeline(self) -> compiled.Pipeline:
-        return compiled.Pipeline(_fields("the workflow's", self.settings), self.runs)
+        fields = Fields()
+        settings = fields.of_workflow(self.workflow, self.settings)
+        return compiled.Pipeline(settings, self.runs, list(self.workflow.triggers), fields.as_written)
 
 
 def compile_workflow(workflow: Workflow, given: Contexts, renames: Renames | None = None) -> Compiled:
@@ -72,7 +85,7 @@ def compile_workflow(workflow: Workflow, given: Contexts, renames: Renames | Non
     former_ids = (renames or {}).get(workflow.path, {})
     jobs: Value = {job.id: unknown("jobs", former_ids.get(job.id, job.id).lower()) for job in workflow.jobs}
     settings = workflow_settings(workflow, {**given, "jobs": jobs})
-    return Compiled(settings, _Compiler(renames or {}).runs(workflow, given, None))
+    return Compiled(workflow, settings, _Compiler(renames or {}).runs(workflow, given, None))
 
 
 class _Compiler:
@@ -112,15 +125,17 @@ class _Compiler:
         run.values, run.outline = leg.name.split(", "), [step.title for step in steps]
         return [run]
 
-    def _steps(self, leg: Leg, within: str = "") -> Iterator[RunStep]:
+    def _steps(self, leg: Leg, caller: RunStep | None = None) -> Iterator[RunStep]:
         self._steps_left -= 1 + len(leg.job.steps)
         if self._steps_left < 0:
             raise fault_at(leg.job.node, f"the workflow comes to more than {_MOST_STEPS:,} steps")
         for step in filter(leg.runs, leg.job.steps):
-            title = within + short(step.text("name") or step.text("uses") or step.text("run"))
-            yield RunStep(title, step, step_settings(leg, step))
+            title = short(step.text("name") or step.text("uses") or step.text("run"))
+            title = caller.title + compiled.WITHIN + title if caller else title
+            running = RunStep(title, step, step_settings(leg, step), leg, caller)
+            yield running
             for inner in leg.calls(step):
-                yield from self._steps(inner, f"{title} > ")
+                yield from self._steps(inner, running)
 
 
 def check_name(leg: Leg) -> str:
@@ -129,21 +144,3 @@ def check_name(leg: Leg) -> str:
     name = leg.text(node) or leg.job.id
     reads = [read for each in expressions_in(node) for read in each.reads] if node else []
     return f"{name} ({leg.name})" if leg.name and not any(r.path[0] == "matrix" for r in reads) else name
-
-
-def _fields(owner: str, settings: Settings) -> dict[str, str]:
-    return {
-        f"{owner} {name}": text
-        for key, value in settings.items()
-        for name, text in _flat({key: value}, typed=key in _TYPED)
-    }
-
-
-def _flat(settings: Settings, above: str = "", *, typed: bool = False) -> Iterator[tuple[str, str]]:
-    for key, value in settings.items():
-        if isinstance(value, dict) and value and not isinstance(value, Partial):
-            yield from _flat(value, f"{above}{key}.", typed=typed)
-        elif typed or isinstance(value, list | dict) or (key in _NEVER_TEXT and isinstance(value, str)):
-            yield above + key, spelled(as_term(value))
-        else:
-            yield above + key, as_text(value)

@@ -15,7 +15,13 @@ from codemods.languages.yaml.resolving import items_of
 
 Settings = dict[str, Value]
 
-_SHORT_FOR = {"container": "image", "environment": "name", "concurrency": "group"}
+_SHARED_CONCURRENCY = "workflow-concurrency"  # of a called workflow, which may read its inputs
+_SHORT_FOR = {
+    _SHARED_CONCURRENCY: "group",
+    "container": "image",
+    "environment": "name",
+    "concurrency": "group",
+}
 _DEFAULTS = {
     "continue-on-error": False,
     "cancel-in-progress": False,
@@ -73,6 +79,8 @@ def job_settings(leg: Leg) -> Settings:
         settings["permissions"] = _granted(value_of(permissions, contexts))
     if settings.get("timeout-minutes") == _JOB_MINUTES:
         del settings["timeout-minutes"]
+    if leg.caller and (concurrency := job.workflow.get("concurrency")):
+        settings[_SHARED_CONCURRENCY] = value_of(concurrency, contexts)
     if called := job.called:
         settings["with"] = inputs_passed(contexts, job, called)
     if not job.get("uses"):

@@ -1,11 +1,14 @@
 """What a pipeline will run, in terms that hold for any service."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from codemods.pipelines.findings import Finding
+
+ONLY_JOB = "the job"  # the title of one that has no name
+WITHIN = " > "  # in a title, between a step and one that it runs
 
 
 class Step(NamedTuple):
@@ -32,6 +35,7 @@ class Leg(ABC):
     """One run of a job: a leg of its matrix, or all of a job that has none."""
 
     RENAMED: ClassVar[str] = "the shown name changes"
+    IS_CHECK: ClassVar[bool] = False  # whether a branch rule can require it by its shown name
 
     job: str  # its id
     shown_name: str
@@ -44,7 +48,7 @@ class Leg(ABC):
 
     @property
     def job_title(self) -> str:
-        return ".".join(filter(None, (self.stage, self.job or self.shown_name or "the job")))
+        return ".".join(filter(None, (self.stage, self.job or self.shown_name or ONLY_JOB)))
 
     @property
     def title(self) -> str:
@@ -56,6 +60,10 @@ class Leg(ABC):
 
         Spell a reference to another job with it, so that a job renamed along with its readers is the same.
         """
+
+    def as_written(self, text: str) -> str:
+        """A text of its `work` as the author would know it. Only reports use it."""
+        return text
 
     def further_differences(self, new: "Leg") -> Iterable[Finding]:
         """What only this service can tell about the leg and its twin in the new version."""
@@ -71,3 +79,5 @@ class Pipeline(NamedTuple):
 
     settings: Mapping[str, str]
     legs: Sequence[Leg]
+    triggers: Sequence[str] = ()  # what starts it, for a report
+    as_written: Callable[[str], str] = str  # as that of `Leg`, for the settings

@@ -1,14 +1,25 @@
 """The differences between two compiled versions of one pipeline."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from codemods.languages.diff import LineMatcher
-from codemods.pipelines.compiled import Leg, Pipeline, Step, Work
+from codemods.pipelines import kinds
+from codemods.pipelines.compiled import Leg, Pipeline, Step
 from codemods.pipelines.findings import Comparison, Finding
 from codemods.pipelines.graph import graph_of, has_same_shape, waiting_changes
+from codemods.pipelines.kinds import Kind, Rank
 from codemods.pipelines.pairing import pair_legs
-from codemods.pipelines.wording import field_changes
+from codemods.pipelines.step_pairing import StepChange, changed_steps
+from codemods.pipelines.wording import Wording, change_in, changed_keys, from_to
+
+# For the old version and the new, what turns a compared text back into the author's.
+Writers = tuple[Callable[[str], str], Callable[[str], str]]
+
+_JOBS_GO = Kind("jobs no longer run", Rank.GONE)
+_JOBS_COME = Kind("new jobs run", Rank.NEW)
+_ORDER = Kind("jobs wait for other jobs than before", Rank.CONDITIONS)
+_STEPS_GO = Kind("steps no longer run", Rank.STEPS)
+_STEPS_COME = Kind("new steps run", Rank.STEPS)
+_STEPS_MOVE = Kind("steps run in another order", Rank.STEPS)
 
 
 def compare_pipelines(path: str, old: Pipeline, new: Pipeline) -> Comparison:
@@ -17,12 +28,10 @@ def compare_pipelines(path: str, old: Pipeline, new: Pipeline) -> Comparison:
     names = {leg: f"{leg.title}, which is new" for leg in new.legs}
     names |= {leg: leg.title for leg in old.legs} | {other: one.title for one, other in twins.items()}
     result = Comparison()
-    found = list(_setting_changes(old.settings, new.settings))
+    found = list(_setting_changes(old.settings, new.settings, (old.as_written, new.as_written)))
     if not has_same_shape(old.legs, new.legs, twins):
         result.graphs.append(graph_of(path, old.legs, new.legs))
-        found += _unpaired(old.legs, set(twins), "a job no longer runs", "a leg goes", "legs go")
-        found += _unpaired(new.legs, set(twins.values()), "a new job runs", "a leg is new", "legs are new")
-        found += waiting_changes(old.legs, new.legs, twins)
+        found += _shape_changes(old.legs, new.legs, twins)
     jobs: dict[str, dict[Leg, Leg]] = {}
     for one, other in twins.items():
         jobs.setdefault(one.job_title, {})[one] = other
@@ -31,81 +40,100 @@ def compare_pipelines(path: str, old: Pipeline, new: Pipeline) -> Comparison:
     for legs in jobs.values():
         found += _job_changes(legs, names)
     result.differences += (each._replace(pipeline=path) for each in dict.fromkeys(found))
-    for one, other in () if found else twins.items():
-        result.incomplete += (Finding(each, job=other.job_title, pipeline=path) for each in one.doubts(other))
+    if not found:
+        for one, other in twins.items():
+            doubts = one.doubts(other)
+            result.incomplete += (Finding(each, job=other.job_title, pipeline=path) for each in doubts)
     return result
 
 
-def _setting_changes(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[Finding]:
-    return (Finding(f"{subject} {change}") for subject, change in field_changes(old, new))
+def _shape_changes(old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, Leg]) -> Iterator[Finding]:
+    for each in _unpaired(old, set(twins), "a job no longer runs", "a leg goes", "legs go"):
+        yield each._replace(kind=_JOBS_GO)
+    for each in _unpaired(new, set(twins.values()), "a new job runs", "a leg is new", "legs are new"):
+        yield each._replace(kind=_JOBS_COME)
+    for each in waiting_changes(old, new, twins):
+        yield each._replace(kind=_ORDER)
 
 
 def _unpaired(legs: Sequence[Leg], paired: set[Leg], job: str, leg: str, several: str) -> Iterator[Finding]:
     """The last three word the finding: for a whole job, for one of its legs, and for several."""
     staying = {each.job_title for each in paired}
-    partly: dict[str, list[str]] = {}
+    jobs: dict[str, list[Leg]] = {}
     for each in legs:
-        if each in paired:
-            continue
-        if each.name and each.job_title in staying:
-            partly.setdefault(each.job_title, []).append(each.name)
-        else:
-            yield Finding(job, job=each.title)
-    for title, names in partly.items():
-        yield Finding(leg if len(names) == 1 else f"{len(names)} {several}", "; ".join(names), title)
+        if each not in paired:
+            jobs.setdefault(each.job_title, []).append(each)
+    for title, own in jobs.items():
+        topic = job
+        if title in staying and all(each.name for each in own):
+            topic = leg if len(own) == 1 else f"{len(own)} {several}"
+        yield Finding(topic, _listed(own), title)
+
+
+def _listed(legs: Sequence[Leg]) -> str:
+    if legs[0].IS_CHECK and legs[0].shown_name:
+        names = ", ".join(repr(leg.shown_name) for leg in legs)
+        return f"the check {names}" if len(legs) == 1 else f"the {len(legs)} checks {names}"
+    return "; ".join(leg.name for leg in legs if leg.name)
 
 
 def _job_changes(twins: Mapping[Leg, Leg], names: Mapping[Leg, str]) -> Iterator[Finding]:
     work = {one: (one.work(other, names), other.work(one, names)) for one, other in twins.items()}
     remaining = {step.title for _, new in work.values() for step in new.steps}
     for one, other in twins.items():
-        found = list(_leg_changes(one, other, *work[one]))
-        for lost, gained in _changed_steps(*(each.steps for each in work[one])):
-            if lost and one.name and not gained and lost.title not in remaining:
-                yield Finding(f"the step {lost.title!r} no longer runs on any leg", lost.where, one.job_title)
+        (old, new), writers = work[one], (one.as_written, other.as_written)
+        found = []
+        if one.shown_name != other.shown_name:
+            renaming = f"from {one.shown_name!r} to {other.shown_name!r}"
+            found.append(Finding(one.RENAMED, renaming, kind=Kind(rank=Rank.CHECKS)))
+        found += _setting_changes(old.settings, new.settings, writers)
+        found += one.further_differences(other)
+        for change in changed_steps(old.steps, new.steps):
+            lost = None if change.new else change.old
+            if lost and one.name and lost.title not in remaining:
+                topic = f"the step {lost.title!r} no longer runs on any leg"
+                yield Finding(topic, lost.where, one.job_title, kind=_STEPS_GO)
             else:
-                found += _step_changes(lost, gained)
+                found += _step_changes(change, writers)
         yield from (each._replace(job=one.title) for each in found)
 
 
-def _leg_changes(one: Leg, other: Leg, old: Work, new: Work) -> Iterator[Finding]:
-    if one.shown_name != other.shown_name:
-        yield Finding(one.RENAMED, f"from {one.shown_name!r} to {other.shown_name!r}")
-    yield from _setting_changes(old.settings, new.settings)
-    yield from one.further_differences(other)
+def _setting_changes(old: Mapping[str, str], new: Mapping[str, str], writers: Writers) -> Iterator[Finding]:
+    for subject in changed_keys(old, new):
+        kind = kinds.kind_of_setting(subject)
+        predicate, lines = _worded(old.get(subject), new.get(subject), writers, kind)
+        yield Finding(f"{subject} {predicate}", field=subject, lines=lines, kind=kind)
 
 
-def _changed_steps(old: Sequence[Step], new: Sequence[Step]) -> Iterator[tuple[Step | None, Step | None]]:
-    """Each step that went, came or was edited, as it was and as it is."""
-    if [step.fields for step in old] == [step.fields for step in new]:
-        return
-    numbers: dict[frozenset[tuple[str, str]], str] = {}
-    spellings = (
-        [numbers.setdefault(frozenset(step.fields.items()), str(len(numbers))) for step in steps]
-        for steps in (old, new)
-    )
-    for tag, i1, i2, j1, j2 in LineMatcher(*spellings).get_opcodes():
-        if tag != "equal":
-            yield from _aligned(old[i1:i2], new[j1:j2])
-
-
-def _aligned(old: Sequence[Step], new: Sequence[Step]) -> Iterator[tuple[Step | None, Step | None]]:
-    # A title that both sides have tells more than the kind alone.
-    shared = Counter(step.title for step in old) & Counter(step.title for step in new)
-    kinds = ([f"the {s.title}" if s.title in shared else s.kind for s in steps] for steps in (old, new))
-    for tag, i1, i2, j1, j2 in LineMatcher(*kinds).get_opcodes():
-        if tag == "equal":
-            yield from zip(old[i1:i2], new[j1:j2], strict=True)
-        else:
-            yield from ((step, None) for step in old[i1:i2])
-            yield from ((None, step) for step in new[j1:j2])
-
-
-def _step_changes(old: Step | None, new: Step | None) -> Iterator[Finding]:
+def _step_changes(change: StepChange, writers: Writers) -> Iterator[Finding]:
+    old, new, is_moved = change
     if old and new:
-        for key, change in field_changes(old.fields, new.fields):
-            yield Finding(f"a step's {key} {change}", new.where)
+        # Equal steps are only paired where their place has changed, and that must never go unsaid.
+        if is_moved or old.fields == new.fields:
+            yield Finding(f"the step {new.title!r} runs at another point", new.where, kind=_STEPS_MOVE)
+        yield from _field_changes(old, new, writers)
     elif old:
-        yield Finding(f"the step {old.title!r} no longer runs here", old.where)
+        yield Finding(f"the step {old.title!r} no longer runs here", old.where, kind=_STEPS_GO)
     elif new:
-        yield Finding(f"the step {new.title!r} now runs here", new.where)
+        yield Finding(f"the step {new.title!r} now runs here", new.where, kind=_STEPS_COME)
+
+
+def _field_changes(old: Step, new: Step, writers: Writers) -> Iterator[Finding]:
+    for key in changed_keys(old.fields, new.fields):
+        kind = kinds.kind_of_field(key)
+        subject = key if kind.rank == Rank.HANDED_ON else f"a step's {key}"
+        predicate, lines = _worded(old.fields.get(key), new.fields.get(key), writers, kind)
+        yield Finding(f"{subject} {predicate}", new.where, step=new.title, field=key, lines=lines, kind=kind)
+
+
+def _worded(old: str | None, new: str | None, writers: Writers, kind: Kind) -> Wording:
+    before = None if old is None else writers[0](old)
+    after = None if new is None else writers[1](new)
+    if before is not None and after is not None:
+        if before == after and kind in (kinds.JOB_CONDITIONS, kinds.STEP_CONDITIONS):
+            return Wording("is written as before, but what it comes to changes", (f"- {old}", f"+ {new}"))
+        if before == after:
+            return Wording("is written as before, but what it reads changes")
+        if kind == kinds.PERMISSIONS:
+            return Wording(from_to(before, after))
+    return change_in(before, after, is_script=kind == kinds.SCRIPTS)

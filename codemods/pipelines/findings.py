@@ -3,13 +3,16 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from codemods.pipelines.kinds import Kind
 from codemods.pipelines.reach import Reach
 
 BROKEN = "it no longer compiles"  # opens the topic of such a difference
+NEW_FILE = "the file is new"
+GONE_FILE = "the file is gone"
 
 
 class Finding(NamedTuple):
-    """Findings with the same `topic` fold into one entry. `detail` is particular to the job.
+    """Findings of one `kind` are one entry, and fold by `topic` in it. `detail` is particular to the job.
 
     `when` gives the parameter values under which it appears, such as "deploy is true", if it needs any.
     """
@@ -19,6 +22,14 @@ class Finding(NamedTuple):
     job: str = ""
     pipeline: str = ""
     when: str = ""
+    step: str = ""  # its title
+    field: str = ""  # the key of the step or the setting that changes
+    lines: tuple[str, ...] = ()  # those that go, after "- ", and those that come, after "+ "
+    kind: Kind = Kind()
+
+    @property
+    def job_without_leg(self) -> str:
+        return self.job.partition(" (")[0]
 
 
 class Graph(NamedTuple):

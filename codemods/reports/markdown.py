@@ -8,11 +8,13 @@ from codemods.engine.result import Result
 from codemods.pipelines.findings import Graph
 from codemods.pipelines.verdict import Verification
 from codemods.reports import meaning
+from codemods.reports.entries import Item
 from codemods.reports.summary import folded_messages, totals
 from codemods.reports.terminal import count, in_markdown, some, visible
 
 _MOST_LISTED = 30
 _MOST_GRAPHS = 3
+_MOST_JOBS_DRAWN = 20
 
 
 def as_markdown(result: Result, description: str, verification: Verification) -> str:
@@ -35,13 +37,35 @@ def as_markdown(result: Result, description: str, verification: Verification) ->
     return "\n\n".join([*blocks, meant]).rstrip() + "\n"
 
 
-def meaning_as_markdown(verification: Verification, *, title: str = "Meaning", unfolded: bool = False) -> str:
+def meaning_as_markdown(
+    verification: Verification,
+    *,
+    title: str = "Meaning",
+    unfolded: bool = False,
+    rest: str = meaning.ALL_OF_A_RUN,
+) -> str:
     blocks = [f"### {in_markdown(title)}", f"Verdict: {in_markdown(meaning.verdict(verification))}."]
-    for heading, entries in meaning.sections(verification, unfolded=unfolded):
-        items = ["\n  - ".join(map(in_markdown, [headline, *places])) for headline, places in entries]
-        shown = items if unfolded else some(items, _MOST_LISTED)
-        blocks += f"**{heading}**", "\n".join(f"- {item}" for item in shown)
-    return "\n\n".join([*blocks, *_graphs(verification.comparison.graphs)]) + "\n"
+    sections, closing = meaning.report(verification, unfolded=unfolded, rest=rest)
+    for heading, entries in sections:
+        lines: list[str] = []
+        for head, items, _ in entries:
+            lines += _bullet(head, "")
+            lines += (line for item in items for line in _bullet(item, "  "))
+        blocks += f"**{heading}**", "\n".join(lines)
+    graphs = [
+        graph
+        for graph in verification.comparison.graphs
+        if unfolded or max(len(graph.before), len(graph.after)) <= _MOST_JOBS_DRAWN
+    ]
+    return "\n\n".join([*blocks, *map(in_markdown, closing), *_graphs(graphs)]) + "\n"
+
+
+def _bullet(item: Item, indent: str) -> Iterator[str]:
+    yield f"{indent}- {in_markdown(item.text)}"
+    if item.lines:
+        longest = max(map(len, re.findall("`+", "\n".join(item.lines))), default=0)
+        fence = "`" * max(longest + 1, 3)
+        yield from (f"{indent}  {visible(line)}" for line in (f"{fence}diff", *item.lines, fence))
 
 
 def _with_code(text: str) -> str:

@@ -1,26 +1,87 @@
-"""A verdict and its grounds in a person's words. What many jobs share is folded into one entry."""
+"""A verdict and its grounds in a person's words, in two screens unless all is asked for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from codemods.pipelines.findings import Finding
-from codemods.pipelines.verdict import Unreached, Verification
-from codemods.reports.terminal import count, some
+from codemods.pipelines.kinds import Kind, Rank
+from codemods.pipelines.verdict import Verification
+from codemods.reports.entries import Entry, Folding, Item, unreached_entries
+from codemods.reports.fitting import Section, fitted
+from codemods.reports.terminal import count
+
+# What gives the whole report. A run that wrote nothing leaves nothing for `diff --all` to compare.
+ALL_OF_A_DIFF = "--all"
+ALL_OF_A_RUN = "--verify --format json"
+_OUT_OF_REACH = Kind("some of what is called is out of reach")
+_MOST_LINES = 48  # two screens of 24
 
 
-class Entry(NamedTuple):
-    headline: str
-    places: list[str]
+class Report(NamedTuple):
+    """`closing` are the sentences between the sections and the verdict."""
+
+    sections: Sequence[Section]
+    closing: Sequence[str] = ()
 
 
-def as_text(verification: Verification, *, unfolded: bool = False) -> str:
+def as_text(verification: Verification, *, unfolded: bool = False, rest: str = ALL_OF_A_RUN) -> str:
+    sections, closing = report(verification, unfolded=unfolded, rest=rest)
     lines = []
-    for title, entries in sections(verification, unfolded=unfolded):
+    for title, entries in sections:
         lines.append(f"{title}:")
-        for headline, places in entries:
-            lines += [f"- {headline}", *(f"    {each}" for each in places)]
-    return "\n".join([*lines, verdict(verification)]) + "\n"
+        for head, items, _ in entries:
+            lines += _item_as_text(head, "- ")
+            lines += (line for item in items for line in _item_as_text(item, "    "))
+    return "\n".join([*lines, *closing, verdict(verification)]) + "\n"
+
+
+def _item_as_text(item: Item, opening: str) -> Iterator[str]:
+    yield opening + " ".join(item.text.splitlines())
+    yield from (f"      {line}" for line in item.lines)
+
+
+def report(verification: Verification, *, unfolded: bool, rest: str) -> Report:
+    """`rest` is the option that gives what a folded report leaves out."""
+    differences, others = verification.comparison.differences, verification.others
+    if unfolded:
+        files = Section(
+            "Other changed files, which were not compared", [Entry(Item(each), []) for each in others]
+        )
+        sections = _sections(verification, differences, unfolded=True)
+        return Report([*sections, files] if others else sections)
+    closing = [f"Not compared: {count(len(others), 'other changed file')}."] if others else []
+    telling = _without_echoes(differences)
+    whole = _sections(verification, telling, unfolded=False)
+    # One line is the verdict's, and one is kept for saying where the rest is.
+    sections = fitted(whole, _MOST_LINES - len(closing) - 2)
+    if sections != whole or len(telling) < len(differences):
+        closing.append(f"This is not all: {rest} gives the rest.")
+    return Report(sections, closing)
+
+
+def _without_echoes(differences: Sequence[Finding]) -> list[Finding]:
+    """What a call hands on is only worth a line where nothing shows what comes of it."""
+    explained = {_job_of(each) for each in differences if each.kind.rank != Rank.HANDED_ON}
+    return [
+        each for each in differences if each.kind.rank != Rank.HANDED_ON or _job_of(each) not in explained
+    ]
+
+
+def _job_of(finding: Finding) -> tuple[str, str]:
+    return finding.pipeline, finding.job_without_leg
+
+
+def _sections(verification: Verification, differences: Sequence[Finding], *, unfolded: bool) -> list[Section]:
+    comparison = verification.comparison
+    folded = Folding(comparison.pipelines, unfolded=unfolded).entries
+    titled = {
+        "Differences": folded(differences),
+        "Unverified": [*folded(comparison.incomplete), *unreached_entries(verification.unreached)],
+        "Warnings": folded(comparison.warnings),
+        "Notes": folded(comparison.notes),
+        "Not looked into": folded([each._replace(kind=_OUT_OF_REACH) for each in comparison.opaque]),
+    }
+    return [Section(title, entries) for title, entries in titled.items() if entries]
 
 
 def as_data(verification: Verification) -> dict[str, object]:
@@ -37,9 +98,13 @@ def as_data(verification: Verification) -> dict[str, object]:
         "summary": verdict(verification),
         "pipelines": comparison.pipelines,
         "unverified": [each._asdict() for each in verification.unreached],
-        **{name: [each._asdict() for each in found] for name, found in findings.items()},
+        **{name: [_as_data(each) for each in found] for name, found in findings.items()},
         "other_files": verification.others,
     }
+
+
+def _as_data(finding: Finding) -> dict[str, object]:
+    return {key: value for key, value in finding._asdict().items() if key != "kind"}
 
 
 def verdict(verification: Verification) -> str:
@@ -60,65 +125,3 @@ def verdict(verification: Verification) -> str:
     if partial := {each.pipeline for each in comparison.incomplete}:
         causes.append(f"{count(len(partial), 'pipeline')} not compared in full")
     return f"unverified: {', '.join([compared, *causes])}"
-
-
-def sections(verification: Verification, *, unfolded: bool = False) -> Iterator[tuple[str, list[Entry]]]:
-    comparison, others = verification.comparison, verification.others
-    titled = {
-        "Differences": _folded(comparison.differences, unfolded),
-        "Unverified": [*_folded(comparison.incomplete, unfolded), *_by_reason(verification.unreached)],
-        "Warnings": _folded(comparison.warnings, unfolded),
-        "Notes": _folded(comparison.notes, unfolded),
-        "Not looked into": _folded(comparison.opaque, unfolded),
-        "Other changed files, which were not compared": [
-            Entry(each, []) for each in (others if unfolded else some(others))
-        ],
-    }
-    return ((title, entries) for title, entries in titled.items() if entries)
-
-
-def _place(finding: Finding) -> str:
-    return ": ".join(filter(None, (finding.pipeline, finding.job, finding.detail)))
-
-
-def _folded(findings: Sequence[Finding], unfolded: bool) -> list[Entry]:
-    topics: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        topics.setdefault((finding.topic, finding.when), []).append(finding)
-    return [_entry(group, unfolded) for group in sorted(topics.values(), key=len, reverse=True)]
-
-
-def _entry(group: list[Finding], unfolded: bool) -> Entry:
-    first = group[0]
-    topic = f"{first.topic}, when {first.when}" if first.when else first.topic
-    if len(group) == 1:
-        return Entry(
-            _place(first._replace(detail=f"{topic} ({first.detail})" if first.detail else topic)), []
-        )
-    jobs = {(each.pipeline, each.job) for each in group if each.job}
-    pipelines = count(len({each.pipeline for each in group}), "pipeline")
-    headline = f"{topic} [{count(len(jobs), 'job')} in {pipelines}]" if jobs else f"{topic} [{pipelines}]"
-    return Entry(headline, [_place(each) for each in group] if unfolded else [f"as in {_place(first)}"])
-
-
-def _by_reason(unreached: Sequence[Unreached]) -> Iterator[Entry]:
-    reasons: dict[str, dict[str, list[Unreached]]] = {}
-    for each in unreached:
-        reasons.setdefault(each.reason, {}).setdefault(each.path, []).append(each)
-    for reason, files in reasons.items():
-        yield Entry(reason, [f"{path}: {_lines(lines)}" for path, lines in files.items()])
-
-
-def _lines(unreached: Sequence[Unreached]) -> str:
-    now = {each.line for each in unreached if each.side == "after"}
-    gone = {each.line for each in unreached} - now
-    return "; ".join(
-        f"{name} {_ranges(lines)}" for name, lines in (("line", now), ("old line", gone)) if lines
-    )
-
-
-def _ranges(lines: set[int]) -> str:
-    runs = (
-        [line for _, line in run] for _, run in groupby(enumerate(sorted(lines)), lambda at: at[1] - at[0])
-    )
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

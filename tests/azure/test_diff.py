@@ -36,7 +36,7 @@ def repository(tree):
         (
             "pool: small",
             "pool: large",
-            "the job's pool.name has large in place of small [3 jobs in 1 pipeline]",
+            "the job's pool.name has large in place of small [3 jobs in ci.yml: unit, pack]",
         ),
         ("    matrix:", "    maxParallel: 1\n    matrix:", "strategy.maxParallel is now 1"),
         ("pool: small", "pool: small\ntrigger: none", "the pipeline's trigger is now none"),
@@ -59,8 +59,8 @@ def test_a_template_is_compared_through_every_pipeline_that_reaches_it(repositor
         {"lint.yml": LINT.replace("lint", "lint --fix"), "x.yml": "a: 1"}
     )
     shown = repository.codemods("azure", "diff", "--against", "HEAD").stdout
-    assert "a step's script gains --fix [4 jobs in 2 pipelines]" in shown
-    assert "not compared:\n- x.yml" in shown
+    assert "a step's script gains --fix ('lint --fix', lint.yml line 2) [4 jobs in 2 pipelines]" in shown
+    assert "Not compared: 1 other changed file." in shown
 
 
 def test_verify_writes_only_what_keeps_the_meaning(repository):
@@ -110,7 +110,7 @@ def test_the_report_names_the_values_that_were_given(tree):
 
 
 def test_a_file_that_comes_or_goes_is_a_difference_and_no_more(edited):
-    result = edited({"a.yml": LINT}, {"b.yml": LINT}).verified()
+    result = edited({"a.yml": LINT}, {"b.yml": "steps: [bash: b]"}).verified()
     assert [each.topic for each in result.comparison.differences] == ["the file is gone", "the file is new"]
     assert result.unreached == []
 

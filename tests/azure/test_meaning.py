@@ -115,7 +115,7 @@ DIFFERENT = {
         "",
         "on any leg",
     ),
-    "steps swap": ("steps: [script: a, script: b]", "a, script: b", "b, script: a", "runs here"),
+    "steps swap": ("steps: [script: a, script: b]", "a, script: b", "b, script: a", "at another point"),
     "a variable's value": (
         "variables: {v: one}\n" + STEP,
         "one",
@@ -771,7 +771,7 @@ UNVERIFIED = {
 def test_what_differs(edited, name):
     *edit, message = DIFFERENT[name]
     found = edited.replacing(*edit).verified().comparison.differences
-    assert message in " ".join(" ".join(each) for each in found)
+    assert message in " ".join(" ".join([*each[:5], *each.lines]) for each in found)
 
 
 @pytest.mark.parametrize("name", SAME)

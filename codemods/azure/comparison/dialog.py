@@ -7,6 +7,7 @@ from codemods.azure.compiler.signature import Parameter
 from codemods.azure.compiler.values import Map, Pair, Unknown, Value, literal, spelling_of
 from codemods.model.errors import CodemodsError
 from codemods.pipelines.findings import Finding
+from codemods.pipelines.kinds import PARAMETERS
 from codemods.pipelines.wording import field_changes
 
 Parameters = Mapping[str, Parameter]  # by name, in lower case
@@ -30,14 +31,14 @@ class Dialog:
     def differences(self) -> Iterator[Finding]:
         for key, old in self._old.items():
             if key not in self._new:
-                yield Finding(f"the parameter {old.name} is gone")
+                yield Finding(f"the parameter {old.name} is gone", kind=PARAMETERS)
                 continue
             after = _declared(self._new[key], without=self._added_keys(key))
             for field, change in field_changes(_declared(old), after):
-                yield Finding(f"the {field} of the parameter {old.name} {change}")
+                yield Finding(f"the {field} of the parameter {old.name} {change}", kind=PARAMETERS)
         for key, new in self._new.items():
             if key not in self._old and not new.default:
-                yield Finding(f"the new parameter {new.name} needs a value")
+                yield Finding(f"the new parameter {new.name} needs a value", kind=PARAMETERS)
 
     def notes(self) -> Iterator[Finding]:
         for key, value in self._given.items():

@@ -10,11 +10,13 @@ from codemods.azure.macros import SETS_VARIABLE
 from codemods.model.errors import did_you_mean
 from codemods.pipelines.compiled import Pipeline
 from codemods.pipelines.findings import Finding
+from codemods.pipelines.kinds import Kind
 
 # A name with a dot is taken for the service's own, or a step's output. Quotes are doubled in a spelling.
 _READ = re.compile(r"\$\((\w+)\)|variables(?:\.(\w+)(?![\w.])|\['+(\w+)'+\])")
 # What `$(...)` holds in shell scripts.
 _COMMANDS = {"arch", "cat", "date", "hostname", "id", "ls", "mktemp", "nproc", "pwd", "uname", "whoami"}
+_NEVER_SET = Kind("variables are now read that nothing in the YAML sets")
 
 
 def newly_unset(old: Pipeline, new: Pipeline) -> Iterator[Finding]:
@@ -34,7 +36,9 @@ def newly_unset(old: Pipeline, new: Pipeline) -> Iterator[Finding]:
         for name in sorted(reads[each] for each in fresh - written):
             names = (each.name for each in leg.scope.variables.values())
             detail = "a variable group may" if leg.scope.groups else did_you_mean(name, names).strip()
-            yield Finding(f"{name} is now read, but nothing in the YAML sets it", detail, leg.title)
+            yield Finding(
+                f"{name} is now read, but nothing in the YAML sets it", detail, leg.title, kind=_NEVER_SET
+            )
 
 
 def _reads(leg: AzureLeg) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
 from codemods.azure.called import set_by_called_scripts
@@ -26,6 +26,7 @@ from codemods.languages.yaml import Node
 from codemods.model.workspace import Workspace
 from codemods.pipelines.compiled import Leg, Step, Work
 from codemods.pipelines.findings import Finding
+from codemods.pipelines.kinds import UNSET_BUT_READ, VARIABLES
 from codemods.pipelines.wording import short, where
 
 _AGENT_SETTINGS = ("pool", "container", "services")
@@ -34,6 +35,7 @@ _TAKES_EXPRESSIONS = (
     *("strategy", "continueOnError", "timeoutInMinutes", "cancelTimeoutInMinutes"),
 )
 _CHECKOUT = {"task": CHECKOUT_TASK, "repository": "self"}
+_DIGEST = re.compile(r"<object [0-9a-f]{16}[^<>]*>")  # the compiler's name for a large value
 _TIMEOUT = "timeoutInMinutes"
 _IMAGE = re.compile(r"[\w.-]+[:/][\w.:/@-]+")  # no resource has such an alias
 _READS_DEPENDENCIES = re.compile(r"\$\[.*dependencies", re.IGNORECASE | re.DOTALL)
@@ -57,6 +59,7 @@ class AzureLeg(Leg):
     is_order_open: bool  # whether the stage's graph depends on what is not known
     is_whole: bool  # whether no caller and no template out of reach can add to the job
     workspace: Workspace  # where the scripts that its steps call are read
+    written: dict[str, str] = field(default_factory=dict)  # each condition, by the spelling that is compared
 
     @property
     def job_title(self) -> str:
@@ -116,16 +119,25 @@ class AzureLeg(Leg):
             not isinstance(item, Map) or _may_check_out(written_step(item).step) for item, _ in self.steps
         )
 
+    def as_written(self, text: str) -> str:
+        return _DIGEST.sub("<object>", self.written.get(text, text))
+
     def further_differences(self, new: Leg) -> Iterator[Finding]:
         assert isinstance(new, AzureLeg)
         before, after = self.scope.variables, new.scope.variables
         for variable in (before[name] for name in before if name not in after):
             if reader := new.reader_of(variable.name):
-                yield Finding(f"{where(reader)} reads {variable.name}, which is no longer set")
+                yield Finding(
+                    f"{where(reader)} reads {variable.name}, which is no longer set", kind=UNSET_BUT_READ
+                )
             else:
-                yield Finding(f"{variable.name} is no longer set", "no YAML reads it, but a script could")
+                yield Finding(
+                    f"{variable.name} is no longer set",
+                    "no YAML reads it, but a script could",
+                    kind=VARIABLES,
+                )
         for variable in (after[name] for name in after if name not in before):
-            yield Finding(f"{variable.name} is now set", f"to {short(variable.value)!r}")
+            yield Finding(f"{variable.name} is now set", f"to {short(variable.value)!r}", kind=VARIABLES)
         if self.scope.groups != new.scope.groups:
             was, now = (short(", ".join(leg.scope.groups)) or "none" for leg in (self, new))
             yield Finding(f"the variable groups change from {was} to {now}")
@@ -199,7 +211,10 @@ class _Run:
             value = None if name in self._overwritten else scope.known(name)
             return None if value is None else scope.substituted(value, self._overwritten, (name,))
 
-        return self.expressions.spelled(text, value_of)
+        spelled = self.expressions.spelled(text, value_of)
+        if "(" in spelled:  # any other field could hold a plain True
+            self._leg.written[spelled] = " ".join(text.split())
+        return spelled
 
     def variables(self) -> Iterator[tuple[str, str]]:
         """After `steps`: a value that holds a macro follows the variable when a step sets that."""
