@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.structure import is_pipeline, template_calls
 from codemods.azure.templates import Reference, template_path
 from codemods.languages import yaml
@@ -15,7 +16,9 @@ from codemods.pipelines.recognising import is_yaml
 _SEPARATORS = bytes.maketrans(b"/\\'\"}]", b"      ")
 START_KEYS = ("trigger", "pr", "schedules")
 _START = re.compile(rf"(?:{'|'.join(START_KEYS)})['\"]?\s*:".encode())
-_REFERENCE = re.compile(rb"template['\"]?\s*:\s*(?:#.*\s+)*(?:[|>]-?\s+)?((?:\$\{\{.*?\}\}|[^\n@,#])*)")
+_REFERENCE = re.compile(
+    rf"template['\"]?\s*:\s*(?:#.*\s+)*(?:[|>]-?\s+)?((?:{BRACES.pattern}|[^\n@,#])*)".encode()
+)
 _SECTION = re.compile(rb"(?:^|[{,])\W{0,4}(?:stages|jobs|steps|variables|extends)['\"]? *:", re.MULTILINE)
 _COMPUTED = "${{"  # stands for any file whose name, and not only its folder, comes from an expression
 
@@ -27,9 +30,9 @@ def _mentions(workspace: Workspace) -> dict[str, list[str]]:
     others = [path for path in workspace.paths() if not is_yaml(path)]
     while pending:
         for path in pending:
-            data = bytes_of(workspace, path)
-            for name in _named_in(data) if b"template" in data else ():
-                found.setdefault(name, []).append(path)
+            if b"template" in (data := bytes_of(workspace, path)):
+                for name in _named_in(data):
+                    found.setdefault(name, []).append(path)
         # A template may have any name, and may call others.
         pending = [path for path in others if _last_word(path) in found]
         others = [path for path in others if _last_word(path) not in found]
@@ -42,7 +45,7 @@ def _last_word(path: str) -> str:
 
 @lru_cache(maxsize=512)
 def _named_in(data: bytes) -> set[str]:
-    references = _REFERENCE.findall(data)
+    references = [found[1] for found in _REFERENCE.finditer(data)]
     words = set(b" ".join(references).translate(_SEPARATORS).split())
     names = {word.decode(errors="replace") for word in words} - {_COMPUTED}
     return names | {_COMPUTED for each in references if b"}}" in each.rpartition(b"/")[2]}

@@ -2,36 +2,27 @@
 
 import re
 
+from codemods.azure.compiler.expressions import BRACES, Call
+from codemods.azure.expressions import expressions_in, run_time_expression, sole_expression
 from codemods.azure.structure import FIRST_KEYS, declared_parameters, entries, is_directive
 from codemods.languages import yaml
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 
-_PART = re.compile(r"'[^']*'|[(),]|[^'(),]+|'")
-_MAY_BE_EMPTY = re.compile(r"\$\{\{[^(}]*\}\}")
-_PARAMETER = re.compile(r"\$\{\{\s*parameters\.(\w+)\s*\}\}")
 _OWNER_KEYS = {key for keys in FIRST_KEYS.values() for key in keys}
 
 
 def clauses(condition: str, function: str = "and") -> list[tuple[int, int]] | None:
     """The spans of the arguments, if the whole condition is one call of the function."""
-    opening = re.match(rf"\s*{function}\s*\(", condition, re.IGNORECASE)
-    if not opening:
+    tree = run_time_expression(condition).tree
+    if not isinstance(tree, Call) or tree.name.lower() != function or condition[: tree.start].strip():
         return None
-    spans, start, depth = [], opening.end(), 1
-    for part in _PART.finditer(condition, start):
-        depth += (part[0] == "(") - (part[0] == ")")
-        if depth == 0 or (depth == 1 and part[0] == ","):
-            text = condition[start : part.start()]
-            spans.append((part.start() - len(text.lstrip()), start + len(text.rstrip())))
-            start = part.end()
-        if depth == 0:
-            return None if condition[part.end() :].strip() else spans
-    return None
+    return [(each.start, each.end) for each in tree.arguments]
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"('[^']*')|\s+", r"\1", text).lower()
+    """One spelling for a clause, whatever its spaces, case and kind of lookup."""
+    return re.sub(r"\['(\w+)'\]", r".\1", re.sub(r"('[^']*')|\s+", r"\1", text)).lower()
 
 
 def _check_owner(owner: yaml.Node) -> None:
@@ -52,11 +43,14 @@ def _gap_before_clause(condition: yaml.Node, spans: list[tuple[int, int]]) -> st
 
 
 def _may_be_empty(condition: yaml.Node) -> bool:
-    if read := _PARAMETER.fullmatch(condition.text.strip()):
-        declared = declared_parameters(condition.file.root).get(read[1].lower())
+    """Whether it holds only `${{ }}` that call no function, and is no boolean parameter."""
+    text = condition.text.strip()
+    if whole := sole_expression(text):
+        declared = declared_parameters(condition.file.root).get(whole.member("parameters"))
         if declared and not declared.key and declared.text_at("type") == "boolean":
             return False
-    return not _MAY_BE_EMPTY.sub("", condition.text).strip()
+    has_call = any(isinstance(each.tree, Call) for each in expressions_in(text))
+    return not has_call and not BRACES.sub("", text).strip()
 
 
 def extend_condition(edit: yaml.Editor, owner: yaml.Node, clause: str, function: str = "and") -> None:

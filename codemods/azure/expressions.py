@@ -1,7 +1,7 @@
 """The expressions in a scalar, with what they read and where that stands in its text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from codemods.azure.compiler.expressions import (
     parts_of,
 )
 from codemods.azure.compiler.values import to_string
+from codemods.azure.structure import scalars
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.conditionals import DIRECTIVE
 
@@ -43,20 +44,26 @@ class Read(NamedTuple):
     def member(self) -> str:
         """The first key as it is spelled. It is empty if there is none, or it is computed."""
         index = self.trees[1].index if len(self.trees) > 1 and isinstance(self.trees[1], Lookup) else None
-        return to_string(index.value) if isinstance(index, Literal) else ""
+        return index.value if isinstance(index, Literal) and isinstance(index.value, str) else ""
+
+    @property
+    def takes_all(self) -> bool:
+        """Whether it reads all that the name holds, as `parameters` and `parameters.*` do."""
+        return all(tree.index is None for tree in self.trees[1:2] if isinstance(tree, Lookup))
 
 
 class Embedded(NamedTuple):
     """One expression of a scalar. `start` and `end` are offsets in the scalar's text, and take in the braces.
 
     A directive has a `keyword`, such as `if`, and an `each` has the name of its `loop` variable. `source` is
-    the rest. `tree` is None where that is empty or malformed; `reads` then has what can still be read.
+    the rest. `tree` is None where that is empty or malformed; `parts` then has what can still be read.
     """
 
     source: str
     start: int
     end: int
     reads: tuple[Read, ...]
+    parts: tuple[Expression, ...]
     tree: Expression | None
     keyword: str = ""
     loop: str = ""
@@ -82,6 +89,14 @@ def reads_in(node: Node | str) -> list[Read]:
     return [read for expression in expressions_in(node) for read in expression.reads]
 
 
+def reads_below(root: Node, *path: str) -> Iterator[tuple[Node, Read]]:
+    """The reads that start with these names, in the keys and values at or below a node."""
+    wanted = tuple(name.lower() for name in path)
+    for scalar in scalars(root):
+        if wanted[-1] in scalar.text.lower():
+            yield from ((scalar, read) for read in reads_in(scalar) if read.path[: len(wanted)] == wanted)
+
+
 def sole_expression(node: Node | str) -> Embedded | None:
     """The `${{ }}` that is all of the text, so that its value keeps its type."""
     text = node if isinstance(node, str) else node.text
@@ -89,7 +104,7 @@ def sole_expression(node: Node | str) -> Embedded | None:
     return found[0] if found and (found[0].start, found[0].end) == (0, len(text)) else None
 
 
-def with_values(text: str, context: str, values: dict[str, str]) -> str:
+def with_values(text: str, context: str, values: Mapping[str, str]) -> str:
     """The text with each `${{ context.NAME }}` filled in whose lower-case name is among the values."""
     for each in reversed(expressions_in(text)):
         if (name := each.member(context)) and name in values:
@@ -103,7 +118,7 @@ def run_time_expression(text: str) -> Embedded:
     text = BRACES.sub(lambda found: "_" * len(found[0]), text)
     brackets = re.fullmatch(r"\s*\$\[(.*)\]\s*", text, re.DOTALL)
     start, end = brackets.span(1) if brackets else (0, len(text))
-    return Embedded(text[start:end].strip(), 0, len(text), *_parsed(text, start, end))
+    return _parsed(text, start, end, (0, len(text)))
 
 
 @lru_cache(maxsize=8192)
@@ -114,15 +129,15 @@ def _expressions(text: str) -> tuple[Embedded, ...]:
         keyword = loop = ""
         if directive := DIRECTIVE.match(text, braces.start()):
             start, keyword, loop = directive.end(), directive[1], directive[2] or ""
-        reads, tree = _parsed(text, start, end)
-        found.append(Embedded(text[start:end].strip(), *braces.span(), reads, tree, keyword, loop))
+        found.append(_parsed(text, start, end, braces.span())._replace(keyword=keyword, loop=loop))
     return tuple(found)
 
 
-def _parsed(text: str, start: int, end: int) -> tuple[tuple[Read, ...], Expression | None]:
-    trees = list(parse_parts(text, start, end))
-    is_sound = len(trees) == 1 and text[trees[0].start : trees[0].end] == text[start:end].strip()
-    return tuple(read for tree in trees for read in _reads(tree, None)), trees[0] if is_sound else None
+def _parsed(text: str, start: int, end: int, outer: tuple[int, int]) -> Embedded:
+    source, parts = text[start:end].strip(), tuple(parse_parts(text, start, end))
+    is_sound = len(parts) == 1 and text[parts[0].start : parts[0].end] == source
+    reads = tuple(read for part in parts for read in _reads(part, None))
+    return Embedded(source, *outer, reads, parts, parts[0] if is_sound else None)
 
 
 def _reads(tree: Expression, call: Call | None) -> Iterator[Read]:

@@ -3,8 +3,10 @@
 import re
 from functools import lru_cache
 
+from codemods.azure.compiler.expressions import BRACES
+
 MACRO = re.compile(r"\$\(((?:[^$()\s]| )+)\)")
-FILLED_IN = re.compile(r"\$\{\{.*?\}\}|\$\(.*?\)")  # by the compiler or by the agent
+FILLED_IN = re.compile(rf"{BRACES.pattern}|\$\(.*?\)")  # by the compiler or by the agent
 SETS_VARIABLE = re.compile(r"task\.setvariable[^\]\n]*?variable=([^;\]\s]+)", re.IGNORECASE)
 
 
@@ -29,6 +31,6 @@ def readers_of(name: str, *, environment_only: bool = False) -> re.Pattern[str]:
     """Finds the variable as a macro, in an expression, or under its name in the environment."""
     variable = re.escape(re.sub(r"[. ]", "_", name).upper())
     # A bare word counts only in upper case: the macro $(python) does not make `python -V` a reader.
-    environment = rf"(?:\$\{{?|\$env:|%|!){variable}(?!\w)|(?-i:(?<![\w$])(?<!\$\(){variable}(?![\w=]))"
+    environment = rf"(?:\$\{{?|env:|%|!){variable}(?!\w)|(?-i:(?<![\w$])(?<!\$\(){variable}(?![\w=]))"
     others = "" if environment_only else rf"|{macro_of(name)}|{lookup_of(name)}"
     return re.compile(environment + others, re.IGNORECASE)

@@ -1,16 +1,14 @@
 """Declaring a parameter in a file, and passing an argument to a template."""
 
-import re
-
 from codemods.azure.callers import calls_of
+from codemods.azure.expressions import reads_below
 from codemods.azure.structure import declared_parameters, entries, is_directive
 from codemods.languages import yaml
+from codemods.languages.yaml.conditionals import chain_of
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
 
-_READ = re.compile(r"\bparameters\s*(?:\.\s*(\w+)|\[\s*'([^']*)'\s*\])", re.IGNORECASE)
-_ELSE = re.compile(r"\$\{\{\s*else")
-_WHOLE = re.compile(r"\$\{\{[^}]*?(?<![\w.'])parameters\s*(?:\.\s*\*|[,)}])", re.IGNORECASE)
+_BODY = ("stages", "jobs", "steps", "extends", "variables")
 
 
 def declare_parameter(
@@ -27,9 +25,8 @@ def declare_parameter(
     spaced: bool = False,
 ) -> None:
     """Add a parameter in the form that the file uses. With a `default` of None it is required."""
-    if whole := _WHOLE.search(root.file.text):
-        reason = f"the file uses all of `parameters` at once, and would see {name} too"
-        raise Decline(reason, line=root.file.line_at(whole.start()))
+    if whole := next((node for node, read in reads_below(root, "parameters") if read.takes_all), None):
+        raise Decline(f"the file uses all of `parameters` at once, and would see {name} too", line=whole.line)
     block = root.get("parameters")
     if block and not block.children and isinstance(block, yaml.Scalar) and block.text:
         raise Decline("its parameters are neither a list nor a mapping", line=block.line)
@@ -53,22 +50,15 @@ def declare_parameter(
     elif block:
         edit.set(block, entry)
     else:
-        body = next(
-            (
-                child
-                for child in root.children
-                if child.name in ("stages", "jobs", "steps", "extends", "variables")
-            ),
-            None,
-        )
+        body = next((child for child in root.children if child.name in _BODY), root.children[0])
         is_airy = "\n\n" in root.file.text.replace("\r", "")
-        edit.insert(root, entry.entry("parameters"), before=body or root.children[0], spaced=is_airy)
+        edit.insert(root, entry.entry("parameters"), before=body, spaced=is_airy)
 
 
 def _takes_any(workspace: Workspace, root: yaml.Node) -> bool:
     """Whether a file that declares nothing uses arguments. A typed list would make those errors."""
     calls = calls_of(workspace, root.file.path)
-    return bool(_READ.search(root.file.text)) or any(map(_has_arguments, calls))
+    return any(reads_below(root, "parameters")) or any(map(_has_arguments, calls))
 
 
 def _has_arguments(call: yaml.Node) -> bool:
@@ -107,15 +97,10 @@ def pass_argument(
 
 def _holding(arguments: yaml.Node, name: str) -> list[yaml.Node]:
     """The entry that gives the argument, with the other branches of its `${{ if }}`."""
-    chains: list[list[yaml.Node]] = []
     for child in arguments.children:
-        if not chains or not _ELSE.match(child.name):
-            chains.append([])
-        chains[-1].append(child)
-    for chain in chains:
-        given = (each for child in chain for each in (entries(child) if is_directive(child) else [child]))
+        given = entries(child) if is_directive(child) else [child]
         if any(each.name.lower() == name.lower() for each in given):
-            return chain
+            return chain_of(child)
     return []
 
 

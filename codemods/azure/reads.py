@@ -5,16 +5,17 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from codemods.azure.callers import calls_of, pipelines_reaching
+from codemods.azure.expressions import reads_in, run_time_expression
 from codemods.azure.macros import readers_of
-from codemods.azure.structure import items
+from codemods.azure.structure import items, scalars
 from codemods.azure.templates import called_template, reached_templates
 from codemods.languages import yaml
 from codemods.model.errors import place
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import root_of
 
+_VARIABLES = re.compile(r"\bvariables\b", re.IGNORECASE)
 _COMPUTED = re.compile(r"\bvariables\s*\[\s*[^'\s]", re.IGNORECASE)
-_WHOLE = re.compile(r"\$(?:\{\{|\[)[^}\n]*?(?<![\w.'])variables\s*(?:\.\s*\*|[,)}\]])", re.IGNORECASE)
 
 
 class Reader(NamedTuple):
@@ -23,17 +24,6 @@ class Reader(NamedTuple):
 
     def __str__(self) -> str:
         return f"{place(self.node.file.path, self.node.line)} {self.how}"
-
-
-def scalars(root: yaml.Node) -> list[yaml.Node]:
-    """Values and keys."""
-    memo = root.file.memo
-    if (scalars, root) not in memo:
-        memo[scalars, root] = [
-            part for node in root.walk() for part in (node.key, node) if isinstance(part, yaml.Scalar)
-        ]
-    found: list[yaml.Node] = memo[scalars, root]
-    return found
 
 
 def related_files(workspace: Workspace, path: str) -> list[yaml.Node]:
@@ -77,7 +67,7 @@ def _find_surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
 
 
 def search(parts: Collection[yaml.Node], pattern: re.Pattern[str], word: str = "") -> Iterator[yaml.Node]:
-    """The scalars that match, outside matrices. Those without `word` in their text are passed over."""
+    """The scalars that match. Those without `word` in their text are passed over."""
     word = word.lower()
     for part in parts:
         # A pattern's own hash is worked out anew each time, from all its code.
@@ -97,10 +87,10 @@ def first_reader(
         is_definition = (node.name == "name" or node.is_key) and "$" not in node.text
         if node not in ignore and not is_definition:
             return Reader(node, "reads it")
-    for node in search(parts, _COMPUTED, "variables"):
-        return Reader(node, "reads a variable whose name is computed")
-    for node in search(parts, _WHOLE, "variables"):
-        return Reader(node, "reads all the variables")
+    if computed := next(search(parts, _COMPUTED, "variables"), None):
+        return Reader(computed, "reads a variable whose name is computed")
+    if whole := next(filter(_reads_all_variables, search(parts, _VARIABLES, "variables")), None):
+        return Reader(whole, "reads all the variables")
     for call, file in reached_templates(workspace, job):
         if file is None:
             return Reader(call, "calls a template that cannot be read")
@@ -110,3 +100,10 @@ def first_reader(
                 if "${{" in step.text:
                     return Reader(step, "runs steps that its callers choose")
     return None
+
+
+def _reads_all_variables(node: yaml.Node) -> bool:
+    reads = reads_in(node)
+    if node.text.lstrip().startswith("$["):
+        reads += run_time_expression(node.text).reads
+    return any(read.path[0] == "variables" and read.takes_all for read in reads)

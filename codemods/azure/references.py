@@ -1,29 +1,25 @@
-"""Following a job's change of id in all that names it: `dependsOn`, conditions and outputs."""
+"""All that names a job: `dependsOn`, conditions and outputs."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from typing import Literal as OneOf
 from typing import NamedTuple
 
 from codemods.azure.callers import calls_of
-from codemods.azure.reads import related_files, scalars
-from codemods.azure.structure import entries, is_directive, job_of, jobs
+from codemods.azure.compiler.expressions import Call, Literal, Lookup, Name
+from codemods.azure.reads import related_files
+from codemods.azure.structure import entries, is_directive, job_of, jobs, scalars
 from codemods.azure.uses import ValueUse, uses_of
 from codemods.languages import yaml
-from codemods.model.edits import Edit
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.workspace import Workspace
 
 _PART = r"""(?:\.(\w+)|\[\s*'([^']*)'\s*\])"""
 _DEPENDENCY = re.compile(rf"\b(stage)?dependencies{_PART}{_PART}?{_PART}?{_PART}?", re.IGNORECASE)
-_STATUS = re.compile(r"\b(?:succeeded|failed|succeededOrFailed)\(([^()]*)\)", re.IGNORECASE)
-_READS_JOB = re.compile(
-    r"(?:\bdependencies(?:\.|\[\s*')|(?:succeeded|failed)\([^()]*')\$\{\{\s*@\s*\}\}(?![\w$])", re.IGNORECASE
-)
-_TESTS_PRESENCE = re.compile(
-    r"\$\{\{\s*(?:else)?if\b(?:[^@]|(?<=if) +@(?= *\})|@\s*,\s*''|(?<=length\()@)*", re.IGNORECASE
-)
+_STATUS_FUNCTIONS = ("succeeded", "failed", "succeededorfailed")
+_STATUS = re.compile(rf"\b(?:{'|'.join(_STATUS_FUNCTIONS)})\(([^()]*)\)", re.IGNORECASE)
 _SAYS_WAITING = re.compile(r"depend|after|needs|wait", re.IGNORECASE)
 _NAMES_JOBS = re.compile(r"dependson|dependencies[.\[]|(?:failed|succeeded)\(\s*[^)\s]")
 
@@ -48,44 +44,42 @@ def _stages_holding(
     return found or {(path, 0, "")}
 
 
-class References(NamedTuple):
-    """`names` are the scalars that are the id in a `dependsOn`. `texts` are edits to expressions."""
+class Mention(NamedTuple):
+    """The id stands at `node.text[start:end]`. A read of an output has the `output` name's own span too."""
 
-    names: list[yaml.Node]
-    texts: list[tuple[yaml.Node, Edit]]
+    kind: OneOf["dependency", "argument", "status", "result", "output"]
+    node: yaml.Node
+    start: int
+    end: int
+    output: tuple[int, int] = (0, 0)
 
 
-def references_to(workspace: Workspace, job: yaml.Node, new_ids: Mapping[str, str]) -> References:
-    """`new_ids` has the new id for each leg, or under "" the one new id of a job that is only renamed."""
-    old = id_node(job).text
-    found = References([], [])
-    root = job.file.root
-    if not old or root is None:
-        return found
+def references_to(workspace: Workspace, job: yaml.Node) -> Iterator[Mention]:
+    """They may stand in any file of the pipelines that include the job."""
+    name = id_node(job).text.lower()
+    if not name or job.file.root is None:
+        return
     stages = cache(lambda: _stages_holding(workspace, job))
+    roots = [job.file.root]
     # Reading the other files of its pipelines pays only if one of them can name a job at all.
-    others = (
-        related_files(workspace, job.file.path) if _is_named_elsewhere(workspace, job.file.path, old) else []
-    )
+    if _is_named_elsewhere(workspace, job.file.path, name):
+        roots += related_files(workspace, job.file.path)
 
     def is_near(node: yaml.Node) -> bool:
         same_stage = node.file is job.file and stage_of(node) is stage_of(job)
         return same_stage or bool(stages() & _stages_holding(workspace, node))
 
-    for each in [root, *others]:
-        for scalar in _mentions(each, old) if old.lower() in each.file.text.lower() else ():
-            if scalar.text.lower() != old.lower():
-                rewriter = _Rewriter(scalar, old, new_ids, {name for *_, name in stages()}, is_near(scalar))
-                found.texts.extend((scalar, edit) for edit in rewriter.edits())
-            elif _is_job_dependency(scalar):
-                if is_near(scalar) and not _names_another(workspace, scalar, job):
-                    found.names.append(scalar)
-            elif _is_passed_on(workspace, scalar, job, is_near):
-                if "" not in new_ids:
-                    reason = f"{scalar.file.path}:{scalar.line} passes the id {old} to a template"
-                    raise Decline(reason, "rename the job there by hand")
-                found.names.append(scalar)
-    return found
+    for scalar in (
+        each for root in roots if name in root.file.text.lower() for each in _mentions(root, name)
+    ):
+        if scalar.text.lower() != name:
+            found = _jobs_read(scalar, {stage for *_, stage in stages()}, is_near(scalar))
+            yield from (each for each in found if scalar.text[each.start : each.end].lower() == name)
+        elif _is_job_dependency(scalar):
+            if is_near(scalar) and not _names_another(workspace, scalar, job):
+                yield Mention("dependency", scalar, 0, len(scalar.text))
+        elif _is_passed_on(workspace, scalar, job, is_near):
+            yield Mention("argument", scalar, 0, len(scalar.text))
 
 
 def _is_passed_on(
@@ -99,7 +93,7 @@ def _is_passed_on(
         return False
     for use in uses:
         is_followed = use in waits and not use.is_out_of_reach
-        if not is_followed and use.node.name != "displayName" and not _TESTS_PRESENCE.fullmatch(use.masked):
+        if not is_followed and use.node.name != "displayName" and not use.tests_presence:
             reason = f"{value.file.path}:{value.line} passes the id {value.text} to a template"
             raise Decline(f"{reason}, which may use it in other ways", "rename the job there by hand")
     return True
@@ -108,7 +102,12 @@ def _is_passed_on(
 def _waits(use: ValueUse) -> bool:
     if use.is_out_of_reach:
         return any(_SAYS_WAITING.search(each.name) for each in (use.node, *use.node.ancestors()))
-    return (use.is_whole and _is_job_dependency(use.node)) or bool(_READS_JOB.search(use.masked))
+    match use.trees:
+        case [_, Lookup(Name(name)), *_]:
+            return name.lower() == "dependencies"
+        case [Literal(), Call(name), *_] if name.lower() in _STATUS_FUNCTIONS:
+            return True
+    return use.is_whole and _is_job_dependency(use.node)
 
 
 def _naming_texts(workspace: Workspace) -> dict[str, str]:
@@ -123,7 +122,6 @@ def _naming_texts(workspace: Workspace) -> dict[str, str]:
 
 
 def _is_named_elsewhere(workspace: Workspace, path: str, name: str) -> bool:
-    name = name.lower()
     if any(name in text for other, text in workspace.cached(_naming_texts).items() if other != path):
         return True
     callers = {call.file.root for call in calls_of(workspace, path)}
@@ -132,7 +130,6 @@ def _is_named_elsewhere(workspace: Workspace, path: str, name: str) -> bool:
 
 def _mentions(root: yaml.Node, name: str) -> Iterator[yaml.Node]:
     """The values that are the name, or hold it as a word beside a reference to some job."""
-    name = name.lower()
     for each in scalars(root):
         if name in (text := each.text.lower()) and not each.is_key:
             refers = _DEPENDENCY.search(text) or _STATUS.search(text)
@@ -157,85 +154,39 @@ def _names_another(workspace: Workspace, scalar: yaml.Node, job: yaml.Node) -> b
     )
 
 
-class _Rewriter:
-    def __init__(
-        self, scalar: yaml.Node, old: str, new_ids: Mapping[str, str], stages: set[str], near: bool
-    ) -> None:
-        self._scalar, self._old, self._new_ids = scalar, old.lower(), new_ids
-        self._stages = stages
-        owners = (each for each in scalar.ancestors() if any(map(each.get, ("job", "deployment", "stage"))))
-        owner = next(owners, None)
-        self._in_stage = bool(owner and owner.get("stage"))
-        self._near = near and not self._in_stage
-
-    def edits(self) -> Iterator[Edit]:
-        for call in _STATUS.finditer(self._scalar.text) if self._near else ():
-            for name in re.finditer(r"'([^']*)'", call[1]):
-                if name[1].lower() == self._old:
-                    start = call.start(1) + name.start()
-                    yield Edit(
-                        start, start + len(name[0]), ", ".join(f"'{new}'" for new in self._new_ids.values())
-                    )
-        for found in _DEPENDENCY.finditer(self._scalar.text):
-            spans = [found.span(group) for group in range(2, 10) if found[group] is not None]
-            path = [self._scalar.text[start:end] for start, end in spans]
-            if found[1] and len(path) > 1 and path[1].lower() == self._old and self._is_our_stage(path[0]):
-                yield from self._job(path[1:], spans[1:])
-            elif not found[1] and self._near and path[0].lower() == self._old:
-                yield from self._job(path, spans)
-            elif _is_output(path) and self._in_stage and self._is_our_stage(path[0]):
-                job, _, output = path[2].partition(".")
-                if job.lower() == self._old:
-                    yield Edit(*spans[2], ".".join(self._output(output)))
-
-    def _is_our_stage(self, name: str) -> bool:
-        return name.lower() in self._stages or any(not each or "${{" in each for each in self._stages)
-
-    def _job(self, path: list[str], spans: list[tuple[int, int]]) -> Iterator[Edit]:
-        if _is_output(path):
-            new, output = self._output(path[2])
-            yield from (Edit(*spans[0], new), Edit(*spans[2], output))
-        elif len(self._new_ids) == 1:
-            yield Edit(*spans[0], *self._new_ids.values())
-        else:
-            raise self._declined("reads the result of the whole matrix, which no single job will have")
-
-    def _output(self, name: str) -> tuple[str, str]:
-        """The new id and the output's new name."""
-        for leg, new in self._new_ids.items():
-            if not leg:
-                # A deployment's outputs repeat its id.
-                first, dot, rest = name.partition(".")
-                return new, new + dot + rest if first.lower() == self._old and "." in rest else name
-            if name.lower().startswith(f"{leg.lower()}."):
-                return new, name[len(leg) + 1 :]
-        raise self._declined(f"reads the output {name}, which names no leg")
-
-    def _declined(self, what: str) -> Decline:
-        return Decline(
-            f"{self._scalar.file.path}:{self._scalar.line} {what}", "rewrite that expression first"
-        )
+def _jobs_read(scalar: yaml.Node, stages: set[str], is_near: bool) -> Iterator[Mention]:
+    """The jobs of these stages that an expression reads. A stage's own expression reads other stages."""
+    owners = (each for each in scalar.ancestors() if any(map(each.get, ("job", "deployment", "stage"))))
+    is_a_stages = next(owners, scalar).get("stage") is not None
+    reads_jobs = is_near and not is_a_stages
+    has_unknown_stage = any(not each or "${{" in each for each in stages)
+    if reads_jobs:
+        for call in _STATUS.finditer(scalar.text):
+            names = re.compile(r"'([^']*)'").finditer(scalar.text, *call.span(1))
+            yield from (Mention("status", scalar, *name.span(1)) for name in names)
+    for found in _DEPENDENCY.finditer(scalar.text):
+        spans = [found.span(group) for group in range(2, 10) if found[group] is not None]
+        is_our_stage = has_unknown_stage or scalar.text[slice(*spans[0])].lower() in stages
+        if found[1] and len(spans) > 1 and is_our_stage:
+            yield _job_read(scalar, spans[1:])
+        elif not found[1] and reads_jobs:
+            yield _job_read(scalar, spans)
+        elif is_a_stages and is_our_stage and (read := _job_read(scalar, spans)).kind == "output":
+            # Here the job is the first part of the output's name.
+            start, end = read.output
+            job_end = start + len(scalar.text[start:end].partition(".")[0])
+            yield Mention("output", scalar, start, job_end, (min(job_end + 1, end), end))
 
 
-def _is_output(path: list[str]) -> bool:
-    return len(path) > 2 and path[1].lower() == "outputs"
+def _job_read(scalar: yaml.Node, spans: list[tuple[int, int]]) -> Mention:
+    """`spans` are those of the job's id and of the keys after it."""
+    if len(spans) > 2 and scalar.text[slice(*spans[1])].lower() == "outputs":
+        return Mention("output", scalar, *spans[0], spans[2])
+    return Mention("result", scalar, *spans[0])
 
 
 def check_free(job: yaml.Node, new_id: str) -> None:
     for other in jobs(job.file.root):
-        if (
-            other is not job
-            and stage_of(other) is stage_of(job)
-            and id_node(other).text.lower() == new_id.lower()
-        ):
+        is_rival = other is not job and stage_of(other) is stage_of(job)
+        if is_rival and id_node(other).text.lower() == new_id.lower():
             raise Decline(f"the job on line {other.line} is named {new_id} already")
-
-
-def rename_job(edit: yaml.Editor, workspace: Workspace, job: yaml.Node, new_id: str) -> None:
-    """Rename a job, and follow that in every file of the pipelines that include it."""
-    check_free(job, new_id)
-    references = references_to(workspace, job, {"": new_id})
-    for name in (id_node(job), *references.names):
-        edit.set_text(name, new_id)
-    for scalar, change in references.texts:
-        edit.edit_text(scalar, change)

@@ -1,7 +1,8 @@
 """Azure Pipelines as a service."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from codemods.azure import renaming
 from codemods.azure.callers import may_be_included
 from codemods.azure.guard import keeps_compiling
 from codemods.azure.ownership import owns
@@ -10,6 +11,7 @@ from codemods.azure.scripts import jobs_in
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import Job
 from codemods.pipelines.service import Expanded, Inputs, Service
@@ -18,12 +20,22 @@ from codemods.pipelines.service import Expanded, Inputs, Service
 class Azure(Service):
     name = "azure"
     title = "Azure Pipelines"
+    ids_ignore_case = True
 
     def owns(self, workspace: Workspace, path: str) -> bool:
         return owns(workspace, path)
 
     def jobs(self, workspace: Workspace, path: str) -> Sequence[Job]:
         return jobs_in(workspace, path)
+
+    def check_job_id(self, name: str) -> None:
+        renaming.check_job_id(name)
+
+    def job_references(self, workspace: Workspace, job: Job, new: str) -> JobReferences:
+        return renaming.job_references(workspace, job.node, new)
+
+    def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
+        return renaming.job_mentions(workspace, path, name)
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         from codemods.azure.compiler.printing import expanded

@@ -1,12 +1,10 @@
 """Finding jobs, steps and parameters in a file as it is written, at any depth of `${{ if }}` and `each`."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
+from codemods.languages.yaml.conditionals import DIRECTIVE, keyword_of
 from codemods.languages.yaml.nodes import collections_in
-
-_DIRECTIVE = re.compile(r"\$\{\{\s*(?:if|elseif|else|each|insert)\b")
 
 # Other services have lists of these names too, but start their items with other keys.
 FIRST_KEYS = {
@@ -44,7 +42,7 @@ def _holds_work(section: Node) -> bool:
 
 def is_directive(node: Node) -> bool:
     """Whether this entry's key is `${{ if }}`, `elseif`, `else`, `each` or `insert`."""
-    return node.key is not None and "${{" in node.key.text and _DIRECTIVE.match(node.key.text) is not None
+    return node.key is not None and "${{" in node.key.text and bool(keyword_of(node.key.text))
 
 
 def entries(mapping: Node | None) -> Iterator[Node]:
@@ -69,6 +67,29 @@ def items(sequence: Node | None) -> Iterator[Node]:
                 yield from items(body)
         else:
             yield child
+
+
+def scalars(root: Node | None) -> list[Scalar]:
+    """The keys and values at or below a node, in the order of the file."""
+    if root is None:
+        return []
+    memo = root.file.memo
+    if (scalars, root) not in memo:
+        parts = (part for node in root.walk() for part in (node.key, node))
+        memo[scalars, root] = [part for part in parts if isinstance(part, Scalar)]
+    found: list[Scalar] = memo[scalars, root]
+    return found
+
+
+def key_of(node: Node) -> str:
+    """The nearest key above the value, past lists and `${{ }}` blocks."""
+    names = (each.name for each in (node, *node.ancestors()))
+    return next((name for name in names if name and not name.startswith("${{")), "")
+
+
+def loop_names(nodes: Iterable[Node]) -> set[str]:
+    """The variables, in lower case, of the loops among these entries."""
+    return {found[2].lower() for node in nodes if (found := DIRECTIVE.match(node.name)) and found[2]}
 
 
 def jobs(root: Node | None) -> list[Node]:
@@ -114,3 +135,23 @@ def declared_parameters(root: Node | None) -> dict[str, Node]:
     if isinstance(declared, Mapping):
         return {child.name.lower(): child for child in declared.children}
     return {item.text_at("name").lower(): item for item in items(declared)}
+
+
+def default_of(declaration: Node | None) -> Node | None:
+    """A parameter's default, in either form of declaration."""
+    return declaration if declaration is None or declaration.key else declaration.get("default")
+
+
+def arguments_around(node: Node) -> Iterator[tuple[Node, Node]]:
+    """Each template call that the node is passed to, innermost first, with the argument that holds it."""
+    argument = node
+    for each in node.ancestors():
+        if each.name == "parameters" and each.parent and each.parent.get("template"):
+            yield each.parent, argument
+        if each.key and not is_directive(each):
+            argument = each
+
+
+def argument_of(node: Node) -> tuple[Node, str] | None:
+    """The nearest template call that the node is passed to, and the argument's name."""
+    return next(((call, argument.name) for call, argument in arguments_around(node)), None)

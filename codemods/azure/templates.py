@@ -1,16 +1,15 @@
 """Following `template:` references without compiling the pipeline, so that every branch is seen."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codemods.azure.structure import declared_parameters, is_directive, template_calls
+from codemods.azure.expressions import expressions_in, with_values
+from codemods.azure.structure import arguments_around, declared_parameters, template_calls
 from codemods.languages.yaml import Mapping, Node, YamlFile
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import load, root_of
 
-_VARIABLE = re.compile(r"\$\{\{\s*variables(?:\.(\w+)|\[\s*'([^']*)'\s*\])\s*\}\}", re.IGNORECASE)
 _MAX_VARIABLE_TEMPLATES = 20
 
 
@@ -50,15 +49,9 @@ class Reference(NamedTuple):
         return (not self.alias or self.is_self or "${{" in self.alias) and f"/{path}".endswith(end)
 
 
-def _defined(_: Workspace) -> dict[Node, dict[str, str]]:
-    return {}
-
-
 def substitute_variables(text: str, variables: dict[str, str]) -> str:
     """Fill in each `${{ variables.NAME }}` whose value is known."""
-    if "${{" not in text:
-        return text
-    return _VARIABLE.sub(lambda match: variables.get((match[1] or match[2]).lower(), match[0]), text)
+    return with_values(text, "variables", variables)
 
 
 def static_variables(workspace: Workspace, node: Node) -> dict[str, str]:
@@ -67,27 +60,24 @@ def static_variables(workspace: Workspace, node: Node) -> dict[str, str]:
     for scope in reversed([node, *node.ancestors()]):
         block = scope.get("variables")
         if block and all(block is not each for each in node.ancestors()):
-            variables |= _variables_of(workspace, block, 0)
+            variables |= workspace.remember(_variables_of, (block, 0))
     return variables
 
 
-def _variables_of(workspace: Workspace, block: Node, depth: int) -> dict[str, str]:
-    known = workspace.cached(_defined)
-    if block not in known:
-        variables = known[block] = {}
-        for child in block.children:
-            if isinstance(block, Mapping):
-                variables[child.name.lower()] = substitute_variables(child.text, variables)
-            elif child.get("value"):
-                variables[child.text_at("name").lower()] = substitute_variables(
-                    child.text_at("value"), variables
-                )
-            elif child.get("template") and depth < _MAX_VARIABLE_TEMPLATES:
-                path = _locate(workspace, child, substitute_variables(child.text_at("template"), variables))
-                file = load(workspace, path) if path else None
-                if inner := file and file.root and file.root.get("variables"):
-                    variables |= _variables_of(workspace, inner, depth + 1)
-    return known[block]
+def _variables_of(workspace: Workspace, nested: tuple[Node, int]) -> dict[str, str]:
+    block, depth = nested
+    variables: dict[str, str] = {}
+    for child in block.children:
+        if isinstance(block, Mapping):
+            variables[child.name.lower()] = substitute_variables(child.text, variables)
+        elif value := child.get("value"):
+            variables[child.text_at("name").lower()] = substitute_variables(value.text, variables)
+        elif child.get("template") and depth < _MAX_VARIABLE_TEMPLATES:
+            path = _locate(workspace, child, substitute_variables(child.text_at("template"), variables))
+            file = load(workspace, path) if path else None
+            if inner := file and file.root and file.root.get("variables"):
+                variables |= workspace.remember(_variables_of, (inner, depth + 1))
+    return variables
 
 
 def template_path(workspace: Workspace, call: Node) -> str | None:
@@ -115,17 +105,22 @@ def is_call_of(node: Node, template: str) -> bool:
     return f"/{written}".endswith(f"/{template.lstrip('/')}")
 
 
+def leading_variable(text: str) -> str:
+    """The `${{ variables.NAME }}` that the text starts with, or nothing."""
+    first = next(iter(expressions_in(text)), None)
+    return text[: first.end] if first and first.start == 0 and first.member("variables") else ""
+
+
 def _locate(workspace: Workspace, call: Node, written: str) -> str | None:
     reference = Reference.of(written)
     if reference.alias and not reference.is_self:
         return None
     if "${{" in reference.path:
         # The folder is a variable that a caller sets. The rest of the path may still name one file only.
-        folder = _VARIABLE.match(reference.path)
-        tail = reference.path[folder.end() :] if folder else ""
-        candidates = (
-            [each for each in workspace.paths() if f"/{each}".endswith(tail)] if tail[:1] == "/" else []
-        )
+        tail = reference.path[len(leading_variable(reference.path)) :]
+        if not tail.startswith("/"):
+            return None
+        candidates = [each for each in workspace.paths() if f"/{each}".endswith(tail)]
         return candidates[0] if len(candidates) == 1 else None
     paths = reference.paths(posixpath.dirname(_home(workspace, call)))
     return next(filter(None, (workspace.remember(_existing, path) for path in paths)), None)
@@ -133,18 +128,15 @@ def _locate(workspace: Workspace, call: Node, written: str) -> str | None:
 
 def _home(workspace: Workspace, call: Node) -> str:
     """The file that a call's path starts from. In an argument of type `object`, that is the receiver."""
-    name = ""
-    for node in call.ancestors():
-        if node.name == "parameters" and node.parent and node.parent.get("template"):
-            path = template_path(workspace, node.parent)
-            receiver = root_of(workspace, path) if path else None
-            declared = declared_parameters(receiver).get(name.lower())
-            is_typed = (
-                declared and not declared.key and declared.text_at("type") not in ("object", "legacyObject")
-            )
-            return receiver.file.path if receiver and not is_typed else _home(workspace, node.parent)
-        if node.key and not is_directive(node):
-            name = node.name
+    for outer, argument in arguments_around(call):
+        path = template_path(workspace, outer)
+        receiver = root_of(workspace, path) if path else None
+        declared = declared_parameters(receiver).get(argument.name.lower())
+        is_typed = (
+            declared and not declared.key and declared.text_at("type") not in ("object", "legacyObject")
+        )
+        if receiver and not is_typed:
+            return receiver.file.path
     return call.file.path
 
 

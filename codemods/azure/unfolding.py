@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.azure.callers import calls_of
+from codemods.azure.expressions import with_values
 from codemods.azure.structure import declared_parameters, entries, items
 from codemods.azure.templates import called_template, reached_templates
 from codemods.languages import yaml
 from codemods.model.workspace import Workspace
 
-_PARAMETER = re.compile(r"\$\{\{\s*parameters\.(\w+)\s*\}\}")
 _MAX_DEPTH = 20
 
 
@@ -60,7 +60,7 @@ def _unfold(
     workspace: Workspace, step: yaml.Node, values: Mapping[str, str], overrides: Mapping[str, str], depth: int
 ) -> Iterator[Unfolded]:
     def filled(node: yaml.Node) -> str:
-        return _PARAMETER.sub(lambda found: values.get(found[1].lower(), found[0]), node.text)
+        return with_values(node.text, "parameters", values)
 
     if not step.get("template"):
         fields = [*entries(step), *entries(step.get("inputs"))]

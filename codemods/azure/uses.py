@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from codemods.azure.compiler.expressions import Call, Expression, Literal, walk
+from codemods.azure.expressions import Embedded, expressions_in, reads_below, run_time_expression
 from codemods.azure.macros import lookup_of, macro_of, readers_of
-from codemods.azure.reads import related_files, scalars, surroundings
-from codemods.azure.structure import is_directive
+from codemods.azure.reads import related_files, surroundings
+from codemods.azure.structure import is_directive, scalars
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.model.workspace import Workspace
 
-_WHOLE = re.compile(r"\s*(?:@|\$(?:\{\{|\[)\s*(?:@|coalesce\([^()]*@[^()]*\))\s*(?:\}\}|\]))\s*")
-_LOOP = re.compile(r"\$\{\{\s*each\s+(\w+)\s+in\s+@\s*\}\}")
 _ITEM = ""  # in a path of keys, stands for any item of a list
 
 _Keys = tuple[str, ...]
@@ -30,15 +30,58 @@ class ValueUse(NamedTuple):
     is_out_of_reach: bool = False
 
     @property
-    def masked(self) -> str:
-        """The node's text with `@` in place of the read, as in `eq(@, 'linux')`."""
-        text = self.node.text.replace("@", " ")
-        return f"{text[: self.start]}@{text[self.end :]}"
+    def embedded(self) -> Embedded | None:
+        """The `${{ }}` that the read stands in."""
+        return next((each for each in expressions_in(self.node) if each.start <= self.start < each.end), None)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The text that the value takes the place of: the read, with its braces if it has them to itself."""
+        around = self.embedded
+        is_bare = around and not around.keyword and around.source == self.node.text[self.start : self.end]
+        return (around.start, around.end) if around and is_bare else (self.start, self.end)
+
+    @property
+    def expression(self) -> Embedded:
+        """The expression that works on the value, when the pipeline is compiled or else when it runs."""
+        around = self.embedded if self.span == (self.start, self.end) else None
+        return around or run_time_expression(self.node.text)
+
+    @property
+    def trees(self) -> list[Expression]:
+        """The value, in quotes or not, and each call or lookup around it. Empty if it is no operand."""
+        start, end = self.span
+        parts = (tree for part in self.expression.parts for tree in walk(part))
+        trees = [tree for tree in parts if tree.start <= start and end <= tree.end][::-1]
+        is_operand = (
+            trees and self.node.text[trees[0].start : trees[0].end].strip("'") == self.node.text[start:end]
+        )
+        return trees if is_operand else []
 
     @property
     def is_whole(self) -> bool:
-        """Whether the node is the value and nothing more."""
-        return _WHOLE.fullmatch(self.masked) is not None
+        """Whether the node is the value and nothing more, but for a fallback."""
+        text = self.node.text.strip()
+        if text == self.node.text[slice(*self.span)]:
+            return True
+        expression = self.expression
+        is_all = text.startswith("$") and text == self.node.text[expression.start : expression.end].strip()
+        if not is_all or expression.keyword or expression.tree is None or not (trees := self.trees):
+            return False
+        return all(isinstance(tree, Call) and tree.name.lower() == "coalesce" for tree in trees[1:])
+
+    @property
+    def tests_presence(self) -> bool:
+        """Whether an `${{ if }}` only asks if there is a value at all."""
+        if self.expression.keyword not in ("if", "elseif"):
+            return False
+        match self.trees:
+            case [_]:
+                return True
+            case [_, Call(name, arguments), *_]:
+                is_comparison = name.lower() in ("eq", "ne") and Literal("") in arguments
+                return is_comparison or name.lower() in ("not", "and", "or", "length")
+        return False
 
 
 def uses_of(workspace: Workspace, value: yaml.Node) -> list[ValueUse]:
@@ -108,24 +151,16 @@ class _Follower:
 
     def _reads(self, parts: Iterable[yaml.Node], name: str, keys: _Keys) -> Iterator[ValueUse]:
         """The uses, in expressions, of what these keys lead to from `parameters` or from a loop's name."""
-        start = re.compile(rf"(?<![\w.']){re.escape(name)}\b", re.IGNORECASE)
-        for scalar in (scalar for part in parts for scalar in scalars(part) if "${{" in scalar.text):
-            for found in start.finditer(scalar.text):
-                is_inside = scalar.text.rfind("${{", 0, found.start()) > scalar.text.rfind(
-                    "}}", 0, found.start()
-                )
-                end, left = _past_keys(scalar.text, found.end(), keys)
-                if is_inside and not scalar.text.startswith((".", "["), end):
-                    yield from self._onward(ValueUse(scalar, found.start(), end), left)
+        for scalar, read in (found for part in parts for found in reads_below(part, name)):
+            path = read.path[1:]
+            if len(path) <= len(keys) and all(map(_may_look_up, path, keys)):
+                yield from self._onward(ValueUse(scalar, read.start, read.end), keys[len(path) :])
 
     def _onward(self, use: ValueUse, keys: _Keys) -> Iterator[ValueUse]:
-        node = use.node
-        entry = node.parent.children[node.index] if node.is_key and node.parent else node
-        if (loop := _LOOP.fullmatch(use.masked)) and keys:
-            if keys[0] == _ITEM:
-                yield from self._reads(entry.children, loop[1], keys[1:])
-            else:
-                yield from self._reads(entry.children, loop[1], ("value", *keys[1:]))
+        node, around = use.node, use.embedded
+        if keys and around and around.loop and around.path and node.parent:
+            below = keys[1:] if keys[0] == _ITEM else ("value", *keys[1:])
+            yield from self._reads(node.parent.children[node.index].children, around.loop, below)
         elif use.is_whole and not node.is_key:
             further = self.uses(node, keys)
             yield from [use] if further is None else further
@@ -139,14 +174,6 @@ def _is_spliced(child: yaml.Node) -> bool:
     return is_directive(child) and isinstance(child, yaml.Sequence) and holder is not None and not holder.key
 
 
-def _past_keys(text: str, start: int, keys: _Keys) -> tuple[int, _Keys]:
-    """Where the lookups of as many of the keys as follow end, and the keys that are left."""
-    for index, key in enumerate(keys):
-        word = re.escape(key)
-        lookup = rf"\.{word}(?![\w-])|\[\s*'{word}'\s*\]" if key else r"\[\d+\]"
-        # An index that is computed may be this key.
-        found = re.compile(rf"{lookup}|\[\s*[A-Za-z][\w.]*\s*\]", re.IGNORECASE).match(text, start)
-        if not found:
-            return start, keys[index:]
-        start = found.end()
-    return start, ()
+def _may_look_up(index: str, key: str) -> bool:
+    """An index that is computed may be any key."""
+    return index in ("*", key.lower()) or (key == _ITEM and index.isdecimal())

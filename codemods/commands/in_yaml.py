@@ -4,9 +4,8 @@ import re
 from dataclasses import replace
 from functools import cache, partial
 
-from codemods.azure.arguments import argument_of
 from codemods.azure.scripts import systems_of
-from codemods.azure.structure import entries, is_directive, job_of
+from codemods.azure.structure import argument_of, entries, is_directive, job_of
 from codemods.commands import other_pipelines
 from codemods.commands.command import Command
 from codemods.commands.gathering import PLACES, UNIX, Gathering

@@ -1,7 +1,8 @@
 """GitHub Actions as a service."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from codemods.github import references
 from codemods.github.guard import stays_valid
 from codemods.github.ownership import owns
 from codemods.github.schema import schema_of
@@ -10,6 +11,7 @@ from codemods.github.structure import workflow_at
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import Job
 from codemods.pipelines.service import Expanded, Inputs, Service
@@ -18,6 +20,7 @@ from codemods.pipelines.service import Expanded, Inputs, Service
 class GitHub(Service):
     name = "github"
     title = "GitHub Actions"
+    ids_ignore_case = True
 
     def owns(self, workspace: Workspace, path: str) -> bool:
         return owns(workspace, path)
@@ -25,6 +28,15 @@ class GitHub(Service):
     def jobs(self, workspace: Workspace, path: str) -> Sequence[Job]:
         workflow = workflow_at(workspace, path)
         return list(jobs_in(workflow)) if workflow else []
+
+    def check_job_id(self, name: str) -> None:
+        references.check_job_id(name)
+
+    def job_references(self, workspace: Workspace, job: Job, new: str) -> JobReferences:
+        return references.job_references(workspace, job.node.file.path, job.name, new)
+
+    def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
+        return references.job_mentions(workspace, path, name)
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         from codemods.github.expansion import expand

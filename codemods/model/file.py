@@ -1,7 +1,7 @@
 """A file as a recipe meets it, and the ways to answer: change, decline, note."""
 
 import codecs
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from codemods.model.change import Change, Declined, Findings, Note, TextDraft, WholeDraft
@@ -105,6 +105,14 @@ class File:
     def dismiss(self, start: int, end: int) -> None:
         """Record that `text[start:end]` only looks like a mention of what the recipe retires."""
         self._findings.dismissed.append((self.path, start, end))
+
+    def dismiss_all_but(self, suspects: Iterable[tuple[int, int]]) -> None:
+        """Record that only these spans may hold a mention. It is for a recipe that retires a common word."""
+        position = 0
+        for start, end in sorted(suspects):
+            self.dismiss(position, max(position, start))
+            position = max(position, end)
+        self.dismiss(position, len(self.text))
 
     def mark_matched(self) -> None:
         """Record that the recipe found what it looks for, though there may be nothing to do."""

@@ -1,14 +1,15 @@
 """What we know of one CI system."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from codemods.model.errors import CodemodsError
+from codemods.model.errors import CodemodsError, Decline
 from codemods.model.guard import Guard, Spread
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import Job
 
@@ -37,6 +38,7 @@ class Service(ABC):
 
     name: ClassVar[str]  # as in `guard: NAME`
     title: ClassVar[str]
+    ids_ignore_case: ClassVar[bool] = False
 
     @abstractmethod
     def owns(self, workspace: Workspace, path: str) -> bool:
@@ -45,6 +47,17 @@ class Service(ABC):
     @abstractmethod
     def jobs(self, workspace: Workspace, path: str) -> Sequence[Job]:
         """The jobs of one of its files, with every branch kept."""
+
+    def check_job_id(self, name: str) -> None:  # noqa: B027
+        """Raise CodemodsError if no job can have this id."""
+
+    def job_references(self, workspace: Workspace, job: Job, new: str) -> JobReferences:
+        """Each place that spells the job's id. Raises Decline if `new` could not stand in all of them."""
+        raise Decline(f"references to a job cannot be followed in {self.title}", "rename it by hand")
+
+    def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
+        """The spans of the file in which this word may mean a job. What a rename leaves is declined."""
+        return ()
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         """What will run. Raises CodemodsError where the service would reject the file."""

@@ -1,4 +1,4 @@
-"""Keeping the branches of a `${{ if }}` together, as entries are added, moved and removed."""
+"""Removing entries, and the `${{ }}` blocks that they leave empty."""
 
 import re
 from collections.abc import Iterable
@@ -6,26 +6,9 @@ from collections.abc import Iterable
 from codemods import Decline
 from codemods.azure.structure import is_directive
 from codemods.languages import yaml
+from codemods.languages.yaml.conditionals import chain_of
 
-_ELSE = re.compile(r"\$\{\{\s*else")
 _COMMENTED_KEY = re.compile(r"#\s*[a-z][\w.]*:(?:\s|$)")
-
-
-def _continues(node: yaml.Node) -> bool:
-    """Whether the entry, or the list item's first one, is an `elseif` or an `else`."""
-    first = node if node.key else next(iter(node.children), node)
-    return _ELSE.match(first.name) is not None
-
-
-def chain_of(node: yaml.Node) -> list[yaml.Node]:
-    """The entry or item with its neighbours in the same `if` and `else`, between which nothing may stand."""
-    siblings = node.parent.children if node.parent else [node]
-    first = last = siblings.index(node)
-    while first and _continues(siblings[first]):
-        first -= 1
-    while last + 1 < len(siblings) and _continues(siblings[last + 1]):
-        last += 1
-    return siblings[first : last + 1]
 
 
 def delete_all(edit: yaml.Editor, nodes: Iterable[yaml.Node]) -> None:

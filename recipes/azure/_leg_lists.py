@@ -1,34 +1,19 @@
 """What the recipes share that reshape a parameter which holds legs."""
 
-import re
-
 from codemods import Decline, File
 from codemods.azure.callers import calls_of
+from codemods.azure.expressions import Read, reads_below
+from codemods.azure.structure import default_of
 from codemods.languages import yaml
-
-from ._mentions import scalars
-from ._packages import default_of
-
-_EXPRESSION = re.compile(r"\$\{\{.*?\}\}", re.DOTALL)
+from codemods.languages.yaml.conditionals import keyword_of
 
 
-def reads_of(root: yaml.Node, name: str) -> list[tuple[yaml.Node, re.Match[str]]]:
-    """Each place where an expression reads the parameter. The group `key` is what it then looks up."""
-    word = re.escape(name)
-    read = re.compile(
-        rf"(?<![\w.'])(?P<parameter>parameters(?:\.{word}\b|\[\s*'{word}'\s*\]))(?:\.(?P<key>\w+))?",
-        re.IGNORECASE,
-    )
-    whole = re.compile(r"(?<![\w.'])parameters\b(?!\.\w|\[\s*'[^']*'\s*\])", re.IGNORECASE)
-    found = []
-    for scalar in scalars(root):
-        for expression in _EXPRESSION.finditer(scalar.text):
-            if whole.search(expression[0]):
-                raise Decline(
-                    "the file uses all of `parameters` at once, or computes a name", line=scalar.line
-                )
-            found += [(scalar, each) for each in read.finditer(scalar.text, *expression.span())]
-    return found
+def reads_of(root: yaml.Node, name: str) -> list[tuple[yaml.Node, Read]]:
+    """Each place where an expression reads the parameter. Raises Decline if there may be others."""
+    for scalar, read in reads_below(root, "parameters"):
+        if not read.member:
+            raise Decline("the file uses all of `parameters` at once, or computes a name", line=scalar.line)
+    return list(reads_below(root, "parameters", name))
 
 
 def own_value(file: File, declaration: yaml.Node, name: str) -> yaml.Node:
@@ -37,7 +22,7 @@ def own_value(file: File, declaration: yaml.Node, name: str) -> yaml.Node:
         given = call.get("parameters")
         keys = [each.name.lower() for each in (given.walk() if given else ()) if each is not given]
         if (given and given.text) or any(
-            key == name.lower() or re.match(r"\$\{\{\s*(?:insert|each)", key) for key in keys
+            key == name.lower() or keyword_of(key) in ("insert", "each") for key in keys
         ):
             raise Decline(f"{call.file.path}:{call.line} may pass {name}", "change that call first")
     default = default_of(declaration)

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from codemods import Decline, File, Regex, Workspace, azure, param
+from codemods.azure.expressions import reads_in
 from codemods.azure.reads import related_files
-from codemods.azure.structure import is_pipeline
+from codemods.azure.structure import default_of, is_pipeline, scalars
 from codemods.languages import yaml
-
-from ._mentions import scalars
 
 
 class LegRecipe(azure.AzureRecipe):
@@ -29,8 +28,7 @@ class LegRecipe(azure.AzureRecipe):
             for matrix in azure.entries(strategy)
             if (strategy.name, matrix.name) == ("strategy", "matrix")
         ]
-        declared = azure.declared_parameters(root).get(self.parameter.lower())
-        lists = declared and (declared if declared.key else declared.get("default"))
+        lists = default_of(azure.declared_parameters(root).get(self.parameter.lower()))
         if isinstance(lists, yaml.Sequence):
             named.append((self.parameter, lists))
         elif lists:
@@ -43,7 +41,8 @@ class LegRecipe(azure.AzureRecipe):
 def legs_named(matrix: yaml.Node, name: str) -> list[yaml.Node]:
     if isinstance(matrix, yaml.Mapping):
         return [leg for leg in azure.entries(matrix) if leg.name.lower() == name.lower()]
-    ids = " ".join(job.children[0].text for job in azure.jobs(matrix.file.root))
+    jobs = azure.jobs(matrix.file.root)
+    ids = {key for job in jobs for read in reads_in(job.children[0]) for key in read.path[1:]}
     if any(_names_of(leg, ids) for leg in matrix.children):
         return [leg for leg in matrix.children if name in _names_of(leg, ids)]
     values = [each for leg in matrix.children for each in leg.children if each.text == name]
@@ -53,14 +52,14 @@ def legs_named(matrix: yaml.Node, name: str) -> list[yaml.Node]:
     return [each.parent for each in values if each.parent]
 
 
-def _names_of(leg: yaml.Node, job_ids: str) -> list[str]:
+def _names_of(leg: yaml.Node, keys_in_ids: set[str]) -> list[str]:
     """What an item of a list goes by: its label, and its name or else its parts of the jobs' ids."""
     if isinstance(leg, yaml.Scalar):
         return [leg.text]
     is_nested = len(leg.children) == 1 and isinstance(leg.children[0], yaml.Mapping)
     labels = [each.name for each in leg.children[:1] if is_nested or not each.source]
     names = [each.text for each in leg.children if each.name.lower() == "name"]
-    in_ids = [each.text for each in leg.children if re.search(rf"\.{re.escape(each.name)}\b", job_ids)]
+    in_ids = [each.text for each in leg.children if each.name.lower() in keys_in_ids]
     return [*labels, *(names or in_ids)]
 
 

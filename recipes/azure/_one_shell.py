@@ -4,9 +4,10 @@ import re
 from collections.abc import Container
 
 from codemods import Decline
+from codemods.azure.compiler.expressions import BRACES
 from codemods.languages import shell
 
-_FILLED = r"\$\{\{.*?\}\}|\$\(\w+\.[\w.]+\)"
+_FILLED = rf"{BRACES.pattern}|\$\(\w+\.[\w.]+\)"
 # Each of these changes the shell itself, or ends it. The last four are functions of well-known tools.
 _LASTING = """
 . alias builtin cd command declare enable eval exec exit export hash let mapfile popd pushd read readarray

@@ -4,6 +4,7 @@ import re
 from fnmatch import fnmatchcase
 
 from codemods import Decline, File, azure, param
+from codemods.azure.expressions import reads_below
 from codemods.languages import yaml
 
 
@@ -33,15 +34,10 @@ class PackageRecipe(azure.AzureRecipe):
         return [entry for entry in given if self.is_list(entry.name)]
 
 
-def default_of(declaration: yaml.Node) -> yaml.Node | None:
-    return declaration if declaration.key else declaration.get("default")
-
-
 def check_not_indexed(declaration: yaml.Node) -> None:
     """Adding or removing an item moves those after it."""
-    name = re.escape(declaration.name if declaration.key else declaration.text_at("name"))
-    if found := re.search(rf"parameters\W+{name}(?:'\])?\[\s*\d", declaration.file.text, re.IGNORECASE):
-        line = declaration.file.line_at(found.start())
-        raise Decline(
-            "the file reads an item of the list by its position", "change the list by hand", line=line
-        )
+    name = declaration.name or declaration.text_at("name")
+    for scalar, read in reads_below(declaration.file.documents[0], "parameters", name):
+        if len(read.path) > 2 and read.path[2].isdecimal():
+            reason = "the file reads an item of the list by its position"
+            raise Decline(reason, "change the list by hand", line=scalar.line)

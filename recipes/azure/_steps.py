@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 
 from codemods import CodemodsError, Decline, File, Regex, Workspace, azure, param
+from codemods.azure import macros
 from codemods.azure.called import with_called_scripts
 from codemods.azure.steps import is_step
-from codemods.azure.structure import is_directive, job_of
+from codemods.azure.structure import is_directive, job_of, key_of
+from codemods.azure.templates import reached_templates
 from codemods.languages import yaml
 
-from ._mentions import key_of
-
-_SETS_VARIABLE = re.compile(r"task\.setvariable[^\]\n]*?variable=([\w.]+)", re.IGNORECASE)
 _NAMES_VARIABLE = re.compile(r"(?:var|variable)(?:name)?$|^outputs?(?:name)?$", re.IGNORECASE)
 STEP = "by its template's file name, its task, its name or its displayName"
 
@@ -31,7 +30,9 @@ class StepRecipe(azure.AzureRecipe):
         self, file: File, steps: list[yaml.Node], name: str, needs_edit: Callable[[list[yaml.Node]], bool]
     ) -> None:
         """`jobs` leaves a chosen job's templates as they are, since other jobs may call them too."""
-        for call in steps if self.jobs else ():
+        if not self.jobs:
+            return
+        for call in steps:
             for template in parts_of(file.workspace, call)[1:]:
                 if any(map(needs_edit, azure.step_lists(template))):
                     reason = f"{name} is in {template.file.path}, which other jobs may call too"
@@ -54,9 +55,11 @@ class BesideStep(StepRecipe):
 
     def decline_elsewhere(self, file: File, name: str, is_done: Callable[[yaml.Node], bool]) -> None:
         """Report such steps in lists of other names, since the job that runs them is not known."""
+        if self.jobs:
+            return
         root = yaml.read(file).root
         known = {step for steps in azure.step_lists(root) for step in steps}
-        for step in steps_anywhere(root, name) if not self.jobs else ():
+        for step in steps_anywhere(root, name):
             is_other = step.get("template") and not key_of(step).lower().endswith("steps")
             if step not in known and not step.key and step.parent and not is_other and not is_done(step):
                 file.decline(step.line, f"{name} is not in a job's own steps", "change this list by hand")
@@ -93,11 +96,8 @@ def check_one_step(item: yaml.Node) -> None:
 
 def parts_of(workspace: Workspace, step: yaml.Node) -> list[yaml.Node]:
     """The step, and the templates that it runs."""
-    parts = [step]
-    for part in parts:
-        called = (azure.called_template(workspace, call) for call in azure.template_calls(part))
-        parts += [root for root in dict.fromkeys(called) if root and root not in parts]
-    return parts
+    files = dict.fromkeys(each.file for each in reached_templates(workspace, step))
+    return [step, *(file.root for file in files if file and file.root)]
 
 
 def text_run_by(workspace: Workspace, parts: list[yaml.Node]) -> str:
@@ -115,13 +115,10 @@ def readers_of(workspace: Workspace, parts: list[yaml.Node]) -> re.Pattern[str] 
             rf"(?:\$\(|variables\.|\['(?:[^']*\.)?){name}\.\w",
             rf"(?:\$\{{?|env:|%)(?-i:{name.upper()}_)",
         )
-    variables = _SETS_VARIABLE.findall(text_run_by(workspace, parts))
+    variables = macros.SETS_VARIABLE.findall(text_run_by(workspace, parts))
     variables += (name for step in steps for name in _named_in_inputs(step))
-    for name in variables:
-        word = re.escape(name).replace(r"\.", "[._]")
-        reads.append(rf"(?:\$[({{]?|env:|%|variables\.|variables\['){word}(?!\w)")
-        # Any program may read it from the environment, under its name in upper case.
-        reads.append(rf"(?<![\w=])(?-i:{word.upper()})(?![\w=])")
+    # Another step may set the same variable, which is no read.
+    reads += (f"(?<!variable=)(?:{macros.readers_of(name).pattern})" for name in variables)
     return re.compile("|".join(reads), re.IGNORECASE) if reads else None
 
 

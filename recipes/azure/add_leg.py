@@ -1,12 +1,13 @@
 import re
 
 from codemods import Decline, Edit, File, param
+from codemods.azure.compiler.expressions import BRACES
+from codemods.azure.macros import MACRO
 from codemods.languages import yaml
 
 from ._legs import LegRecipe, legs_named
 
 _SETTLE = "say what it becomes, with replace=OLD=NEW"
-_REFERENCE = re.compile(r"\$\{\{.*?\}\}|\$\([\w.-]+\)")
 
 
 class AddLeg(LegRecipe):
@@ -27,8 +28,9 @@ class AddLeg(LegRecipe):
         for matrix in self.matrices(file):
             if siblings := legs_named(matrix, self.like):
                 with yaml.change(file, f"Add the leg {self.name}", siblings[0]) as edit:
-                    for sibling in siblings if not legs_named(matrix, self.name) else ():
-                        self._add(edit, sibling)
+                    if not legs_named(matrix, self.name):
+                        for sibling in siblings:
+                            self._add(edit, sibling)
         if not self.jobs:
             self._decline_other_matrices(file)
 
@@ -37,12 +39,12 @@ class AddLeg(LegRecipe):
         if not any(self.name in (each.name, each.text) for each in copy.node.walk()):
             raise Decline(f"the copy would not be named {self.name}")
         keys = (each.name for each in sibling.walk() if each.key and not _is_label(each, sibling))
-        for key in filter(self._guesses, keys):
+        if key := next(filter(self._guesses, keys), None):
             raise Decline(f"the copy would rename the key {key}, which the job may read", _SETTLE)
         values = [each.text for each in sibling.walk() if each.text]
         for text in (text for text in values if text.lower() != self.like.lower() and self._guesses(text)):
             reason = f"{self.like} is only a part of {text.splitlines()[0]}"
-            if self._guesses(_REFERENCE.sub(" ", text)):
+            if self._guesses(MACRO.sub(" ", BRACES.sub(" ", text))):
                 raise Decline(reason, _SETTLE)
             edit.note(f"{reason}, so check that value's copy")
         if values and not any(map(self._edits, values)):

@@ -2,9 +2,10 @@ import json
 import re
 
 from codemods import Decline, File, azure
+from codemods.azure.structure import default_of
 from codemods.languages import yaml
 
-from ._packages import PackageRecipe, check_not_indexed, default_of
+from ._packages import PackageRecipe, check_not_indexed
 
 
 class AddPackage(PackageRecipe):

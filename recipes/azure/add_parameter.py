@@ -6,6 +6,7 @@ from codemods import CodemodsError, File, Recipe, Regex, azure, param
 from codemods.azure.structure import is_pipeline
 from codemods.languages import yaml
 
+from ._names import check_name
 from .pass_parameter import PassParameter
 
 _EMPTY = {"string": "''", "boolean": "false", "number": "0", "object": "{}"}
@@ -36,8 +37,7 @@ class AddParameter(azure.AzureRecipe):
     skip_jobs: Regex | None = param("Do not pass it in jobs whose id has a match of this.", default=None)
 
     def validate(self) -> None:
-        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", self.name):
-            raise CodemodsError(f"{self.name!r} cannot name a parameter: use letters, digits and _")
+        check_name(self.name, "a parameter")
         if self.after and self.before:
             raise CodemodsError("give after or before, not both")
         if self.pass_after and self.pass_before:

@@ -1,9 +1,9 @@
 from typing import Literal
 
 from codemods import Decline, File, Retired, param
+from codemods.azure.structure import scalars
 from codemods.languages import yaml
 
-from ._mentions import dismiss_all_but, scalars
 from ._scripts import INPUTS, STEP_KEYS, ScriptRecipe, check_keys, is_bash_task, script_of
 
 
@@ -30,7 +30,7 @@ class BashTaskToScript(ScriptRecipe):
                 with yaml.change(file, f"Use {self.key}:", step) as edit:
                     self._convert(file, edit, step)
         tasks = (each for each in scalars(yaml.read(file).root) if each.name == "task")
-        dismiss_all_but(file, (each for each in tasks if each.parent not in steps))
+        file.dismiss_all_but((each.start, each.end) for each in tasks if each.parent not in steps)
 
     def _convert(self, file: File, edit: yaml.Editor, step: yaml.Node) -> None:
         if not is_bash_task(step):

@@ -1,10 +1,9 @@
-import re
-
-from codemods import CodemodsError, Decline, Edit, File, Retired, azure, param
+from codemods import Decline, Edit, File, Retired, azure, param
 from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
 from ._leg_lists import own_value, reads_of
+from ._names import check_name
 
 
 class FlattenLegs(azure.AzureRecipe):
@@ -18,8 +17,8 @@ class FlattenLegs(azure.AzureRecipe):
     name: str = param("A new name for it.", default="")
 
     def validate(self) -> None:
-        if self.name and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", self.name):
-            raise CodemodsError(f"{self.name!r} cannot name a parameter: use letters, digits and _")
+        if self.name:
+            check_name(self.name, "a parameter")
 
     def looks_for(self) -> str:
         return f"the parameter {self.parameter}"
@@ -45,12 +44,12 @@ class FlattenLegs(azure.AzureRecipe):
         if len(lists.children) != 1 or not isinstance(legs := lists.children[0], yaml.Sequence):
             raise Decline(f"{self.parameter} does not hold exactly one list")
         for scalar, read in reads_of(root, self.parameter):
-            if (read["key"] or "").lower() != legs.name.lower():
+            if read.path[2:3] != (legs.name.lower(),):
                 raise Decline(
                     f"this reads {self.parameter} in another way than for its list", line=scalar.line
                 )
-            text = f"parameters.{self.name}" if self.name else read["parameter"]
-            edit.edit_text(scalar, Edit(*read.span(), text))
+            text = f"parameters.{self.name}" if self.name else scalar.text[read.start : read.trees[1].end]
+            edit.edit_text(scalar, Edit(read.start, read.trees[2].end, text))
         kept = yaml.Fragment.of(legs)
         if any(each.text not in kept.text for each in yaml.comments_in(lists)):
             raise Decline("a comment on the list's name would have no place", "move it above the parameter")

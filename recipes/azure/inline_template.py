@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from codemods import CodemodsError, Decline, File, Recipe, Workspace, azure, param
 from codemods.azure.callers import calls_of
+from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.ownership import owns
 
 from ._refactoring.inlining import inline_template
@@ -68,7 +69,7 @@ def _matches(workspace: Workspace, template: str) -> list[str]:
 def _files_naming(template: File) -> Iterator[str]:
     """Those that call it, have its name in an argument, or call a template whose name is computed."""
     workspace, name = template.workspace, re.escape(posixpath.basename(template.path))
-    mention = re.compile(rf"^[^#\n]*(?:(?<![\w.-]){name}|template:.*\}}\}}[^/\n]*$)", re.MULTILINE)
+    mention = re.compile(rf"^[^#\n]*(?:(?<![\w.-]){name}|template:.*{BRACES.pattern}[^/\n]*$)", re.MULTILINE)
     for path in workspace.paths():
         try:
             is_other = path != template.path and owns(workspace, path)

@@ -3,17 +3,12 @@ from functools import partial
 from itertools import takewhile
 
 from codemods import CodemodsError, Decline, File, azure, param
-from codemods.azure.structure import is_directive
+from codemods.azure.structure import FIRST_KEYS, is_directive, loop_names
 from codemods.languages import yaml
+from codemods.languages.yaml.conditionals import chain_of
 
-from ._blocks import chain_of
 from ._same_step import does_the_same
 from ._steps import BesideStep, parts_of
-
-_STEP_KINDS = (
-    *("script", "bash", "pwsh", "powershell", "task", "template", "checkout"),
-    *("download", "downloadBuild", "getPackage", "publish", "reviewApp"),
-)
 
 
 class InsertStep(BesideStep):
@@ -81,7 +76,7 @@ class InsertStep(BesideStep):
         for name in filter(None, (step.text_at("name") for step in new.node.children)):
             if any(step.text_at("name").lower() == name.lower() for step in others):
                 raise Decline(f"the job has another step named {name}", "choose another name")
-            if "${{" not in name and any("each " in block.name for block in _blocks_around(anchor)):
+            if "${{" not in name and loop_names(_blocks_around(anchor)):
                 raise Decline(f"a loop would make several steps named {name}", "leave the name out")
         for other in _with_steps_of_templates(file, others):
             if any(does_the_same(file.workspace, step, other) for step in coming):
@@ -111,7 +106,7 @@ def _holds_steps(node: yaml.Node) -> bool:
     if isinstance(node, yaml.Sequence):
         return all(map(_holds_steps, node.children))
     return node.text.startswith("${{") or any(
-        each.name in _STEP_KINDS or each.name.startswith("${{") for each in node.children
+        each.name in FIRST_KEYS["steps"] or each.name.startswith("${{") for each in node.children
     )
 
 

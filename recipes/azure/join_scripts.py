@@ -33,7 +33,9 @@ class JoinScripts(ScriptRecipe):
         for steps in self.step_lists(file):
             for parent in dict.fromkeys(step.parent for step in steps if step.parent):
                 for is_chosen, run in groupby(parent.children, self._is_candidate):
-                    for group in self._groups(file, list(run)) if is_chosen else ():
+                    if not is_chosen:
+                        continue
+                    for group in self._groups(file, list(run)):
                         with yaml.change(file, f"Join {len(group)} scripts", group[0]) as edit:
                             self._join(edit, group)
 
@@ -65,7 +67,7 @@ class JoinScripts(ScriptRecipe):
             raise Decline("their conditions, environments or folders differ")
         if "variables" in step.text_at("condition"):
             raise Decline("the script before may set a variable that its condition reads")
-        if re.search(r"\$\(|\$\{\{", "".join(_comments(step))):
+        if any("$(" in comment or "${{" in comment for comment in _comments(step)):
             raise Decline("its comments would be expanded as a part of the script")
         between = re.findall(r"\n *(#.*)", file.text[group[-1].end : step.start])
         if any(line.rstrip() + "\n" not in _comments(step) for line in between):

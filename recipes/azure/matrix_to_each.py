@@ -1,9 +1,8 @@
-import re
-
-from codemods import CodemodsError, File
+from codemods import File
 
 from ._matrix.conversion import convert_matrices
 from ._matrix.options import MatrixOptions
+from ._names import check_name
 
 
 class MatrixToEach(MatrixOptions):
@@ -21,8 +20,7 @@ class MatrixToEach(MatrixOptions):
             *self.list_names.values(),
             *self.keys.values(),
         ):
-            if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-                raise CodemodsError(f"{name!r} is not a name: use letters, digits and _")
+            check_name(name, "a parameter, job, list or key")
 
     def looks_for(self) -> str:
         return "a job with a strategy"

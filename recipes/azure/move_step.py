@@ -1,8 +1,8 @@
 from codemods import Decline, File, param
 from codemods.azure.steps import is_step
 from codemods.languages import yaml
+from codemods.languages.yaml.conditionals import chain_of
 
-from ._blocks import chain_of
 from ._steps import STEP, BesideStep, check_one_step, parts_of, readers_of
 
 

@@ -1,9 +1,9 @@
-import re
-
-from codemods import CodemodsError, Decline, Edit, File, Retired, azure, param
+from codemods import Decline, Edit, File, Retired, azure, param
+from codemods.azure.expressions import reads_below, sole_expression
 from codemods.languages import yaml
 
 from ._leg_lists import own_value, reads_of
+from ._names import check_name
 
 
 class ParameterToLegKey(azure.AzureRecipe):
@@ -19,8 +19,7 @@ class ParameterToLegKey(azure.AzureRecipe):
 
     def validate(self) -> None:
         self.key = self.key or self.name
-        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", self.key):
-            raise CodemodsError(f"{self.key!r} cannot name a key: use letters, digits and _")
+        check_name(self.key, "a key")
 
     def looks_for(self) -> str:
         return f"the parameters {self.name} and {self.parameter}"
@@ -40,7 +39,7 @@ class ParameterToLegKey(azure.AzureRecipe):
             read_in: dict[yaml.Node, None] = {}
             for scalar, read in reads_of(root, self.name):
                 variable, legs = self._loop_around(scalar, lists)
-                edit.edit_text(scalar, Edit(*read.span("parameter"), f"{variable}.{self.key}"))
+                edit.edit_text(scalar, Edit(read.start, read.trees[1].end, f"{variable}.{self.key}"))
                 read_in[legs] = None
             self._check_legs_are_private(root)
             for leg in (leg for legs in read_in for leg in legs.children):
@@ -55,22 +54,23 @@ class ParameterToLegKey(azure.AzureRecipe):
 
     def _loop_around(self, scalar: yaml.Node, lists: yaml.Node) -> tuple[str, yaml.Node]:
         """The variable of the loop over legs that the scalar stands in, and those legs."""
-        loop = rf"\$\{{\{{\s*each\s+(\w+)\s+in\s+parameters\.{re.escape(self.parameter)}(?:\.(\w+))?\s*\}}\}}"
         for node in scalar.ancestors():
-            if found := re.fullmatch(loop, node.name, re.IGNORECASE):
-                legs = lists.get(found[2]) if found[2] else lists
+            loop = sole_expression(node.name)
+            if loop and loop.loop and loop.path[:2] == ("parameters", self.parameter.lower()):
+                named = (each for each in lists.children if (each.name.lower(),) == loop.path[2:])
+                legs = next(named, None) if loop.path[2:] else lists
                 if isinstance(legs, yaml.Sequence):
-                    return found[1], legs
+                    return loop.loop, legs
         raise Decline(f"{self.name} is read outside the loops over {self.parameter}", line=scalar.line)
 
     def _check_legs_are_private(self, root: yaml.Node) -> None:
         """What takes a whole leg, or looks for the key already, would see the new key."""
         for scalar, _ in reads_of(root, self.parameter):
-            loop = re.match(r"\$\{\{\s*each\s+(\w+)\s+in\s+[\w.]+\s*\}\}", scalar.text)
-            if not loop or not scalar.is_key or scalar.parent is None:
+            loop = sole_expression(scalar)
+            if not loop or not loop.loop or not loop.path or scalar.parent is None:
                 raise Decline(f"{self.parameter} is used other than in a loop", line=scalar.line)
-            sees_key = rf"\$\{{\{{[^}}]*(?<![\w.']){loop[1]}\b(?!\.(?!{self.key}\b)\w)"
-            if re.search(sees_key, scalar.parent.children[scalar.index].source, re.IGNORECASE):
+            reads = reads_below(scalar.parent.children[scalar.index], loop.loop)
+            if any(read.member.lower() in ("", self.key.lower()) for _, read in reads):
                 raise Decline(f"the loop uses whole legs, or reads their {self.key}", line=scalar.line)
 
 

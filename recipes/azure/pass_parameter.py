@@ -4,8 +4,7 @@ from codemods import CodemodsError, Decline, File, Regex, azure, param
 from codemods.azure.parameters import declares
 from codemods.azure.structure import is_directive, job_of
 from codemods.languages import yaml
-
-from ._blocks import chain_of
+from codemods.languages.yaml.conditionals import chain_of, keyword_of
 
 
 class PassParameter(azure.AzureRecipe):
@@ -79,9 +78,7 @@ class PassParameter(azure.AzureRecipe):
         if argument.name.lower() != self.name.lower() or block is None or not is_directive(block):
             return False
         chain = chain_of(block)
-        return "".join(chain[-1].name.split()) != "${{else}}" or not all(
-            each.get(argument.name) for each in chain
-        )
+        return keyword_of(chain[-1].name) != "else" or not all(each.get(argument.name) for each in chain)
 
     def _wanted(self, call: yaml.Node) -> bool:
         job = job_of(call)

@@ -3,9 +3,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from codemods import File, azure, param
+from codemods.azure.structure import default_of
 from codemods.languages import yaml
-
-from ._packages import default_of
 
 _SPECIFIER = re.compile(r"[<>=~!]")
 
@@ -34,8 +33,7 @@ class QuotePipSpecifiers(azure.AzureRecipe):
 
     def _lists(self, root: yaml.Node | None) -> Iterator[yaml.Node]:
         name = self.list_.lower()
-        declaration = azure.declared_parameters(root).get(name)
-        if default := declaration and default_of(declaration):
+        if default := default_of(azure.declared_parameters(root).get(name)):
             yield default
         for call in azure.template_calls(root):
             if arguments := call.get("parameters"):

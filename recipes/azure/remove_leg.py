@@ -1,12 +1,11 @@
 import re
 
 from codemods import Decline, File, Retired
-from codemods.azure.structure import is_directive
+from codemods.azure.structure import is_directive, key_of, scalars
 from codemods.languages import yaml
 
 from ._blocks import delete_all
 from ._legs import LegRecipe, check_leg_unread, legs_named
-from ._mentions import key_of, scalars
 
 
 class RemoveLeg(LegRecipe):

@@ -1,10 +1,10 @@
 import re
 
 from codemods import File, Retired
+from codemods.azure.structure import default_of
 from codemods.languages import yaml
 
-from ._mentions import dismiss_all_but
-from ._packages import PackageRecipe, check_not_indexed, default_of
+from ._packages import PackageRecipe, check_not_indexed
 
 
 class RemovePackage(PackageRecipe):
@@ -30,4 +30,4 @@ class RemovePackage(PackageRecipe):
                     if item.text.lower() == self.name.lower() and not item.key:
                         check_not_indexed(declaration)
                         edit.delete(item, keep_shared=True)
-        dismiss_all_but(file, [*defaults.values(), *self.arguments(root)])
+        file.dismiss_all_but((each.start, each.end) for each in (*defaults.values(), *self.arguments(root)))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from codemods import Decline, File, Retired, azure, param
 from codemods.azure.reads import related_files
 from codemods.azure.steps import is_step
+from codemods.azure.structure import scalars
 from codemods.languages import yaml
 
 from ._blocks import delete_all
-from ._mentions import dismiss_all_but, scalars
 from ._steps import STEP, StepRecipe, check_one_step, parts_of, readers_of, steps_anywhere, text_run_by
 
 _SETS_COMPUTED = re.compile(
@@ -48,7 +48,8 @@ class RemoveStep(StepRecipe):
                         edit.note("no step is left here")
                 for step in going:
                     file.dismiss(step.start, step.end)  # it is gone, or declined already
-        dismiss_all_but(file, steps_anywhere(yaml.read(file).root, self.step))
+        left = steps_anywhere(yaml.read(file).root, self.step)
+        file.dismiss_all_but((each.start, each.end) for each in left)
 
     def _going(self, steps: list[yaml.Node]) -> list[yaml.Node]:
         return [step for step in steps if is_step(step, self.step)]
@@ -73,7 +74,9 @@ def _downloads_from(file: File, step: yaml.Node) -> Iterator[yaml.Node]:
     names = {
         each.text.lower() for part in parts_of(file.workspace, step) for each in _artifacts(part, "publish")
     }
-    for root in (step.file.root, *related_files(file.workspace, file.path)) if names else ():
+    if not names:
+        return
+    for root in (step.file.root, *related_files(file.workspace, file.path)):
         yield from (each for each in _artifacts(root, "download") if each.text.lower() in names)
 
 

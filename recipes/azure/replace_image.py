@@ -1,19 +1,20 @@
 import re
 
 from codemods import CodemodsError, Decline, Edit, File, Retired, azure, param
+from codemods.azure.macros import FILLED_IN
 from codemods.azure.reads import related_files
+from codemods.azure.structure import key_of, scalars
 from codemods.azure.uses import ValueUse, uses_of
 from codemods.languages import yaml
 
 from ._blocks import delete_all
 from ._image_tests import ImageTest, image_test
 from ._legs import check_leg_unread
-from ._mentions import key_of, scalars
 
 # Shown names, a cache's keys, and ids, whose links the guard checks.
 _LABELS = ("displayName", "testRunTitle", "key", "restoreKeys", "job", "dependsOn")
 _NAMES_ARTIFACT = ("artifact", "artifactname")
-_ECHO = re.compile(r"""^\s*(?:echo|Write-Host)\s[^\n|>;&#`]*@[^\n|>;&`]*$""", re.MULTILINE | re.IGNORECASE)
+_ECHO = re.compile(r"\s*(?:echo|Write-Host)\s[^|>;&#`]*", re.IGNORECASE)
 
 
 class ReplaceImage(azure.AzureRecipe):
@@ -57,7 +58,7 @@ class ReplaceImage(azure.AzureRecipe):
     def _decline_pieces(self, file: File, root: yaml.Node | None) -> None:
         """As in `ubuntu-$(version)`, which never spells the image out."""
         for image in (each for each in scalars(root) if each.name == "vmImage"):
-            before, *others = re.split(r"\$\([^)]*\)|\$\{\{.*?\}\}", image.text.lower())
+            before, *others = FILLED_IN.sub("\0", image.text.lower()).split("\0")
             if len(others) == 1 and before + others[0]:
                 piece = re.fullmatch(f"{re.escape(before)}(.+){re.escape(others[0])}", self.old.lower())
                 if piece and _values(root, piece[1]):
@@ -98,7 +99,7 @@ class ReplaceImage(azure.AzureRecipe):
             if not test.spans_of(self.old) and test.answer(self.old) != test.answer(self.new):
                 raise _changes_answer(test)
             return test
-        if _is_pool(use) or key in _LABELS or _ECHO.search(use.masked) or _is_presence_test(use):
+        if _is_pool(use) or key in _LABELS or _is_echoed(use) or use.tests_presence:
             return None
         if key.lower() in _NAMES_ARTIFACT and not self._is_in_other_names(file):
             return None
@@ -171,8 +172,10 @@ def _is_pool(use: ValueUse) -> bool:
     return use.is_whole and (_is_vm_image(use.node) or use.node.name == "pool")
 
 
-def _is_presence_test(use: ValueUse) -> bool:
-    return re.fullmatch(r"\$\{\{\s*(?:else)?if\s+(?:@|not\(\s*@\s*\))\s*\}\}", use.masked) is not None
+def _is_echoed(use: ValueUse) -> bool:
+    before = use.node.text[: use.start].rpartition("\n")[2]
+    after = use.node.text[use.end :].partition("\n")[0]
+    return _ECHO.fullmatch(before) is not None and not re.search(r"[|>;&`]", after)
 
 
 def _changes_answer(test: ImageTest) -> Decline:

@@ -1,7 +1,7 @@
-from codemods import File, Retired, azure
+from codemods import File, Retired
+from codemods.azure.structure import is_directive, scalars
 from codemods.languages import yaml
 
-from ._mentions import dismiss_all_but
 from ._scripts import INPUTS, STEP_KEYS, ScriptRecipe, check_keys, is_bash_task, script_of
 
 
@@ -31,12 +31,11 @@ class ScriptToBashTask(ScriptRecipe):
         for script in filter(self.is_chosen, seen):
             with yaml.change(file, "Use the Bash task", script) as edit:
                 self._convert(file, edit, script)
-        root = yaml.read(file).root
-        others = (
-            each for node in (root.walk() if root else ()) if not node.key for each in azure.entries(node)
+        keys = (
+            each for each in scalars(yaml.read(file).root) if each.is_key and each.text in ("script", "bash")
         )
-        left = (each for each in others if each.name in ("script", "bash") and each not in seen)
-        dismiss_all_but(file, (each.key for each in left if each.key))
+        handled = {script.key for script in seen}
+        file.dismiss_all_but((key.start, key.end) for key in keys if _is_a_steps(key) and key not in handled)
 
     def _convert(self, file: File, edit: yaml.Editor, script: yaml.Node) -> None:
         step = next(script.ancestors())
@@ -53,3 +52,8 @@ class ScriptToBashTask(ScriptRecipe):
             edit.delete(each)
         edit.insert(step, yaml.Fragment("task: Bash@3"), before=step.children[0])
         edit.insert(step, inputs.entry("inputs"))
+
+
+def _is_a_steps(key: yaml.Node) -> bool:
+    """Whether the key stands in a list's item, at any depth of `${{ if }}`."""
+    return not next(each for each in key.ancestors() if not is_directive(each)).key

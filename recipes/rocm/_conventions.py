@@ -3,15 +3,21 @@
 import re
 
 from codemods import Decline, Workspace
+from codemods.azure.expressions import reads_in
 from codemods.languages import yaml
 
 COMPONENTS = "**/.azuredevops/components/*.yml"
 STEPS = "**/.azuredevops/templates/steps/"
-TEST_JOB = r"_testing$|_test_\$\{\{"
+TEST_JOB = r"_testing$|_test_\$"
 
 
 def is_test_job(job: yaml.Node) -> bool:
     return re.search(TEST_JOB, job.text_at("job")) is not None
+
+
+def id_reads(job: yaml.Node, key: str) -> bool:
+    """Whether the job's id holds this key of its leg."""
+    return any(read.path == ("job", key) for read in reads_in(job.text_at("job")))
 
 
 def require_template(workspace: Workspace, name: str) -> None:

@@ -13,7 +13,7 @@ APT_TOOL = (
     r"(?:(?<![\w/.-])|(?<=/bin/))(?:apt(?:-[\w-]+|itude)?|add-apt-repository|dpkg(?:-[\w-]+)?|snap)(?![\w/.-])"
     r"|/etc/apt/"
 )
-NAME_OF_APT = r"packageManager, 'apt'(?:, 'apt-get')?"  # in an expression, where it runs nothing
+NAME_OF_APT = r"packageManager(?:'\])?, 'apt'(?:, 'apt-get')?"  # in an expression, where it runs nothing
 IMAGE_TEMPLATE = "docker-container.yml"  # it writes a Dockerfile for BUILT_ON
 _SAYS_ONLY = re.compile(r"\s*(?:#|echo (?:[^|;&>`$]|\$\w)*$)")
 # dnf takes the same words.

@@ -3,7 +3,9 @@
 import re
 
 from codemods import Decline, Edit, File, azure
+from codemods.azure.macros import FILLED_IN
 from codemods.languages import yaml
+from codemods.languages.yaml.conditionals import keyword_of
 
 from ._systems import BUILT_ON, Scope, SystemsStep, is_limited
 
@@ -74,7 +76,7 @@ def _prefix_keys(edit: yaml.Editor, step: yaml.Node, system: str) -> None:
         raise Decline("the cache's key cannot be found", "add the system to it by hand")
     for keys in _inputs(step, "key", "restoreKeys"):
         for key in re.finditer(r"\S.*", keys.text):
-            if keys.name != "key" and re.fullmatch(r"\$\{\{[^}]*\}\}|\$\([^)]*\)", key[0]):
+            if keys.name != "key" and FILLED_IN.sub("", key[0], count=1) == "":
                 raise Decline("the cache's restore keys are computed", "add the system to each by hand")
             if system not in key[0]:
                 edit.edit_text(keys, Edit(key.start(), key.start(), f"{system} | "))
@@ -111,5 +113,5 @@ def _filter_files(edit: yaml.Editor, call: yaml.Node, system: str) -> None:
     branch = filters[-1].parent if filters else None
     if arguments is None or branch is None:
         azure.pass_argument(edit, call, "fileFilter", system)
-    elif branch is not arguments and "else }}" not in branch.name:
+    elif branch is not arguments and keyword_of(branch.name) != "else":
         edit.insert(arguments, yaml.Fragment.of({"${{ else }}": {"fileFilter": system}}), after=branch)

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from codemods import Decline, File, Recipe, Workspace, azure
 from codemods.azure.callers import calls_of
+from codemods.azure.expressions import reads_below, sole_expression
 from codemods.azure.parameters import declares
+from codemods.azure.structure import default_of
 from codemods.languages import yaml
 
 from ._systems import INSTALLS, is_limited
@@ -48,8 +50,7 @@ class InstallWithDnf(Recipe):
         wanted = [package for call in _calls(file) for package in _packages(file, call)]
         names = {each.text: self._known[each.text] for each in wanted if each.text in self._known}
         names = dict(sorted({**names, **self._given}.items()))
-        declaration = azure.declared_parameters(root).get(_TABLE.lower())
-        table = declaration and (declaration if declaration.key else declaration.get("default"))
+        table = default_of(azure.declared_parameters(root).get(_TABLE.lower()))
         with yaml.change(file, "Install with dnf", steps) as edit:
             if not declares(root, "aptPackages"):
                 raise Decline("the template has no aptPackages", "write the steps for dnf by hand")
@@ -57,7 +58,9 @@ class InstallWithDnf(Recipe):
                 self._extend(edit, table, names)
             else:
                 azure.declare_parameter(edit, file.workspace, root, _TABLE, "object", names, comment=_COMMENT)
-                installs = [item for item in steps.children if "parameters.aptPackages" in item.source]
+                installs = [
+                    item for item in steps.children if any(reads_below(item, "parameters", "aptPackages"))
+                ]
                 edit.insert(steps, yaml.Fragment(_STEPS), after=installs[-1] if installs else None)
         for package in dict.fromkeys(wanted):
             if package.text not in names and not (table and table.get(package.text)):
@@ -90,7 +93,8 @@ def _packages(file: File, call: yaml.Node) -> Iterator[yaml.Node]:
 
 def _lists(workspace: Workspace, argument: yaml.Node) -> list[yaml.Node]:
     """The argument or, if it hands on a parameter, that one's default and what callers give for it."""
-    name = "".join(argument.text.split()).lower().removeprefix("${{parameters.").removesuffix("}}")
+    whole = sole_expression(argument)
+    name = whole.member("parameters") if whole else ""
     declaration = azure.declared_parameters(argument.file.root).get(name)
     if declaration is None:
         return [argument]
@@ -98,5 +102,5 @@ def _lists(workspace: Workspace, argument: yaml.Node) -> list[yaml.Node]:
     given = [
         each for call in calls for each in azure.entries(call.get("parameters")) if each.name.lower() == name
     ]
-    default = declaration if declaration.key else declaration.get("default")
+    default = default_of(declaration)
     return [default, *given] if default else given

@@ -4,6 +4,8 @@ import re
 from os.path import commonprefix
 
 from codemods import Decline, Edit, File, azure
+from codemods.azure.expressions import reads_below
+from codemods.azure.structure import loop_names
 from codemods.languages import yaml
 
 from ._conventions import is_test_job
@@ -26,7 +28,7 @@ class LoopOverSystems(SystemsStep):
                 self._edit_job(edit, job, stem, jobs)
             edited, wrapping = edit.result(root.file), yaml.Editor()
             for old, new in zip(jobs, azure.jobs(edited.root), strict=True):
-                if not _loop_of(old):
+                if not _is_in_loop(old):
                     wrapping.wrap([new], "${{ each job in parameters.jobMatrix.buildJobs }}")
             file.edit(change, Edit(0, len(file.text), wrapping.result(edited).text))
 
@@ -70,11 +72,7 @@ class LoopOverSystems(SystemsStep):
         edit.set_text(job.children[0], ids[job.text_at("job")])
         needs = job.get("dependsOn")
         for need in (node for node in (needs.walk() if needs else ()) if node.text):
-            if need.text not in ids or any(
-                each.name.startswith("${{ each")
-                for each in need.ancestors()
-                if needs and each.start >= needs.start
-            ):
+            if need.text not in ids or loop_names(each for each in need.ancestors() if not each.holds(job)):
                 raise Decline(
                     f"the job waits for {need.text}, which is not one leg of this file", line=need.line
                 )
@@ -104,22 +102,22 @@ def _flow(values: dict[str, str]) -> yaml.Fragment:
     return yaml.Fragment("{ " + ", ".join(f"{key}: {value}" for key, value in values.items()) + " }")
 
 
-def _loop_of(job: yaml.Node) -> str:
-    return next((each.name for each in job.ancestors() if each.name.startswith("${{ each job ")), "")
+def _is_in_loop(job: yaml.Node) -> bool:
+    return "job" in loop_names(job.ancestors())
 
 
 def _stem_of(jobs: list[yaml.Node]) -> str:
     """The part that the jobs' ids share. Raises Decline for a component that is not in the expected shape."""
     if any(job.get("strategy") for job in jobs):
         raise Decline("the component still has a matrix", "run rocm.modernize first")
-    if any("job.os" in node.name + node.text for job in jobs for node in job.walk()):
+    if any(any(reads_below(job, "job", "os")) for job in jobs):
         raise Decline("its jobs read job.os, but their ids do not hold it", "migrate it by hand")
     builds = [job for job in jobs if not is_test_job(job)]
-    if len({bool(_loop_of(job)) for job in builds}) != 1 or any(
-        not _loop_of(job) for job in jobs if is_test_job(job)
+    if len({_is_in_loop(job) for job in builds}) != 1 or any(
+        not _is_in_loop(job) for job in jobs if is_test_job(job)
     ):
         raise Decline("its jobs are not builds and tests in the usual loops", "migrate it by hand")
-    stems = [re.sub(r"_(?:build|test)_\$\{\{.*|_build$", "", job.text_at("job")) for job in jobs]
+    stems = [re.sub(r"_(?:build|test)_\$.*|_build$", "", job.text_at("job")) for job in jobs]
     if not (stem := commonprefix(stems).rstrip("_")):
         raise Decline("its jobs' ids share no name", "migrate it by hand")
     return stem

@@ -1,14 +1,15 @@
 """What the steps of rocm.multi-os share: the systems, and how a list of steps learns which it runs on."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemods import File, Recipe, azure
+from codemods.azure.compiler.expressions import Call, Expression, Lookup, Name
+from codemods.azure.expressions import sole_expression
 from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
-from ._conventions import is_test_job
+from ._conventions import id_reads, is_test_job
 
 BUILT_ON = "ubuntu2204"  # what the templates were written for
 INSTALLS = "dependencies-other.yml"
@@ -53,13 +54,22 @@ class SystemsStep(Recipe):
 
 
 def runs_by_system(job: yaml.Node) -> bool:
-    return "${{ job.os }}" in job.text_at("job")
+    return id_reads(job, "os")
 
 
 def is_limited(node: yaml.Node) -> bool:
     """Whether it stands under a test for one system or package manager."""
-    test = re.compile(r"\$\{\{\s*(?:else)?if\s+(?:and\(\s*)?eq\(\s*\w+\.(?:os|packageManager)\s*,")
-    return any(test.match(each.name) for each in node.ancestors())
+    tests = (sole_expression(each.name) for each in node.ancestors())
+    return any(test.keyword in ("if", "elseif") and _limits(test.tree) for test in tests if test)
+
+
+def _limits(test: Expression | None) -> bool:
+    match test:
+        case Call("and", clauses):
+            return any(map(_limits, clauses))
+        case Call("eq", (Lookup(Name(), key="os" | "packagemanager"), _)):
+            return True
+    return False
 
 
 def limit(file: File, steps: list[yaml.Node], key: str) -> None:

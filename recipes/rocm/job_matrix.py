@@ -10,7 +10,7 @@ from codemods.languages import yaml
 
 from ..azure._matrix.conversion import convert_matrices
 from ..azure._matrix.options import MatrixOptions
-from ._conventions import COMPONENTS, STEPS, is_test_job
+from ._conventions import COMPONENTS, STEPS, id_reads, is_test_job
 
 _TARGET = "JOB_GPU_TARGET"
 _KEYS = {_TARGET: "target", "TEST_CONF_DIR": "confDir"}
@@ -84,7 +84,7 @@ class _TestPerTarget(Recipe):
             if (
                 condition
                 and is_test_job(job)
-                and "job.target" in job.text_at("job")
+                and id_reads(job, "target")
                 and _TEST_SWITCH.search(condition.text)
             ):
                 text = _TEST_SWITCH.sub(r"variables['\1_${{ upper(job.target) }}_TESTS']", condition.text)
@@ -137,5 +137,5 @@ def _target_of(call: yaml.Node) -> str | None:
     block = job.get("variables")
     values = [item.text_at("value") for item in azure.items(block) if item.text_at("name") == _TARGET]
     # Where the variable is gone already, the argument is all that there is.
-    dropped = call.text_at("parameters", "gpuTarget") if "job.target" in job.text_at("job") else ""
+    dropped = call.text_at("parameters", "gpuTarget") if id_reads(job, "target") else ""
     return values[-1] if values else (block and block.text_at(_TARGET)) or dropped

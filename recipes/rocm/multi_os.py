@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from codemods import CodemodsError, File, Retired, Use, Workspace, azure, param
+from codemods.azure.expressions import reads_in
 from codemods.languages import yaml
 
 from ._conventions import COMPONENTS, STEPS, require_template
@@ -94,20 +95,15 @@ class _ListWhatIsLeft(SystemsStep):
         if root and is_in_use(file):
             shared = [root]
         parts = (part for each in shared for part in each.children if part.name in ("variables", "steps"))
-        position = 0
-        for node in (
-            node for part in parts for node in part.walk() if node.text and node.name != "displayName"
-        ):
-            if not is_limited(node):
-                file.dismiss(position, node.start)
-                position = node.end
-            elif re.search(_RELEASE, node.text) and self._runs_on_another_release(node):
+        texts = [node for part in parts for node in part.walk() if node.text and node.name != "displayName"]
+        for node in filter(is_limited, texts):
+            if re.search(_RELEASE, node.text) and self._runs_on_another_release(node):
                 file.decline(
                     node.line, "this step is for Ubuntu 22.04, and other apt systems run it", _ADVICE
                 )
-        file.dismiss(position, len(file.text))
+        file.dismiss_all_but((node.start, node.end) for node in texts if not is_limited(node))
 
     def _runs_on_another_release(self, node: yaml.Node) -> bool:
         others = [manager for name, manager in self.systems.managers.items() if name != BUILT_ON]
         tests = " ".join(each.name for each in node.ancestors())
-        return "apt" in others and "'apt'" in tests and ".os," not in tests
+        return "apt" in others and "'apt'" in tests and all(read.path[-1] != "os" for read in reads_in(tests))

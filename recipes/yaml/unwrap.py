@@ -1,12 +1,10 @@
-import re
-
 from codemods import Decline
+from codemods.azure.expressions import reads_below
+from codemods.azure.structure import loop_names
 from codemods.languages import yaml
+from codemods.languages.yaml.conditionals import chain_of
 
 from ._base import PathRecipe
-
-_ELSE = re.compile(r"\$\{\{\s*else")
-_EACH = re.compile(r"\$\{\{\s*each\s+(\w+)")
 
 
 class Unwrap(PathRecipe):
@@ -14,15 +12,8 @@ class Unwrap(PathRecipe):
 
     def edit(self, edit: yaml.Editor, node: yaml.Node) -> None:
         holder = node.parent if isinstance(node, yaml.Sequence) and node.parent else node
-        siblings = holder.parent.children if holder.parent else []
-        keys = [
-            each.key or next(iter(each.children), each).key
-            for each in siblings[holder.index : holder.index + 2]
-        ]
-        if any(key and _ELSE.match(key.text) for key in keys):
+        if len(chain_of(holder)) > 1:
             raise Decline("it is one branch among several", "delete the other branches first")
-        if (loop := _EACH.match(node.name)) and re.search(
-            rf"(?s)\$\{{\{{(?:(?!\}}\}}).)*\b{loop[1]}\b", node.source
-        ):
+        if any(any(reads_below(node, name)) for name in loop_names([node])):
             raise Decline("what stands under it uses the loop's variable", "replace those uses first")
         edit.unwrap(node)

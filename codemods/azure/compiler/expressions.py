@@ -75,8 +75,7 @@ def parse(text: str) -> Expression:
 
 def parse_parts(text: str, start: int, end: int) -> Iterator[Expression]:
     """The tree of `text[start:end]`. Where that is malformed, the trees of the parts that can be read."""
-    while text[start:end].strip():
-        parser = _Parser(text, start, end)
+    while (parser := _Parser(text, start, end)).token.lastgroup:
         first = parser.token
         try:
             tree = parser.expression(0)

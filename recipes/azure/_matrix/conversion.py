@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from codemods.azure.arguments import argument_of
 from codemods.azure.callers import calls_of, is_started
+from codemods.azure.expressions import reads_below
 from codemods.azure.parameters import declare_parameter
-from codemods.azure.references import rename_job
-from codemods.azure.structure import declared_parameters, entries, jobs
+from codemods.azure.renaming import job_references
+from codemods.azure.structure import argument_of, declared_parameters, default_of, entries, jobs
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.model.edits import Edit
@@ -15,7 +15,7 @@ from codemods.model.errors import Decline
 from codemods.model.file import File
 from codemods.model.workspace import Workspace
 
-from . import naming
+from .._names import unused
 from .entries import leg_list
 from .jobs import edit_job, with_jobs
 from .legs import holders, read_matrix, strategy_of
@@ -104,18 +104,19 @@ class _Conversion:
     def _choose_parameter(self) -> tuple[str, yaml.Node | None]:
         """The parameter's name, and its default if that can take more lists."""
         name, declared = self._options.parameter, declared_parameters(self._root)
-        existing = declared.get(name.lower())
-        lists = existing and (existing if existing.key else existing.get("default"))
+        lists = default_of(declared.get(name.lower()))
         # An argument replaces the whole default, and so would lack the new list.
         passed = any(
             each.name.lower() == name.lower()
             for call in self._calls
             for each in entries(call.get("parameters"))
         )
-        looped = re.search(rf"parameters\.{re.escape(name)}\b(?!\.\w)", self._file.text, re.IGNORECASE)
+        looped = any(
+            read.path[2:3] in ((), ("*",)) for _, read in reads_below(self._root, "parameters", name)
+        )
         if isinstance(lists, yaml.Mapping) and lists.children and not passed and not looped:
             return name, lists
-        return naming.unused(name, [*declared, name] if passed or looped else declared), None
+        return unused(name, [*declared, name] if passed or looped else declared), None
 
     def _check_callers(self, job: yaml.Node) -> None:
         if self._calls or not job.text_at("job") or self._options.accept_unknown_callers:
@@ -136,7 +137,10 @@ class _Conversion:
         for job in all_jobs:
             new_id = self._options.job_names.get(job.text_at("job"))
             if new_id and not strategy_of(job):
-                rename_job(edit, self._workspace, job, new_id)
+                renamed = job_references(self._workspace, job, new_id)
+                edit.set_text(renamed.definition, new_id)
+                for node, start, end in renamed.references:
+                    edit.edit_text(node, Edit(start, end, new_id))
         lists = yaml.Fragment("".join(leg_list(loop, labelled=self._options.label_legs) for loop in loops))
         if self._lists:
             edit.insert(self._lists, lists)
@@ -167,12 +171,13 @@ class _Conversion:
                 after.put(path, draft.base, draft.combine([draft]))
         differences = list(differences_made(self._workspace, after, list({self._file.path, *edit.drafts})))
         # No option accepts these, whichever difference comes first.
-        for fault in (each for each in differences if each.topic.startswith(BROKEN)):
+        if fault := next((each for each in differences if each.topic.startswith(BROKEN)), None):
             when = f" when {fault.when}" if fault.when else ""
             cause = fault.topic.removeprefix(BROKEN)
             raise Decline(f"{fault.pipeline} would no longer compile{when}{cause}", "keep the matrix")
-        for difference in () if self._options.accept_differences else differences:
-            where = ": ".join(filter(None, (difference.pipeline, difference.job, difference.topic)))
+        if differences and not self._options.accept_differences:
+            first = differences[0]
+            where = ": ".join(filter(None, (first.pipeline, first.job, first.topic)))
             raise Decline(
                 f"the loop would not mean the same: {where}",
                 "keep the matrix, or pass accept-differences=true",

@@ -7,7 +7,7 @@ from codemods.languages import yaml
 from codemods.languages.yaml.layout import comments_start, opens_line, style_at
 from codemods.languages.yaml.quoting import quote
 
-from .legs import Leg
+from .legs import MatrixLeg
 from .loop import Loop
 
 
@@ -55,7 +55,7 @@ def _spelled(value: yaml.Node, text: str) -> str:
     return quote(text)
 
 
-def _heading(loop: Loop, leg: Leg, labelled: bool) -> list[str]:
+def _heading(loop: Loop, leg: MatrixLeg, labelled: bool) -> list[str]:
     """The lines that say which leg it is."""
     lines = []
     if labelled and leg.name.lower() not in map(str.lower, loop.keys.values()):
@@ -67,7 +67,7 @@ def _heading(loop: Loop, leg: Leg, labelled: bool) -> list[str]:
     return lines
 
 
-def _leg_lines(loop: Loop, leg: Leg, comments: _Comments, labelled: bool) -> Iterator[str]:
+def _leg_lines(loop: Loop, leg: MatrixLeg, comments: _Comments, labelled: bool) -> Iterator[str]:
     above, beside = comments.take(leg.node.line)
     heading = _heading(loop, leg, labelled)
     if heading:

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from codemods.azure.references import check_free, references_to
+from codemods.azure.references import Mention, check_free, references_to
 from codemods.azure.structure import entries, job_of
 from codemods.languages import yaml
+from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
 
-from . import naming
-from .loop import Loop, loop_names
+from .._names import unused
+from .loop import Loop, loops_near
 from .options import MatrixOptions
 from .variables import VariableEdits
 
@@ -39,16 +40,33 @@ def edit_job(
     for new_id in loop.ids.values():
         check_free(job, new_id)
     notes = VariableEdits(edit, workspace, loop, options).notes
-    references = references_to(workspace, job, loop.ids)
-    for scalar, change in references.texts:
-        edit.edit_text(scalar, change)
-    for name in references.names:
-        _follow(edit, name, loop, others, options)
+    for mention in references_to(workspace, job):
+        if mention.kind == "dependency":
+            _follow(edit, mention.node, loop, others, options)
+        else:
+            edit.edit_text(mention.node, *_naming_legs(mention, loop.ids))
     if options.keep_shown_names:
         _keep_shown_name(edit, loop)
     edit.set_text(job.get("job") or job, f"{loop.stem}_{loop.suffix()}")
     edit.delete(loop.matrix.strategy, comments_below=True)
     return notes
+
+
+def _naming_legs(mention: Mention, ids: dict[str, str]) -> list[Edit]:
+    """Make an expression that read the matrix read its jobs. `ids` has the new id of each leg."""
+    kind, node, start, end, (output_start, output_end) = mention
+    where, advice = f"{node.file.path}:{node.line}", "rewrite that expression first"
+    if kind == "argument":
+        raise Decline(f"{where} passes the id {node.text} to a template", "rename the job there by hand")
+    if kind == "result" and len(ids) > 1:
+        raise Decline(f"{where} reads the result of the whole matrix, which no single job will have", advice)
+    if kind != "output":
+        return [Edit(start, end, "', '".join(ids.values()))]
+    output = node.text[output_start:output_end]
+    for leg, new in ids.items():
+        if output.lower().startswith(f"{leg.lower()}."):
+            return [Edit(start, end, new), Edit(output_start, output_start + len(leg) + 1, "")]
+    raise Decline(f"{where} reads the output {output}, which names no leg", advice)
 
 
 def _keep_shown_name(edit: yaml.Editor, loop: Loop) -> None:
@@ -73,8 +91,8 @@ def _follow(
     new: list[object] = list(loop.ids.values())
     if name.file.path == loop.matrix.job.file.path and not name.in_flow:
         job = job_of(name) or name
-        taken = {*loop_names(job), *([waiting.item] if waiting else [])}
-        item = "job" if "job" not in taken else naming.unused("dependency", taken)
+        taken = {*loops_near(job), *([waiting.item] if waiting else [])}
+        item = "job" if "job" not in taken else unused("dependency", taken)
         new = [{f"${{{{ each {item} in {loop.source} }}}}": [f"{loop.stem}_{loop.suffix(item)}"]}]
     if name.key or name.parent is None:
         edit.set(name, new)

@@ -1,19 +1,16 @@
 """Reading a matrix, and refusing the kinds that have no loop to match."""
 
-import re
 from dataclasses import dataclass
 
-from codemods.azure.arguments import argument_of
-from codemods.azure.structure import entries, is_directive, jobs
+from codemods.azure.structure import argument_of, entries, is_directive, jobs
 from codemods.languages import yaml
 from codemods.model.errors import Decline
 
-VARIABLE_READ = re.compile(r"\$\{\{\s*variables(?:\.(\w+)|\[\s*'([^']*)'\s*\])\s*\}\}")
 _KEEP = "keep the matrix"
 
 
 @dataclass
-class Leg:
+class MatrixLeg:
     node: yaml.Node
     values: dict[str, yaml.Node]  # by lower-case name
 
@@ -26,7 +23,7 @@ class Leg:
 class Matrix:
     job: yaml.Node
     strategy: yaml.Node
-    legs: list[Leg]
+    legs: list[MatrixLeg]
     variables: dict[str, str]  # each one's spelling, by lower-case name
 
     def values_of(self, variable: str) -> list[str] | None:
@@ -57,7 +54,7 @@ def read_matrix(job: yaml.Node) -> Matrix | None:
         raise Decline("the matrix is an argument of a template", _KEEP)
     names = {entry.name for entry in entries(strategy)}
     if job.get("deployment"):
-        raise Decline("a deployment's strategy has no legs to loop over", _KEEP.replace("matrix", "strategy"))
+        raise Decline("a deployment's strategy has no legs to loop over", "keep the strategy")
     if "parallel" in names:
         raise Decline("`parallel` slices one job, which a loop cannot do", "keep the strategy")
     matrix = strategy.get("matrix")
@@ -65,6 +62,17 @@ def read_matrix(job: yaml.Node) -> Matrix | None:
         return None
     if strategy.parent is not job or matrix is None or any(map(is_directive, strategy.children)):
         raise Decline("the strategy is built by `${{ }}`, so its legs are not fixed", _KEEP)
+    _check_written_out(matrix)
+    if job.in_flow or any(isinstance(node, yaml.Alias) or node.anchor for node in job.walk()):
+        raise Decline("the job is written in flow style or with anchors", "write it out in block style")
+    _check_limit(strategy, len(matrix.children))
+    legs = [_leg(node) for node in matrix.children]
+    variables = {name: value.name for leg in reversed(legs) for name, value in leg.values.items()}
+    order = dict.fromkeys(name for leg in legs for name in leg.values)
+    return Matrix(job, strategy, legs, {name: variables[name] for name in order})
+
+
+def _check_written_out(matrix: yaml.Node) -> None:
     if matrix.text.lstrip().startswith("$["):
         raise Decline("the matrix is made at run time, by `$[ ]`", _KEEP)
     if "${{" in matrix.text or any("${{" in leg.name or "${{" in leg.text for leg in matrix.children):
@@ -73,13 +81,6 @@ def read_matrix(job: yaml.Node) -> Matrix | None:
         raise Decline(
             "the matrix has no legs: it runs one job, and an empty loop runs none", "delete the strategy"
         )
-    if job.in_flow or any(isinstance(node, yaml.Alias) or node.anchor for node in job.walk()):
-        raise Decline("the job is written in flow style or with anchors", "write it out in block style")
-    _check_limit(strategy, len(matrix.children))
-    legs = [_leg(node) for node in matrix.children]
-    variables = {name: value.name for leg in reversed(legs) for name, value in leg.values.items()}
-    order = dict.fromkeys(name for leg in legs for name in leg.values)
-    return Matrix(job, strategy, legs, {name: variables[name] for name in order})
 
 
 def _check_limit(strategy: yaml.Node, legs: int) -> None:
@@ -91,7 +92,7 @@ def _check_limit(strategy: yaml.Node, legs: int) -> None:
             raise Decline(f"the strategy has the key {entry.name}, which a loop cannot keep", line=entry.line)
 
 
-def _leg(node: yaml.Node) -> Leg:
+def _leg(node: yaml.Node) -> MatrixLeg:
     if not isinstance(node, yaml.Mapping) and node.source:
         raise Decline(f"the leg {node.name} is not a mapping of variables", line=node.line)
     values: dict[str, yaml.Node] = {}
@@ -109,4 +110,4 @@ def _leg(node: yaml.Node) -> Leg:
         else:
             continue
         raise Decline(reason, _KEEP, line=value.line)
-    return Leg(node, values)
+    return MatrixLeg(node, values)

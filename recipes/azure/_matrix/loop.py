@@ -1,22 +1,24 @@
 """The loop that one matrix becomes: its names, and what each leg's entry in the parameter holds."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from codemods.azure.compiler.expressions import BRACES
+from codemods.azure.expressions import sole_expression
 from codemods.azure.macros import FILLED_IN
+from codemods.azure.structure import loop_names
 from codemods.azure.templates import static_variables, substitute_variables
 from codemods.languages import yaml
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
 
+from .._names import unused
 from . import naming
-from .legs import VARIABLE_READ, Leg, Matrix
+from .legs import Matrix, MatrixLeg
 from .options import MatrixOptions
 
 # A leg with one of these keys would be taken for a job or a call by whoever reads the parameter.
 _RESERVED = ("name", "id", "job", "deployment", "stage", "template", "variables", "dependsOn", "strategy")
-_LOOP_NAME = re.compile(r"\$\{\{\s*each\s+(\w+)\s+in\b")
 
 
 @dataclass
@@ -58,31 +60,32 @@ class Loop:
             return f"${{{{ replace({item or self.item}.{self.name_key}, '{self.cleaned}', '_') }}}}"
         return self.read("id" if self.own_id else self.name_key, item)
 
-    def entry_value(self, leg: Leg, variable: str) -> str:
+    def entry_value(self, leg: MatrixLeg, variable: str) -> str:
         """What the parameter holds, which for an expression is the name of the variable that it reads."""
         text = leg.values[variable].text
-        found = VARIABLE_READ.fullmatch(text)
-        return found[1] or found[2] if found else text
+        return _variable_read(text) or text
 
 
-def loop_names(job: yaml.Node) -> set[str]:
+def _variable_read(text: str) -> str:
+    """The name as it is spelled, if the text is `${{ variables.NAME }}` and no more."""
+    whole = sole_expression(text)
+    return whole.reads[0].member if whole and whole.member("variables") else ""
+
+
+def loops_near(job: yaml.Node) -> set[str]:
     """The names of the loops around and inside a job."""
-    around = "".join(node.name for node in job.ancestors())
-    return {name.lower() for name in _LOOP_NAME.findall(around + job.source)}
+    return loop_names((*job.ancestors(), *job.walk()))
 
 
 def plan_loop(
     workspace: Workspace, matrix: Matrix, options: MatrixOptions, parameter: str, lists: Collection[str]
 ) -> Loop:
     job, old = matrix.job, matrix.job.text_at("job")
-    taken = loop_names(job)
-    loop = Loop(matrix, "job" if "job" not in taken else naming.unused("leg", taken), parameter)
+    taken = loops_near(job)
+    loop = Loop(matrix, "job" if "job" not in taken else unused("leg", taken), parameter)
     loop.stem = options.job_names.get(old) or old or _invented_id(job)
-    wanted = (
-        options.list_names.get(old)
-        or naming.camel(re.sub(r"\$\{\{.*?\}\}", "", loop.stem), "matrix") + "Jobs"
-    )
-    loop.list_name = naming.unused(wanted, lists)
+    wanted = options.list_names.get(old) or naming.camel(BRACES.sub("", loop.stem), "matrix") + "Jobs"
+    loop.list_name = unused(wanted, lists)
     _plan_keys(loop, options)
     _plan_derived(workspace, loop, options)
     _plan_expressions(loop)
@@ -102,7 +105,7 @@ def _plan_keys(loop: Loop, options: MatrixOptions) -> None:
             key = chosen.get(name) or naming.camel(spelling, "value")
             if key in _RESERVED:
                 key += "Value"
-            loop.keys[name] = naming.unused(key, loop.keys.values())
+            loop.keys[name] = unused(key, loop.keys.values())
             loop.expressions[name] = loop.read(loop.keys[name])
 
 
@@ -132,8 +135,8 @@ def _plan_expressions(loop: Loop) -> None:
         if name in loop.keys and len({value.text for value in values}) == 1:
             del loop.keys[name]
             loop.expressions[name] = found.text
-        elif name in loop.keys and all(VARIABLE_READ.fullmatch(value.text) for value in values):
-            loop.keys[name] = naming.unused(loop.keys[name] + "Variable", loop.keys.values())
+        elif name in loop.keys and all(_variable_read(value.text) for value in values):
+            loop.keys[name] = unused(loop.keys[name] + "Variable", loop.keys.values())
             loop.expressions[name] = f"${{{{ variables[{loop.item}.{loop.keys[name]}] }}}}"
         else:
             reason = f"{spelling} holds `${{{{ }}}}` in some legs, and a parameter's default must be literal"

@@ -16,12 +16,6 @@ def camel(text: str, fallback: str) -> str:
     return re.sub(r"^[A-Z]+?(?=[A-Z][a-z]|[^A-Z]|$)", lambda found: found[0].lower(), name) or fallback
 
 
-def unused(name: str, taken: Collection[str]) -> str:
-    lowered = {each.lower() for each in taken}
-    numbered = (f"{name}{number if number > 1 else ''}" for number in range(1, len(lowered) + 2))
-    return next(each for each in numbered if each.lower() not in lowered)
-
-
 def as_id(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9_]+", "_", text.replace("+", "p")).strip("_")
 

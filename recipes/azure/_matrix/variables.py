@@ -1,19 +1,20 @@
 """What becomes of a matrix's variables: kept as the job's, written in place, or dropped."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from codemods.azure.arguments import argument_of, passes_through
+from codemods.azure.expressions import expressions_in, reads_below
 from codemods.azure.macros import SETS_VARIABLE, lookup_of, macro_of, readers_of
-from codemods.azure.reads import first_reader, scalars, search, surroundings
-from codemods.azure.structure import entries, items
+from codemods.azure.reads import first_reader, search, surroundings
+from codemods.azure.structure import argument_of, entries, items, scalars
 from codemods.languages import yaml
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline, place
 from codemods.model.workspace import Workspace
 
-from . import naming
-from .loop import Loop, loop_names
+from .._names import unused
+from .arguments import passes_through
+from .loop import Loop, loops_near
 from .options import MatrixOptions
 
 _AGENT_KEYS = ("pool", "container", "services")
@@ -56,7 +57,7 @@ class VariableEdits:
     def _agent_scalars(self) -> list[yaml.Node]:
         return [node for entry in entries(self._job) if entry.name in _AGENT_KEYS for node in scalars(entry)]
 
-    def _inline(self, name: str, places: list[yaml.Node]) -> set[yaml.Node]:
+    def _inline(self, name: str, places: Iterable[yaml.Node]) -> set[yaml.Node]:
         """Write the leg's value where the macro stands. Gives the scalars that no longer read it."""
         values, expression = self._loop.matrix.values_of(name), self._loop.expressions.get(name)
         if values is None or expression is None or any("$(" in value for value in values):
@@ -67,10 +68,9 @@ class VariableEdits:
         cleared = set()
         for scalar in (each for each in places if "$" in each.text):
             text = scalar.text
+            inside = [range(each.start, each.end) for each in expressions_in(text)]
             found = [
-                each
-                for each in macro.finditer(text)
-                if text.count("${{", 0, each.start()) <= text.count("}}", 0, each.start())
+                each for each in macro.finditer(text) if not any(each.start() in span for span in inside)
             ]
             if scalar in agent and (whole := lookup.fullmatch(text)):
                 found = [whole]
@@ -87,33 +87,18 @@ class VariableEdits:
 
     def _dropped(self, name: str) -> bool:
         spelling = self._loop.matrix.variables[name]
-        setter = next(
-            (
-                node
-                for node in search(self._parts, SETS_VARIABLE, "setvariable")
-                if name in map(str.lower, SETS_VARIABLE.findall(node.text))
-            ),
-            None,
-        )
-        if setter:
-            self.notes.append(
-                (
-                    self._job.line,
-                    f"{spelling} stays a variable: {_at(setter)} sets it",
-                )
-            )
-            return False
+        for node in search(self._parts, SETS_VARIABLE, "setvariable"):
+            if name in map(str.lower, SETS_VARIABLE.findall(node.text)):
+                self.notes.append((self._job.line, f"{spelling} stays a variable: {_at(node)} sets it"))
+                return False
         cleared = self._inline(name, self._own)
-        if name in self._loop.expressions:
+        if name in self._loop.expressions and _MACRO_IN_COMMENT.search(self._job.file.text):
             macro = re.compile(macro_of(name), re.IGNORECASE)
             strategy = self._loop.matrix.strategy
-            for comment in (
-                yaml.comments_in(self._job) if _MACRO_IN_COMMENT.search(self._job.file.text) else ()
-            ):
+            for comment in yaml.comments_in(self._job):
                 if not strategy.start <= comment.start <= strategy.end:
-                    self._edit.set_comment(
-                        self._job, comment, macro.sub(lambda _: self._loop.expressions[name], comment.text)
-                    )
+                    text = macro.sub(lambda _: self._loop.expressions[name], comment.text)
+                    self._edit.set_comment(self._job, comment, text)
         # Without the leg's value, one that the job sets itself would come into force.
         if any(defined.lower() == name for defined, _ in self._definitions()):
             return False
@@ -148,11 +133,9 @@ class VariableEdits:
 
     def _check_kept(self, name: str) -> None:
         spelling = self._loop.matrix.variables[name]
-        early = re.compile(rf"\$\{{\{{(?:(?!\}}\}}).)*{lookup_of(name)}", re.IGNORECASE | re.DOTALL)
-        for node in search(
-            [self._job, *(part for part in self._parts if part.parent is None)], early, spelling
-        ):
-            reason = f"{_at(node)} reads {spelling} at compile time, and would begin to see the leg's value"
+        parts = [self._job, *(part for part in self._parts if part.parent is None)]
+        if early := next((node for part in parts for node, _ in reads_below(part, "variables", name)), None):
+            reason = f"{_at(early)} reads {spelling} at compile time, and would begin to see the leg's value"
             raise Decline(reason, "rename one of the two")
         for condition in (entry for entry in entries(self._job) if entry.name == "condition"):
             if re.search(lookup_of(name), condition.text, re.IGNORECASE):
@@ -161,10 +144,7 @@ class VariableEdits:
         for part in (part for part in self._parts if part.name == "variables" or part is self._job):
             for item in items(part.get("variables") if part is self._job else part):
                 if item.text_at("name").lower() == name and item.text_at("readonly").lower() == "true":
-                    raise Decline(
-                        f"{spelling} is readonly at {_at(item)}",
-                        "rename one of the two",
-                    )
+                    raise Decline(f"{spelling} is readonly at {_at(item)}", "rename one of the two")
 
     def _keep(self, kept: list[str]) -> None:
         """A leg's values beat all other variables, so they go last."""
@@ -175,38 +155,36 @@ class VariableEdits:
         block = self._job.get("variables")
         if not values and not loop.ragged:
             return
-        if (block and block.text) or (
-            block is None and any(entry.name == "variables" for entry in entries(self._job))
-        ):
-            raise Decline(
-                "the job's variables come from an expression, so the legs' cannot be added",
-                "list them in the job",
-            )
+        if any(entry.name == "variables" for entry in entries(self._job)) and (not block or block.text):
+            reason = "the job's variables come from an expression, so the legs' cannot be added"
+            raise Decline(reason, "list them in the job")
         clashes = [node for defined, node in self._definitions() if defined.lower() in kept]
-        if isinstance(block, yaml.Sequence) and block.children:
+        if not block or not block.children:
+            # A template that inspects the job may understand only the list form.
+            new = self._as_list(values) if argument_of(self._job) else self._as_mapping(values)
+            edit.put(self._job, "variables", new, after=loop.matrix.strategy)
+        elif isinstance(block, yaml.Sequence):
             edit.insert(block, self._as_list(values))
-        elif block and clashes and (loop.ragged or any(node.parent is not block for node in clashes)):
-            if any(child.name.startswith("${{") for child in block.children):
-                raise Decline(
-                    f"{clashes[0].name} is also one of the job's variables", "write those as a list first"
-                )
-            as_items = yaml.Fragment.of([{"name": child.name, "value": child} for child in block.children])
-            if any(yaml.comments_in(block)):
-                raise Decline(
-                    f"{clashes[0].name} is also one of the job's variables", "write those as a list first"
-                )
-            edit.set(block, yaml.Fragment(as_items.text + self._as_list(values).text))
         else:
-            header, key, value = self._own_variables()
-            mapping = {**values, **({header: {key: value}} if loop.ragged else {})}
+            self._add_to_mapping(block, values, clashes)
+
+    def _add_to_mapping(self, block: yaml.Node, values: dict[str, str], clashes: list[yaml.Node]) -> None:
+        """A mapping cannot hold a name twice, so one that may have to becomes a list."""
+        if not clashes or (not self._loop.ragged and all(node.parent is block for node in clashes)):
             for node in clashes:
-                edit.delete(node)
-            if block and block.children:
-                edit.insert(block, yaml.Fragment.of(mapping))
-            else:
-                # A template that inspects the job may understand only the list form.
-                new = self._as_list(values) if argument_of(self._job) else mapping
-                edit.put(self._job, "variables", new, after=loop.matrix.strategy)
+                self._edit.delete(node)
+            self._edit.insert(block, yaml.Fragment.of(self._as_mapping(values)))
+            return
+        if any(child.name.startswith("${{") for child in block.children) or any(yaml.comments_in(block)):
+            raise Decline(
+                f"{clashes[0].name} is also one of the job's variables", "write those as a list first"
+            )
+        as_items = yaml.Fragment.of([{"name": child.name, "value": child} for child in block.children])
+        self._edit.set(block, yaml.Fragment(as_items.text + self._as_list(values).text))
+
+    def _as_mapping(self, values: dict[str, str]) -> dict[str, object]:
+        header, key, value = self._own_variables()
+        return {**values, header: {key: value}} if self._loop.ragged else {**values}
 
     def _as_list(self, values: dict[str, str]) -> yaml.Fragment:
         listed: list[object] = [{"name": name, "value": value} for name, value in values.items()]
@@ -218,7 +196,7 @@ class VariableEdits:
     def _own_variables(self) -> tuple[str, str, str]:
         """The loop over the variables that only some legs have, and its key and value."""
         loop = self._loop
-        pair = naming.unused("variable", {*loop_names(self._job), loop.item})
+        pair = unused("variable", {*loops_near(self._job), loop.item})
         return (
             f"${{{{ each {pair} in {loop.item}.variables }}}}",
             loop.read("key", pair),

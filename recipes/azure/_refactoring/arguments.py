@@ -1,6 +1,5 @@
 """A call's arguments, and the template's expressions with those arguments put in."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,16 +7,16 @@ from dataclasses import dataclass, replace
 from codemods.azure.compiler import conversions, expressions, values
 from codemods.azure.compiler.expressions import Call, Expression, Literal, Lookup, Name
 from codemods.azure.compiler.functions import FUNCTIONS
+from codemods.azure.expressions import sole_expression
 from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 from codemods.languages.yaml.quoting import Unquoted
 from codemods.model.errors import CodemodsError, Decline
 
+from .._names import NAME
 from . import places
-from .reads import is_one_expression
 
 _TAKE_LISTS = ("length", "join", "containsvalue", "converttojson", "coalesce", "iif")
-_IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Given:
         """Declines if an expression decides which there are."""
         for child in self.node.children:
             is_spliced = child.key is None and (
-                (is_one_expression(child.text) and not self.inner(child).is_one_value())
+                (sole_expression(child.text) and not self.inner(child).is_one_value())
                 or any(map(is_directive, child.children[:1]))
             )
             if is_spliced or "${{" in child.name:
@@ -58,7 +57,7 @@ class Given:
         """A scalar, as it would be written inside `${{ }}`."""
         if "${{" not in self.node.text:
             return Literal(self._constant())
-        if is_one_expression(self.node.text):
+        if sole_expression(self.node.text):
             return self._converted(self._parsed())
         parts = expressions.split(self.node.text)
         pattern = "".join(
@@ -215,7 +214,7 @@ def spelled(expression: Expression) -> str:
             return str(value).lower()
         case Literal(None):
             raise Decline("an argument is null, which cannot be written in an expression")
-        case Lookup(target, Literal(str(key))) if _IDENTIFIER.fullmatch(key):
+        case Lookup(target, Literal(str(key))) if NAME.fullmatch(key):
             return f"{spelled(target)}.{key}"
         case Lookup(target, index):
             return f"{spelled(target)}[{spelled(index)}]" if index else f"{spelled(target)}.*"

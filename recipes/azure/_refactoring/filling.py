@@ -1,6 +1,5 @@
 """A template's text with one call's arguments filled in. What they do not decide stays as it is written."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal as OneOf
@@ -8,7 +7,8 @@ from typing import NamedTuple
 
 from codemods.azure.compiler import conversions, expressions, values
 from codemods.azure.compiler.expressions import Call, Literal
-from codemods.azure.structure import is_directive
+from codemods.azure.expressions import Embedded, expressions_in, sole_expression
+from codemods.azure.structure import arguments_around, is_directive, scalars
 from codemods.languages import yaml
 from codemods.languages.yaml.layout import body_end, entry_start, indicator_end, opens_line
 from codemods.languages.yaml.quoting import quote
@@ -25,10 +25,7 @@ from .arguments import (
     resolved,
     spelled,
 )
-from .reads import EXPRESSION, is_one_expression, reads_in
 from .values import SWITCHES
-
-_BRANCH = re.compile(r"\$\{\{\s*(if|elseif|else)\b\s*(.*?)\s*\}\}\s*\Z", re.DOTALL)
 
 
 class Entry(NamedTuple):
@@ -105,7 +102,7 @@ def _as_written(node: yaml.Node) -> Entry:
 
 
 def _without_final_break(lines: str) -> str:
-    *_, last = layout.scalars_in(yaml.parse(lines).documents[0])
+    *_, last = scalars(yaml.parse(lines).documents[0])
     is_stripped = "-" in last.source.split()[0]
     return lines if is_stripped else splice(lines, [Edit(last.start + 1, last.start + 1, "-")])
 
@@ -133,15 +130,15 @@ def _item(node: yaml.Node, entries: list[Entry]) -> list[Entry]:
     return [Entry(entries[0].above, "- " + layout.indented(body, 2)[2:], True)]
 
 
-def _term(source: str, names: Names) -> Term | None:
+def _term(embedded: Embedded | None, names: Names) -> Term | None:
     """None if the expression reads no argument."""
-    if not any(read.context in names for read in reads_in(f"${{{{ {source} }}}}")):
+    if embedded is None or not any(read.path[0] in names for read in embedded.reads):
         return None
-    return resolved(expressions.parse(source), names)
+    return resolved(expressions.parse(embedded.source), names)
 
 
 def _whole_term(node: yaml.Node, names: Names) -> Term | None:
-    return _term(expressions.split(node.text)[1], names) if is_one_expression(node.text) else None
+    return _term(sole_expression(node), names)
 
 
 def _is_collection(term: Term | None) -> bool:
@@ -153,16 +150,17 @@ def _is_null(term: Term | None) -> bool:
 
 
 def _directive(node: yaml.Node, names: Names, chain: _Chain) -> list[Entry]:
-    if branch := _BRANCH.match(node.name):
-        return _branch(node, branch[1], branch[2], names, chain)
-    if loop := places.LOOP.match(node.name):
-        term = _term(loop[2], names)
+    header = sole_expression(node.name)
+    if header and header.keyword in ("if", "elseif", "else"):
+        return _branch(node, header, names, chain)
+    if header and header.loop:
+        term = _term(header, names)
         if isinstance(term, Given) and term.is_collection:
-            bodies = (_body(node, {**names, loop[1].lower(): each}) for each in _loop_values(term))
+            bodies = (_body(node, {**names, header.loop.lower(): each}) for each in _loop_values(term))
             return [entry for body in bodies for entry in body]
         if term and as_expression(term) in (Literal(None), Literal("")):
             return []
-        return _kept(node, f"each {loop[1]} in {spelled(as_expression(term))}" if term else None, names)
+        return _kept(node, f"each {header.loop} in {spelled(as_expression(term))}" if term else None, names)
     term = _whole_term(node, names)
     return _body(node, names) if _is_collection(term) or _is_null(term) else _kept(node, None, names)
 
@@ -176,13 +174,14 @@ def _loop_values(given: Given) -> Iterator[Given | dict[str, Term]]:
         )
 
 
-def _branch(node: yaml.Node, word: str, source: str, names: Names, chain: _Chain) -> list[Entry]:
+def _branch(node: yaml.Node, header: Embedded, names: Names, chain: _Chain) -> list[Entry]:
+    word = header.keyword
     if word == "if":
         chain.state = "unwritten"
     if chain.state == "taken":
         return []
-    term = Literal(True) if word == "else" else _term(source, names)
-    test = None if term is None else Literal(True) if _is_collection(term) else as_scalar(term)
+    term = Literal(True) if word == "else" else _term(header, names)
+    test = Literal(True) if _is_collection(term) else term and as_scalar(term)
     is_first = chain.state == "unwritten"
     if isinstance(test, Literal):
         if not conversions.to_boolean(test.value):
@@ -192,7 +191,9 @@ def _branch(node: yaml.Node, word: str, source: str, names: Names, chain: _Chain
     chain.state = "written"
     new_word = "if" if is_first else "elseif"
     is_unchanged = test is None and new_word == word
-    return _kept(node, None if is_unchanged else f"{new_word} {spelled(test) if test else source}", names)
+    return _kept(
+        node, None if is_unchanged else f"{new_word} {spelled(test) if test else header.source}", names
+    )
 
 
 def _kept(node: yaml.Node, directive: str | None, names: Names) -> list[Entry]:
@@ -223,8 +224,9 @@ def _copied(given: Given) -> list[Entry]:
     """A list or mapping from the call. In an `object`, 3.10 has become 3.1, and true reads as True."""
     copy = yaml.Fragment.of(given.node).as_block()
     edits = []
-    for node in layout.scalars_in(copy.node) if given.type == "object" else ():
-        if not node.is_key and not node.is_string and (constant := given.inner(node).data()) is not None:
+    for node in scalars(copy.node):
+        is_retyped = given.type == "object" and not node.is_key and not node.is_string
+        if is_retyped and (constant := given.inner(node).data()) is not None:
             edits.append(Edit(node.start, node.end, _plain(constant, node)))
     return filled(yaml.parse(splice(copy.text, edits)).documents[0], {})
 
@@ -247,13 +249,9 @@ def _scalar(node: yaml.Scalar, names: Names, *, keeps_key: bool = False) -> list
     key = node.key and (node.key.source if keeps_key else _filled_key(node, names))
     if isinstance(term, Given) and term.is_collection:
         entries = _copied(term)
-        return (
-            [_under(key, term.node, entries)]
-            if key
-            else entries
-            if _is_list(term)
-            else _item(term.node, entries)
-        )
+        if key:
+            return [_under(key, term.node, entries)]
+        return entries if isinstance(term.node, yaml.Sequence) else _item(term.node, entries)
     if not key and _is_null(term):
         return []
     copy = yaml.parse(_as_written(node).text)
@@ -270,18 +268,14 @@ def _scalar(node: yaml.Scalar, names: Names, *, keeps_key: bool = False) -> list
     return [Entry("", key + text[value.key.end :] if key and value.key else text, not key)]
 
 
-def _is_list(given: Given) -> bool:
-    return isinstance(given.node, yaml.Sequence)
-
-
 def _is_passed(node: yaml.Node) -> bool:
     """Whether the node's value keeps its type, as a whole argument does."""
-    return is_one_expression(node.text) and any(places.arguments_around(node))
+    return sole_expression(node) is not None and any(arguments_around(node))
 
 
 def _edits(text: str, names: Names, keeps_type: bool = False) -> list[Edit]:
-    terms = ((found, _term(found[1].strip(), names)) for found in EXPRESSION.finditer(text))
-    return [Edit(*found.span(), _as_text(term, keeps_type)) for found, term in terms if term]
+    terms = ((each, _term(each, names)) for each in expressions_in(text))
+    return [Edit(each.start, each.end, _as_text(term, keeps_type)) for each, term in terms if term]
 
 
 def _as_text(term: Term, keeps_type: bool) -> str:
@@ -291,6 +285,6 @@ def _as_text(term: Term, keeps_type: bool) -> str:
             raise Decline("a value would read as an expression once it is filled in")
         return values.to_string(expression.value)
     is_formatted = isinstance(expression, Call) and expression.name == "format"
-    if isinstance(term, Given) and is_formatted and not (keeps_type and is_one_expression(term.node.text)):
+    if isinstance(term, Given) and is_formatted and not (keeps_type and sole_expression(term.node.text)):
         return term.node.text
     return f"${{{{ {spelled(expression)} }}}}"

@@ -2,7 +2,16 @@
 
 import posixpath
 
-from codemods.azure.structure import declared_parameters, entries, is_directive, items, template_calls
+from codemods.azure.expressions import reads_below, reads_in
+from codemods.azure.structure import (
+    declared_parameters,
+    default_of,
+    entries,
+    is_directive,
+    items,
+    loop_names,
+    template_calls,
+)
 from codemods.azure.templates import Reference, static_variables
 from codemods.languages import yaml
 from codemods.languages.yaml.layout import body_end
@@ -17,7 +26,6 @@ from . import layout, places
 from .arguments import Given
 from .filling import filled, text_of
 from .paths import definitions, target_of, with_moved_paths
-from .reads import reads_in
 
 _SECTIONS = ("steps", "jobs", "stages", "variables")
 
@@ -51,8 +59,8 @@ def _inlined(workspace: Workspace, call: yaml.Node, template: yaml.Node | None) 
     text = with_moved_paths(workspace, comments + text.lstrip("\n"), home, folder)
     text = _with_usual_booleans(workspace, text, folder)
     new = yaml.parse(text).documents[0]
-    if home != folder:
-        _require_no_spliced_calls(call, new, body.name)
+    if home != folder and body.name != "variables":
+        _require_no_spliced_calls(call, new)
     edit = layout.replacing(layout.first_line_start(call), [call], text)
     return _checked(edit, call, new)
 
@@ -64,10 +72,8 @@ def _with_usual_booleans(workspace: Workspace, text: str, folder: str) -> str:
         target = target_of(workspace, call, folder)
         callee = root_of(workspace, target) if target else None
         for each in entries(call.get("parameters")):
-            if each.source in ("True", "False") and places.type_of(callee, each.name) in (
-                "boolean",
-                "object",
-            ):
+            stays_boolean = places.type_of(callee, each.name) in ("boolean", "object")
+            if stays_boolean and each.source in ("True", "False"):
                 edits.append(Edit(each.start, each.end, each.source.lower()))
     return splice(text, edits)
 
@@ -128,7 +134,7 @@ def _arguments(workspace: Workspace, call: yaml.Node, template: yaml.Node) -> di
     arguments = {}
     for name in declared | passed:
         kind = places.type_of(template, name) or places.UNTYPED
-        node = passed.get(name) or (declared[name] if declared[name].key else declared[name].get("default"))
+        node = passed.get(name) or default_of(declared[name])
         if node is None:
             raise Decline("the call leaves out an argument that has no default")
         if name in passed and kind in places.ITEM_TYPES and node.children:
@@ -142,43 +148,30 @@ def _arguments(workspace: Workspace, call: yaml.Node, template: yaml.Node) -> di
 
 def _require_own_names(workspace: Workspace, call: yaml.Node, body: yaml.Node) -> None:
     """No name may come to mean something else, on either side."""
-    if places.loop_names(call.ancestors()) & places.loop_names(body.walk()):
+    if loop_names(call.ancestors()) & loop_names(body.walk()):
         raise Decline("the template has a loop with the same variable as one around the call", "rename one")
     defined = {name for name, _ in definitions(body)}
-    for node in layout.scalars_in(body):
-        for name in _variables_read(node):
-            is_own = name in (defined if body.name == "variables" else static_variables(workspace, node))
-            if not is_own and not places.is_predefined(name):
-                raise Decline(
-                    "the template reads a variable at compile time that it may not see, but its caller does",
-                    "pass the variable as an argument first",
-                )
-    arguments = call.get("parameters")
-    for node in layout.scalars_in(arguments) if arguments else ():
-        if any(
-            name in defined or name in _variables_set_in(workspace, body) for name in _variables_read(node)
-        ):
+    for node, read in reads_below(body, "variables"):
+        own = defined if body.name == "variables" else static_variables(workspace, node)
+        if read.member.lower() not in own and not places.is_predefined(read.member):
+            raise Decline(
+                "the template reads a variable at compile time that it may not see, but its caller does",
+                "pass the variable as an argument first",
+            )
+    if passed := {read.member.lower() for _, read in reads_below(call, "variables")}:
+        # The template's own may come from templates of variables too.
+        scopes = (node for node in body.walk() if node.get("variables"))
+        if passed & defined.union(*(static_variables(workspace, scope) for scope in scopes)):
             raise Decline("an argument reads a variable that the template sets too")
 
 
-def _variables_set_in(workspace: Workspace, body: yaml.Node) -> set[str]:
-    """Also those that come from templates of variables."""
-    return {
-        name for node in body.walk() if node.get("variables") for name in static_variables(workspace, node)
-    }
-
-
-def _variables_read(node: yaml.Node) -> list[str]:
-    return [read.member.lower() for read in reads_in(node.text) if read.context == "variables"]
-
-
-def _require_no_spliced_calls(call: yaml.Node, new: yaml.Node, section: str) -> None:
+def _require_no_spliced_calls(call: yaml.Node, new: yaml.Node) -> None:
     """Items that come from a plain object may call templates, whose paths start where they are spliced in."""
     lists = [new, *(node for node in new.walk() if node.name in ("steps", "jobs"))]
-    for node in (each for one in lists for each in (one, *items(one)) if section != "variables"):
+    for node in (each for one in lists for each in (one, *items(one))):
         for read in reads_in(node.text):
             is_typed = places.type_of(call.file.root, read.member) in places.ITEM_TYPES
-            if read.context != "parameters" or not is_typed:
+            if read.path[0] != "parameters" or not is_typed:
                 raise Decline(
                     "steps or jobs come from an object, in which paths start at the template's folder"
                 )

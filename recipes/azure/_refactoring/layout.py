@@ -1,8 +1,9 @@
 """List items as lines of text: taking them out of a file, and putting others in their place."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
+from codemods.azure.structure import scalars
 from codemods.languages import yaml
 from codemods.languages.yaml.layout import body_end, column, entry_start, indicator_end, style_at
 from codemods.languages.yaml.rendering import block_entries, shift
@@ -13,16 +14,11 @@ from codemods.model.errors import Decline
 _KEEPS_BLANK_LINES = re.compile(r"[|>]\d?\+")
 
 
-def scalars_in(node: yaml.Node) -> Iterator[yaml.Scalar]:
-    """The keys and values at or below the node, in the order of the file."""
-    return (part for each in node.walk() for part in (each.key, each) if isinstance(part, yaml.Scalar))
-
-
 def require_movable(node: yaml.Node) -> None:
     """Decline what would read differently in another file."""
     if any(isinstance(each, yaml.Alias) or each.anchor or each.tag for each in node.walk()):
         raise Decline("it has an anchor, alias or tag")
-    if any(_KEEPS_BLANK_LINES.match(each.source) for each in scalars_in(node)):
+    if any(_KEEPS_BLANK_LINES.match(each.source) for each in scalars(node)):
         raise Decline("it has a text that keeps the blank lines after it", "take the + out of |+ or >+")
 
 
@@ -56,8 +52,8 @@ def lines_between(text: str, start: int, end: int, indent: int) -> str:
 
 def with_texts(file: yaml.YamlFile, edits: Iterable[tuple[yaml.Node, Sequence[Edit]]]) -> str:
     """The file's text with parts of its scalars replaced, and quoted where they then have to be."""
-    scalars = ((node, parts) for node, parts in edits if parts and isinstance(node, yaml.Scalar))
-    return splice(file.text, [edit for node, parts in scalars for edit in edit_scalar(node, parts)])
+    edited = ((node, parts) for node, parts in edits if parts and isinstance(node, yaml.Scalar))
+    return splice(file.text, [edit for node, parts in edited for edit in edit_scalar(node, parts)])
 
 
 def styled_like(neighbour: yaml.Node, text: str, indent: int) -> str:

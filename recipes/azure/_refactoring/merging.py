@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from .steps import Field, Input, Step
+from .steps import Field, Input, MovableStep
 from .values import SCRIPTS, Part, differing_words
 
 _DECLARATION_LINES = 2
 
 
 @dataclass(eq=False)
-class Run:
+class StepRun:
     """Neighbouring steps in one list."""
 
-    steps: Sequence[Step]
+    steps: Sequence[MovableStep]
 
     @cached_property
     def fields(self) -> list[Field]:
@@ -33,7 +33,7 @@ class Run:
         return tuple(step.content for step in self.steps)
 
 
-class Use(NamedTuple):
+class Position(NamedTuple):
     """Where a parameter stands in the template: a part of the field with this index."""
 
     field: int
@@ -47,16 +47,16 @@ class Difference:
 
     type: str
     values: tuple[str, ...]
-    uses: list[Use] = field(default_factory=list)
+    uses: list[Position] = field(default_factory=list)
 
 
 @dataclass
 class Merger:
     """The template has the text of the first run. `inputs` are passed on by every call."""
 
-    runs: list[Run]
+    runs: list[StepRun]
     differences: list[Difference]
-    inputs: dict[tuple[str, str], tuple[Input, list[Use]]]
+    inputs: dict[tuple[str, str], tuple[Input, list[Position]]]
 
     @property
     def parameter_count(self) -> int:
@@ -73,7 +73,7 @@ class Merger:
         return calls * (lines - self.call_lines) - (lines + declarations + 2)
 
 
-def merged(runs: list[Run], limit: float = math.inf) -> Merger | None:
+def merged(runs: list[StepRun], limit: float = math.inf) -> Merger | None:
     """None if the runs, which have one shape, differ in more than `limit` parameters can carry."""
     cores: set[tuple[str, ...]] = set()
     parts: list[tuple[int, str, Part]] = []
@@ -122,18 +122,23 @@ def _differences(parts: list[tuple[int, str, Part]]) -> list[Difference]:
         is_shared = kind == "string" and cores[_core(whole.values)] > 1
         part = whole.core() if is_shared else whole
         difference = found.setdefault((kind, part.values), Difference(kind, part.values))
-        difference.uses.append(Use(index, part.start, part.end))
+        difference.uses.append(Position(index, part.start, part.end))
     return list(found.values())
 
 
-def _inputs(runs: list[Run], replaced: list[Use]) -> dict[tuple[str, str], tuple[Input, list[Use]]] | None:
-    found: dict[tuple[str, str], tuple[Input, list[Use]]] = {}
+def _inputs(
+    runs: list[StepRun], replaced: list[Position]
+) -> dict[tuple[str, str], tuple[Input, list[Position]]] | None:
+    found: dict[tuple[str, str], tuple[Input, list[Position]]] = {}
     for index, each in enumerate(runs[0].fields):
-        for read, given in each.inputs:
-            if any(use.field == index and use.start <= read.start < use.end for use in replaced):
+        for (start, end), given in each.inputs:
+            if any(use.field == index and use.start <= start < use.end for use in replaced):
                 continue
             if not all(any(given == other for _, other in run.fields[index].inputs) for run in runs):
                 return None
             known, uses = found.get(given.key, (given, []))
-            found[given.key] = given if given.type == "object" else known, [*uses, Use(index, *read[:2])]
+            found[given.key] = (
+                given if given.type == "object" else known,
+                [*uses, Position(index, start, end)],
+            )
     return found

@@ -3,14 +3,16 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, combinations, count, takewhile
+from collections.abc import Iterator, Mapping
+from itertools import combinations, count, takewhile
 
+from codemods.azure.compiler.expressions import BRACES
+from codemods.azure.expressions import reads_in
 from codemods.azure.structure import entries
 
+from .._names import NAME
 from .merging import Difference, Merger
-from .reads import EXPRESSION, reads_in
-from .steps import Input, Step, written_steps
+from .steps import Input, MovableStep, written_steps
 from .values import SCRIPTS
 
 _LONGEST_NAME = 44
@@ -53,10 +55,7 @@ def shared_prefix(file_names: list[str]) -> str:
 def _descriptions(merger: Merger) -> Iterator[str]:
     """What most of the steps have in common, what each does if that is short, and what the main two do."""
     steps = merger.runs[0].steps
-    varying = {
-        term for each in merger.differences for term in _terms(each.values[0]) if not _all_say(each, term)
-    }
-    labels = {step: [term for term in _label(step) if term not in varying] or _kind(step) for step in steps}
+    labels = _labels(merger)
     counts = Counter(term for label in labels.values() for term in dict.fromkeys(label))
     theme = [term for term, times in counts.items() if times > len(steps) * 0.6]
     if len(steps) > 2 and len(theme) > 1:
@@ -69,6 +68,15 @@ def _descriptions(merger: Merger) -> Iterator[str]:
         yield _joined([labels[largest[0]], labels[steps[-1]]])  # a long run is for what it ends in
     for chosen in combinations(largest[:4], min(2, len(steps))):
         yield _joined([labels[step] for step in steps if step in chosen])
+
+
+def _labels(merger: Merger) -> dict[MovableStep, list[str]]:
+    """What each step says of itself, but for the words that differ from run to run."""
+    varying = {
+        term for each in merger.differences for term in _terms(each.values[0]) if not _all_say(each, term)
+    }
+    steps = merger.runs[0].steps
+    return {step: [term for term in _label(step) if term not in varying] or _kind(step) for step in steps}
 
 
 def _with_caller(name: str, merger: Merger) -> str:
@@ -127,7 +135,7 @@ def _only_in(merger: Merger, other: Merger) -> list[str]:
     return own if len(own) <= 3 else []
 
 
-def _label(step: Step) -> list[str]:
+def _label(step: MovableStep) -> list[str]:
     texts = {entry.name: entry.text for each in written_steps(step.items)[:1] for entry in entries(each)}
     script = next((texts[name] for name in SCRIPTS if name in texts), "")
     command = next((line for line in script.splitlines() if not _PREPARATION.match(line)), "")
@@ -141,7 +149,7 @@ def _label(step: Step) -> list[str]:
     )
 
 
-def _kind(step: Step) -> list[str]:
+def _kind(step: MovableStep) -> list[str]:
     first = next((entry for each in written_steps(step.items) for entry in entries(each)), None)
     if first and first.name == "task":
         return _humps(first.text.partition("@")[0].rpartition(".")[2].replace("NuGet", "Nuget")) or ["task"]
@@ -150,12 +158,12 @@ def _kind(step: Step) -> list[str]:
 
 def _terms(phrase: str) -> list[str]:
     """Its words, among which `NuGet` and `nuget.config` are one each."""
-    found = _TERM.findall(_ASIDE.sub(" ", EXPRESSION.sub(" ", phrase)).lower().replace("set up", "set-up"))
+    found = _TERM.findall(_ASIDE.sub(" ", BRACES.sub(" ", phrase)).lower().replace("set up", "set-up"))
     return [term for term in found if term not in _ARTICLES]
 
 
 def _humps(identifier: str) -> list[str]:
-    return [word.lower() for word in _HUMP.findall(EXPRESSION.sub(" ", identifier))]
+    return [word.lower() for word in _HUMP.findall(BRACES.sub(" ", identifier))]
 
 
 def _camel(text: str) -> str:
@@ -164,7 +172,7 @@ def _camel(text: str) -> str:
 
 
 def input_name(given: Input) -> str:
-    is_usable = given.context != "variables" and re.fullmatch(r"[A-Za-z_]\w*", given.member)
+    is_usable = given.context != "variables" and NAME.fullmatch(given.member)
     return given.member if is_usable else _camel(given.member or given.context)
 
 
@@ -177,16 +185,7 @@ def difference_names(merger: Merger, difference: Difference) -> Iterator[str]:
     ]
     whole_of = [key for key, before, after in places if key and not before and not after]
     yield from (_camel(key) for key in whole_of if key not in _VAGUE_KEYS)
-    for name, pattern in _KNOWN_VALUES.items():
-        if all(re.fullmatch(pattern, value, re.IGNORECASE) for value in difference.values):
-            yield name
-    for _, before, _ in places:
-        if flag := _FLAG.search(before):
-            yield _camel(flag[1] or flag[2])
-        elif re.search(r"\bcd [\"']?\Z", before):
-            yield "directory"
-        elif folder := re.search(r"\b([a-z]{3,})s[/\\]\Z", before):
-            yield folder[1]  # packages/NAME
+    yield from _names_by_use(difference.values, [before for _, before, _ in places])
     members = {read.member for value in difference.values for read in reads_in(value)}
     if len(members) == 1:
         yield from map(_camel, filter(None, members))
@@ -199,8 +198,15 @@ def difference_names(merger: Merger, difference: Difference) -> Iterator[str]:
     yield "label" if keys == {"displayName"} else "target"
 
 
-def unused(names: Iterable[str], taken: list[str]) -> str:
-    """The first of the names that is free, or else the best with a number."""
-    wanted, lowered = list(names), {each.lower() for each in taken}
-    numbered = (f"{wanted[0]}{number}" for number in count(2))
-    return next(name for name in chain(wanted, numbered) if name.lower() not in lowered)
+def _names_by_use(values: tuple[str, ...], texts_before: list[str]) -> Iterator[str]:
+    """What the values look like, and the option, command or folder that they follow."""
+    for name, pattern in _KNOWN_VALUES.items():
+        if all(re.fullmatch(pattern, value, re.IGNORECASE) for value in values):
+            yield name
+    for before in texts_before:
+        if flag := _FLAG.search(before):
+            yield _camel(flag[1] or flag[2])
+        elif re.search(r"\bcd [\"']?\Z", before):
+            yield "directory"
+        elif folder := re.search(r"\b([a-z]{3,})s[/\\]\Z", before):
+            yield folder[1]  # packages/NAME

@@ -1,13 +1,12 @@
 """The paths of template calls: where they lead for certain, and how they are written from another folder."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from codemods.azure.ownership import owns
-from codemods.azure.structure import entries, items, template_calls
-from codemods.azure.templates import Reference, static_variables, substitute_variables
+from codemods.azure.structure import arguments_around, entries, items, template_calls
+from codemods.azure.templates import Reference, leading_variable, static_variables, substitute_variables
 from codemods.languages import yaml
 from codemods.languages.yaml.quoting import quote
 from codemods.model.edits import Edit
@@ -16,9 +15,6 @@ from codemods.model.workspace import Workspace
 from codemods.pipelines.files import root_of
 
 from .layout import with_texts
-from .places import arguments_around
-
-_FOLDER_VARIABLE = re.compile(r"\$\{\{[^}]*\}\}(?=/)")
 
 
 def azure_documents(workspace: Workspace) -> list[yaml.Node]:
@@ -95,9 +91,11 @@ def moved_path(workspace: Workspace, call: yaml.Node, home: str, folder: str, de
 
 def with_moved_paths(workspace: Workspace, text: str, home: str, folder: str) -> str:
     """YAML text that moves to another folder. Paths that start from a variable's fixed folder stay."""
+    if home == folder:
+        return text
     file = yaml.parse(text)
     edits = []
-    for call in template_calls(file.root) if home != folder else ():
+    for call in template_calls(file.root):
         path = call.get("template")
         if path and not with_constants(workspace, path.text).startswith("/"):
             edits.append((path, [Edit(0, len(path.text), moved_path(workspace, call, home, folder))]))
@@ -112,10 +110,11 @@ def path_for_call(workspace: Workspace, step: yaml.Node, target: str) -> str:
     steps = next((each for each in step.ancestors() if each.name == "steps"), step)
     beside = _local_paths([steps])
     for path in beside:
-        variable = _FOLDER_VARIABLE.match(path.text)
-        folder = with_constants(workspace, variable[0]) if variable else ""
-        if variable and folder.startswith("/") and f"/{target}".startswith(f"{folder}/"):
-            return quote(variable[0] + f"/{target}".removeprefix(folder), path.style)
+        variable = leading_variable(path.text)
+        folder = with_constants(workspace, variable)
+        is_folder = folder.startswith("/") and path.text.startswith(f"{variable}/")
+        if is_folder and f"/{target}".startswith(f"{folder}/"):
+            return quote(variable + f"/{target}".removeprefix(folder), path.style)
     examples = beside or _local_paths(step.file.documents) or workspace.cached(_all_local_paths)
     manners = Counter((with_constants(workspace, each.text)[:1] == "/", each.style) for each in examples)
     is_from_root, style = manners.most_common(1)[0][0] if manners else (False, "")
@@ -128,5 +127,5 @@ def _all_local_paths(workspace: Workspace) -> list[yaml.Scalar]:
 
 def _local_paths(nodes: list[yaml.Node]) -> list[yaml.Scalar]:
     paths = (call.get("template") for node in nodes for call in template_calls(node))
-    scalars = (each for each in paths if isinstance(each, yaml.Scalar) and not each.is_block)
-    return [each for each in scalars if "@" not in each.text or Reference.of(each.text).is_self]
+    inline = (each for each in paths if isinstance(each, yaml.Scalar) and not each.is_block)
+    return [each for each in inline if "@" not in each.text or Reference.of(each.text).is_self]

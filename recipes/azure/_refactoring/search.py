@@ -7,9 +7,9 @@ from codemods.azure.steps import is_step
 from codemods.azure.structure import entries
 from codemods.languages import yaml
 
-from .merging import Merger, Run, merged
+from .merging import Merger, StepRun, merged
 from .options import ExtractOptions
-from .steps import Step, written_steps
+from .steps import MovableStep, written_steps
 from .values import SCRIPTS
 
 MAX_STEPS = 60
@@ -22,11 +22,11 @@ _MAX_VARIANTS = 12  # how many different runs are tried as the start of a templa
 class Search:
     """A step that is extracted is taken, and so are the steps that it holds or stands in."""
 
-    def __init__(self, lists: Sequence[Sequence[Step]], options: ExtractOptions) -> None:
+    def __init__(self, lists: Sequence[Sequence[MovableStep]], options: ExtractOptions) -> None:
         self._lists = lists
         self._options = options
         self._steps = {item: step for steps in lists for step in steps for item in step.items}
-        self._taken: set[Step] = set()
+        self._taken: set[MovableStep] = set()
 
     def mergers(self, *, with_obstacles: bool) -> Iterator[Merger]:
         """No two share a step. It ends only when a fresh look finds none, as the next run's will."""
@@ -49,42 +49,48 @@ class Search:
                     yield best
                 heapq.heappush(queue, (-worth, number))
 
-    def left_out(self) -> Iterator[Step]:
+    def left_out(self) -> Iterator[MovableStep]:
         """The first step of each run that the user chose from end to end, and that no merger has taken."""
         first, last = self._options.first, self._options.last
-        for steps in self._lists if last else ():
+        if not last:
+            return
+        for steps in self._lists:
             for at, step in enumerate(steps):
                 if step not in self._taken and _is(step, first) and any(_is(end, last) for end in steps[at:]):
                     yield step
 
-    def _groups(self, with_obstacles: bool) -> Iterator[list[Run]]:
+    def _groups(self, with_obstacles: bool) -> Iterator[list[StepRun]]:
         """The runs of each shape that recurs."""
         first, last = self._options.first, self._options.last
-        numbers: dict[object, int] = {}
-        shapes = {
-            step: numbers.setdefault(step.shape, len(numbers))
-            for step in self._steps.values()
-            if step.lines and step not in self._taken and (with_obstacles or not step.obstacle)
-        }
+        shapes = self._shapes(with_obstacles)
         starts = [(steps, at) for steps in self._lists for at, step in enumerate(steps) if _is(step, first)]
         growing = [starts]
         for length in range(1, MAX_STEPS + 1):
-            grown: dict[tuple[int, int], list[tuple[Sequence[Step], int]]] = {}
+            grown: dict[tuple[int, int], list[tuple[Sequence[MovableStep], int]]] = {}
             for number, group in enumerate(growing):
                 for steps, at in group:
                     if at + length <= len(steps) and steps[at + length - 1] in shapes:
                         grown.setdefault((number, shapes[steps[at + length - 1]]), []).append((steps, at))
             growing = [group for group in grown.values() if len(group) >= self._fewest_runs]
             for group in growing:
-                runs = [Run(steps[at : at + length]) for steps, at in group]
+                runs = [StepRun(steps[at : at + length]) for steps, at in group]
                 if runs := [run for run in runs if _is(run.steps[-1], last)]:
                     yield runs
+
+    def _shapes(self, with_obstacles: bool) -> dict[MovableStep, int]:
+        """A number for the shape of each step that may be taken."""
+        numbers: dict[object, int] = {}
+        return {
+            step: numbers.setdefault(step.shape, len(numbers))
+            for step in self._steps.values()
+            if step.lines and step not in self._taken and (with_obstacles or not step.obstacle)
+        }
 
     @property
     def _fewest_runs(self) -> int:
         return 1 if self._options.name and self._options.last else 2
 
-    def _free(self, runs: list[Run]) -> list[Run]:
+    def _free(self, runs: list[StepRun]) -> list[StepRun]:
         return [run for run in runs if self._taken.isdisjoint(run.steps)]
 
     def _take(self, merger: Merger) -> None:
@@ -92,11 +98,11 @@ class Search:
             related = (*item.walk(), *item.ancestors())
             self._taken.update(self._steps[node] for node in related if node in self._steps)
 
-    def _best(self, runs: list[Run]) -> Merger | None:
+    def _best(self, runs: list[StepRun]) -> Merger | None:
         """The template that is worth most, for some of these runs."""
         if len(runs) < self._fewest_runs:
             return None
-        variants: dict[Hashable, list[Run]] = {}
+        variants: dict[Hashable, list[StepRun]] = {}
         for run in runs:
             variants.setdefault(run.content, []).append(run)
         ranked = sorted(variants.values(), key=len, reverse=True)
@@ -104,14 +110,14 @@ class Search:
         best = max((each for each in found if self._is_wanted(*each)), key=self._rank, default=None)
         return merged(best[1]) if best else None
 
-    def _rank(self, found: tuple[Merger, list[Run]]) -> tuple[int, int]:
+    def _rank(self, found: tuple[Merger, list[StepRun]]) -> tuple[int, int]:
         """A run that the user chose from end to end is taken wherever it can be."""
         return len(found[1]) if self._options.last else 0, _worth_of(found)
 
-    def _grown(self, variants: list[list[Run]]) -> Iterator[tuple[Merger, list[Run]]]:
+    def _grown(self, variants: list[list[StepRun]]) -> Iterator[tuple[Merger, list[StepRun]]]:
         """The first variant with ever more of the others: a merger of one run of each, and all the runs."""
-        samples: list[Run] = []
-        runs: list[Run] = []
+        samples: list[StepRun] = []
+        runs: list[StepRun] = []
         misfits = 0
         for variant in variants:
             apart = _apart(runs, variant)
@@ -137,18 +143,18 @@ class Search:
         fewest_lines = _FEWEST_LINES_ALONE if is_alone else _FEWEST_LINES
         return run.lines >= fewest_lines and not only_renames and not is_hollow
 
-    def _is_wanted(self, merger: Merger, runs: list[Run]) -> bool:
+    def _is_wanted(self, merger: Merger, runs: list[StepRun]) -> bool:
         is_worth_it = self._options.first or _worth_of((merger, runs)) >= self._options.min_saving
         return len(runs) >= self._fewest_runs and bool(is_worth_it)
 
 
-def _worth_of(found: tuple[Merger, list[Run]]) -> int:
+def _worth_of(found: tuple[Merger, list[StepRun]]) -> int:
     """The lines saved. Each differing argument after a call's first counts twice, being harder to follow."""
     merger, runs = found
     return merger.saving(len(runs)) - len(runs) * len(merger.differences[1:])
 
 
-def _apart(chosen: list[Run], runs: list[Run]) -> list[Run]:
+def _apart(chosen: list[StepRun], runs: list[StepRun]) -> list[StepRun]:
     """Those of the runs that overlap neither the chosen ones nor each other."""
     used = {step for run in chosen for step in run.steps}
     apart = []
@@ -159,7 +165,7 @@ def _apart(chosen: list[Run], runs: list[Run]) -> list[Run]:
     return apart
 
 
-def _is(step: Step, name: str) -> bool:
+def _is(step: MovableStep, name: str) -> bool:
     """Whether a user's name for a step means this one. No name means any."""
     return not name or any(is_step(each, name) or _runs(each, name) for each in written_steps(step.items))
 

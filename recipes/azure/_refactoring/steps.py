@@ -1,26 +1,35 @@
 """The steps of a file, each with what it would take to move it into a template."""
 
 import posixpath
-import re
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from codemods.azure.structure import FIRST_KEYS, declared_parameters, entries, is_directive, items
+from codemods.azure.expressions import expressions_in, sole_expression
+from codemods.azure.structure import (
+    FIRST_KEYS,
+    argument_of,
+    arguments_around,
+    declared_parameters,
+    entries,
+    is_directive,
+    items,
+    loop_names,
+    scalars,
+)
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
+from codemods.languages.yaml.conditionals import chain_of, is_later_branch
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.workspace import Workspace
 
 from . import layout, places
 from .paths import moved_path
-from .reads import Read, is_one_expression, reads_in
 from .values import Slot, slot_of
 
 MARK = "# Steps that several jobs had in common."
-_ELSE = re.compile(r"\$\{\{\s*else")
 
 
 class Input(NamedTuple):
@@ -41,7 +50,7 @@ class Field(NamedTuple):
     node: yaml.Scalar
     text: str
     slot: Slot | None  # none if it cannot become a parameter
-    inputs: tuple[tuple[Read, Input], ...]
+    inputs: tuple[tuple[tuple[int, int], Input], ...]
 
     @property
     def value(self) -> tuple[str, bool]:
@@ -50,7 +59,7 @@ class Field(NamedTuple):
 
 
 @dataclass(eq=False)
-class Step:
+class MovableStep:
     """One list item, or all those of an `if` with its `else` branches. Steps of one `shape` may be merged."""
 
     items: list[yaml.Node]
@@ -64,18 +73,13 @@ class Step:
         return repr([(each.value, [given for _, given in each.inputs]) for each in self.fields])
 
 
-def step_lists(workspace: Workspace, root: yaml.Node, folder: str) -> Iterator[list[Step]]:
+def step_lists(workspace: Workspace, root: yaml.Node, folder: str) -> Iterator[list[MovableStep]]:
     """The lists of steps in a document, and those under the directives in them."""
     if MARK in root.file.text:
         return  # or each run would wrap the last run's templates in new ones
     for node in root.walk():
         if _holds_steps(node):
-            chains: list[list[yaml.Node]] = []
-            for item in node.children:
-                if chains and item.children and _ELSE.match(item.children[0].name):
-                    chains[-1].append(item)
-                else:
-                    chains.append([item])
+            chains = (chain_of(item) for item in node.children if not (item.index and is_later_branch(item)))
             yield [_step(workspace, chain, folder) for chain in chains]
 
 
@@ -89,16 +93,16 @@ def _holds_steps(node: yaml.Node) -> bool:
     if owner.name == "steps":
         return True
     kinds = {entry.name for item in items(node) for entry in item.children[:1]} - {"template"}
-    is_argument = any(argument is owner for _, argument in places.arguments_around(node))
+    is_argument = any(argument is owner for _, argument in arguments_around(node))
     return is_argument and bool(kinds) and kinds <= set(FIRST_KEYS["steps"])
 
 
-def _step(workspace: Workspace, chain: list[yaml.Node], folder: str) -> Step:
-    step = Step(chain)
+def _step(workspace: Workspace, chain: list[yaml.Node], folder: str) -> MovableStep:
+    step = MovableStep(chain)
     source = chain[0].file.text[chain[0].start : chain[-1].end]
     step.lines = sum(line.strip()[:1] not in ("", "#") for line in source.splitlines())
-    for node in (scalar for item in chain for scalar in layout.scalars_in(item)):
-        text, inputs = node.text, tuple[tuple[Read, Input], ...]()
+    for node in (scalar for item in chain for scalar in scalars(item)):
+        text, inputs = node.text, tuple[tuple[tuple[int, int], Input], ...]()
         try:
             text = _moved_text(workspace, node, chain[0], folder)
             inputs = tuple(_inputs(node, text, chain[0]))
@@ -161,41 +165,41 @@ def _moved_text(workspace: Workspace, node: yaml.Scalar, item: yaml.Node, folder
     owner = next(each for each in (node.parent, *node.parent.ancestors()) if not is_directive(each))
     if not isinstance(owner.parent, yaml.Sequence):
         return node.text
-    depth = len(list(places.arguments_around(item)))
+    depth = len(list(arguments_around(item)))
     return moved_path(workspace, node.parent, posixpath.dirname(node.file.path), folder, depth)
 
 
-def _inputs(node: yaml.Scalar, text: str, item: yaml.Node) -> Iterator[tuple[Read, Input]]:
-    if "${{" not in text:
-        return
-    loops = places.loop_names(item.ancestors())
-    for read in reads_in(text):
-        if read.context in ("parameters", "variables") and not read.member:
-            raise Decline(f"it reads `{read.context}` as a whole, or by a computed name")
-        if read.context == "parameters":
-            yield read, Input(read.context, read.member, _parameter_type(node, read))
-        elif read.context == "variables" and not places.is_predefined(read.member):
-            yield read, Input(read.context, read.member, "string")
-        elif read.context in loops:
-            yield read, Input(read.context, read.member, "string" if _is_text(node, read) else "object")
+def _inputs(node: yaml.Scalar, text: str, item: yaml.Node) -> Iterator[tuple[tuple[int, int], Input]]:
+    for expression in expressions_in(text):
+        for read in expression.reads:
+            context, member = read.path[0], read.member
+            tree = read.trees[1 if member else 0]
+            is_text = tree is expression.tree and not expression.keyword and _becomes_text(node)
+            if context in ("parameters", "variables") and not member:
+                raise Decline(f"it reads `{context}` as a whole, or by a computed name")
+            if context == "parameters":
+                kind = _parameter_type(node.file.root, member, is_text)
+            elif context == "variables" and not places.is_predefined(member):
+                kind = "string"
+            elif context in loop_names(item.ancestors()):
+                kind = "string" if is_text else "object"
+            else:
+                continue
+            yield (tree.start, tree.end), Input(context, member, kind)
 
 
-def _parameter_type(node: yaml.Scalar, read: Read) -> str:
-    root = node.file.root
-    kind = places.type_of(root, read.member)
+def _parameter_type(root: yaml.Node | None, name: str, is_text: bool) -> str:
+    kind = places.type_of(root, name)
     if not kind and root and isinstance(root.get("parameters"), yaml.Sequence):
         raise Decline("it reads a parameter that its file does not declare")
     if kind not in ("", places.UNTYPED):
         return kind
-    default = declared_parameters(root).get(read.member.lower())
-    return "string" if _is_text(node, read) or (default and default.text) else "object"
+    default = declared_parameters(root).get(name.lower())
+    return "string" if is_text or (default and default.text) else "object"
 
 
-def _is_text(node: yaml.Scalar, read: Read) -> bool:
-    """Whether the value is turned into text here, whatever its type."""
+def _becomes_text(node: yaml.Scalar) -> bool:
+    """Whether a value that is filled in here is turned into text, whatever its type."""
     is_text_field = node.name in ("displayName", "workingDirectory", "script", "bash", "pwsh", "powershell")
     is_input = node.parent is not None and node.parent.name in ("inputs", "env") and not is_directive(node)
-    is_passed = any(places.arguments_around(node))
-    return read.is_bare and (
-        not is_one_expression(node.text) or ((is_text_field or is_input) and not is_passed)
-    )
+    return not sole_expression(node) or ((is_text_field or is_input) and not argument_of(node))

@@ -7,21 +7,22 @@ from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
 
-from codemods.azure.structure import is_directive
+from codemods.azure.compiler.expressions import BRACES
+from codemods.azure.expressions import sole_expression
+from codemods.azure.structure import arguments_around, is_directive
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 
 from . import places
-from .reads import EXPRESSION, is_one_expression
 
 SCRIPTS = ("script", "bash", "pwsh", "powershell", "inlineScript")
 SWITCHES = ("enabled", "continueOnError", "clean", "fetchTags", "lfs", "persistCredentials", "failOnStderr")
 _COUNTS = ("timeoutInMinutes", "retryCountOnTaskFailure", "fetchDepth")
 _TEXTS = ("displayName", "name", "condition", "workingDirectory", "artifact", "publish", "patterns", "path")
 _LONGEST_ARGUMENT = 80
-_WHOLE = rf"{EXPRESSION.pattern}|\$\([\w.-]+\)|\$\{{\w+\}}|\$\w+"  # never cut in two
+_WHOLE = rf"{BRACES.pattern}|\$\([\w.-]+\)|\$\{{\w+\}}|\$\w+"  # never cut in two
 _WORD = re.compile(rf"""(?:{_WHOLE}|[^\s"'=,;:()\[\]|])+""")
 _SYLLABLE = re.compile(rf"{_WHOLE}|\d+(?:\.\d+)+|[^\W_]+|.", re.DOTALL)
 
@@ -68,8 +69,8 @@ def slot_of(workspace: Workspace, node: yaml.Scalar, item: yaml.Node) -> Slot | 
 
 
 def _type_for(workspace: Workspace, node: yaml.Scalar, item: yaml.Node) -> str:
-    is_text = node.is_string and not is_one_expression(node.text)
-    for call, argument in places.arguments_around(node):
+    is_text = node.is_string and not sole_expression(node.text)
+    for call, argument in arguments_around(node):
         if not call.holds(item) or call is item:
             declared = ""
             with suppress(CodemodsError):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from os.path import commonprefix
 from typing import NamedTuple
 
+from codemods.azure.structure import scalars
 from codemods.languages import yaml
 from codemods.languages.yaml.layout import body_end
 from codemods.languages.yaml.quoting import quote
@@ -12,8 +13,9 @@ from codemods.model.edits import Edit, line_start, newline_at, next_line_start, 
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
 
+from .._names import unused
 from . import layout, naming
-from .merging import Merger, Run, Use, merged
+from .merging import Merger, Position, StepRun, merged
 from .paths import path_for_call
 from .steps import MARK
 
@@ -27,14 +29,14 @@ class _Parameter(NamedTuple):
     name: str
     type: str
     arguments: list[str]  # as YAML, for each run
-    uses: list[Use]
+    uses: list[Position]
     spelling: str  # what stands at each use
 
 
 class Writer:
     """A comment that fits every run moves into the template. The others stay above their call."""
 
-    def __init__(self, workspace: Workspace, runs: list[Run], path: str) -> None:
+    def __init__(self, workspace: Workspace, runs: list[StepRun], path: str) -> None:
         merger = merged(sorted(runs, key=lambda run: -len(_comments(run))))
         assert merger
         self._workspace, self._merger, self._path = workspace, merger, path
@@ -65,11 +67,11 @@ class Writer:
                 lines += (f"    {each.name}: {each.arguments[number]}" for each in self._parameters)
             yield items[0].file.path, layout.replacing(self._start(run), items, "\n".join(lines) + "\n")
 
-    def _start(self, run: Run) -> int:
+    def _start(self, run: StepRun) -> int:
         item = run.steps[0].items[0]
         return _heading_start(item) if self._moves_heading else layout.first_line_start(item)
 
-    def _body(self, run: Run) -> str:
+    def _body(self, run: StepRun) -> str:
         items = [item for step in run.steps for item in step.items]
         text, start = items[0].file.text, self._start(run)
         end = next_line_start(text, body_end(items[-1]))
@@ -89,19 +91,19 @@ class Writer:
         for index, field in enumerate(run.fields):
             if field.text != field.node.text:
                 edits[index] = [Edit(0, len(field.node.text), splice(field.text, edits[index]))]
-        return layout.with_texts(copy, zip(layout.scalars_in(copy.root), edits, strict=True))
+        return layout.with_texts(copy, zip(scalars(copy.root), edits, strict=True))
 
 
 def _parameters(merger: Merger) -> list[_Parameter]:
     found: list[_Parameter] = []
     # Parameters that are passed on choose first, so that they keep their names.
     for given, uses in sorted(merger.inputs.values(), key=lambda each: each[0].context != "parameters"):
-        name = naming.unused([naming.input_name(given)], [each.name for each in found])
+        name = unused(naming.input_name(given), [each.name for each in found])
         index, start, end = uses[0]
         argument = quote(f"${{{{ {merger.runs[0].fields[index].text[start:end]} }}}}")
         found.append(_Parameter(name, given.type, [argument] * len(merger.runs), uses, f"parameters.{name}"))
     for difference in merger.differences:
-        name = naming.unused(naming.difference_names(merger, difference), [each.name for each in found])
+        name = unused(naming.difference_names(merger, difference), [each.name for each in found])
         arguments = [quote(value) if difference.type == "string" else value for value in difference.values]
         spelling = f"${{{{ parameters.{name} }}}}"
         found.append(_Parameter(name, difference.type, arguments, difference.uses, spelling))
@@ -116,12 +118,12 @@ def _heading_start(item: yaml.Node) -> int:
     return start
 
 
-def _heading(run: Run) -> list[str]:
+def _heading(run: StepRun) -> list[str]:
     item = run.steps[0].items[0]
     return _COMMENT_LINE.findall(item.file.text, _heading_start(item), layout.first_line_start(item))
 
 
-def _comments(run: Run) -> list[yaml.Comment]:
+def _comments(run: StepRun) -> list[yaml.Comment]:
     """Those in and between the run's steps."""
     first, *others = (item for step in run.steps for item in step.items)
     found = list(yaml.comments_in(first))
@@ -149,7 +151,7 @@ def _without(text: str, comment: yaml.Comment) -> Edit:
     return Edit(start, next_line_start(text, start), "")
 
 
-def _legal_notice(runs: list[Run]) -> str:
+def _legal_notice(runs: list[StepRun]) -> str:
     """The licence or copyright that all the files open with."""
     texts = {run.steps[0].items[0].file.text.replace("\r\n", "\n") for run in runs}
     opening = _OPENING_COMMENTS.match(commonprefix(list(texts)))

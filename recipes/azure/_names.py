@@ -1,0 +1,22 @@
+"""Names for the parameters, keys and loop variables that recipes write."""
+
+import re
+from collections.abc import Collection, Iterable
+from itertools import chain, count
+
+from codemods import CodemodsError
+
+NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+
+
+def check_name(name: str, what: str) -> None:
+    if not NAME.fullmatch(name):
+        raise CodemodsError(f"{name!r} cannot name {what}: use letters, digits and _")
+
+
+def unused(names: str | Iterable[str], taken: Collection[str]) -> str:
+    """The first of the names that is free, or else the best with a number."""
+    wanted = [names] if isinstance(names, str) else list(names)
+    numbered = (f"{wanted[0]}{number}" for number in count(2))
+    lowered = {each.lower() for each in taken}
+    return next(name for name in chain(wanted, numbered) if name.lower() not in lowered)
