@@ -1,13 +1,15 @@
 """What dnf installs on AlmaLinux 8, with EPEL and PowerTools, in place of an apt package."""
 
 _ALIKE = """
-autoconf automake bison bzip2 ccache clang cmake dejagnu doxygen environment-modules flex gawk git
-graphviz jq libtool m4 make mpich nasm ninja-build opencl-headers parallel protobuf-compiler python3-pip
+autoconf automake bison bzip2 ccache clang cmake cuda-toolkit dejagnu doxygen environment-modules flex gawk
+git graphviz jq libtool m4 make mpich nasm opencl-headers parallel protobuf-compiler python3-pip
 python3-protobuf python3-pybind11 python3-setuptools python3-sphinx texinfo unzip wget zip
 """
 DNF_NAMES = {name: name for name in _ALIKE.split()} | {
     "autotools-dev": "automake",
     "build-essential": "gcc gcc-c++ make",
+    "cudnn": "libcudnn9",
+    "doxygen-doc": "none",
     "freeglut3-dev": "freeglut-devel",
     "g++": "gcc-c++",
     "gfortran": "gcc-gfortran",
@@ -19,6 +21,7 @@ DNF_NAMES = {name: name for name in _ALIKE.split()} | {
     "libboost-all-dev": "boost-devel",
     "libboost-program-options-dev": "boost-devel",
     "libcap-dev": "libcap-devel",
+    "libdrm-amdgpu-dev": "libdrm-amdgpu-devel",
     "libdrm-dev": "libdrm-devel",
     "libdw-dev": "elfutils-devel",
     "libelf-dev": "elfutils-libelf-devel",
@@ -63,6 +66,7 @@ DNF_NAMES = {name: name for name in _ALIKE.split()} | {
     "locales": "glibc-langpack-en",
     "mesa-common-dev": "mesa-libGL-devel",
     "ncurses-dev": "ncurses-devel",
+    "ninja-build": "none",  # dnf's is too old for LLVM, so a step fetches a release
     "nlohmann-json3-dev": "json-devel",
     "ocl-icd-libopencl1": "ocl-icd",
     "ocl-icd-opencl-dev": "ocl-icd-devel",
@@ -73,3 +77,5 @@ DNF_NAMES = {name: name for name in _ALIKE.split()} | {
     "software-properties-common": "none",
     "zlib1g-dev": "zlib-devel",
 }
+# These are in none of the system's own repositories.
+VENDORS = {"cuda-toolkit": "NVIDIA", "cudnn": "NVIDIA", "libdrm-amdgpu-dev": "AMD"}

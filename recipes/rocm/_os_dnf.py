@@ -9,6 +9,7 @@ from codemods.azure.parameters import declares
 from codemods.azure.structure import default_of
 from codemods.languages import yaml
 
+from ._dnf_names import VENDORS
 from ._systems import INSTALLS, is_limited
 
 _TABLE = "dnfNames"
@@ -33,6 +34,18 @@ _STEPS = """\
         inputs:
           targetType: inline
           script: sudo dnf install -y ${{ parameters.dnfNames[package] }}
+    - ${{ elseif eq(package, 'ninja-build') }}:
+      - task: Bash@3
+        displayName: Install Ninja 1.11.1, as that of dnf is too old for LLVM
+        inputs:
+          targetType: inline
+          script: |
+            set -e
+            sudo dnf install -y unzip
+            cd "$(Agent.TempDirectory)"
+            curl -fsSLO https://github.com/ninja-build/ninja/releases/download/v1.11.1/ninja-linux.zip
+            sudo unzip -o ninja-linux.zip ninja -d /usr/local/bin
+            echo "##vso[task.prependpath]/usr/local/bin"
 """
 
 
@@ -48,9 +61,11 @@ class InstallWithDnf(Recipe):
         if root is None or steps is None or not declares(root, "packageManager"):
             return
         wanted = [package for call in _calls(file) for package in _packages(file, call)]
-        names = {each.text: self._known[each.text] for each in wanted if each.text in self._known}
-        names = dict(sorted({**names, **self._given}.items()))
         table = default_of(azure.declared_parameters(root).get(_TABLE.lower()))
+        names = {each.text: self._known[each.text] for each in wanted if each.text in self._known}
+        if table and "ninja-build" not in steps.source:
+            names.pop("ninja-build", None)  # no step of this template would fetch it
+        names = dict(sorted({**names, **self._given}.items()))
         with yaml.change(file, "Install with dnf", steps) as edit:
             if not declares(root, "aptPackages"):
                 raise Decline("the template has no aptPackages", "write the steps for dnf by hand")
@@ -63,7 +78,11 @@ class InstallWithDnf(Recipe):
                 ]
                 edit.insert(steps, yaml.Fragment(_STEPS), after=installs[-1] if installs else None)
         for package in dict.fromkeys(wanted):
-            if package.text not in names and not (table and table.get(package.text)):
+            is_listed = table is not None and table.get(package.text) is not None
+            if package.text in VENDORS and not is_listed:
+                message = f"dnf finds {package.text} only once {VENDORS[package.text]}'s repository is added"
+                file.open(package.file.path).note(package.line, message)
+            if package.text not in names and not is_listed:
                 advice = f"add it to {_TABLE} in {INSTALLS}, or give dnf-names"
                 file.open(package.file.path).decline(package.line, f"{package.text} has no dnf name", advice)
 

@@ -112,6 +112,34 @@ def test_dnf_installs_from_the_table(tree):
     assert installs[1:] == ["cmake", "numactl-devel"]
 
 
+def test_ninja_comes_from_its_release_unless_the_table_names_a_package(tree):
+    migrate(tree, INSTALL, "[ninja-build]")
+    alma = scripts(legs(tree)["almalinux8"])
+    assert "v1.11.1/ninja-linux.zip" in alma
+    assert "-y ninja-build" not in alma
+    codemods.run("rocm.multi-os", {"dnf-names": {"ninja-build": "ninja-build"}}, root=tree.root, write=True)
+    alma = scripts(legs(tree)["almalinux8"])
+    assert "ninja-linux.zip" not in alma
+    assert "-y ninja-build" in alma
+
+
+def test_ninja_is_not_skipped_in_silence_where_no_step_fetches_it(tree):
+    migrate(tree, INSTALL, "[cmake]")
+    files, template = tree.files(), STEPS + "dependencies-other.yml"
+    tree.write({COMPONENT: files[COMPONENT].replace("[cmake]", "[cmake, ninja-build]")})
+    tree.write({template: files[template].replace("'ninja-build'", "'other'")})
+    result = codemods.run("rocm.multi-os", root=tree.root)
+    assert [each.reason for each in result.declined] == ["ninja-build has no dnf name"]
+
+
+def test_a_vendors_package_is_installed_with_a_note_on_its_repository(tree):
+    result = migrate(tree, INSTALL, "[cuda-toolkit, cudnn, doxygen-doc, libdrm-amdgpu-dev]")
+    installs = re.findall(r"dnf install -y (.*)", scripts(legs(tree)["almalinux8"]))
+    assert installs[1:] == ["cuda-toolkit", "libcudnn9", "libdrm-amdgpu-devel"]
+    assert not result.declined
+    assert sum("repository is added" in note.message for note in result.notes) == 3
+
+
 def test_a_name_that_the_table_lacks_is_listed_and_can_be_added(tree):
     result = migrate(tree, INSTALL, "[cmake, libodd-dev]")
     assert [(each.path, each.reason) for each in result.declined] == [
