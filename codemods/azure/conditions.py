@@ -20,6 +20,12 @@ def clauses(condition: str, function: str = "and") -> list[tuple[int, int]] | No
     return [(each.start, each.end) for each in tree.arguments]
 
 
+def clause_lines(function: str, parts: list[str], *, first_beside: bool) -> list[str]:
+    """A call with one clause to a line. The first stands beside the opening bracket, or below it."""
+    lines = [f"  {clause}," for clause in parts[:-1]] + [f"  {parts[-1]}"]
+    return [f"{function}({lines.pop(0).lstrip() if first_beside else ''}", *lines, ")"]
+
+
 def _squeezed(text: str) -> str:
     """One spelling for a clause, whatever its spaces, case and kind of lookup."""
     return re.sub(r"\['(\w+)'\]", r".\1", re.sub(r"('[^']*')|\s+", r"\1", text)).lower()

@@ -112,10 +112,15 @@ def with_values(text: str, context: str, values: Mapping[str, str]) -> str:
     return text
 
 
+def blanked(text: str) -> str:
+    """The text with underscores in place of each `${{ }}`, so that all else keeps its offset."""
+    return BRACES.sub(lambda found: "_" * len(found[0]), text)
+
+
 @lru_cache(maxsize=1024)
 def run_time_expression(text: str) -> Embedded:
-    """A condition or a `$[ ]`, as the agent reads it. A `${{ }}` in it reads as underscores of its length."""
-    text = BRACES.sub(lambda found: "_" * len(found[0]), text)
+    """A condition or a `$[ ]`, as the agent reads it. A `${{ }}` in it reads as a name."""
+    text = blanked(text)
     brackets = re.fullmatch(r"\s*\$\[(.*)\]\s*", text, re.DOTALL)
     start, end = brackets.span(1) if brackets else (0, len(text))
     return _parsed(text, start, end, (0, len(text)))

@@ -30,20 +30,13 @@ def declare_parameter(
     block = root.get("parameters")
     if block and not block.children and isinstance(block, yaml.Scalar) and block.text:
         raise Decline("its parameters are neither a list nor a mapping", line=block.line)
-    is_old_form = isinstance(block, yaml.Mapping) or (
-        not (block and block.children) and _takes_any(workspace, root)
-    )
-    comments = "".join(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
-    if is_old_form:
-        if default is None:
-            raise Decline("a parameter in the old mapping form cannot be required", "give it a default")
-        if type == "boolean":
-            edit.note(f"in the mapping form {name} is text, so test it with eq(parameters.{name}, true)")
-        entry = yaml.Fragment.of({name: default})
+    if isinstance(block, yaml.Mapping) or (not (block and block.children) and _takes_any(workspace, root)):
+        entry = _old_form(edit, name, type, default)
     else:
         entry = yaml.Fragment.of(
             [{"name": name, "type": type} | ({} if default is None else {"default": default})]
         )
+    comments = "".join(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
     entry = yaml.Fragment(comments + entry.text)
     if block and block.children:
         edit.insert(block, entry, after=after, before=before, spaced=spaced)
@@ -53,6 +46,14 @@ def declare_parameter(
         body = next((child for child in root.children if child.name in _BODY), root.children[0])
         is_airy = "\n\n" in root.file.text.replace("\r", "")
         edit.insert(root, entry.entry("parameters"), before=body, spaced=is_airy)
+
+
+def _old_form(edit: yaml.Editor, name: str, type: str, default: object) -> yaml.Fragment:
+    if default is None:
+        raise Decline("a parameter in the old mapping form cannot be required", "give it a default")
+    if type == "boolean":
+        edit.note(f"in the mapping form {name} is text, so test it with eq(parameters.{name}, true)")
+    return yaml.Fragment.of({name: default})
 
 
 def _takes_any(workspace: Workspace, root: yaml.Node) -> bool:

@@ -27,17 +27,21 @@ class Reader(NamedTuple):
 
 
 def related_files(workspace: Workspace, path: str) -> list[yaml.Node]:
-    """The other files of each pipeline that includes this one."""
+    """The document of this file, and then the others of each pipeline that includes it."""
     return workspace.remember(_find_related, path)
 
 
+def related_scalars(workspace: Workspace, path: str) -> Iterator[yaml.Scalar]:
+    return (scalar for root in related_files(workspace, path) for scalar in scalars(root))
+
+
 def _find_related(workspace: Workspace, path: str) -> list[yaml.Node]:
-    roots: dict[str, yaml.Node] = {}
+    roots = {path: root_of(workspace, path)}
     for entry in pipelines_reaching(workspace, [path]):
         if root := root_of(workspace, entry):
             roots[entry] = root
-            roots |= {f.path: f.root for _, f in reached_templates(workspace, root) if f and f.root}
-    return [root for name, root in roots.items() if name != path]
+            roots |= {file.path: file.root for _, file in reached_templates(workspace, root) if file}
+    return [root for root in roots.values() if root]
 
 
 def surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:

@@ -63,7 +63,7 @@ def references_to(workspace: Workspace, job: yaml.Node) -> Iterator[Mention]:
     roots = [job.file.root]
     # Reading the other files of its pipelines pays only if one of them can name a job at all.
     if _is_named_elsewhere(workspace, job.file.path, name):
-        roots += related_files(workspace, job.file.path)
+        roots = related_files(workspace, job.file.path)
 
     def is_near(node: yaml.Node) -> bool:
         same_stage = node.file is job.file and stage_of(node) is stage_of(job)
@@ -161,9 +161,7 @@ def _jobs_read(scalar: yaml.Node, stages: set[str], is_near: bool) -> Iterator[M
     reads_jobs = is_near and not is_a_stages
     has_unknown_stage = any(not each or "${{" in each for each in stages)
     if reads_jobs:
-        for call in _STATUS.finditer(scalar.text):
-            names = re.compile(r"'([^']*)'").finditer(scalar.text, *call.span(1))
-            yield from (Mention("status", scalar, *name.span(1)) for name in names)
+        yield from _statuses_read(scalar)
     for found in _DEPENDENCY.finditer(scalar.text):
         spans = [found.span(group) for group in range(2, 10) if found[group] is not None]
         is_our_stage = has_unknown_stage or scalar.text[slice(*spans[0])].lower() in stages
@@ -176,6 +174,12 @@ def _jobs_read(scalar: yaml.Node, stages: set[str], is_near: bool) -> Iterator[M
             start, end = read.output
             job_end = start + len(scalar.text[start:end].partition(".")[0])
             yield Mention("output", scalar, start, job_end, (min(job_end + 1, end), end))
+
+
+def _statuses_read(scalar: yaml.Node) -> Iterator[Mention]:
+    for call in _STATUS.finditer(scalar.text):
+        for name in re.compile(r"'([^']*)'").finditer(scalar.text, *call.span(1)):
+            yield Mention("status", scalar, *name.span(1))
 
 
 def _job_read(scalar: yaml.Node, spans: list[tuple[int, int]]) -> Mention:

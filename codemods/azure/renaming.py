@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codemods.azure.reads import related_files
+from codemods.azure.reads import related_scalars
 from codemods.azure.references import check_free, id_node, references_to
 from codemods.azure.structure import job_of, scalars
 from codemods.azure.uses import ValueUse, uses_of
@@ -66,7 +66,5 @@ def _may_give_id(use: ValueUse) -> bool:
 
 
 def _names_stage(workspace: Workspace, path: str, name: str) -> bool:
-    roots = (root_of(workspace, path), *related_files(workspace, path))
-    return any(
-        each.name == "stage" and each.text.lower() == name.lower() for root in roots for each in scalars(root)
-    )
+    stages = (each.text for each in related_scalars(workspace, path) if each.name == "stage")
+    return name.lower() in map(str.lower, stages)

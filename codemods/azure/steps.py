@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from codemods.azure.structure import entries, is_directive, items
+from codemods.azure.structure import entries, is_directive, items, nodes_in
 from codemods.azure.templates import is_call_of
 from codemods.languages import yaml
 
 
 def step_lists(root: yaml.Node | None) -> Iterator[list[yaml.Node]]:
     """The steps of each job or template."""
-    return (list(items(node)) for node in (root.walk() if root else ()) if node.name == "steps")
+    return (list(items(node)) for node in nodes_in(root) if node.name == "steps")
 
 
 def is_step(step: yaml.Node, name: str) -> bool:

@@ -1,10 +1,14 @@
 """Finding jobs, steps and parameters in a file as it is written, at any depth of `${{ if }}` and `each`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from typing import TypeVar, cast
 
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
 from codemods.languages.yaml.conditionals import DIRECTIVE, keyword_of
 from codemods.languages.yaml.nodes import collections_in
+
+_Found = TypeVar("_Found")
 
 # Other services have lists of these names too, but start their items with other keys.
 FIRST_KEYS = {
@@ -15,6 +19,20 @@ FIRST_KEYS = {
         *("download", "downloadBuild", "getPackage", "publish", "reviewApp"),
     ),
 }
+
+
+def _kept_with_file(find: Callable[[Node], list[_Found]]) -> Callable[[Node | None], list[_Found]]:
+    """A parsed file never changes, so each of its nodes is searched once. No node holds nothing."""
+
+    @wraps(find)
+    def found(root: Node | None) -> list[_Found]:
+        if root is None:
+            return []
+        if (find, root) not in root.file.memo:
+            root.file.memo[find, root] = find(root)
+        return cast(list[_Found], root.file.memo[find, root])
+
+    return found
 
 
 def is_pipeline(root: Node | None) -> bool:
@@ -47,7 +65,9 @@ def is_directive(node: Node) -> bool:
 
 def entries(mapping: Node | None) -> Iterator[Node]:
     """A mapping's entries, including those under directives."""
-    for child in mapping.children if isinstance(mapping, Mapping) else ():
+    if not isinstance(mapping, Mapping):
+        return
+    for child in mapping.children:
         if is_directive(child):
             yield from entries(child)
         else:
@@ -56,7 +76,9 @@ def entries(mapping: Node | None) -> Iterator[Node]:
 
 def items(sequence: Node | None) -> Iterator[Node]:
     """A list's items, including those under directives."""
-    for child in sequence.children if isinstance(sequence, Sequence) else ():
+    if not isinstance(sequence, Sequence):
+        return
+    for child in sequence.children:
         bodies = child.children
         if (
             bodies
@@ -69,16 +91,28 @@ def items(sequence: Node | None) -> Iterator[Node]:
             yield child
 
 
-def scalars(root: Node | None) -> list[Scalar]:
+def nodes_in(root: Node | None) -> Iterator[Node]:
+    return root.walk() if root else iter(())
+
+
+@_kept_with_file
+def scalars(root: Node) -> list[Scalar]:
     """The keys and values at or below a node, in the order of the file."""
-    if root is None:
-        return []
-    memo = root.file.memo
-    if (scalars, root) not in memo:
-        parts = (part for node in root.walk() for part in (node.key, node))
-        memo[scalars, root] = [part for part in parts if isinstance(part, Scalar)]
-    found: list[Scalar] = memo[scalars, root]
-    return found
+    return [part for node in root.walk() for part in (node.key, node) if isinstance(part, Scalar)]
+
+
+def inputs_of(step: Node) -> list[Node]:
+    """A task's inputs, including those under directives."""
+    return [each for entry in entries(step) if entry.name == "inputs" for each in entries(entry)]
+
+
+def variables_in(block: Node | None) -> Iterator[tuple[str, str, Node]]:
+    """What a `variables` block of either form may set: the name in lower case, the value, and its entry."""
+    yield from ((entry.name.lower(), entry.text, entry) for entry in entries(block))
+    for item in items(block):
+        values = [field.text for field in entries(item) if field.name == "value"] or [""]
+        names = (field.text.lower() for field in entries(item) if field.name == "name")
+        yield from ((name, value, item) for name in names for value in values)
 
 
 def key_of(node: Node) -> str:
@@ -94,13 +128,12 @@ def loop_names(nodes: Iterable[Node]) -> set[str]:
 
 def jobs(root: Node | None) -> list[Node]:
     """Every `job` and `deployment`: in stages, and in lists that are passed to templates, too."""
-    if root is None:
-        return []
-    memo = root.file.memo
-    if (jobs, root) not in memo:
-        memo[jobs, root] = [node for node in collections_in(root) if _is_job(node)]
-    found: list[Node] = memo[jobs, root]
-    return found
+    return _jobs(root)
+
+
+@_kept_with_file
+def _jobs(root: Node) -> list[Node]:
+    return [node for node in collections_in(root) if _is_job(node)]
 
 
 def _is_job(node: Node) -> bool:
@@ -115,18 +148,15 @@ def job_of(node: Node) -> Node | None:
 
 def template_calls(root: Node | None) -> list[Node]:
     """Every list item, and the `extends` mapping, that has a `template` key."""
-    if root is None:
-        return []
-    memo = root.file.memo
-    if (template_calls, root) not in memo:
-        memo[template_calls, root] = [
-            node
-            for node in collections_in(root)
-            if (isinstance(node.parent, Sequence) or node.name == "extends")
-            and isinstance(node.get("template"), Scalar)
-        ]
-    calls: list[Node] = memo[template_calls, root]
-    return calls
+    return _template_calls(root)
+
+
+@_kept_with_file
+def _template_calls(root: Node) -> list[Node]:
+    places = (
+        node for node in collections_in(root) if isinstance(node.parent, Sequence) or node.name == "extends"
+    )
+    return [node for node in places if isinstance(node.get("template"), Scalar)]
 
 
 def declared_parameters(root: Node | None) -> dict[str, Node]:

@@ -140,7 +140,7 @@ class _Follower:
         if scope.parent:
             parts = surroundings(self._workspace, scope)
         else:
-            parts = [scope, *related_files(self._workspace, scope.file.path)]
+            parts = related_files(self._workspace, scope.file.path)
         exact = re.compile(f"{macro_of(name)}|{lookup_of(name)}", re.IGNORECASE)
         for scalar in (scalar for part in parts for scalar in scalars(part)):
             for found in readers_of(name).finditer(scalar.text):

@@ -3,7 +3,7 @@
 from codemods import Decline, File
 from codemods.azure.callers import calls_of
 from codemods.azure.expressions import Read, reads_below
-from codemods.azure.structure import default_of
+from codemods.azure.structure import default_of, nodes_in
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import keyword_of
 
@@ -20,7 +20,7 @@ def own_value(file: File, declaration: yaml.Node, name: str) -> yaml.Node:
     """The parameter's default. Raises Decline if a caller may give another value."""
     for call in calls_of(file.workspace, file.path):
         given = call.get("parameters")
-        keys = [each.name.lower() for each in (given.walk() if given else ()) if each is not given]
+        keys = [each.name.lower() for each in nodes_in(given) if each is not given]
         if (given and given.text) or any(
             key == name.lower() or keyword_of(key) in ("insert", "each") for key in keys
         ):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from codemods import Decline, File, Regex, Workspace, azure, param
 from codemods.azure.expressions import reads_in
-from codemods.azure.reads import related_files
-from codemods.azure.structure import default_of, is_pipeline, scalars
+from codemods.azure.reads import related_scalars
+from codemods.azure.structure import default_of, is_pipeline
 from codemods.languages import yaml
 
 
@@ -69,8 +69,7 @@ def check_leg_unread(workspace: Workspace, leg: yaml.Node) -> None:
     read = re.compile(
         rf"outputs\[\s*'(?:\w+\.)?{name}\.[^'.]+\.|Job(?:Display)?Name.*[' ]{name}'", re.IGNORECASE
     )
-    for root in (leg.file.root, *related_files(workspace, leg.file.path)):
-        for scalar in scalars(root):
-            if read.search(scalar.text):
-                reason = f"{scalar.file.path}:{scalar.line} needs the leg {leg.name}, which would go"
-                raise Decline(reason, "change that first")
+    for scalar in related_scalars(workspace, leg.file.path):
+        if read.search(scalar.text):
+            reason = f"{scalar.file.path}:{scalar.line} needs the leg {leg.name}, which would go"
+            raise Decline(reason, "change that first")

@@ -7,10 +7,11 @@ from codemods import CodemodsError, Decline, File, Regex, Workspace, azure, para
 from codemods.azure import macros
 from codemods.azure.called import with_called_scripts
 from codemods.azure.steps import is_step
-from codemods.azure.structure import is_directive, job_of, key_of
+from codemods.azure.structure import inputs_of, is_directive, job_of, key_of, nodes_in
 from codemods.azure.templates import reached_templates
 from codemods.languages import yaml
 
+# An input such as `cacheHitVar` tells a task which variable to set.
 _NAMES_VARIABLE = re.compile(r"(?:var|variable)(?:name)?$|^outputs?(?:name)?$", re.IGNORECASE)
 STEP = "by its template's file name, its task, its name or its displayName"
 
@@ -83,7 +84,7 @@ class BesideStep(StepRecipe):
 
 def steps_anywhere(root: yaml.Node | None, name: str) -> Iterator[yaml.Node]:
     """Such steps in lists of any name, as in a template's argument or a parameter's default."""
-    for node in root.walk() if root else ():
+    for node in nodes_in(root):
         is_work = any(map(node.get, ("task", "template", "script", "bash", "pwsh", "powershell")))
         if is_work and is_step(node, name):
             yield node
@@ -116,13 +117,8 @@ def readers_of(workspace: Workspace, parts: list[yaml.Node]) -> re.Pattern[str] 
             rf"(?:\$\{{?|env:|%)(?-i:{name.upper()}_)",
         )
     variables = macros.SETS_VARIABLE.findall(text_run_by(workspace, parts))
-    variables += (name for step in steps for name in _named_in_inputs(step))
+    inputs = (each for step in steps for each in inputs_of(step))
+    variables += (each.text for each in inputs if each.text and _NAMES_VARIABLE.search(each.name))
     # Another step may set the same variable, which is no read.
     reads += (f"(?<!variable=)(?:{macros.readers_of(name).pattern})" for name in variables)
     return re.compile("|".join(reads), re.IGNORECASE) if reads else None
-
-
-def _named_in_inputs(step: yaml.Node) -> list[str]:
-    """The variables that a task is told to set, as with `cacheHitVar`."""
-    inputs = azure.entries(step.get("inputs"))
-    return [each.text for each in inputs if each.text and _NAMES_VARIABLE.search(each.name)]

@@ -3,6 +3,7 @@ import re
 from codemods import Decline, Edit, File, param
 from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.macros import MACRO
+from codemods.azure.structure import nodes_in
 from codemods.languages import yaml
 
 from ._legs import LegRecipe, legs_named
@@ -58,7 +59,7 @@ class AddLeg(LegRecipe):
     def _decline_other_matrices(self, file: File) -> None:
         """What a template does with an argument is not known, though it may look like a matrix."""
         root, known = yaml.read(file).root, set(self.matrices(file))
-        for node in root.walk() if root else ():
+        for node in nodes_in(root):
             name = node.parent.text_at("name") if node.parent and node.name == "default" else node.name
             if "matrix" in name.lower() and isinstance(node, yaml.Mapping) and node not in known:
                 legs = legs_named(node, self.like)

@@ -1,6 +1,6 @@
 from codemods import Decline, File, azure, param
 from codemods.azure.reads import first_reader
-from codemods.azure.structure import is_directive, job_of
+from codemods.azure.structure import is_directive, job_of, nodes_in
 from codemods.languages import yaml
 
 from ._blocks import commented_neighbours, delete_all
@@ -19,7 +19,7 @@ class DropVariable(azure.AzureRecipe):
 
     def visit(self, file: File) -> None:
         root = yaml.read(file).root
-        for block in (node for node in (root.walk() if root else ()) if node.name == "variables"):
+        for block in (node for node in nodes_in(root) if node.name == "variables"):
             if nodes := self._definitions(block):
                 with yaml.change(file, f"Drop the variable {self.name}", nodes[0]) as edit:
                     job = job_of(block)
@@ -37,11 +37,8 @@ class DropVariable(azure.AzureRecipe):
     def _definitions(self, block: yaml.Node) -> list[yaml.Node]:
         defined = [(entry, entry.name, entry.text) for entry in azure.entries(block)]
         defined += [(item, item.text_at("name"), item.text_at("value")) for item in azure.items(block)]
-        return [
-            node
-            for node, name, value in defined
-            if name.lower() == self.name.lower() and self.value in (None, value)
-        ]
+        named = ((node, value) for node, name, value in defined if name.lower() == self.name.lower())
+        return [node for node, value in named if self.value in (None, value)]
 
 
 def _blocks_of(variables: yaml.Node) -> list[yaml.Node]:

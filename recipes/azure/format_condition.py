@@ -1,8 +1,8 @@
 from typing import Literal
 
 from codemods import Decline, File, azure, param
-from codemods.azure.conditions import clauses
-from codemods.azure.structure import is_directive
+from codemods.azure.conditions import clause_lines, clauses
+from codemods.azure.structure import is_directive, nodes_in
 from codemods.languages import yaml
 
 
@@ -21,11 +21,9 @@ class FormatCondition(azure.AzureRecipe):
         return "a long and(...) or or(...) condition"
 
     def visit(self, file: File) -> None:
-        root = yaml.read(file).root
-        owners = (node for node in (root.walk() if root else ()) if _is_owner(node))
-        for condition in (
-            each for owner in owners for each in azure.entries(owner) if each.name == "condition"
-        ):
+        owners = filter(_is_owner, nodes_in(yaml.read(file).root))
+        conditions = (each for owner in owners for each in azure.entries(owner) if each.name == "condition")
+        for condition in conditions:
             text = condition.text
             spans = clauses(text, "and") or clauses(text, "or")
             if spans and len(text) > self.longer_than:
@@ -33,7 +31,7 @@ class FormatCondition(azure.AzureRecipe):
                     if _is_one_line(condition):
                         self._lay_out(edit, condition, [text[start:end] for start, end in spans])
 
-    def _lay_out(self, edit: yaml.Editor, condition: yaml.Node, clauses: list[str]) -> None:
+    def _lay_out(self, edit: yaml.Editor, condition: yaml.Node, parts: list[str]) -> None:
         if condition.in_flow:
             raise Decline("the condition stands between braces", "give it its own line")
         if _is_block(condition):
@@ -42,11 +40,8 @@ class FormatCondition(azure.AzureRecipe):
             raise Decline("a comment stands between the key and the condition", "move it above the key")
         if any(mark in condition.text for mark in (": ", " #", "\n")):
             raise Decline("the condition needs its quotes", "lay it out by hand")
-        opening = condition.text.partition("(")[0].strip() + "("
-        lines = [f"  {clause}," for clause in clauses[:-1]] + [f"  {clauses[-1]}"]
-        if self.first_clause == "beside":
-            opening += lines.pop(0).lstrip()
-        edit.set_lines(condition, [opening, *lines, ")"])
+        function = condition.text.partition("(")[0].strip()
+        edit.set_lines(condition, clause_lines(function, parts, first_beside=self.first_clause == "beside"))
 
 
 def _is_block(condition: yaml.Node) -> bool:

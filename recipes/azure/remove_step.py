@@ -2,9 +2,9 @@ import re
 from collections.abc import Iterator
 
 from codemods import Decline, File, Retired, azure, param
-from codemods.azure.reads import related_files
+from codemods.azure.reads import related_files, related_scalars
 from codemods.azure.steps import is_step
-from codemods.azure.structure import scalars
+from codemods.azure.structure import nodes_in
 from codemods.languages import yaml
 
 from ._blocks import delete_all
@@ -62,11 +62,10 @@ def _check_unread(file: File, step: yaml.Node, going: list[yaml.Node]) -> None:
     pattern = readers_of(file.workspace, parts)
     if pattern is None:
         return
-    for root in (step.file.root, *related_files(file.workspace, file.path)):
-        for scalar in scalars(root):
-            if pattern.search(scalar.text) and not any(each.holds(scalar) for each in going + parts):
-                reason = f"{scalar.file.path}:{scalar.line} reads what the step sets"
-                raise Decline(reason, "change that first", line=step.line)
+    for scalar in related_scalars(file.workspace, file.path):
+        if pattern.search(scalar.text) and not any(each.holds(scalar) for each in going + parts):
+            reason = f"{scalar.file.path}:{scalar.line} reads what the step sets"
+            raise Decline(reason, "change that first", line=step.line)
 
 
 def _downloads_from(file: File, step: yaml.Node) -> Iterator[yaml.Node]:
@@ -76,13 +75,13 @@ def _downloads_from(file: File, step: yaml.Node) -> Iterator[yaml.Node]:
     }
     if not names:
         return
-    for root in (step.file.root, *related_files(file.workspace, file.path)):
+    for root in related_files(file.workspace, file.path):
         yield from (each for each in _artifacts(root, "download") if each.text.lower() in names)
 
 
 def _artifacts(root: yaml.Node | None, verb: str) -> Iterator[yaml.Node]:
     """The artifacts' names in the shortcut of that name, and in the tasks that start with it."""
-    for step in root.walk() if root else ():
+    for step in nodes_in(root):
         if step.get(verb) or step.text_at("task").lower().startswith(verb):
             fields = azure.entries(step.get("inputs") or step)
             yield from (each for each in fields if each.name.lower() in ("artifact", "artifactname"))

@@ -2,7 +2,7 @@ import re
 
 from codemods import CodemodsError, Decline, Edit, File, Retired, azure, param
 from codemods.azure.macros import FILLED_IN
-from codemods.azure.reads import related_files
+from codemods.azure.reads import related_files, related_scalars
 from codemods.azure.structure import key_of, scalars
 from codemods.azure.uses import ValueUse, uses_of
 from codemods.languages import yaml
@@ -108,14 +108,14 @@ class ReplaceImage(azure.AzureRecipe):
 
     def _is_in_other_names(self, file: File) -> bool:
         """Whether a step may ask for an artifact under the name that the old image gave it."""
-        return any(
-            self.old.lower() in each.text.lower() and each.text.lower() != self.old.lower()
-            if key_of(each).lower() not in _NAMES_ARTIFACT
-            else self.old.lower() in each.text.lower()
-            for root in (yaml.read(file).root, *related_files(file.workspace, file.path))
-            for each in scalars(root)
-            if key_of(each) not in ("condition", "displayName") and not each.is_key
+        old = self.old.lower()
+        values = (each for each in related_scalars(file.workspace, file.path) if not each.is_key)
+        named = (
+            each
+            for each in values
+            if old in each.text.lower() and key_of(each) not in ("condition", "displayName")
         )
+        return any(each.text.lower() != old or key_of(each).lower() in _NAMES_ARTIFACT for each in named)
 
     def _double_of(self, file: File, value: yaml.Node) -> yaml.Node | None:
         """The choice or leg that holds the value, if it would be the same as one beside it."""
@@ -149,7 +149,7 @@ def _values(root: yaml.Node | None, image: str) -> list[yaml.Node]:
 def _values_around(file: File, uses: set[ValueUse], image: str) -> list[yaml.Node]:
     """The image's name as a value, in each pipeline that has one of these uses."""
     files = {use.node.file for use in uses}
-    roots = {root for each in files for root in (each.root, *related_files(file.workspace, each.path))}
+    roots = {root for each in files for root in related_files(file.workspace, each.path)}
     return [value for root in roots for value in _values(root, image)]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from codemods import Edit, File, Workspace, azure
 from codemods.azure.parameters import declares
+from codemods.azure.structure import inputs_of
 from codemods.languages import yaml
 
 from ._systems import BUILT_ON, INSTALLS, Scope, Systems, SystemsStep, is_limited, limit
@@ -23,10 +24,7 @@ _SHARED = re.compile(
 
 
 def _apt_lines(step: yaml.Node) -> Iterator[tuple[yaml.Node, re.Match[str]]]:
-    inputs = [
-        each for entry in azure.entries(step) if entry.name == "inputs" for each in azure.entries(entry)
-    ]
-    for script in (*azure.entries(step), *inputs):
+    for script in (*azure.entries(step), *inputs_of(step)):
         if script.name in ("script", "bash") and not is_limited(script):
             for line in re.finditer(".+", script.text):
                 code = re.sub(NAME_OF_APT, "", line[0].partition(" #")[0])

@@ -4,6 +4,7 @@ import re
 
 from codemods import Decline, Edit, File, azure
 from codemods.azure.macros import FILLED_IN
+from codemods.azure.structure import inputs_of
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import keyword_of
 
@@ -21,10 +22,9 @@ def _is_task(step: yaml.Node, *tasks: str) -> bool:
 
 def _inputs(step: yaml.Node, *names: str) -> list[yaml.Node]:
     """Also those of a shortcut such as `publish:`, which stand in the step itself."""
-    inputs = [
-        each for entry in azure.entries(step) if entry.name == "inputs" for each in azure.entries(entry)
+    return [
+        each for each in inputs_of(step) or azure.entries(step) if each.name.lower() in map(str.lower, names)
     ]
-    return [each for each in inputs or azure.entries(step) if each.name.lower() in map(str.lower, names)]
 
 
 def depends_on_system(step: yaml.Node) -> bool:

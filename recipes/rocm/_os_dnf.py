@@ -78,19 +78,23 @@ class InstallWithDnf(Recipe):
                 ]
                 edit.insert(steps, yaml.Fragment(_STEPS), after=installs[-1] if installs else None)
         for package in dict.fromkeys(wanted):
-            is_listed = table is not None and table.get(package.text) is not None
-            if package.text in VENDORS and not is_listed:
-                message = f"dnf finds {package.text} only once {VENDORS[package.text]}'s repository is added"
-                file.open(package.file.path).note(package.line, message)
-            if package.text not in names and not is_listed:
-                advice = f"add it to {_TABLE} in {INSTALLS}, or give dnf-names"
-                file.open(package.file.path).decline(package.line, f"{package.text} has no dnf name", advice)
+            if not (table and table.get(package.text)):
+                _report(file.open(package.file.path), package, names)
 
     def _extend(self, edit: yaml.Editor, table: yaml.Node, names: Mapping[str, str]) -> None:
         for name, text in names.items():
             if name in self._given or not table.get(name):
                 following = next((each for each in table.children if each.name > name), None)
                 edit.put(table, name, text, before=following)
+
+
+def _report(file: File, package: yaml.Node, names: Mapping[str, str]) -> None:
+    """Say what is left to do for a package that the template's table did not have."""
+    if package.text not in names:
+        advice = f"add it to {_TABLE} in {INSTALLS}, or give dnf-names"
+        file.decline(package.line, f"{package.text} has no dnf name", advice)
+    elif vendor := VENDORS.get(package.text):
+        file.note(package.line, f"dnf finds {package.text} only once {vendor}'s repository is added")
 
 
 def _calls(file: File) -> Iterator[yaml.Node]:

@@ -5,7 +5,7 @@ from os.path import commonprefix
 
 from codemods import Decline, Edit, File, azure
 from codemods.azure.expressions import reads_below
-from codemods.azure.structure import loop_names
+from codemods.azure.structure import loop_names, nodes_in
 from codemods.languages import yaml
 
 from ._conventions import is_test_job
@@ -70,8 +70,7 @@ class LoopOverSystems(SystemsStep):
     def _edit_job(self, edit: yaml.Editor, job: yaml.Node, stem: str, jobs: list[yaml.Node]) -> None:
         ids = {each.text_at("job"): _new_id(each, stem) for each in jobs}
         edit.set_text(job.children[0], ids[job.text_at("job")])
-        needs = job.get("dependsOn")
-        for need in (node for node in (needs.walk() if needs else ()) if node.text):
+        for need in (node for node in nodes_in(job.get("dependsOn")) if node.text):
             if need.text not in ids or loop_names(each for each in need.ancestors() if not each.holds(job)):
                 raise Decline(
                     f"the job waits for {need.text}, which is not one leg of this file", line=need.line

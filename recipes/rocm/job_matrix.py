@@ -3,9 +3,9 @@ from collections.abc import Iterator
 
 from codemods import Decline, Edit, File, Recipe, Use, azure
 from codemods.azure.callers import calls_of
-from codemods.azure.conditions import clauses
+from codemods.azure.conditions import clause_lines, clauses
 from codemods.azure.parameters import declares
-from codemods.azure.structure import job_of
+from codemods.azure.structure import job_of, variables_in
 from codemods.languages import yaml
 
 from ..azure._matrix.conversion import convert_matrices
@@ -88,18 +88,10 @@ class _TestPerTarget(Recipe):
                 and _TEST_SWITCH.search(condition.text)
             ):
                 text = _TEST_SWITCH.sub(r"variables['\1_${{ upper(job.target) }}_TESTS']", condition.text)
-                first, *others = [text[start:end] for start, end in clauses(text) or [(0, len(text))]]
+                parts = [text[start:end] for start, end in clauses(text) or ()]
                 with yaml.change(file, "Switch each target's tests by its own variables", condition) as edit:
-                    if others:
-                        edit.set_lines(
-                            condition,
-                            [
-                                f"and({first},",
-                                *(f"  {each}," for each in others[:-1]),
-                                f"  {others[-1]}",
-                                ")",
-                            ],
-                        )
+                    if len(parts) > 1:
+                        edit.set_lines(condition, clause_lines("and", parts, first_beside=True))
                     else:
                         edit.set_text(condition, text)
 
@@ -134,8 +126,7 @@ def _target_of(call: yaml.Node) -> str | None:
     job = job_of(call)
     if job is None or _TARGET in (job.get("strategy") or job.children[0]).source:
         return None
-    block = job.get("variables")
-    values = [item.text_at("value") for item in azure.items(block) if item.text_at("name") == _TARGET]
+    values = [value for name, value, _ in variables_in(job.get("variables")) if name == _TARGET.lower()]
     # Where the variable is gone already, the argument is all that there is.
     dropped = call.text_at("parameters", "gpuTarget") if id_reads(job, "target") else ""
-    return values[-1] if values else (block and block.text_at(_TARGET)) or dropped
+    return values[-1] if values else dropped

@@ -1,12 +1,12 @@
 """What becomes of a matrix's variables: kept as the job's, written in place, or dropped."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from codemods.azure.expressions import expressions_in, reads_below
+from codemods.azure.expressions import blanked, reads_below
 from codemods.azure.macros import SETS_VARIABLE, lookup_of, macro_of, readers_of
 from codemods.azure.reads import first_reader, search, surroundings
-from codemods.azure.structure import argument_of, entries, items, scalars
+from codemods.azure.structure import argument_of, entries, scalars, variables_in
 from codemods.languages import yaml
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline, place
@@ -68,10 +68,7 @@ class VariableEdits:
         cleared = set()
         for scalar in (each for each in places if "$" in each.text):
             text = scalar.text
-            inside = [range(each.start, each.end) for each in expressions_in(text)]
-            found = [
-                each for each in macro.finditer(text) if not any(each.start() in span for span in inside)
-            ]
+            found = list(macro.finditer(blanked(text)))
             if scalar in agent and (whole := lookup.fullmatch(text)):
                 found = [whole]
             elif not found or not passes_through(
@@ -100,7 +97,7 @@ class VariableEdits:
                     text = macro.sub(lambda _: self._loop.expressions[name], comment.text)
                     self._edit.set_comment(self._job, comment, text)
         # Without the leg's value, one that the job sets itself would come into force.
-        if any(defined.lower() == name for defined, _ in self._definitions()):
+        if any(defined == name for defined, *_ in variables_in(self._job.get("variables"))):
             return False
         return first_reader(self._workspace, self._job, spelling, cleared) is None
 
@@ -126,11 +123,6 @@ class VariableEdits:
                     raise Decline(reason, "keep the matrix, or pass the value as a variable")
                 self._edit.edit_text(node, *(Edit(*each.span(), known[name]) for each in found))
 
-    def _definitions(self) -> Iterator[tuple[str, yaml.Node]]:
-        block = self._job.get("variables")
-        yield from ((entry.name, entry) for entry in entries(block))
-        yield from ((item.text_at("name"), item) for item in items(block))
-
     def _check_kept(self, name: str) -> None:
         spelling = self._loop.matrix.variables[name]
         parts = [self._job, *(part for part in self._parts if part.parent is None)]
@@ -141,10 +133,10 @@ class VariableEdits:
             if re.search(lookup_of(name), condition.text, re.IGNORECASE):
                 reason = f"the job's condition reads {spelling}, and would begin to see the leg's value"
                 raise Decline(reason, "rewrite the condition first", line=condition.line)
-        for part in (part for part in self._parts if part.name == "variables" or part is self._job):
-            for item in items(part.get("variables") if part is self._job else part):
-                if item.text_at("name").lower() == name and item.text_at("readonly").lower() == "true":
-                    raise Decline(f"{spelling} is readonly at {_at(item)}", "rename one of the two")
+        blocks = (self._job.get("variables"), *(part for part in self._parts if part.name == "variables"))
+        for defined, _, item in (each for block in blocks for each in variables_in(block)):
+            if defined == name and item.text_at("readonly").lower() == "true":
+                raise Decline(f"{spelling} is readonly at {_at(item)}", "rename one of the two")
 
     def _keep(self, kept: list[str]) -> None:
         """A leg's values beat all other variables, so they go last."""
@@ -158,7 +150,7 @@ class VariableEdits:
         if any(entry.name == "variables" for entry in entries(self._job)) and (not block or block.text):
             reason = "the job's variables come from an expression, so the legs' cannot be added"
             raise Decline(reason, "list them in the job")
-        clashes = [node for defined, node in self._definitions() if defined.lower() in kept]
+        clashes = [node for defined, _, node in variables_in(block) if defined in kept]
         if not block or not block.children:
             # A template that inspects the job may understand only the list form.
             new = self._as_list(values) if argument_of(self._job) else self._as_mapping(values)

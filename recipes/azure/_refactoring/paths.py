@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from codemods.azure.ownership import owns
-from codemods.azure.structure import arguments_around, entries, items, template_calls
+from codemods.azure.structure import arguments_around, template_calls, variables_in
 from codemods.azure.templates import Reference, leading_variable, static_variables, substitute_variables
 from codemods.languages import yaml
 from codemods.languages.yaml.quoting import quote
@@ -24,12 +24,8 @@ def azure_documents(workspace: Workspace) -> list[yaml.Node]:
 
 def definitions(root: yaml.Node) -> Iterator[tuple[str, str]]:
     """Each variable that the document may set: its name in lower case, and its value as it is written."""
-    for block in (node for node in root.walk() if node.name == "variables"):
-        yield from ((entry.name.lower(), entry.text) for entry in entries(block))
-        for item in items(block):
-            fields = list(entries(item))
-            names = [field.text.lower() for field in fields if field.name == "name"]
-            yield from ((name, field.text) for name in names for field in fields if field.name == "value")
+    blocks = (node for node in root.walk() if node.name == "variables")
+    return ((name, value) for block in blocks for name, value, _ in variables_in(block))
 
 
 def _constants(workspace: Workspace) -> dict[str, str]:

@@ -127,7 +127,7 @@ def test_ninja_is_not_skipped_in_silence_where_no_step_fetches_it(tree):
     migrate(tree, INSTALL, "[cmake]")
     files, template = tree.files(), STEPS + "dependencies-other.yml"
     tree.write({COMPONENT: files[COMPONENT].replace("[cmake]", "[cmake, ninja-build]")})
-    tree.write({template: files[template].replace("'ninja-build'", "'other'")})
+    tree.write({template: files[template].replace("ninja-build", "other")})
     result = codemods.run("rocm.multi-os", root=tree.root)
     assert [each.reason for each in result.declined] == ["ninja-build has no dnf name"]
 
