@@ -1,6 +1,6 @@
 """What the recipes share that reshape a parameter which holds legs."""
 
-from codemods import Decline, File
+from codemods import Decline, File, Retired
 from codemods.azure.callers import calls_of
 from codemods.azure.expressions import Read, reads_below
 from codemods.azure.structure import default_of, nodes_in
@@ -14,6 +14,10 @@ def reads_of(root: yaml.Node, name: str) -> list[tuple[yaml.Node, Read]]:
         if not read.member:
             raise Decline("the file uses all of `parameters` at once, or computes a name", line=scalar.line)
     return list(reads_below(root, "parameters", name))
+
+
+def retired_read(name: str) -> Retired:
+    return Retired(f"parameters.{name}", ignore_case=True, together=True, reason="it stands in no ${{ }}")
 
 
 def own_value(file: File, declaration: yaml.Node, name: str) -> yaml.Node:

@@ -20,7 +20,8 @@ class BashTaskToScript(ScriptRecipe):
         return "a Bash@3 task"
 
     def retires(self) -> list[Retired]:
-        return [] if self.jobs or self.containing else [Retired("Bash@3", ignore_case=True)]
+        task = Retired("Bash@3", ignore_case=True, reason="it is not in a list named steps")
+        return [] if self.jobs or self.containing else [task]
 
     def visit(self, file: File) -> None:
         steps = [step for steps in self.step_lists(file) for step in steps if _is_any_version(step)]

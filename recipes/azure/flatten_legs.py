@@ -2,7 +2,7 @@ from codemods import Decline, Edit, File, Retired, azure, param
 from codemods.azure.parameters import declares
 from codemods.languages import yaml
 
-from ._leg_lists import own_value, reads_of
+from ._leg_lists import own_value, reads_of, retired_read
 from ._names import check_name
 
 
@@ -24,7 +24,7 @@ class FlattenLegs(azure.AzureRecipe):
         return f"the parameter {self.parameter}"
 
     def retires(self) -> list[Retired]:
-        return [Retired(f"parameters.{self.parameter}.", ignore_case=True, together=True)]
+        return [retired_read(f"{self.parameter}.")]
 
     def visit(self, file: File) -> None:
         root = yaml.read(file).root

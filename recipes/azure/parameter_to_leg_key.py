@@ -2,7 +2,7 @@ from codemods import Decline, Edit, File, Retired, azure, param
 from codemods.azure.expressions import reads_below, sole_expression
 from codemods.languages import yaml
 
-from ._leg_lists import own_value, reads_of
+from ._leg_lists import own_value, reads_of, retired_read
 from ._names import check_name
 
 
@@ -25,7 +25,7 @@ class ParameterToLegKey(azure.AzureRecipe):
         return f"the parameters {self.name} and {self.parameter}"
 
     def retires(self) -> list[Retired]:
-        return [Retired(f"parameters.{self.name}", ignore_case=True, together=True)]
+        return [retired_read(self.name)]
 
     def visit(self, file: File) -> None:
         root = yaml.read(file).root

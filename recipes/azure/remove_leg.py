@@ -22,7 +22,14 @@ class RemoveLeg(LegRecipe):
         name = re.escape(self.name)
         as_key_or_text = rf"""^[ -]*{name} *:|['"]{name}['"] *[:,)]"""
         called, system = f"the leg {self.name}", r"(?i:Agent\.OS).*"
-        retired = Retired(as_key_or_text, called, regex=True, ignore_case=True, unless=system)
+        retired = Retired(
+            as_key_or_text,
+            called,
+            regex=True,
+            ignore_case=True,
+            unless=system,
+            reason="it is no leg of a matrix there",
+        )
         return [] if self.jobs else [retired]
 
     def visit(self, file: File) -> None:

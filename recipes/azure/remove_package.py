@@ -15,10 +15,9 @@ class RemovePackage(PackageRecipe):
 
     def retires(self) -> list[Retired]:
         word = rf"(?<![\w.+-]){re.escape(self.name)}(?![\w.+-])"
+        called, reason = f"the package {self.name}", "only its plain name goes, and only from a default"
         return [
-            Retired(
-                word, f"the package {self.name}", regex=True, ignore_case=True, advice="remove it by hand"
-            )
+            Retired(word, called, regex=True, ignore_case=True, reason=reason, advice="remove it by hand")
         ]
 
     def visit(self, file: File) -> None:

@@ -30,7 +30,8 @@ class RemoveStep(StepRecipe):
         return f"the step {self.step}"
 
     def retires(self) -> list[Retired]:
-        retired = Retired(self.step, f"the step {self.step}", ignore_case=True, advice="remove it by hand")
+        called, reason = f"the step {self.step}", "it is not in a list named steps"
+        retired = Retired(self.step, called, ignore_case=True, reason=reason, advice="remove it by hand")
         return [retired] if self.step and not self.jobs else []
 
     def visit(self, file: File) -> None:

@@ -40,8 +40,9 @@ class ReplaceImage(azure.AzureRecipe):
 
     def retires(self) -> list[Retired]:
         word = rf"(?<![A-Za-z0-9]){re.escape(self.old)}(?![A-Za-z0-9]|\.\d|-arm)"
+        called, reason = f"the image {self.old}", "it is not a whole value that is seen to reach a vmImage"
         return [
-            Retired(word, f"the image {self.old}", regex=True, ignore_case=True, unless=re.escape(self.new))
+            Retired(word, called, regex=True, ignore_case=True, unless=re.escape(self.new), reason=reason)
         ]
 
     def visit(self, file: File) -> None:

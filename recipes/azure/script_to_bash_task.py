@@ -21,6 +21,7 @@ class ScriptToBashTask(ScriptRecipe):
             r"\b(?:script|bash)(?=['\"]? *:)",
             "a script: or bash: step",
             regex=True,
+            reason="only a plain step in a list named steps is converted",
             unless=r"targetType: inline,?(?:\s+#.*)*\s+script",
         )
         return [] if self.jobs or self.containing else [shortcut]

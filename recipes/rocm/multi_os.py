@@ -79,15 +79,17 @@ class _ListWhatIsLeft(SystemsStep):
     """Declines what still ties a step to one system, wherever another system would run it."""
 
     def retires(self) -> list[Retired]:
-        retired = [
-            Retired(_RELEASE, "Ubuntu 22.04", regex=True, advice=_ADVICE),
-            Retired(r"[?&]artifactName=", "an artifact's old name", regex=True, advice="add the system"),
+        left = [
+            (_RELEASE, "Ubuntu 22.04", _ADVICE),
+            (r"[?&]artifactName=", "an artifact's old name", "add the system"),
         ]
         if set(self.systems.managers.values()) != {"apt"}:
-            retired.append(
-                Retired(APT_TOOL, "apt, dpkg or snap", regex=True, unless=NAME_OF_APT, advice=_ADVICE)
-            )
-        return retired
+            left.append((APT_TOOL, "apt, dpkg or snap", _ADVICE))
+        reason = "this recipe has no form of it for the other systems"
+        return [
+            Retired(pattern, called, regex=True, unless=NAME_OF_APT, reason=reason, advice=advice)
+            for pattern, called, advice in left
+        ]
 
     def visit(self, file: File) -> None:
         root = yaml.read(file).root
