@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from codemods.azure.expressions import expressions_in
 from codemods.azure.macros import MACRO
-from codemods.azure.reads import related_files, scalars
+from codemods.azure.reads import related_scalars
 from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 from codemods.model.workspace import Workspace
-from codemods.pipelines.files import root_of
 from codemods.pipelines.matrices import Wanted
 
 Name = tuple[str, str]  # "variables", "parameters" or "item" for the key of a loop's item, and the name
@@ -19,9 +18,7 @@ _HOLDERS = {"variables": "variables", "matrix": "variables", "parameters": "para
 
 
 def feeding(workspace: Workspace, path: str, wanted: Wanted) -> list[yaml.Node]:
-    root = root_of(workspace, path)
-    roots = [root, *related_files(workspace, path)] if root else []
-    values = [node for each in roots for node in scalars(each) if not node.is_key]
+    values: list[yaml.Node] = [node for node in related_scalars(workspace, path) if not node.is_key]
     defined: dict[Name, list[yaml.Node]] = {}
     for node in values:
         for name in _names_of(node):

@@ -1,10 +1,11 @@
 """The promise of every Azure recipe: what compiled before the run still compiles after it."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from codemods.azure.callers import pipelines_reaching
-from codemods.azure.ownership import owns
+from codemods.azure.ownership import looks_like_pipeline, owns
 from codemods.azure.schema import schema_of
 from codemods.azure.structure import is_pipeline
 from codemods.languages import yaml
@@ -12,7 +13,7 @@ from codemods.model.change import Declined
 from codemods.model.file import File
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.recipe import Recipe
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, rough_text
 from codemods.pipelines.files import root_of
 from codemods.pipelines.guard import changes_to_blame
 from codemods.pipelines.violations import violating_changes
@@ -25,6 +26,11 @@ class AzureRecipe(Recipe):
 
     def applies_to(self, file: File) -> bool:
         return not file.exists or owns(file.workspace, file.path)
+
+    def may_concern(self, path: str, data: bytes) -> bool:
+        # A file that is text got past `applies_to`, and so is Azure's.
+        text = rough_text(data).lstrip("\ufffd").encode()  # less the mark of UTF-16
+        return text == data.removeprefix(BOM_UTF8) or looks_like_pipeline(text) or "azure-pipelines" in path
 
     def guard(self) -> Guard:
         return SpreadingGuard(keeps_compiling)

@@ -25,11 +25,15 @@ def owns(workspace: Workspace, path: str) -> bool:
     if _is_plainly_azure(path, root):
         return True
     data = bytes_of(workspace, path)
-    if root is None and _SECTION.search(data) and _ITEM.search(data) and not _RENDERED.search(data):
+    if root is None and looks_like_pipeline(data):
         return True
     return bool(data) and any(
         _is_plainly_azure(call.file.path, call.file.root) for call in calls_of(workspace, path)
     )
+
+
+def looks_like_pipeline(data: bytes) -> bool:
+    return bool(_SECTION.search(data) and _ITEM.search(data) and not _RENDERED.search(data))
 
 
 def _is_plainly_azure(path: str, root: Node | None) -> bool:

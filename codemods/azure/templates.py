@@ -122,22 +122,20 @@ def _locate(workspace: Workspace, call: Node, written: str) -> str | None:
             return None
         candidates = [each for each in workspace.paths() if f"/{each}".endswith(tail)]
         return candidates[0] if len(candidates) == 1 else None
-    paths = reference.paths(posixpath.dirname(_home(workspace, call)))
+    paths = (path for home in _homes(workspace, call) for path in reference.paths(posixpath.dirname(home)))
     return next(filter(None, (workspace.remember(_existing, path) for path in paths)), None)
 
 
-def _home(workspace: Workspace, call: Node) -> str:
-    """The file that a call's path starts from. In an argument of type `object`, that is the receiver."""
+def _homes(workspace: Workspace, call: Node) -> Iterator[str]:
+    """Where a call's path may start: at an argument's receiver and then, for a typed list, at its passer."""
     for outer, argument in arguments_around(call):
         path = template_path(workspace, outer)
-        receiver = root_of(workspace, path) if path else None
-        declared = declared_parameters(receiver).get(argument.name.lower())
-        is_typed = (
-            declared and not declared.key and declared.text_at("type") not in ("object", "legacyObject")
-        )
-        if receiver and not is_typed:
-            return receiver.file.path
-    return call.file.path
+        if receiver := root_of(workspace, path) if path else None:
+            yield receiver.file.path
+            declared = declared_parameters(receiver).get(argument.name.lower())
+            if not declared or declared.key or declared.text_at("type") in ("object", "legacyObject"):
+                return
+    yield call.file.path
 
 
 def _existing(workspace: Workspace, path: str) -> str | None:

@@ -78,9 +78,11 @@ class ValueUse(NamedTuple):
         match self.trees:
             case [_]:
                 return True
+            case [_, Call("length"), Call(_, arguments), *_]:
+                return Literal(0) in arguments
             case [_, Call(name, arguments), *_]:
                 is_comparison = name.lower() in ("eq", "ne") and Literal("") in arguments
-                return is_comparison or name.lower() in ("not", "and", "or", "length")
+                return is_comparison or name.lower() in ("not", "and", "or")
         return False
 
 

@@ -25,7 +25,7 @@ from codemods.pipelines.files import root_of
 from . import layout, places
 from .arguments import Given
 from .filling import filled, text_of
-from .paths import definitions, target_of, with_moved_paths
+from .paths import definitions, folder_of, target_of, with_moved_paths
 
 _SECTIONS = ("steps", "jobs", "stages", "variables")
 
@@ -34,7 +34,8 @@ def inline_template(file: File, path: str) -> None:
     """Record a change for each of the file's calls of the template at `path`, or decline the call."""
     for call in template_calls(yaml.read(file).root):
         written = call.text_at("template")
-        target = target_of(file.workspace, call, posixpath.dirname(file.path))
+        target = _found_from(file.workspace, call, folder_of(file.workspace, call))
+        target = target or target_of(file.workspace, call, posixpath.dirname(file.path))
         reference = Reference.of(written)
         may_be_it = "${{" in written and reference.path.endswith(posixpath.basename(path))
         if target == path:
@@ -45,13 +46,18 @@ def inline_template(file: File, path: str) -> None:
             file.decline(call.line, "the call's path depends on an expression, and may name another file")
 
 
+def _found_from(workspace: Workspace, call: yaml.Node, folder: str) -> str | None:
+    target = target_of(workspace, call, folder)
+    return target if target and workspace.exists(target) else None
+
+
 def _inlined(workspace: Workspace, call: yaml.Node, template: yaml.Node | None) -> Edit:
     _require_plain_call(workspace, call)
     if template is None:
         raise Decline("the template is empty")
     body = _body(workspace, template)
     _require_own_names(workspace, call, body)
-    home, folder = posixpath.dirname(template.file.path), posixpath.dirname(call.file.path)
+    home, folder = posixpath.dirname(template.file.path), folder_of(workspace, call)
     text = text_of(filled(body, {"parameters": _arguments(workspace, call, template)}))
     comments = "".join(f"{each.text}\n" for each in yaml.comments_in(call) if each.text not in text)
     if not yaml.parse(text).root:
@@ -137,13 +143,19 @@ def _arguments(workspace: Workspace, call: yaml.Node, template: yaml.Node) -> di
         node = passed.get(name) or default_of(declared[name])
         if node is None:
             raise Decline("the call leaves out an argument that has no default")
-        if name in passed and kind in places.ITEM_TYPES and node.children:
-            # Its paths start at the caller, and will be moved there along with the template's own.
-            folders = posixpath.dirname(call.file.path), posixpath.dirname(template.file.path)
-            node = yaml.Fragment(with_moved_paths(workspace, yaml.Fragment.of(node).text, *folders)).node
+        if name in passed and kind in places.ITEM_TYPES:
+            node = _as_received(workspace, node, posixpath.dirname(template.file.path))
         entry = passed.get(name) or declared[name]
         arguments[name] = Given(entry.name or entry.text_at("name"), node, kind, call.file.root)
     return arguments
+
+
+def _as_received(workspace: Workspace, argument: yaml.Node, home: str) -> yaml.Node:
+    """Paths that lead nowhere from the template start at its caller, and are made to start at `home`."""
+    if all(_found_from(workspace, call, home) for call in template_calls(argument)):
+        return argument
+    text, folder = yaml.Fragment.of(argument).text, posixpath.dirname(argument.file.path)
+    return yaml.Fragment(with_moved_paths(workspace, text, folder, home)).node
 
 
 def _require_own_names(workspace: Workspace, call: yaml.Node, body: yaml.Node) -> None:

@@ -5,8 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from codemods.azure.ownership import owns
-from codemods.azure.structure import arguments_around, template_calls, variables_in
-from codemods.azure.templates import Reference, leading_variable, static_variables, substitute_variables
+from codemods.azure.structure import argument_of, arguments_around, template_calls, variables_in
+from codemods.azure.templates import (
+    Reference,
+    leading_variable,
+    static_variables,
+    substitute_variables,
+    template_path,
+)
 from codemods.languages import yaml
 from codemods.languages.yaml.quoting import quote
 from codemods.model.edits import Edit
@@ -57,6 +63,12 @@ def target_of(workspace: Workspace, call: yaml.Node, home: str) -> str | None:
         return None
     paths = reference.paths(home)
     return next(filter(workspace.exists, paths), None if reference.is_self else paths[0])
+
+
+def folder_of(workspace: Workspace, call: yaml.Node) -> str:
+    """Where a relative path starts in the call's place. In an argument, that is at the receiver."""
+    passed = argument_of(call)
+    return posixpath.dirname((passed and template_path(workspace, passed[0])) or call.file.path)
 
 
 def relative(path: str, folder: str) -> str:
@@ -114,6 +126,8 @@ def path_for_call(workspace: Workspace, step: yaml.Node, target: str) -> str:
     examples = beside or _local_paths(step.file.documents) or workspace.cached(_all_local_paths)
     manners = Counter((with_constants(workspace, each.text)[:1] == "/", each.style) for each in examples)
     is_from_root, style = manners.most_common(1)[0][0] if manners else (False, "")
+    if argument_of(step):
+        is_from_root = True  # a relative path would start at the receiver
     return quote(f"/{target}" if is_from_root else relative(target, posixpath.dirname(step.file.path)), style)
 
 

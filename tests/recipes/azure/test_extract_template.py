@@ -249,7 +249,7 @@ LOOP = "- ${{ each step in parameters.body }}:\n  - ${{ step }}"
 def test_steps_in_a_step_list_that_is_only_spliced_are_taken(tree, extract):
     files = {"ci.yml": passed("a/wrap.yml"), "a/wrap.yml": receiver("stepList", SPLICE)}
     extract(files)
-    assert tree.read("ci.yml").count(CALL) == 2
+    assert tree.read("ci.yml").count(CALL.replace("templates/", "/templates/")) == 2
 
 
 def around(step, head=""):

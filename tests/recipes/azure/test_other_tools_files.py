@@ -53,3 +53,11 @@ def test_a_users_own_recipe_passes_over_them_unless_it_says_otherwise(tree):
     tree.write({"cloudbuild.yml": "steps:\n- name: gcc\n", "job.yml": "steps:\n- script: gcc\n"})
     assert [note.path for note in codemods.run(Names(), root=tree.root).notes] == ["job.yml"]
     assert len(codemods.run(AllNames(), root=tree.root).notes) == 2
+
+
+def test_only_a_pipeline_fails_a_run_by_being_unreadable(tree):
+    (tree.root / "words.yml").write_bytes(b"a: caf\xe9\n")
+    (tree.root / "build.yml").write_bytes(b"steps:\n- script: caf\xe9\n")
+    (tree.root / "wide.yml").write_bytes("steps:\n- script: a\n".encode("utf-16"))
+    result = codemods.run("azure.drop-variable", {"name": "a"}, root=tree.root)
+    assert [each.path for each in result.failed] == ["build.yml", "wide.yml"]
