@@ -40,12 +40,18 @@ def readers(flow: Flow, job: github.Job, labels: Relabelling) -> Iterator[Mentio
             is_tested = any(re.search(test, node.text[: found.start()], re.IGNORECASE) for test in tests)
             if is_tested or (around and not labels.has_new(around.source)):
                 yield Mention(node, *found.span())
-        for read in (read for each in reading for read in each.reads if flow.holds(job, read)):
-            part = _SECOND_ARGUMENT.match(node.text, read.end)
-            if part and _STRING_TEST.search(node.text, 0, read.start):
-                is_other = labels.counterpart(part[1]).lower() != part[1].lower()
-                if is_other and not labels.whole.search(part[1]):
-                    yield Mention(node, *part.span(1))
+        reads = [read for each in reading for read in each.reads if flow.holds(job, read)]
+        yield from _tested_parts(node, reads, labels)
+
+
+def _tested_parts(node: yaml.Node, reads: Sequence[github.Read], labels: Relabelling) -> Iterator[Mention]:
+    """The parts of the label that tests such as `startsWith` look for in these reads."""
+    for read in reads:
+        part = _SECOND_ARGUMENT.match(node.text, read.end)
+        if part and _STRING_TEST.search(node.text, 0, read.start):
+            is_other = labels.counterpart(part[1]).lower() != part[1].lower()
+            if is_other and not labels.whole.search(part[1]):
+                yield Mention(node, *part.span(1))
 
 
 def downloads(flow: Flow, family: Sequence[github.Workflow], labels: Relabelling) -> Iterator[Mention]:
@@ -58,10 +64,12 @@ def downloads(flow: Flow, family: Sequence[github.Workflow], labels: Relabelling
         for node in step.scalars("with", "name")
         if step.action == UPLOAD and any(flow.is_read_by(job, each) for each in github.expressions_in(node))
     ]
-    for workflow in family if steps else ():
+    if not steps:
+        return
+    for workflow in family:
         uploads = transfers_in(workflow, UPLOAD)
         named = [each for each in uploads if each.step.node in steps and label.search(each.name)]
-        for download in transfers_in(workflow, DOWNLOAD) if named else ():
+        for download in transfers_in(workflow, DOWNLOAD):
             node = download.step.get("with", "name") or download.step.get("with", "pattern")
             if node and any(map(download.takes, named)):
                 yield from (Mention(node, *found.span()) for found in label.finditer(node.text))

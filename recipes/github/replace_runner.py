@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from codemods import CodemodsError, Decline, Edit, File, Retired, github, param
 from codemods.github.calls import family_of, legs_in
@@ -74,19 +75,9 @@ class ReplaceRunner(github.GitHubRecipe):
         jobs = [
             job for job in workflow.jobs if job.called or any("${{" in n.text for n in job.scalars("runs-on"))
         ]
-        names = workflow.declared_inputs
-        defaults = {name: each.text("default") for name in names for each in workflow.declarations(name)}
-        legs = legs_in(jobs, {name: text for name, text in defaults.items() if text and "${{" not in text})
-        legs = [leg for leg in legs if self.old.lower() in map(str.lower, leg.labels)]
-        sources = {
-            job: _sources([Flow(job, "runs-on")], self._labels)
-            for job in dict.fromkeys(leg.job for leg in legs)
-        }
-        for leg in legs:
-            parts = [github.Part(value) for each in leg.chain for value in each.sources.values()]
-            own = {node for part in parts for node in part.scalars()}
-            in_matrix = {node for each in leg.chain for node in each.job.scalars("strategy")}
-            if all(node in in_matrix - own and "${{" not in node.text for node in sources[leg.job]):
+        sources = cache(lambda job: _sources([Flow(job, "runs-on")], self._labels))
+        for leg in legs_in(jobs, _plain_defaults(workflow)):
+            if self.old.lower() in map(str.lower, leg.labels) and not _reach(sources(leg.job), leg):
                 yield leg.job
 
     def _varying_parts(self, job: github.Job, flow: Flow) -> Relabelling:
@@ -122,6 +113,19 @@ class ReplaceRunner(github.GitHubRecipe):
         mentions = [each for job in flow.jobs for each in readers(flow, job, self._labels)]
         mentions += downloads(flow, family, self._labels)
         return [*_sources([flow], self._labels), *(each.node for each in mentions)]
+
+
+def _plain_defaults(workflow: github.Workflow) -> dict[str, str]:
+    defaults = {name: github.Part(node).text("default") for name, node in workflow.declared_inputs.items()}
+    return {name: text for name, text in defaults.items() if text and "${{" not in text}
+
+
+def _reach(sources: Sequence[yaml.Node], leg: github.Leg) -> bool:
+    """Whether one of the scalars may give this leg its label. Another leg's matrix values do not."""
+    values = [github.Part(value) for each in leg.chain for value in each.sources.values()]
+    own = {node for value in values for node in value.scalars()}
+    of_other_legs = {node for each in leg.chain for node in each.job.scalars("strategy")} - own
+    return any(node not in of_other_legs or "${{" in node.text for node in sources)
 
 
 def _sources(flows: Sequence[Flow], labels: Relabelling) -> list[yaml.Node]:
