@@ -144,6 +144,7 @@ def test_the_limit_on_files(tree):
         ({"ci.yml": "steps: [template: a/t.yml]", "a/t.yml": "steps: [template: s.yml@Self]"}, "a"),
         ({"ci.yml": "steps: [template: b/t.yml]", "b/t.yml": "steps: [template: a/s.yml@self]"}, "a"),
         ({"ci.yml": PASSING, "a/t.yml": RECEIVING.format("object")}, "a"),
+        ({"ci.yml": PASSING, "a/t.yml": RECEIVING.format("stepList")}, "a"),
     ],
 )
 def test_where_a_path_starts(tree, files, steps):
