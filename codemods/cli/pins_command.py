@@ -1,23 +1,30 @@
-import re
+import json
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import click
 
 from codemods.cli import options, output
+from codemods.cli.newer_releases import Asking, Data
+from codemods.github.actions.releases import facts_on, obstacle_to_pin
+from codemods.github.actions.uses import Use, use_of
+from codemods.github.actions.versions import COMMIT, numbers_of
 from codemods.github.ownership import owns
 from codemods.github.structure import users_in, workflow_at
+from codemods.loading.settings import load_settings
 from codemods.model.errors import CodemodsError
+from codemods.model.facts import Facts
 from codemods.model.parameters import as_typed
 from codemods.model.workspace import Workspace
 from codemods.storage.folder import Folder, default_root
-from codemods.storage.git import GitError, git
+from codemods.storage.git import GitError
+from codemods.storage.remote import Remote, remote_at
 
-_UNPINNED = re.compile(r"(\w[\w.-]*/\.?\w[\w.-]*)(?:/[^@\s]*)?@(?![\da-fA-F]{40}$)(\S+)")
-_SHORT_ID = re.compile(r"[\da-f]{7,}")
-_MOST_FAILURES = 3  # without a network, each attempt may wait for a timeout
+_MOST_FAILURES = 3  # Without a network, each attempt may wait for a timeout.
 
 
 @click.command("pins")
+@click.option("--upgrade", is_flag=True, help="Print the newer releases of each action, with what they take.")
 @click.option(
     "--server",
     default="https://github.com",
@@ -26,62 +33,87 @@ _MOST_FAILURES = 3  # without a network, each attempt may wait for a timeout
     help="Where the actions' repositories are, as URL/owner/repo.",
 )
 @options.root_option
-def command(server: str, root: Path | None) -> None:
-    """Print the commit of each GitHub action's version, by asking git.
+def command(upgrade: bool, server: str, root: Path | None) -> None:
+    """Ask git for the commit of each GitHub action's version, or for newer versions.
 
     \b
     codemods run github.pin-actions -p pins="$(codemods pins)"
+    codemods run github.upgrade-actions -p releases="$(codemods pins --upgrade)"
     """
     root = root or default_root()
-    wanted = _unpinned(Workspace(Folder(root)))
-    if not wanted:
-        output.say("No workflow here uses an action that is not pinned.")
-    faults: list[str] = []
-    has_answered = False
-    for repository, versions in sorted(wanted.items()):
-        try:
-            refs = _refs(root, f"{server.rstrip('/')}/{repository}", versions)
-        except GitError as error:
-            faults.append(f"{repository} cannot be reached; check the network and --server: {error}")
-            if len(faults) == _MOST_FAILURES and not has_answered:
-                break
-            continue
-        has_answered = True
-        for version in sorted(versions):
-            if commit := next(filter(None, map(refs.get, _ref_names(version))), None):
-                output.print_text(as_typed({f"{repository}@{version}": commit}) + "\n")
-            else:
-                advice = "; if that is a commit, write its full id" if _SHORT_ID.fullmatch(version) else ""
-                faults.append(f"{repository} has no tag or branch {version}{advice}")
-    for fault in faults:
+    uses, facts = _uses_in(Workspace(Folder(root))), load_settings(root).facts
+    faults = (_print_upgrades if upgrade else _print_pins)(server, uses, facts)
+    for fault in dict.fromkeys(faults):
         output.tell("error", fault)
     if faults:
         raise SystemExit(output.ERROR)
 
 
-def _unpinned(workspace: Workspace) -> dict[str, set[str]]:
-    """The versions in use that are no commits, by repository."""
+def _uses_in(workspace: Workspace) -> list[Use]:
     paths = [path for path in workspace.paths() if path.endswith((".yml", ".yaml")) and owns(workspace, path)]
     if not paths:
         raise CodemodsError("there is no GitHub workflow or action here")
-    found: dict[str, set[str]] = {}
-    spellings: dict[str, str] = {}  # GitHub ignores case, and a mirror may not
-    for workflow in filter(None, (workflow_at(workspace, path) for path in paths)):
-        for user in users_in(workflow):
-            if use := _UNPINNED.fullmatch(user.text("uses").strip()):
-                found.setdefault(spellings.setdefault(use[1].lower(), use[1]), set()).add(use[2])
-    return found
+    workflows = filter(None, (workflow_at(workspace, path) for path in paths))
+    uses = filter(None, (use_of(user) for workflow in workflows for user in users_in(workflow)))
+    return list({(use.name, use.ref): use for use in uses}.values())
 
 
-def _ref_names(version: str) -> list[str]:
-    """In order of preference. An annotated tag has an id of its own, and `^{}` is its commit."""
-    if version.startswith("refs/"):
-        return [f"{version}^{{}}", version]
-    return [f"refs/tags/{version}^{{}}", f"refs/tags/{version}", f"refs/heads/{version}"]
+def _print_pins(server: str, uses: list[Use], facts: Facts) -> list[str]:
+    wanted = {(use.repository.lower(), use.ref): use for use in uses if not COMMIT.fullmatch(use.ref)}
+    if not wanted:
+        output.say("No workflow here uses an action that is not pinned.")
+
+    def print_pin(remote: Remote, use: Use) -> None:
+        if obstacle := obstacle_to_pin(facts, use):
+            output.tell("note", obstacle.reason)
+        elif commit := remote.commit_of(use.ref):
+            output.print_text(as_typed({f"{use.repository}@{use.ref}": commit}) + "\n")
+        else:
+            advice = "; if that is a commit, write its full id" if use.is_pinned else ""
+            raise CodemodsError(f"{use.repository} has no tag or branch {use.ref}{advice}")
+
+    return list(_ask(server, wanted.values(), print_pin))
 
 
-def _refs(root: Path, url: str, versions: set[str]) -> dict[str, str]:
-    names = [name for version in sorted(versions) for name in _ref_names(version)]
-    # A repository that does not exist would have git ask for a password.
-    listed = git(root, "ls-remote", "--", url, *names, env={"GIT_TERMINAL_PROMPT": "0"})
-    return {name: commit for commit, name in map(str.split, listed.decode(errors="replace").splitlines())}
+def _print_upgrades(server: str, uses: list[Use], facts: Facts) -> list[str]:
+    wanted = []
+    for use in uses:
+        archived = facts_on(facts, "archived-actions", use.name)
+        if not archived and (use.is_pinned or numbers_of(use.ref)):
+            wanted.append(use)
+        elif use.is_pinned and (successor := archived.get("successor", "").partition("@")[0]):
+            wanted.append(Use(use.node, "/".join(successor.split("/")[:2]), successor, ""))
+    found: dict[str, list[Data]] = {}
+
+    def gather(remote: Remote, use: Use) -> None:
+        asking = Asking(remote, use.name, facts)
+        if not use.ref:
+            found[use.name] = asking.newest()
+        elif releases := asking.upgrades(use):
+            found[f"{use.name}@{use.ref}"] = releases
+
+    faults = list(_ask(server, wanted, gather))
+    output.print_text(json.dumps(found, separators=(",", ":")) + "\n")
+    return faults
+
+
+def _ask(server: str, uses: Iterable[Use], ask: Callable[[Remote, Use], None]) -> Iterator[str]:
+    """Call `ask` for each use with its repository, and give what went wrong."""
+    by_repository: dict[str, list[Use]] = {}
+    for use in sorted(uses, key=lambda each: (each.repository.lower(), each.ref)):
+        by_repository.setdefault(use.repository.lower(), []).append(use)
+    unreached = 0
+    for position, own in enumerate(by_repository.values(), 1):
+        repository = own[0].repository  # GitHub ignores its case, and a mirror may not.
+        try:
+            with remote_at(f"{server.rstrip('/')}/{repository}") as remote:
+                for use in own:
+                    try:
+                        ask(remote, use)
+                    except CodemodsError as error:
+                        yield str(error)
+        except GitError as error:
+            yield f"{repository} cannot be reached; check the network and --server: {error}"
+            unreached += 1
+        if unreached == position == _MOST_FAILURES:
+            return

@@ -26,7 +26,7 @@ class Release(NamedTuple):
 
     @property
     def numbers(self) -> Numbers:
-        return numbers_of(self.tags[-1]) if self.tags else ()
+        return numbers_of(self.tags[-1])
 
     @classmethod
     def from_data(cls, data: Any) -> Self:
@@ -35,7 +35,7 @@ class Release(NamedTuple):
             manifest = Manifest.from_data(data) if "runtime" in data or "inputs" in data else None
             former, runtimes = list(data.get("former-inputs", ())), dict(data.get("runtimes", {}))
             release = cls(data["tags"], manifest, str(data.get("commit", "")), former, runtimes)
-            if isinstance(release.tags, list) and all(map(numbers_of, release.tags)):
+            if isinstance(release.tags, list) and release.tags and all(map(numbers_of, release.tags)):
                 return release
         except (AttributeError, KeyError, TypeError, ValueError):
             pass
@@ -54,7 +54,7 @@ def known_releases(facts: Facts, name: str) -> list[Release]:
         releases = [Release.from_data(data) for key, data in majors.items() if numbers_of(key)]
     except CodemodsError as error:
         raise CodemodsError(f"facts.action-releases, {name}: {error.reason}") from error
-    return sorted((each for each in releases if each.tags), key=lambda each: each.numbers)
+    return sorted(releases, key=lambda each: each.numbers)
 
 
 def facts_on(facts: Facts, table: str, name: str) -> Mapping[str, Any]:
@@ -67,9 +67,9 @@ def facts_on(facts: Facts, table: str, name: str) -> Mapping[str, Any]:
     return {}
 
 
-def numbers_in_use(use: Use) -> Numbers:
+def numbers_in_use(use: Use, by_git: Release | None = None) -> Numbers:
     """A tag such as v4 follows its newest release, but a commit that a comment calls v4 stays behind."""
-    numbers = numbers_of(use.version)
+    numbers = by_git.numbers if by_git else numbers_of(use.version)
     return lowest(numbers) if use.is_pinned else highest(numbers)
 
 

@@ -17,7 +17,13 @@ _SEPARATORS = ("-", "--", "-part-")
 def clashing(uploads: Sequence[Transfer]) -> list[list[Transfer]]:
     """The uploads of one run that share a name, or cannot be shown not to."""
     by_name: dict[str, list[Transfer]] = {}
+    numbered = set()
     for upload in uploads:
+        # Legs whose positions only a run knows all spell this name alike, yet each gives it another number.
+        if _POSITION in upload.name:
+            if (key := (upload.step, upload.leg.caller, upload.name)) in numbered:
+                continue
+            numbered.add(key)
         by_name.setdefault(upload.name.lower(), []).append(upload)
     return [group for group in by_name.values() if group[1:] or _may_repeat(group[0])]
 

@@ -9,6 +9,7 @@ from codemods.github.actions.releases import facts_on
 from codemods.github.artifacts.names import renaming_in
 from codemods.github.artifacts.order import uploads_before
 from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, roots_of, transfers_in
+from codemods.github.scripts import trace_of
 
 from .move import Move
 
@@ -84,9 +85,9 @@ def keep_folder(move: Move) -> str:
 
 def keep_dotfiles(move: Move) -> str:
     """Only where there is a sign of one, since a dotfile such as .git/config may hold a secret."""
-    if "include-hidden-files" in move.inputs or not isinstance(move.user, github.Step):
+    if "include-hidden-files" in move.inputs:
         return ""
-    texts = {leg.at(move.user).text(move.inputs.node("path")) for leg in github.legs_of(move.job)}
+    texts = {leg.at(move.step).text(move.inputs.node("path")) for leg in github.legs_of(move.job)}
     lines = {line.strip() for text in texts for line in text.replace("\\", "/").splitlines()}
     paths = [re.sub(r"\$\{\{.*?\}\}", "*", line) for line in lines if line and not line.startswith("!")]
     if not any(_DOTFILE.search(path) or _holds_dotfile(move, path) for path in paths):
@@ -96,17 +97,15 @@ def keep_dotfiles(move: Move) -> str:
 
 
 def _holds_dotfile(move: Move, path: str) -> bool:
-    """Whether the repository has one in this folder, or the job speaks of one."""
+    """Whether the repository has one in this folder, or what the job has run so far speaks of one."""
     folder = posixpath.normpath(path.removeprefix("*/").partition("*")[0])
     if folder == "." or (_FILE.search(path) and "*" in path):
         return False
     inside = rf"{re.escape(folder)}/(?:[^\s'\"]*/)?\.(?!git(?:ignore|keep|attributes)?\b)\w"
-    if any(
-        re.match(inside, each) for each in move.user.workflow.workspace.paths() if each.startswith(folder)
-    ):
+    tracked = (each for each in move.user.workflow.workspace.paths() if each.startswith(folder))
+    if any(re.match(inside, each) for each in tracked):
         return True
     signs = [rf"(?<![\w.-]){inside}"]
     if not _FILE.search(path):
         signs += facts_on(move.facts, "actions", UPLOAD)["signs-of-dotfiles"]
-    earlier = move.job.steps[: move.job.steps.index(move.user)] if move.user in move.job.steps else []
-    return any(re.search("|".join(signs), step.text("run")) for step in earlier)
+    return any(trace_of(step).search("|".join(signs)).found for step in move.earlier_steps)

@@ -65,11 +65,20 @@ class Inputs:
     def drop(self, name: str) -> None:
         self._inputs.pop(name, None)
 
+    def take_all(self) -> dict[str, object]:
+        """Drop them all, and give them as data for another step."""
+        taken, self._inputs = self._inputs, {}
+        return {each.key: _as_written(each) for each in taken.values()}
+
     def write(self, edit: yaml.Editor) -> None:
         unchanged = {_Input(key, node.text, node) for key, node in self._written.items()}
         if set(self._inputs.values()) == unchanged:
             return
         mapping = self._user.node.get("with")
+        if mapping is None and self._written:
+            raise decline_at(
+                self._user.node, "a merge key gives it inputs that must change", "write them out"
+            )
         if mapping is None:
             data = {each.key: each.value for each in self._inputs.values()}
             edit.put(self._user.node, "with", data, after=self._user.node.get("uses"))
@@ -84,6 +93,10 @@ class Inputs:
                 edit.delete(node)
         for each in self._inputs.values():
             _write_one(edit, mapping, each)
+
+
+def _as_written(given: _Input) -> object:
+    return given.node if given.node and given.value == given.node.text else given.value
 
 
 def _refuse_shared(mapping: yaml.Node, changed: Iterable[_Input]) -> None:

@@ -31,9 +31,24 @@ class Move:
         self.facts = user.workflow.workspace.facts
         self.inputs = Inputs(user)
         self.outputs: dict[str, str] = {}  # the new name of each one that is renamed
+        self.variables: dict[str, object] = {}  # to add to its `env`
         self.other_edits: list[Callable[[yaml.Editor], None]] = []
+        self.script = ""  # what it is to run, if it is to use no action
+        self.keys: dict[str, str] = {}  # what goes with the script, such as `shell`
+        self.keeps_action = False  # whether a new step before the script is to use the action
+        self.steps_before: list[object] = []
         self.reasons: list[str] = []
         self.notes: list[str] = []
+
+    @property
+    def step(self) -> github.Step:
+        if not isinstance(self.user, github.Step):
+            raise self.decline("a job cannot use an action")
+        return self.user
+
+    @property
+    def earlier_steps(self) -> list[github.Step]:
+        return self.job.steps[: self.job.steps.index(self.step)]
 
     def decline(self, reason: str, advice: str = "") -> Decline:
         return decline_at(self.use.node, reason, advice)
@@ -67,8 +82,21 @@ class Move:
         for node, name, span in output_reads(self.user):
             if name in self.outputs:
                 edit.edit_text(node, Edit(*span, self.outputs[name]))
+        if self.variables:
+            _put_variables(edit, self.user.node, self.variables)
         for make in self.other_edits:
             make(edit)
+
+
+def _put_variables(edit: yaml.Editor, step: yaml.Node, variables: dict[str, object]) -> None:
+    env = step.get("env")
+    if env is None:
+        edit.put(step, "env", variables)
+        return
+    if env.anchor:
+        raise decline_at(env, "an anchor shares variables that must change", "write them out in each step")
+    for name, value in variables.items():
+        edit.put(env, name, value)
 
 
 def output_reads(user: User) -> Iterator[tuple[yaml.Node, str, tuple[int, int]]]:

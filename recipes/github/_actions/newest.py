@@ -27,11 +27,12 @@ def releases_given(text: str) -> dict[str, list[Release]]:
 
 
 def newer_targets(use: Use, facts: Facts, asked: Sequence[Release] = ()) -> list[Target]:
-    """The newest first. `asked` is what git said of this use, if it was asked."""
+    """The newest first. `asked` is what git said of this use, if it was asked: its release and newer ones."""
     known = known_releases(facts, use.name)
     if use.is_pinned and known and not use.version and not asked:
         raise Decline("no comment says which version this commit is", PINS_ADVICE)
-    current = numbers_in_use(use)
+    before = asked[0] if asked else None
+    current = numbers_in_use(use, before)
     held_at = facts_on(facts, "actions", use.name).get("hold")
     newer = [
         release
@@ -40,7 +41,6 @@ def newer_targets(use: Use, facts: Facts, asked: Sequence[Release] = ()) -> list
     ]
     if use.is_pinned and not asked and newer:
         raise Decline("it is pinned to a commit, and only git knows that of a newer version", PINS_ADVICE)
-    before = asked[0].manifest if asked else None
     return [Target.of(use, release)._replace(before=before) for release in newer]
 
 

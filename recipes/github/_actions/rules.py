@@ -1,4 +1,4 @@
-"""The migrations that the facts describe. recipes/facts/actions.toml explains each key."""
+"""The migrations that the facts describe. docs/upgrading.md explains each key."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -9,11 +9,9 @@ from codemods import CodemodsError, github
 from codemods.github.actions.releases import facts_on
 from codemods.github.actions.versions import lowest, numbers_of
 from codemods.github.calls import closure
-from codemods.github.structure import decline_at
-from codemods.languages import yaml
 from codemods.model.errors import did_you_mean
 
-from . import artifacts, labeler, rest_calls
+from . import artifacts, commands, gradle, labeler, releasing, rest_calls, rust
 from .move import Move, output_reads
 
 Rule = Mapping[str, Any]
@@ -21,29 +19,30 @@ Rule = Mapping[str, Any]
 # What data cannot say. Each gives the words for what it did, or "" if there was nothing to do.
 _REWRITES: dict[str, Callable[[Move], str]] = {
     "artifact-names": artifacts.keep_names_apart,
+    "cross": rust.choose_cross,
     "dotfiles": artifacts.keep_dotfiles,
+    "gradle-build": gradle.split_build,
     "labeler-config": labeler.rewrite_config,
+    "release-asset": releasing.upload_asset,
+    "release-token": releasing.pass_token,
     "rest-calls": rest_calls.move_under_rest,
+    "rust-toolchain": rust.install_toolchain,
     "single-download": artifacts.keep_folder,
 }
-_TYPES = dict.fromkeys(["when", "unless", "rename", "replace", "copy", "add", "env", "outputs"], dict)
 _TYPES_OF_KEYS: dict[str, type] = {
-    **_TYPES,
-    "drop": list,
-    "why": str,
-    "stop": str,
-    "note": str,
-    "rewrite": str,
+    **dict.fromkeys(["why", "stop", "note", "rewrite"], str),
+    **dict.fromkeys(["drop", "run"], list),
+    **dict.fromkeys(["when", "unless", "rename", "replace", "copy", "add", "env", "outputs"], dict),
 }
 
 
-def migrate(move: Move) -> None:
-    """Apply the rules of each version after the old one, up to the new one. Raises Decline at a `stop`."""
-    entry = facts_on(move.facts, "actions", move.use.name)
+def migrate(move: Move, action: str) -> None:
+    """Apply the action's rules for each version after the old one, up to the new one. May raise Decline."""
+    entry = facts_on(move.facts, "actions", action)
     versions = {key: lowest(numbers_of(key)) for key in entry}
     passed = [key for key, numbers in versions.items() if numbers and move.old < numbers <= move.new]
     for key in ["any", *sorted(passed, key=versions.__getitem__)]:
-        apply_rules(move, entry.get(key, {}), f"facts.actions, {move.use.name}, {key}")
+        apply_rules(move, entry.get(key, {}), f"facts.actions, {action}, {key}")
 
 
 def apply_rules(move: Move, rules: Mapping[str, Rule], place: str) -> None:
@@ -104,6 +103,8 @@ def _apply(move: Move, rule: Rule) -> None:
     for old in {name for _, name, _ in output_reads(move.user)} & set(rule.get("outputs", {})):
         move.outputs[old] = rule["outputs"][old]
         done.append(f"read the output {move.outputs[old]}")
+    if rule.get("run"):
+        commands.run_command(move, rule["run"])
     if rule.get("rewrite") and (words := _REWRITES[rule["rewrite"]](move)):
         done.append(words)
     if done:
@@ -138,19 +139,7 @@ def _add_missing(move: Move, rule: Rule) -> Iterator[str]:
         if name not in inputs:
             inputs.set(name, value)
             yield f"add {name}: {inputs.text(name)}"
-    if variables := {
-        name: value for name, value in rule.get("env", {}).items() if not move.user.get("env", name)
-    }:
-        move.other_edits.append(lambda edit: _put_variables(edit, move.user.node, variables))
-        yield f"set {' and '.join(variables)}"
-
-
-def _put_variables(edit: yaml.Editor, step: yaml.Node, variables: Mapping[str, object]) -> None:
-    env = step.get("env")
-    if env is None:
-        edit.put(step, "env", dict(variables))
-        return
-    if env.anchor:
-        raise decline_at(env, "an anchor shares variables that must change", "write them out in each step")
-    for name, value in variables.items():
-        edit.put(env, name, value)
+    for name, value in rule.get("env", {}).items():
+        if not move.user.get("env", name):
+            move.variables[name] = value
+            yield f"set {name}"

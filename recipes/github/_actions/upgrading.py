@@ -18,17 +18,19 @@ from . import rules
 from .move import Move, User
 from .refs import set_version
 
+_NO_VERSION = "no comment says which version this commit is", "add the right one, as in # v3"
+
 
 class Target(NamedTuple):
     """A version to go to. `ref` is to follow the `@`, and `label` is what comments are to call it.
 
-    `manifest` is its own, and `before` that of the version in use, where git gave them.
+    `manifest` is its own, if that is at hand. `before` is the release in use, if git was asked for it.
     """
 
     ref: str
     label: str
     manifest: Manifest | None = None
-    before: Manifest | None = None
+    before: Release | None = None
 
     @classmethod
     def of(cls, use: Use, release: Release) -> "Target":
@@ -132,18 +134,27 @@ class VersionRecipe(github.GitHubRecipe):
         return None
 
     def _planned(self, user: User, use: Use, target: Target) -> Move:
-        move = Move(user, use, numbers_in_use(use), target.numbers)
+        move = Move(user, use, numbers_in_use(use, target.before), target.numbers)
+        if use.name.lower() in FIRST_NEW and use.is_pinned and move.old[:1] != (use.major,):
+            raise move.decline(*_NO_VERSION)
         if move.old and move.new > move.old:
-            rules.migrate(move)
+            rules.migrate(move, use.name)
         self.adjust(move)
-        known = known_releases(move.facts, use.name)
-        before = _manifests_between(known, move) or [each for each in [target.before] if each]
-        after = target.manifest or next((r.manifest for r in known if r.numbers[:1] == move.new[:1]), None)
-        if after and (before or known):
-            move.refuse_misfits(before, after, f"{use.name}@{target.label or target.ref}")
-        if after and target.before and not known:
-            move.notes += _changed_defaults(move, target.before, after)
+        _check_fit(move, target)
         return move
+
+
+def _check_fit(move: Move, target: Target) -> None:
+    known = known_releases(move.facts, move.use.name)
+    before = _manifests_between(known, move)
+    if target.before and target.before.manifest:
+        before.insert(0, target.before.manifest)
+    of_major = [release.manifest for release in known if release.numbers[:1] == move.new[:1]]
+    after = target.manifest or next(iter(of_major), None)
+    if after:
+        move.refuse_misfits(before, after, f"{move.use.name}@{target.label or target.ref}")
+    if after and before and not of_major:  # No migration speaks for this version.
+        move.notes += _changed_defaults(move, before[-1], after)
 
 
 def _by_use(users: Sequence[User]) -> dict[Use, list[User]]:
@@ -170,14 +181,14 @@ def _changed_defaults(move: Move, before: Manifest, after: Manifest) -> list[str
     return [
         f"the default of {name} changes from {old!r} to {after.inputs[name]!r}; give it if you rely on it"
         for name, old in before.inputs.items()
-        if name not in move.inputs and after.inputs.get(name, old) != old
+        if name not in move.inputs and (after.inputs.get(name, old) or "false") != (old or "false")
     ]
 
 
 def _refuse_unknown_versions(workflow: github.Workflow) -> None:
     for use in _by_use(artifact_steps(artifact_family(workflow))):
         if not use.version:
-            raise decline_at(use.node, "no comment says which version this commit is", "add one, as in # v3")
+            raise decline_at(use.node, *_NO_VERSION)
 
 
 def _description(choices: Sequence[_Choice]) -> str:
@@ -186,7 +197,8 @@ def _description(choices: Sequence[_Choice]) -> str:
     for target, moves, _ in choices:
         use = moves[0].use
         stale = staleness_of(moves[0].facts, use.name, moves[0].old)
-        old = f"{use.version}, which {stale.why}," if stale else use.version or use.ref[:7]
+        old = target.before.tags[-1] if target.before else use.version or use.ref[:7]
+        old += f", which {stale.why}," if stale else ""
         versions.append(f"{use.name} from {old} to {target.label or target.ref}")
         reasons += [reason for move in moves for reason in move.reasons]
     return "; ".join([f"Move {' and '.join(dict.fromkeys(versions))}", *dict.fromkeys(reasons)])

@@ -43,6 +43,9 @@ EDITS = {
     "legs that a run decides": job(
         split("-${{ strategy.job-index }}"), matrix="os: ${{ fromJSON(vars.OS) }}"
     ),
+    "legs that a run decides in part": job(
+        split("-${{ strategy.job-index }}"), matrix=LEGS + "\npart: ${{ fromJSON(vars.PARTS) }}"
+    ),
     "name with each open key": job(upload("${{ matrix.os }}", NEW), matrix="os: ${{ fromJSON(vars.OS) }}"),
     "jobs": job(split("-a"), id="a") + job(split("-b"), id="b") + ship(merging()),
     "steps": job(split("-1"), split("-2", path="docs")),
