@@ -2,17 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from codemods.azure.callers import calls_of
+from codemods.azure.expressions import with_values
 from codemods.azure.macros import FILLED_IN, MACRO
-from codemods.azure.structure import entries, is_directive, items, job_of, jobs
-from codemods.azure.templates import static_variables, substitute_variables
+from codemods.azure.steps import emptied_by
+from codemods.azure.structure import declared_parameters, entries, is_directive, items, job_of, jobs
+from codemods.azure.templates import called_template, static_variables, substitute_variables
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import load
-from codemods.pipelines.scripts import Job, Script, System, system_named
+from codemods.pipelines.scripts import HOLE, Conventions, JobScripts, Script, System, system_named
+from codemods.scripts.folders import SOURCES
 from codemods.scripts.shells import Shell, shell_named
 
+_PLACES = {
+    r"\$\((?:Build\.SourcesDirectory|System\.DefaultWorkingDirectory)\)": SOURCES,
+    r"\$\(Build\.Repository\.LocalPath\)|\$(?:env:)?BUILD_SOURCESDIRECTORY\b": SOURCES,
+    r"\$\((?:Pipeline\.Workspace|Agent\.BuildDirectory)\)": "/.work",
+    r"\$\(Build\.BinariesDirectory\)": "/.work/b",
+}
+CONVENTIONS = Conventions(HOLE + r"|\$\([\w.-]+\)", _PLACES, ("env", "environment"), emptied_by)
 _SHORTCUTS: dict[str, Shell | None] = {"script": None, "bash": "bash", "pwsh": "pwsh", "powershell": "pwsh"}
 # Each task's input that holds a script, and its shell. None is the system's own.
 _TASKS: dict[str, tuple[str, Shell | None]] = {
@@ -23,6 +34,7 @@ _TASKS: dict[str, tuple[str, Shell | None]] = {
     "azurecli": ("inlinescript", "unknown"),
     "pythonscript": ("script", "other"),
     "ssh": ("inline", "unknown"),
+    "cmake": ("cmakeargs", "bash"),
 }
 _SYSTEM_SHELLS: dict[System, Shell] = {
     "linux": "bash",
@@ -30,10 +42,12 @@ _SYSTEM_SHELLS: dict[System, Shell] = {
     "windows": "cmd",
     "unknown": "unknown",
 }
+_ON_SYSTEM = re.compile(r"(?i)\b(eq|ne)\(\s*variables(?:\['|\.)agent\.os(?:'\])?\s*,\s*'(\w+)'")
+_DEEPEST_CALL = 20
 _DEMAND = re.compile(r"agent\.os\s+-equals\s+(\w+)", re.IGNORECASE)
 
 
-def jobs_in(workspace: Workspace, path: str) -> list[Job]:
+def jobs_in(workspace: Workspace, path: str) -> list[JobScripts]:
     file = load(workspace, path)
     root = file.root if file else None
     if root is None:
@@ -45,21 +59,37 @@ def jobs_in(workspace: Workspace, path: str) -> list[Job]:
     found = []
     for job, own in steps.items():
         systems = systems_of(workspace, job)
-        scripts = [script for step in own for script in _scripts(step, systems)]
-        found.append(Job(job.text_at("job") or job.text_at("deployment"), job, systems, scripts))
+        scripts = [script for step in own for script in _scripts(workspace, step, systems, {})]
+        # The default pool runs Linux. A --config speaks for a caller that has another.
+        is_default = systems == {"unknown"} and not re.search("pool|--config", root.file.text)
+        name, likely = job.text_at("job") or job.text_at("deployment"), frozenset[System](["linux"])
+        found.append(JobScripts(name, job, systems, scripts, likely if is_default else systems))
     return found
 
 
 def _is_step(node: Node) -> bool:
     """Also a step in an argument or a default, whatever its list is called."""
-    is_item = isinstance(node, Mapping) and isinstance(node.parent, Sequence)
-    return is_item and any(entry.name in _SHORTCUTS or entry.name == "task" for entry in entries(node))
+    if not (isinstance(node, Mapping) and isinstance(node.parent, Sequence)):
+        return False
+    if node.get("template"):
+        return (
+            next((each.name for each in node.ancestors() if each.key and not is_directive(each)), "")
+            == "steps"
+        )
+    return any(entry.name in _SHORTCUTS or entry.name == "task" for entry in entries(node))
 
 
-def _scripts(step: Node, systems: frozenset[System]) -> Iterator[Script]:
+def _scripts(
+    workspace: Workspace, step: Node, systems: frozenset[System], values: dict[str, str], depth: int = 0
+) -> Iterator[Script]:
+    """`values` are the arguments of the template that the step stands in, as far as they are known."""
+    systems = _left_by(step.text_at("condition"), systems)
+    if call := step.get("template"):
+        called = partial(_scripts_behind, workspace, step, systems, values, depth)
+        yield Script(call, step, frozenset(), systems=systems, called=called)
+        return
     fields = list(entries(step))
     inputs = [entry for field in fields if field.name == "inputs" for entry in entries(field)]
-    folder = next((each.text for each in (*fields, *inputs) if each.name.lower() == "workingdirectory"), "")
     found = [(field, _SHORTCUTS[field.name]) for field in fields if field.name in _SHORTCUTS]
     task = step.text_at("task").partition("@")[0].lower()
     if task in _TASKS:
@@ -67,10 +97,36 @@ def _scripts(step: Node, systems: frozenset[System]) -> Iterator[Script]:
         if task == "azurecli":
             shell = shell_named(step.text_at("inputs", "scriptType"))
         found += [(entry, shell) for entry in inputs if entry.name.lower() == name]
+    program, folder = ("cmake", "build") if task == "cmake" else ("", "")
+    folder = next(
+        (each.text for each in (*fields, *inputs) if each.name.lower() == "workingdirectory"), folder
+    )
     for node, shell in found:
         if isinstance(node, Scalar) and node.text:
             shells = frozenset([shell] if shell else [_SYSTEM_SHELLS[system] for system in systems])
-            yield Script(node, step, shells, folder)
+            text, where = (with_values(each, "parameters", values) for each in (node.text, folder))
+            yield Script(node, step, shells, where, systems=systems, texts=[text], program=program)
+
+
+def _scripts_behind(
+    workspace: Workspace, call: Node, systems: frozenset[System], values: dict[str, str], depth: int
+) -> Iterator[Script]:
+    if depth < _DEEPEST_CALL and (template := called_template(workspace, call)):
+        declared = declared_parameters(template).items()
+        arguments = {name: node.text if node.key else node.text_at("default") for name, node in declared}
+        for node in entries(call.get("parameters")):
+            arguments[node.name.lower()] = with_values(node.text, "parameters", values)
+        for step in items(template.get("steps")):
+            yield from _scripts(workspace, step, systems, arguments, depth + 1)
+
+
+def _left_by(condition: str, systems: frozenset[System]) -> frozenset[System]:
+    """The systems on which a step with this condition can run."""
+    test = _ON_SYSTEM.search(condition)
+    if not test or re.search(r"(?i)\b(?:x?or|not|iif)\(", condition):
+        return systems
+    named = frozenset([system_named(test[2])])
+    return named if test[1].lower() == "eq" else systems - named or systems
 
 
 def systems_of(workspace: Workspace, node: Node, seen: frozenset[str] = frozenset()) -> frozenset[System]:

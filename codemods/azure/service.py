@@ -7,13 +7,13 @@ from codemods.azure.callers import may_be_included
 from codemods.azure.guard import keeps_compiling
 from codemods.azure.ownership import owns
 from codemods.azure.schema import schema_of
-from codemods.azure.scripts import jobs_in
+from codemods.azure.scripts import CONVENTIONS, jobs_in
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
-from codemods.pipelines.scripts import Job
+from codemods.pipelines.scripts import JobScripts
 from codemods.pipelines.service import Expanded, Inputs, Service
 
 
@@ -21,17 +21,18 @@ class Azure(Service):
     name = "azure"
     title = "Azure Pipelines"
     ids_ignore_case = True
+    conventions = CONVENTIONS
 
     def owns(self, workspace: Workspace, path: str) -> bool:
         return owns(workspace, path)
 
-    def jobs(self, workspace: Workspace, path: str) -> Sequence[Job]:
+    def jobs(self, workspace: Workspace, path: str) -> Sequence[JobScripts]:
         return jobs_in(workspace, path)
 
     def check_job_id(self, name: str) -> None:
         renaming.check_job_id(name)
 
-    def job_references(self, workspace: Workspace, job: Job, new: str) -> JobReferences:
+    def job_references(self, workspace: Workspace, job: JobScripts, new: str) -> JobReferences:
         return renaming.job_references(workspace, job.node, new)
 
     def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from codemods.languages.shell import Word
 from codemods.model.change import Change
 from codemods.model.file import File
+from codemods.pipelines.scripts import System
 from codemods.scripts.call import Call
+from codemods.scripts.code import Code
 
 
 @dataclass(eq=False)
@@ -25,10 +27,9 @@ class Command(Call):
     is_own: bool = True  # False if it was found in a template or script that the file calls
     step: object = None  # in a pipeline, the same for the commands of one step
     stages: Sequence[str] = ()  # in a Jenkinsfile, those around it
-    # For arguments that are passed to a template: the command there that they become a part of.
-    completed: Callable[[], "Command | None"] = lambda: None
-    # What the job goes on to run in other files. Steps with no match of the given pattern may be left out.
-    beyond: Callable[[str], Iterable["Command"]] = lambda _: ()
+    systems: frozenset[System] = frozenset()  # those of its job's that its step's condition leaves, if fewer
+    code: Callable[[], Iterable[Code]] | None = None  # for a step that has no words: what it runs elsewhere
+    receiver: "Command | None" = None  # for a template's arguments: the command that they become a part of
     is_partial: bool = False  # it is stored or joined to something, so more words may follow
     outer: "Command | None" = field(default=None, kw_only=True)
     scripts: list[tuple[int, int]] = field(default_factory=list)  # the spans that it gives to such a shell
@@ -46,7 +47,7 @@ class Command(Call):
     @property
     def text(self) -> str:
         """What it says, with its heredocs, and without the other commands that stand inside it."""
-        return self.host.text_of(self)
+        return self.host.text_of(self) if self.is_own else super().text
 
     @property
     def is_message(self) -> bool:

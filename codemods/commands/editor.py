@@ -43,7 +43,7 @@ class Editor:
         self._for(command).removals.extend(words)
 
     def remove_command(self, command: Command) -> None:
-        """Remove a whole command. The change is declined if `obstacles` names it."""
+        """Remove a whole command. The change is declined if something uses its status or output."""
         self._for(command).is_removed = True
 
     def _for(self, command: Command) -> Wishes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from codemods.commands.command import Command
@@ -11,28 +12,27 @@ from codemods.languages import shell
 from codemods.model.edits import line_number
 from codemods.model.file import File
 from codemods.pipelines.scripts import System
-from codemods.scripts.folders import SOURCES
+from codemods.services import SERVICES
 
-PLACES = {
-    r"\$\((?:Build\.SourcesDirectory|System\.DefaultWorkingDirectory)\)": SOURCES,
-    r"\$\(Build\.Repository\.LocalPath\)": SOURCES,
-    r"\$\{\{\s*github\.workspace\s*\}\}": SOURCES,
-    r"\$(?:env:)?(?:GITHUB_WORKSPACE|CI_PROJECT_DIR|BUILD_SOURCESDIRECTORY)\b": SOURCES,
-    r"\$\((?:Pipeline\.Workspace|Agent\.BuildDirectory)\)": "/.work",
-    r"\$\(Build\.BinariesDirectory\)": "/.work/b",
-}
 Span = tuple[int, int]
 UNIX = frozenset[System](["linux"])
 WINDOWS = frozenset[System](["windows"])
 
 
+@cache
+def places() -> dict[str, str]:
+    """A script may be run by any service, and use its variables for folders."""
+    return {pattern: folder for each in SERVICES for pattern, folder in each.conventions.places.items()}
+
+
 @dataclass(frozen=True, eq=False)
-class Job:
+class JobCommands:
     """Commands that run in order on one machine, which has one of the `systems`. `span` is in the file."""
 
     commands: list[Command]
     systems: frozenset[System]
     span: Span
+    variables: Sequence[tuple[str, str]]  # the names and values that the pipeline gives it
 
 
 class Fault(NamedTuple):
@@ -45,12 +45,11 @@ class Fault(NamedTuple):
 
 @dataclass
 class Gathering:
-    """`is_flags` tells the names that hold arguments. `start` is the folder in which the file is run."""
+    """`is_flags` tells the names that hold arguments."""
 
     file: File
     is_flags: Callable[[str], bool]
-    start: str = SOURCES
-    jobs: list[Job] = field(default_factory=list)
+    jobs: list[JobCommands] = field(default_factory=list)
     inert: list[Span] = field(default_factory=list)  # messages, titles, and code that is no string
     understood: list[Span] = field(default_factory=list)  # what the commands cover
     faults: list[Fault] = field(default_factory=list)
@@ -78,11 +77,11 @@ class Gathering:
         """Text that holds only arguments or, with no `holder`, a program and its arguments."""
         self.understood.append(self._located(host, (0, len(host.text))))
         command = host.flags(self.file.path, self._line(host, 0), holder)
-        command.places = PLACES
+        command.places = places()
         return command
 
     def with_inner(self, command: Command) -> list[Command]:
-        command.places = PLACES
+        command.places = places()
         host = inner_host(command)
         inner = self.script(host) if host else []
         if not inner:
@@ -91,10 +90,16 @@ class Gathering:
             each.outer = each.outer or command
         return [command, *inner]
 
-    def add_job(self, commands: list[Command], systems: frozenset[System], span: Span | None = None) -> None:
+    def add_job(
+        self,
+        commands: list[Command],
+        systems: frozenset[System],
+        span: Span | None = None,
+        variables: Sequence[tuple[str, str]] = (),
+    ) -> None:
         for command in commands:
             command.job = len(self.jobs)
-        self.jobs.append(Job(commands, systems, span or (0, len(self.file.text))))
+        self.jobs.append(JobCommands(commands, systems, span or (0, len(self.file.text)), variables))
 
     def keep_only(self, spans: Sequence[Span]) -> None:
         """Mark as inert all that lies outside these spans."""

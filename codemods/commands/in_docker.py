@@ -14,7 +14,7 @@ from codemods.model.change import Change
 from codemods.model.edits import Edit, next_line_start, splice
 from codemods.model.errors import Decline
 from codemods.model.file import File
-from codemods.scripts.folders import within
+from codemods.scripts.folders import SOURCES, within
 from codemods.scripts.moves import follow_folders
 from codemods.scripts.shells import dialect_named, interpreter_of
 
@@ -54,7 +54,7 @@ def gather(found: Gathering) -> None:
     if re.match(r"(?:#.*\n)*?#\s*escape\s*=\s*`", text, re.IGNORECASE):
         found.faults.append(Fault(1, "the Dockerfile continues its lines with a backtick", text))
         return
-    stages = [_Stage(0, found.start)]
+    stages = [_Stage(0, SOURCES)]
     named: dict[str, _Stage] = {}
     instructions = list(_instructions(text))
     entry_points = (text[slice(*each.body)] for each in instructions if each.word == "ENTRYPOINT")
@@ -62,7 +62,7 @@ def gather(found: Gathering) -> None:
     for instruction in instructions:
         stage, body = stages[-1], text[slice(*instruction.body)]
         if instruction.word == "FROM":
-            stages.append(_stage(body, instruction.whole[0], named, found.start))
+            stages.append(_stage(body, instruction.whole[0], named))
         elif instruction.word == "WORKDIR":
             stage.folder = within(stage.folder, body.strip().strip('"'))
         elif instruction.word == "SHELL":
@@ -78,14 +78,14 @@ def gather(found: Gathering) -> None:
         found.add_job(stage.commands, UNIX if stage.dialect == "sh" else WINDOWS, (stage.start, end))
 
 
-def _stage(body: str, start: int, named: dict[str, _Stage], folder: str) -> _Stage:
+def _stage(body: str, start: int, named: dict[str, _Stage]) -> _Stage:
     """A stage that starts from another has run all that one's commands."""
     image, *rest = body.lower().split() or [""]
     if base := named.get(image):
         inherited = [replace(each, original=each.original or each) for each in base.commands]
         stage = _Stage(start, base.folder, base.dialect, inherited)
     else:
-        stage = _Stage(start, folder, "cmd" if re.search("windows|nanoserver|servercore", image) else "sh")
+        stage = _Stage(start, SOURCES, "cmd" if re.search("windows|nanoserver|servercore", image) else "sh")
     if rest:
         named[rest[-1]] = stage
     return stage

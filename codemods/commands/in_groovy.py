@@ -13,7 +13,7 @@ from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
-from codemods.scripts.folders import UNKNOWN, within
+from codemods.scripts.folders import SOURCES, UNKNOWN, within
 from codemods.scripts.moves import follow_folders
 from codemods.scripts.shells import dialect_named
 
@@ -74,7 +74,7 @@ def _commands(found: Gathering, run: Sequence[groovy.String]) -> list[Command]:
     else:
         return []
     # A string that is only stored may be run anywhere, and with more words.
-    follow_folders(new, _folder_of(first, found.start) if is_script else UNKNOWN)
+    follow_folders(new, _folder_of(first, SOURCES) if is_script else UNKNOWN)
     for command in new:
         command.is_partial = not is_script
     return new

@@ -11,7 +11,7 @@ from codemods.commands.joined import joined
 from codemods.commands.python_hosts import ListHost, pieces_of, word_of
 from codemods.languages import python
 from codemods.languages.python import PythonFile
-from codemods.scripts.folders import UNKNOWN, within
+from codemods.scripts.folders import SOURCES, UNKNOWN, within
 from codemods.scripts.moves import follow_folders
 
 _RUNS = re.compile(
@@ -70,6 +70,8 @@ def _holders(source: PythonFile) -> dict[cst.CSTNode, str]:
     names |= {each.value: source.source(each.target) for each in source.find(cst.AugAssign)}
     names |= {each.value: source.source(each.target) for each in source.find(cst.AnnAssign) if each.value}
     names |= {each.value: each.keyword.value for each in source.find(cst.Arg) if each.keyword}
+    sums = (each for each in source.find(cst.BinaryOperation) if isinstance(_leftmost(each), cst.Name))
+    names |= {each.right: source.source(_leftmost(each)) for each in sums}
     for call in source.find(cst.Call):
         if isinstance(method := call.func, cst.Attribute) and len(call.args) == 1:
             added = {"append": call, "extend": call.args[0].value}.get(method.attr.value)
@@ -96,7 +98,7 @@ def _lists(
         holder = holders.get(node, "") if not is_cmake and found.is_flags(holders.get(node, "")) else ""
         if words and (node in calls or is_cmake or holder):
             command = Command(words, found.file.path, source.line(node), host, holder)
-            command.folder, command.is_partial = _folder(found, source, calls.get(node)), node not in runs
+            command.folder, command.is_partial = _folder(source, calls.get(node)), node not in runs
             found.understood.append(source.span(node))
             yield command
 
@@ -114,7 +116,7 @@ def _strings(found: Gathering, source: PythonFile, node: cst.BaseExpression, cal
         host.dialects = ("sh", "cmd")
     host.result_is_used = all(each.value is not call for each in source.find(cst.Expr))
     commands = found.script(host)
-    follow_folders(commands, _folder(found, source, call))
+    follow_folders(commands, _folder(source, call))
     return commands
 
 
@@ -123,8 +125,8 @@ def _uses_shell(source: PythonFile, call: cst.Call) -> bool:
     return is_os or _keyword(call, "shell") is not None
 
 
-def _folder(found: Gathering, source: PythonFile, call: cst.Call | None) -> str:
+def _folder(source: PythonFile, call: cst.Call | None) -> str:
     if call is None or "chdir" in source.text:
         return UNKNOWN
     cwd = _keyword(call, "cwd")
-    return within(found.start, word_of(source, cwd).text) if cwd else found.start
+    return within(SOURCES, word_of(source, cwd).text) if cwd else SOURCES

@@ -2,20 +2,17 @@
 
 import re
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
-from codemods.azure.scripts import systems_of
-from codemods.azure.structure import argument_of, entries, is_directive, job_of
 from codemods.commands import other_pipelines
 from codemods.commands.command import Command
-from codemods.commands.gathering import PLACES, UNIX, Gathering
-from codemods.commands.in_templates import after_step, receiver_of
+from codemods.commands.gathering import Gathering, places
 from codemods.commands.text_host import TextHost
-from codemods.commands.yaml_hosts import FILLED, FILLED_ELSEWHERE, host_of, step_remover
+from codemods.commands.yaml_hosts import host_of, step_remover
 from codemods.languages import yaml
 from codemods.languages.shell import Dialect
-from codemods.pipelines.scripts import Job, Script
-from codemods.scripts.folders import within
+from codemods.pipelines.scripts import JobScripts, Script
+from codemods.scripts.folders import SOURCES, within
 from codemods.scripts.moves import follow_folders
 from codemods.scripts.shells import dialects_of
 from codemods.services import service_of
@@ -29,11 +26,9 @@ def gather(found: Gathering) -> None:
 
 class _Reader:
     def __init__(self, found: Gathering) -> None:
-        self._found, self._workspace = found, found.file.workspace
-        self._file = yaml.read(found.file)
-        self._service = service_of(self._workspace, found.file.path)
-        self._is_azure = self._service is not None and self._service.name == "azure"
-        self._filled = FILLED.get(self._service.name, "") if self._service else FILLED_ELSEWHERE
+        self._found, self._file = found, yaml.read(found.file)
+        self._service = service_of(found.file.workspace, found.file.path)
+        self._conventions = self._service.conventions if self._service else other_pipelines.CONVENTIONS
         self._nodes = {
             node.start: node for document in self._file.documents for node in document.walk() if node.text
         }
@@ -42,48 +37,38 @@ class _Reader:
         self._removed: set[yaml.Node] = set()
 
     def gather(self) -> None:
-        path = self._found.file.path
+        workspace, path = self._found.file.workspace, self._found.file.path
         jobs = (
-            self._service.jobs(self._workspace, path)
+            self._service.jobs(workspace, path)
             if self._service
             else other_pipelines.jobs_in(self._file, path)
         )
-        by_job = {job.node.start: (job, self._scripts(job)) for job in jobs}
-        loose: list[Command] = []
+        calls = {script.step.start: script.step for job in jobs for script in job.scripts if script.called}
+        by_job = [(job, self._scripts(job)) for job in jobs]
+        values: dict[yaml.Node | None, list[Command]] = {}
         for node in self._nodes.values():
-            if node in self._read:
-                continue
-            if self._found.is_flags(name := _holder(node)):
-                owner = (job_of(node) or self._file.root) if self._is_azure else None
-                if owner and owner.start not in by_job:
-                    by_job[owner.start] = Job("", owner, systems_of(self._workspace, owner), []), []
-                (by_job[owner.start][1] if owner else loose).append(self._flags(node, name))
-            elif self._is_title(node):
+            if node not in self._read and self._found.is_flags(name := _holder(node)):
+                # A value that is passed to a template or action goes with the step that calls that.
+                call = next((calls[each.start] for each in node.ancestors() if each.start in calls), None)
+                values.setdefault(call, []).append(self._flags(node, name, call))
+            elif _is_title(node):
                 self._found.inert.append((node.start, node.end))
-        for job, commands in by_job.values():
-            if self._is_azure:
-                commands.sort(key=lambda each: each.step.start if isinstance(each.step, yaml.Node) else 0)
-            # Azure's default pool runs Linux. A --config speaks for a caller that has another.
-            is_default = (
-                self._is_azure
-                and job.systems == {"unknown"}
-                and not re.search("pool|--config", self._file.text)
-            )
-            self._found.add_job(commands, UNIX if is_default else job.systems, (job.node.start, job.node.end))
-        self._found.add_job(loose, frozenset(["unknown"]), (0, 0))
+        for job, commands in by_job:
+            passed = [each for script in job.scripts for each in values.pop(script.step, ())]
+            span, variables = (job.node.start, job.node.end), [v for s in job.scripts for v in s.variables]
+            self._found.add_job([*passed, *commands], job.likely_systems or job.systems, span, variables)
+        self._found.add_job([each for own in values.values() for each in own], frozenset(["unknown"]), (0, 0))
 
-    def _is_title(self, node: yaml.Node) -> bool:
-        """A `name` beside a `value` is that of a variable."""
-        entry = node if node.key or not node.parent else node.parent
-        return entry.name in _TITLES and not (node.parent and node.parent.get("value"))
-
-    def _scripts(self, job: Job) -> list[Command]:
+    def _scripts(self, job: JobScripts) -> list[Command]:
         commands: list[Command] = []
-        folder, fault_count = self._found.start, len(self._found.faults)
+        folder, fault_count = SOURCES, len(self._found.faults)
         for script in job.scripts:
             new = self._script(script)
-            start = folder if script.continues else within(self._found.start, script.folder, PLACES)
+            start = folder if script.continues else within(SOURCES, script.folder, places())
             folder = follow_folders(new, start)
+            for command in new:
+                command.step = script.step
+                command.systems = frozenset() if script.systems == job.systems else script.systems
             commands += new
         if len(self._found.faults) > fault_count and any(script.continues for script in job.scripts):
             # One shell reads all the items, so an `if` may open in one and close in another.
@@ -93,35 +78,32 @@ class _Reader:
 
     def _script(self, script: Script) -> list[Command]:
         """A script that has been read for another job gives copies, which have their own folders."""
-        if script.node.file.path != self._file.path:
+        filled = self._conventions.filled
+        if script.called or script.node.file.path != self._file.path:
+            host, code = host_of(script.node, ("sh",), filled), partial(script.code, filled, places())
+            return [Command((), self._file.path, script.node.line, host, code=code, places=places())]
+        if not (node := self._nodes.get(script.node.start)):
             return []
-        node, dialects = self._nodes[script.node.start], dialects_of(script.node.text, script.shells)
+        dialects = ("flags",) if script.program else dialects_of(node.text, script.shells)
         if node in self._read:
-            if host := self._hosts.get(node):
-                host.dialects = list(dict.fromkeys([*host.dialects, *dialects]))
+            if known := self._hosts.get(node):
+                known.dialects = list(dict.fromkeys([*known.dialects, *dialects]))
             return [replace(each, original=each) for each in self._read[node]]
-        commands = self._read[node] = []
+        self._read[node] = []
         if dialects:
-            host = self._hosts[node] = host_of(node, dialects, self._filled)
+            host = self._hosts[node] = host_of(node, dialects, filled)
             step = next((each for each in (node, *node.ancestors()) if _is_twin(each, script.step)), node)
-            host.remove = step_remover(step, self._removed)
-            commands += self._found.script(host)
-            for command in commands:
-                self._place(command, node)
-        return commands
+            host.remove = step_remover(step, self._conventions.emptied_by(step), self._removed)
+            self._read[node] = (
+                [self._found.flags(host, node.name)] if script.program else self._found.script(host)
+            )
+        return self._read[node]
 
-    def _flags(self, node: yaml.Node, name: str) -> Command:
+    def _flags(self, node: yaml.Node, name: str, step: yaml.Node | None) -> Command:
         # The quotes in a variable of the environment are plain characters to the shell that expands it.
         dialect: Dialect = "split" if self._is_in_environment(node, name) else "flags"
-        command = self._found.flags(host_of(node, (dialect,), self._filled), name)
-        inputs = next((each for each in node.ancestors() if not is_directive(each)), None)
-        folder = next((each.text for each in entries(inputs) if each.name == "workingDirectory"), "")
-        command.folder = within(self._found.start, folder or ("build" if name == "cmakeArgs" else ""), PLACES)
-        if self._is_azure and (passed := argument_of(node)):
-            command.completed = cache(partial(receiver_of, self._workspace, *passed))
-        is_task = self._is_azure and name == "cmakeArgs" and inputs and inputs.name == "inputs"
-        command.is_partial = not is_task
-        self._place(command, node)
+        command = self._found.flags(host_of(node, (dialect,), self._conventions.filled), name)
+        command.folder, command.is_partial, command.step = SOURCES, True, step
         return command
 
     def _is_in_environment(self, node: yaml.Node, name: str) -> bool:
@@ -129,14 +111,14 @@ class _Reader:
         word, text = re.escape(name), self._file.text
         if re.search(rf"\$\{{?(?:{word}|{re.escape(name.upper())})\b", text):
             return True
-        sections = ("env", "environment") if self._is_azure else ("env", "environment", "variables")
-        is_exported = node.parent is not None and node.parent.name in sections
+        is_exported = node.parent is not None and node.parent.name in self._conventions.environment_keys
         return is_exported and not re.search(rf"\benv\.{word}\b", text)
 
-    def _place(self, command: Command, node: yaml.Node) -> None:
-        command.step = node if node.key else node.parent
-        if self._is_azure:
-            command.beyond = partial(after_step, self._workspace, node)
+
+def _is_title(node: yaml.Node) -> bool:
+    """A `name` beside a `value` is that of a variable."""
+    entry = node if node.key or not node.parent else node.parent
+    return entry.name in _TITLES and not (node.parent and node.parent.get("value"))
 
 
 def _holder(node: yaml.Node) -> str:

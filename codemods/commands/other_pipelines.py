@@ -4,9 +4,10 @@ import re
 
 from codemods.languages import yaml
 from codemods.model.globs import Globs
-from codemods.pipelines.scripts import Job, Script, System
+from codemods.pipelines.scripts import HOLE, Conventions, JobScripts, Script, System
 from codemods.scripts.shells import Shell
 
+CONVENTIONS = Conventions(HOLE + r"|<< ?(?:parameters|pipeline)\.[\w.-]+ ?>>")
 # By file name: the keys whose text, or whose list of texts, a shell runs.
 _KEYS = {
     (".circleci/*.y*ml",): r"run|run\.command",
@@ -18,7 +19,7 @@ _KEYS = {
 _MAY_BE_WINDOWS = re.compile(r"(?i)windows|\bwin/|powershell|\bshell:")
 
 
-def jobs_in(file: yaml.YamlFile, path: str) -> list[Job]:
+def jobs_in(file: yaml.YamlFile, path: str) -> list[JobScripts]:
     """The nearest list of steps, or else the file, is taken for a job."""
     keys = next((pattern for names, pattern in _KEYS.items() if path in Globs(names)), None)
     if keys is None or file.root is None:
@@ -39,4 +40,4 @@ def jobs_in(file: yaml.YamlFile, path: str) -> list[Job]:
             continues = bool(scripts) and (steps is None or scripts[-1].node.parent is entry)
             step = owner if entry.name == "command" else node if entry is not node else owner
             scripts.append(Script(node, step, shells, owner.text_at("working_directory"), continues))
-    return [Job("", node, systems, scripts) for node, scripts in jobs.items()]
+    return [JobScripts("", node, systems, scripts) for node, scripts in jobs.items()]

@@ -10,7 +10,6 @@ from codemods.commands.gathering import Gathering
 from codemods.languages.patterns import GROOVY_FILES
 from codemods.model.file import File
 from codemods.model.globs import Globs
-from codemods.scripts.folders import SOURCES
 from codemods.scripts.shells import dialect_named, interpreter_of
 
 _SCRIPTS = ("*.sh", "*.bash", "*.ps1", "*.bat", "*.cmd")
@@ -74,19 +73,14 @@ def report(found: Gathering, pattern: str) -> None:
             found.file.decline(line, f"the script cannot be read: {reason}", "edit it by hand")
 
 
-def gather(file: File, holders: Collection[str] = (), start: str = SOURCES) -> Gathering:
-    found, kind = Gathering(file, _flags_test(file.text, holders), start), kind_of(file)
+def gather(file: File, holders: Collection[str] = ()) -> Gathering:
+    found, kind = Gathering(file, _flags_test(file.text, holders)), kind_of(file)
     if kind is None:
         found.keep_only([])
     elif kind != "unread":
         # Each kind's parser is imported only when a file needs it.
         import_module(f"codemods.commands.in_{kind}").gather(found)
     return found
-
-
-def holds_commands(file: File) -> bool:
-    """Whether it is one of `FILES`, and a script if it has no suffix."""
-    return file.path in _globs(FILES) and kind_of(file) is not None
 
 
 def kind_of(file: File) -> str | None:

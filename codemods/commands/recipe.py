@@ -8,7 +8,10 @@ from codemods.commands.reading import FILES, kind_by_name
 from codemods.languages.comments import comment_spans
 from codemods.model.edits import Edit, splice
 from codemods.model.recipe import Recipe
-from codemods.model.workspace import MAX_FILE_BYTES
+from codemods.model.workspace import MAX_FILE_BYTES, rough_text
+
+# A conda recipe lists programs that it needs, and is no YAML until it is rendered.
+_PACKAGES = re.compile(r"(?m)^( *)(?:requirements|requires):.*(?:\n(?:\1[ -].*|[ \t]*(?:[#{].*)?\r?$))*")
 
 
 class CommandRecipe(Recipe):
@@ -17,7 +20,7 @@ class CommandRecipe(Recipe):
     files: ClassVar[Sequence[str]] = FILES
 
     def may_concern(self, path: str, data: bytes) -> bool:
-        text = data.replace(b"\0", b"").decode(errors="replace")  # UTF-16 pads its letters with NUL
+        text = _PACKAGES.sub("", rough_text(data))
         kind = kind_by_name(path, text)
         if kind is None:
             return False

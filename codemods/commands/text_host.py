@@ -9,6 +9,7 @@ from codemods.commands import layout
 from codemods.commands.command import Addition, Command, Host, Wishes
 from codemods.languages import shell
 from codemods.languages.shell import Dialect, Statement, Word
+from codemods.languages.shell.reading import has_new_faults
 from codemods.languages.shell.words import quoted
 from codemods.model.change import Change
 from codemods.model.edits import Edit, splice
@@ -55,7 +56,7 @@ class TextHost(Host):
 
     def text_of(self, command: Command) -> str:
         if not command.statement:
-            return self.text
+            return self.text if command.words else ""
         cuts = [Edit(*span, " " * (span[1] - span[0])) for span in command.scripts]
         text = splice(self.text, cuts) if cuts else self.text
         return " ".join(text[start:end] for start, end in command.statement.own_spans)
@@ -69,6 +70,8 @@ class TextHost(Host):
         reasons = removal.obstacles(self.script, calls, is_step=self.remove is not None)
         found = {calls[each]: why for each, why in reasons.items()}
         replacing = (each for each in gone if any(word.text == "exec" for word in each.wrappers))
+        searching = (each for each in gone if any(word.text == "find" for word in each.wrappers))
+        found |= dict.fromkeys(searching, "find runs it, and would go with it")
         return found | dict.fromkeys(replacing, "it ends the script, through exec")
 
     def apply(self, file: File, change: Change, wishes: dict[Command, Wishes]) -> None:
@@ -168,7 +171,7 @@ class TextHost(Host):
 
     def _parse_result(self, before: str, result: str) -> shell.Script:
         fault = Decline("the script would no longer parse", "edit it by hand")
-        if self.dialects[0] == "sh" and shell.has_new_faults(before, result, self.filled):
+        if self.dialects[0] == "sh" and has_new_faults(before, result, self.filled):
             raise fault
         try:
             return shell.parse(result, self.dialects[0], self.filled)

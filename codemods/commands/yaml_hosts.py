@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from codemods.azure.steps import emptied_by
 from codemods.commands.text_host import TextHost
 from codemods.languages import yaml
 from codemods.languages.shell import Dialect
@@ -12,11 +11,6 @@ from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
-
-# What each service fills in before a shell sees the text.
-_EXPRESSION = r"\$\{\{.*?\}\}"
-FILLED = {"azure": _EXPRESSION + r"|\$\([\w.-]+\)", "github": _EXPRESSION, "gitlab": r"\$\[\[.*?\]\]"}
-FILLED_ELSEWHERE = _EXPRESSION + r"|<< ?(?:parameters|pipeline)\.[\w.-]+ ?>>"
 
 
 def host_of(node: yaml.Node, dialects: Sequence[Dialect], filled: str) -> TextHost:
@@ -53,15 +47,16 @@ def _places(node: yaml.Node) -> list[int]:
     return [*places, position]
 
 
-def step_remover(step: yaml.Node, removed: set[yaml.Node]) -> Callable[[File, Change], None]:
-    """`removed` gathers the steps of one file that go, so that no list of them ends up empty."""
+def step_remover(
+    step: yaml.Node, going: yaml.Node, removed: set[yaml.Node]
+) -> Callable[[File, Change], None]:
+    """`going` goes with the step. `removed` gathers those of one file, so that no list ends up empty."""
 
     def remove(file: File, change: Change) -> None:
         if step.get("id") or (step.get("name") and step.name != "run" and not step.get("run")):
             raise Decline(
                 "it is all that its step runs, and others may refer to the step", "remove it by hand"
             )
-        going = emptied_by(step)
         siblings = going.parent.children if isinstance(going.parent, yaml.Sequence) else []
         if all(each is going or each in removed for each in siblings):
             raise Decline("it is all that its list of steps runs, which cannot be empty", "remove it by hand")

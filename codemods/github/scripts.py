@@ -9,21 +9,25 @@ from codemods.languages.yaml import Scalar
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 from codemods.pipelines import scripts
-from codemods.pipelines.scripts import Script
+from codemods.pipelines.scripts import Conventions, Script
 from codemods.scripts.code import Code
+from codemods.scripts.folders import SOURCES
 from codemods.scripts.shells import shell_named
 from codemods.scripts.trace import Trace
 
+CONVENTIONS = Conventions(
+    places={r"\$\{\{\s*github\.workspace\s*\}\}|\$(?:env:)?GITHUB_WORKSPACE\b": SOURCES}
+)
 _Use = tuple[Step, Sequence[Leg]]
 
 
-def jobs_in(workflow: Workflow) -> Iterator[scripts.Job]:
+def jobs_in(workflow: Workflow) -> Iterator[scripts.JobScripts]:
     """The scripts of a local action stand in the place of the step that uses it."""
     for job in workflow.jobs:
         legs = workflow.workspace.remember(_legs, job)
         uses = [use for step in job.steps for use in _uses(step, legs)]
         found = [script for step, running in uses for script in _scripts(step, running or legs)]
-        yield scripts.Job(job.id, job.node, frozenset(map(system_of, legs)), found)
+        yield scripts.JobScripts(job.id, job.node, frozenset(map(system_of, legs)), found)
 
 
 def trace_of(step: Step) -> Trace:

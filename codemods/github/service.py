@@ -6,14 +6,14 @@ from codemods.github import references
 from codemods.github.guard import stays_valid
 from codemods.github.ownership import owns
 from codemods.github.schema import schema_of
-from codemods.github.scripts import jobs_in
+from codemods.github.scripts import CONVENTIONS, jobs_in
 from codemods.github.structure import workflow_at
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
-from codemods.pipelines.scripts import Job
+from codemods.pipelines.scripts import JobScripts
 from codemods.pipelines.service import Expanded, Inputs, Service
 
 
@@ -21,18 +21,19 @@ class GitHub(Service):
     name = "github"
     title = "GitHub Actions"
     ids_ignore_case = True
+    conventions = CONVENTIONS
 
     def owns(self, workspace: Workspace, path: str) -> bool:
         return owns(workspace, path)
 
-    def jobs(self, workspace: Workspace, path: str) -> Sequence[Job]:
+    def jobs(self, workspace: Workspace, path: str) -> Sequence[JobScripts]:
         workflow = workflow_at(workspace, path)
         return list(jobs_in(workflow)) if workflow else []
 
     def check_job_id(self, name: str) -> None:
         references.check_job_id(name)
 
-    def job_references(self, workspace: Workspace, job: Job, new: str) -> JobReferences:
+    def job_references(self, workspace: Workspace, job: JobScripts, new: str) -> JobReferences:
         return references.job_references(workspace, job.node.file.path, job.name, new)
 
     def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:

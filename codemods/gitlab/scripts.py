@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from codemods.languages.yaml import Node, Scalar
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
-from codemods.pipelines.scripts import Job, Script, System, system_named
+from codemods.pipelines.scripts import Conventions, JobScripts, Script, System, system_named
+from codemods.scripts.folders import SOURCES
 from codemods.scripts.shells import Shell
 
+CONVENTIONS = Conventions(r"\$\[\[.*?\]\]", {r"\$(?:env:)?CI_PROJECT_DIR\b": SOURCES})
 _KEYWORDS = ("default", "include", "stages", "variables", "workflow", "spec", "cache", "services")
 _OLD_DEFAULTS = ("image", "before_script", "after_script")  # these may stand at the top level
 # A runner chooses its shell, and these are the ones that it is installed with.
@@ -28,7 +30,7 @@ class Pipeline:
         self._defaults |= self._written.get("default", {})
         self._resolved: dict[str, Settings] = {}
 
-    def jobs(self) -> Iterator[Job]:
+    def jobs(self) -> Iterator[JobScripts]:
         """A hidden job counts if it has scripts that no other job runs."""
         names = [name for name in self._written if name not in (*_KEYWORDS, *_OLD_DEFAULTS)]
         used: set[Node] = set()
@@ -38,7 +40,7 @@ class Pipeline:
                 used.update(script.node for script in job.scripts)
                 yield job
 
-    def _job(self, name: str) -> Job:
+    def _job(self, name: str) -> JobScripts:
         own = self._settings(name)
         inherited = value_at(own.get("inherit"), "default")
         wanted = [each.text for each in items_of(inherited)] if inherited else ["true"]
@@ -50,7 +52,7 @@ class Pipeline:
             for keys in (("before_script", "script"), ("after_script",))
             for index, line in enumerate(line for key in keys for line in self._lines(settings.get(key)))
         ]
-        return Job(name, self._nodes[name], frozenset([system]), scripts)
+        return JobScripts(name, self._nodes[name], frozenset([system]), scripts)
 
     def _settings(self, name: str) -> Settings:
         if name not in self._resolved:

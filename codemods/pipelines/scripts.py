@@ -1,7 +1,7 @@
 """A file's jobs as they are written: what each one runs, in which shell, on which system."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from codemods.languages.yaml import Node, Scalar
@@ -16,6 +16,7 @@ System = Literal["linux", "macos", "windows", "unknown"]
 
 HOLE = r"\$\{\{(?s:.*?)\}\}"
 """An expression in a script, which the shell never sees."""
+_VARIABLE_KEYS = ("env", "environment", "variables")
 _SYSTEMS: dict[System, re.Pattern[str]] = {
     "windows": re.compile(r"(?<![a-z])(?:windows|win\d*(?![a-z])|vs20\d\d)", re.IGNORECASE),
     "macos": re.compile(r"(?<![a-z])(?:mac(?:os|(?![a-z]))|osx|darwin)", re.IGNORECASE),
@@ -23,14 +24,25 @@ _SYSTEMS: dict[System, re.Pattern[str]] = {
 }
 
 
+class Conventions(NamedTuple):
+    """How a service treats the scripts in its files.
+
+    `filled` matches what it fills in before a shell runs. `places` has the folder that each of its variables
+    stands for, by a pattern. Values under its `environment_keys` reach a script as variables of the shell.
+    `emptied_by` gives what must be deleted to remove a step.
+    """
+
+    filled: str = HOLE
+    places: Mapping[str, str] = {}
+    environment_keys: Sequence[str] = _VARIABLE_KEYS
+    emptied_by: Callable[[Node], Node] = lambda step: step
+
+
 class Script(NamedTuple):
     """`node` is the scalar with the text. It may stand in another file than its job, or behind an alias.
 
     There are several `shells` where the legs of a matrix differ. `folder` is the working folder as it is
     written, and empty for the checkout. With `continues`, it runs in the process of the script before it.
-
-    `systems` are those that its step's condition leaves of its job's, if the service can tell. `texts` are
-    what it comes to once the service has filled in what is known, if that differs from the node's text.
     """
 
     node: Node
@@ -38,39 +50,48 @@ class Script(NamedTuple):
     shells: frozenset[Shell]
     folder: str = ""
     continues: bool = False
-    systems: frozenset[System] = frozenset()
-    texts: Sequence[str] = ()
+    systems: frozenset[System] = (
+        frozenset()
+    )  # those that its step's condition leaves, if the service can tell
+    texts: Sequence[str] = ()  # what it comes to, once the service has filled in what is known
+    program: str = ""  # for a task's input, the program whose arguments the text is
+    called: Callable[[], Iterable["Script"]] | None = None  # for a template call, the scripts behind it
 
-    def code(self, filled: str = HOLE) -> Iterator[Code]:
-        """For the trace. `filled` matches what the service fills in."""
+    @property
+    def variables(self) -> Iterator[tuple[str, str]]:
+        """Those around it. The services all write them as a mapping, or as a list of names and values."""
+        for scope in self.node.ancestors():
+            for section in filter(None, (value_at(scope, key) for key in _VARIABLE_KEYS)):
+                yield from ((name, text_at(value)) for name, value in entries_of(section).items())
+                yield from ((text_at(each, "name"), text_at(each, "value")) for each in items_of(section))
+
+    def code(self, filled: str = HOLE, places: Mapping[str, str] | None = None) -> Iterator[Code]:
+        """What the trace takes."""
+        if self.called:
+            yield from (code for script in self.called() for code in script.code(filled, places))
+            return
         is_block = isinstance(self.node, Scalar) and self.node.is_block
         path, line = self.node.file.path, self.node.line + is_block
-        folder = UNKNOWN if self.continues else within(SOURCES, self.folder)
-        variables = tuple(_variables_around(self.node))
+        folder = UNKNOWN if self.continues else within(SOURCES, self.folder, places)
         for text in self.texts or [self.node.text]:
+            if self.program:
+                text = " ".join([self.program, *text.splitlines()])
             dialect = next(iter(dialects_of(text, self.shells)), None)
-            yield Code(text, path, line, dialect, folder, variables, filled)
+            yield Code(text, path, line, dialect, folder, tuple(self.variables), filled)
 
 
-class Job(NamedTuple):
+class JobScripts(NamedTuple):
     """Scripts in the order in which they run. Steps that stand in no job, as in a template, have no name."""
 
     name: str
     node: Node
     systems: frozenset[System]
     scripts: Sequence[Script]
+    likely_systems: frozenset[System] = frozenset()  # the service's default, where nothing names a system
 
     def trace(self, workspace: Workspace) -> Trace:
         """All that its scripts run."""
         return Trace(workspace, (code for script in self.scripts for code in script.code()))
-
-
-def _variables_around(node: Node) -> Iterator[tuple[str, str]]:
-    """The services all write them as a mapping, or as a list of names and values."""
-    for scope in node.ancestors():
-        for section in (value_at(scope, key) for key in ("env", "variables", "environment")):
-            yield from ((name, text_at(value)) for name, value in entries_of(section).items())
-            yield from ((text_at(each, "name"), text_at(each, "value")) for each in items_of(section))
 
 
 def system_named(label: str) -> System:

@@ -11,7 +11,7 @@ from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
-from codemods.pipelines.scripts import Job
+from codemods.pipelines.scripts import Conventions, JobScripts
 
 
 @dataclass(frozen=True)
@@ -39,19 +39,20 @@ class Service(ABC):
     name: ClassVar[str]  # as in `guard: NAME`
     title: ClassVar[str]
     ids_ignore_case: ClassVar[bool] = False
+    conventions: ClassVar[Conventions] = Conventions()
 
     @abstractmethod
     def owns(self, workspace: Workspace, path: str) -> bool:
         """Whether the file is a pipeline or template of this service. It never raises."""
 
     @abstractmethod
-    def jobs(self, workspace: Workspace, path: str) -> Sequence[Job]:
+    def jobs(self, workspace: Workspace, path: str) -> Sequence[JobScripts]:
         """The jobs of one of its files, with every branch kept."""
 
     def check_job_id(self, name: str) -> None:  # noqa: B027
         """Raise CodemodsError if no job can have this id."""
 
-    def job_references(self, workspace: Workspace, job: Job, new: str) -> JobReferences:
+    def job_references(self, workspace: Workspace, job: JobScripts, new: str) -> JobReferences:
         """Each place that spells the job's id. Raises Decline if `new` could not stand in all of them."""
         raise Decline(f"references to a job cannot be followed in {self.title}", "rename it by hand")
 

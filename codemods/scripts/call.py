@@ -7,7 +7,7 @@ from functools import cached_property
 
 from codemods.languages.shell import Statement, Word
 from codemods.scripts.folders import within
-from codemods.scripts.wrappers import program_indexes, program_name
+from codemods.scripts.wrappers import CONTAINERS, program_indexes, program_name
 
 _PRINTS = ("echo", "printf", "write-host", "write-output", "write-error", "write-warning")
 # A pipeline's agent acts on printed lines such as these.
@@ -35,6 +35,7 @@ class Call:
     folder: str = ""
     places: Mapping[str, str] = field(default_factory=dict)  # folders, by the pattern of a service's variable
     outer: "Call | None" = None  # the `bash -c` or the like that runs it
+    moves: bool = False  # the trace found that the function or sourced script ends in another folder
 
     @cached_property
     def _indexes(self) -> list[int]:
@@ -72,6 +73,10 @@ class Call:
         if not self.statement:
             return " ".join(word.text for word in self.words)
         return " ".join(self.script[start:end] for start, end in self.statement.own_spans)
+
+    @property
+    def is_in_container(self) -> bool:
+        return any(word.text in CONTAINERS for word in self.wrappers)
 
     def path_to(self, text: str, folder: str = "") -> str:
         """What a path among its arguments stands for. A relative one starts at `folder`, or at its own."""

@@ -16,7 +16,7 @@ from codemods.model.errors import CodemodsError, place
 from codemods.model.workspace import Workspace
 from codemods.scripts import files, tasks
 from codemods.scripts.call import Call
-from codemods.scripts.code import Code
+from codemods.scripts.code import Code, paths_by_name
 from codemods.scripts.shells import DIALECTS, shell_of_file, shell_of_program
 from codemods.scripts.wrappers import program_name
 
@@ -61,26 +61,28 @@ def callees(workspace: Workspace, call: Call, words: Sequence[str], *, guess: bo
     """`words` are those of the call from its program on, or those of a line that was not parsed."""
     if _reads_script_from_pipe(call):
         yield Gap("missing", "", f"{_place_of(call)} pipes a script into {call.name}")
+    names, before = workspace.cached(paths_by_name), ""
     for index, word in enumerate(words):
-        role = _role_at(words, index, call)
+        role, name = _role_at(words, index, before, call), program_name(word.rpartition("=")[2])
+        before = before if word.startswith("-") else word
         try:
-            if tasks.RUNNER.fullmatch(name := program_name(word)) and words[0] not in ("import", "from"):
+            if tasks.RUNNER.fullmatch(name) and "=" not in word and words[0] not in ("import", "from"):
                 arguments = takewhile(lambda each: each not in ";&|", words[index + 1 :])
                 yield from tasks.code_run_by(workspace, [name, *arguments], call.folder, guess=guess)
             elif role == "module":
                 for ending in (".py", "/__main__.py"):
                     yield from _scripts(workspace, call, word.replace(".", "/") + ending, role, guess)
-            elif "=" in word or not word.startswith("-"):
-                yield from _scripts(workspace, call, re.split("[=:]", word)[-1], role, guess)
+            elif name.lower() in names or (role != "named" and not word.startswith("-")):
+                yield from _scripts(workspace, call, word.rpartition("=")[2], role, guess)
         except CodemodsError as error:
             path = error.path or word
             yield Gap("unreadable", path, f"{path} cannot be read: {error.reason}")
 
 
-def _role_at(words: Sequence[str], index: int, call: Call) -> _Role:
+def _role_at(words: Sequence[str], index: int, before: str, call: Call) -> _Role:
+    """`before` is the last word that is no option."""
     if index == 0:
         return "program" if call.program else "named"
-    before = next((each for each in reversed(words[max(0, index - 8) : index]) if each[0] != "-"), "")
     if before.startswith("python") and words[index - 1] == "-m":
         return "module"
     is_sourced = before in ("source", "eval") or (before == "." and index == 1)

@@ -7,7 +7,6 @@ from itertools import count
 
 from codemods.languages.shell.syntax import Block
 from codemods.scripts.call import Call
-from codemods.scripts.wrappers import CONTAINERS
 
 _NUMBERS = count()
 _CHANGES = ("cd", "chdir", "pushd", "popd", "set-location", "push-location", "pop-location")
@@ -54,8 +53,7 @@ def follow_body(calls: Sequence[Call], start: str, moving: Collection[str] = ())
         blocks = list(call.statement.block.outward()) if call.statement else []
         shell = shell_of(call, blocks)
         shell.leave_branches(blocks)
-        is_elsewhere = any(word.text in CONTAINERS for word in call.wrappers)
-        call.folder = _somewhere() if is_elsewhere else shell.stack[-1]
+        call.folder = _somewhere() if call.is_in_container else shell.stack[-1]
         if call.name.lower() in _CHANGES:
             shell.move(call, blocks)
         elif call.name and call.name in moving:

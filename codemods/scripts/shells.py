@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from codemods.languages.shell import Dialect
@@ -38,6 +39,7 @@ _SIGNS: dict[Dialect, re.Pattern[str]] = {
 }
 
 
+@lru_cache(maxsize=4096)
 def shell_of_program(program: str) -> Shell:
     name = program_name(program).lower()
     return next((shell for shell, names in _PROGRAMS.items() if re.fullmatch(names, name)), "unknown")

@@ -35,7 +35,13 @@ def of_make(path: str, text: str) -> Iterator[Task]:
     def as_shell(line: str) -> str:
         return re.sub(r"(?<!\$)\$\((\w+)\)", r"${\1}", line).replace("$$", "$").strip()
 
-    settings = (("MAKE", "make"), *((name, as_shell(value)) for name, value in _SETTING.findall(text)))
+    def filled(line: str) -> list[str]:
+        """A line that may come to many things keeps its variables, which the trace then knows."""
+        values = variables.values(as_shell(line))
+        return list(filter(None, values)) if len(values) <= 4 else [as_shell(line)]
+
+    written = ((name, as_shell(value.partition("#")[0])) for name, value in _SETTING.findall(text))
+    settings = (("MAKE", "make"), ("CURDIR", "."), *written)
     variables = Variables()
     variables.add(settings)
     goals = [value for name, value in settings if name == ".DEFAULT_GOAL"]
@@ -45,7 +51,9 @@ def of_make(path: str, text: str) -> Iterator[Task]:
             goals = goals or names[:1]
             needs, _, first = rule[2].partition("#")[0].partition(";")
             lines = [(rule.start(), first), *_indented_lines(text, rule)]
-            code = [Code(as_shell(line), path, line_number(text, at), "sh") for at, line in lines if line]
+            code = [
+                Code(each, path, line_number(text, at), "sh") for at, line in lines for each in filled(line)
+            ]
             is_default = bool({*names} & {*goals})
             names = [re.sub(r"%|\$.*", "*", name) for name in names]
             yield Task(names, " ".join(variables.values(as_shell(needs))), code, is_default)

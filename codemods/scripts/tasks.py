@@ -4,6 +4,7 @@ import configparser
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
@@ -69,11 +70,14 @@ def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, gues
             yield from (code._replace(folder=start) for code in task.code)
 
 
-def task_files_in(workspace: Workspace) -> Iterator[tuple[str, str]]:
-    """Each file of tasks, with a command that runs them all from its folder."""
+def every_task(workspace: Workspace) -> Iterator[tuple[str, list[Code]]]:
+    """Each file of tasks that can be read, with the code of all its tasks."""
     for runner in _RUNNERS:
-        program = re.sub(r"\(.*\)\?|\w\?", "", runner.programs).partition("|")[0]
-        yield from ((path, f"{program} $ALL") for path in _files_named(workspace, runner.files))
+        for path in _files_named(workspace, runner.files):
+            with suppress(CodemodsError):
+                tasks = workspace.remember(_tasks_in, (runner, path))
+                folder = within(SOURCES, posixpath.dirname(path))
+                yield path, [code._replace(folder=folder) for task in tasks for code in task.code]
 
 
 def _files_named(workspace: Workspace, pattern: str) -> list[str]:

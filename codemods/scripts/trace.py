@@ -121,7 +121,8 @@ class Trace:
             yield from self._functions_among(words_in(body.text) if self._functions else (), caller)
             return
         calls = [replace(each, places=caller.places) for each in body.calls]
-        follow_body(calls, folder)
+        is_same_shell = body.start > 0 or caller.name in ("source", ".")
+        caller.moves |= follow_body(calls, folder) != folder and is_same_shell
         for call in calls:
             self.calls.append(call)
             yield from self._started_by(call)

@@ -1,7 +1,7 @@
 """The values that a script's variables can be seen to have."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from codemods.scripts.call import Call
 
@@ -13,9 +13,13 @@ _MOST_VALUES, _LONGEST_VALUE, _DEEPEST = 64, 10_000, 20
 
 
 class Variables:
-    """A variable may hold each value that is given to it anywhere, so no branch or loop can hide one."""
+    """A variable may hold each value that is given to it anywhere, so no branch or loop can hide one.
 
-    def __init__(self) -> None:
+    `elsewhere` has the values of a variable that is given none.
+    """
+
+    def __init__(self, elsewhere: Callable[[str], Iterable[str]] = lambda _: ()) -> None:
+        self._elsewhere = elsewhere
         self._given: dict[str, dict[str, None]] = {}
         self._known: dict[str, list[str]] = {}
 
@@ -24,13 +28,17 @@ class Variables:
             self._given.setdefault(name, {})[value] = None
             self._known.clear()
 
+    @property
+    def assignments(self) -> list[tuple[str, str]]:
+        return [(name, value) for name, values in self._given.items() for value in values]
+
     def values(self, text: str, depth: int = 0) -> list[str]:
         """Each thing that the text may come to. What is not in sight stays as it is written."""
         results, position = [""], 0
         for use in _USE.finditer(text):
             values = self._of(use[1] or use[2], depth)
             if use[3] is not None:
-                values = [*values, *self.values(use[3], depth + 1)]
+                values = [*filter(None, values), *self.values(use[3], depth + 1)]
             between, position = text[position : use.start()], use.end()
             results = [start + between + value for start in results for value in values or [use[0]]]
             if len(results) > _MOST_VALUES or max(map(len, results)) > _LONGEST_VALUE:
@@ -40,7 +48,7 @@ class Variables:
     def _of(self, name: str, depth: int) -> list[str]:
         if name not in self._known and depth < _DEEPEST:
             self._known[name] = [""]  # In `A="$A more"`, the other values stand for the old one.
-            given = self._given.get(name, ())
+            given = self._given.get(name) or self._elsewhere(name)
             self._known[name] = [value for text in given for value in self.values(text, depth + 1)]
         return self._known.get(name, [])
 

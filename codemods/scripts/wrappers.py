@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -44,14 +45,18 @@ _WRAPPERS = {
     },
 }
 _FIRST_WORDS = {name.split()[0] for name in _WRAPPERS}
+_SUDO_OR_NOTHING = re.compile(r"(?i)\$\{?(?:\w+_)?sudo(?:_?cmd)?\}?")
 _ASSIGNMENT = re.compile(r"\w+(?:\[[^\]]*\])?\+?=")
 
 CONTAINERS = ("docker", "podman", "docker-compose")
 """The wrappers whose command runs among other folders."""
+TOOLS = (*CONTAINERS, "uv", "poetry", "pipenv", "bundle", "conda", "mamba", "micromamba", "find")
+"""The wrappers that are programs with work of their own too."""
 REPEATERS = ("xargs", "find")
 """The wrappers that run their command any number of times, and with more arguments."""
 
 
+@lru_cache(maxsize=4096)
 def program_name(word: str) -> str:
     """The program without its folder or `.exe`."""
     return re.sub(r"(?i)\.exe$", "", re.split(r"[/\\]", word)[-1])
@@ -86,7 +91,7 @@ def _after_assignments(words: Sequence[str], index: int) -> int:
 
 def _wrapper_at(words: Sequence[str], index: int) -> tuple[_Wrapper, int] | None:
     """The wrapper, and the index after its name."""
-    program = program_name(words[index])
+    program = "sudo" if _SUDO_OR_NOTHING.fullmatch(words[index]) else program_name(words[index])
     if program in _FIRST_WORDS:
         for end in range(index + 1, index + 4):
             if wrapper := _WRAPPERS.get(" ".join([program, *words[index + 1 : end]])):

@@ -6,7 +6,7 @@ from codemods.languages import yaml
 from codemods.model.change import Declined
 from codemods.model.guard import Guard
 from codemods.pipelines.references import JobReferences
-from codemods.pipelines.scripts import Job
+from codemods.pipelines.scripts import JobScripts
 from codemods.pipelines.service import Service
 from codemods.services import SERVICES, service_of
 
@@ -61,7 +61,7 @@ class RenameJob(Recipe):
                     self.rename(edit, job, service.job_references(file.workspace, job, self.new))
         file.dismiss_all_but(service.job_mentions(file.workspace, file.path, self.old))
 
-    def rename(self, edit: yaml.Editor, job: Job, found: JobReferences) -> None:
+    def rename(self, edit: yaml.Editor, job: JobScripts, found: JobReferences) -> None:
         edit.set_text(found.definition, self.new)
         for node, start, end in found.references:
             edit.edit_text(node, Edit(start, end, self.new))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codemods import CodemodsError, Decline, File, Retired, commands
 from codemods.commands import Command, Word
 
-from ..shell._mentions import dismiss_names
+from ..shell._mentions import UNREAD, WORD_START, dismiss_names
 
 HOLDERS_HELP = "More names of variables, keys or arguments that hold CMake's flags."
 _OTHER_MODE = re.compile(
@@ -135,14 +135,23 @@ def names_folder(word: Word) -> bool:
 
 
 def retired_flag(name: str, unless: str = "") -> Retired:
-    flag = rf"""(?<![\w-])-D[\s"',\\]*{re.escape(name)}(?::\w+)?(?=["'\\]*=)"""
-    return Retired(flag, f"-D{name}", regex=True, unless=unless and flag + unless)
+    flag = rf"""{WORD_START}-D[\s"',\\]*{re.escape(name)}(?::\w+)?(?=["'\\]*=)"""
+    return Retired(
+        flag, f"-D{name}", regex=True, unless=unless and flag + unless, reason=UNREAD, also_in="code"
+    )
 
 
 def retired_calls(lacking: str, unless: str) -> Retired:
     """The calls that seem to configure, but for those with a match of `unless` on their line."""
     call = f"{_CALL}|{_STARTED_CALL}"
-    return Retired(call, f"a call of cmake without {lacking}", regex=True, unless=rf"cmake.*{unless}")
+    return Retired(
+        call,
+        f"a call of cmake without {lacking}",
+        regex=True,
+        unless=rf"cmake.*{unless}",
+        reason=UNREAD,
+        also_in="scripts",
+    )
 
 
 def dismiss_understood(file: File, every: Sequence[Command]) -> None:

@@ -28,7 +28,7 @@ def assignments_of(flags: Command, every: Sequence[Command]) -> list[Command]:
 def extends(flags: Command, lines: Sequence[str]) -> bool:
     """Whether they are added to what their variable holds, by the `lines` of their file."""
     name = re.escape(flags.holder)
-    adding = rf"\b{name}\s*(?:\+=|<<|\.(?:append|extend)\b|=[^;]*\b{name}\b(?!=))"
+    adding = rf"\b{name}\s*(?:\+|<<|\.(?:append|extend)\b|=[^;]*\b{name}\b(?!=))"
     return bool(flags.holder and re.search(adding, lines[flags.line - 1]))
 
 

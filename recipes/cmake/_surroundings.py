@@ -2,161 +2,171 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from codemods import CodemodsError, Decline, File, Workspace, commands
-from codemods.commands import Command, Job, Survey
+from codemods import CodemodsError, Decline, File, Workspace
+from codemods.commands import Command
+from codemods.commands.gathering import Gathering
+from codemods.commands.reading import FILES, gather, kind_by_name
+from codemods.commands.tracing import TracedJob, gather_code, traced_jobs, unread_matches
+from codemods.model.change import Findings
+from codemods.model.edits import line_number
+from codemods.model.globs import Globs
+from codemods.scripts.folders import relation
+from codemods.scripts.shells import shell_of_file
+from codemods.scripts.tasks import every_task
 
-from ._make import TIES, check_build_call, context_of, folder_of, in_the_way, is_build_call, is_make
-from ._trees import Build, Uses, builds_in
+from ._make import BY_HAND, TIES, folder_of, in_the_way, is_make
+from ._project import project_in
+from ._trees import Build, Uses
 
 _ONLY_UNIX = re.compile(r"(?m)^[^#\n]*(?:\b(?:sudo|apt|yum|dnf|apk|brew|nproc|make)(?![a-z])|/(?:usr|opt)/)")
 _ASKS_FOR_WINDOWS = re.compile(r"""(?m)^[^#\n]*(?:(?i:mingw|msys|cygwin)\w*["']?\*|Windows_NT)""")
-# In CMake's own files. Ninja cannot read $(MAKE), and has no Makefile for a target's `make`.
-_NEEDS_MAKE = re.compile(
-    r'(?m)^[^#\n]*?(\$\(MAKE\)|(?<![\w])COMMAND\s+make\b|(?<=\()CMAKE_GENERATOR\s+"Unix Makefiles")'
-)
 _RECEIVES = re.compile(r"(?i)\bfrom=|download-?\w*artifact|\bdownload:|\bunstash\b|attach_workspace")
-_MAY_RUN = re.compile(r"(?:^|/)[^/.]+$|\.(?:sh|bash|ps1|bat|cmd|py|ya?ml|groovy|mk)$|(?i:docker|jenkins)file")
+_CONFIGURES = re.compile(r"(?i)\bcmake3?[ \t]+(?!--build|--install|-E)[-.$\"]|/configure\b")
+# In another language, a program's name starts a string.
+_MAKE_IN_STRING = re.compile(r"""(?:["']|&& )(g?make)(?:["']| +(?:-|install|all|test))""")
+_MAY_BUILD = re.compile(
+    r"(?<![\w-])g?make\b|MAKE\b|--build\b|\.(?:ba)?sh\b|\./|\btemplate:|\b(?:npm|yarn|tox) "
+)
 
 
 class Surroundings:
     """Of one file. Each check raises Decline."""
 
-    def __init__(self, file: File, survey: Survey, uses: Mapping[Job, Uses]) -> None:
-        self._file, self._survey, self._uses = file, survey, uses
-        self._sound_jobs: set[Job] = set()
+    def __init__(self, found: Gathering, jobs: Sequence[Uses]) -> None:
+        self._found, self._file, self._jobs = found, found.file, jobs
+        self._sound_jobs: set[Uses] = set()
 
-    def check(self, build: Build, job: Job) -> None:
-        if job not in self._sound_jobs:
-            _check_system(job, self._file.text[slice(*job.span)])
-            self._check_unread(job)
-            self._sound_jobs.add(job)
-        self._check_strays(
-            each
-            for other, each in self._strays
-            if other is not job and (other in self._receivers or _may_be_on(each, build))
-        )
-        for why in self._file.workspace.cached(_project_ties):
-            raise Decline(why, "switch this build by hand")
+    def check(self, build: Build, uses: Uses) -> None:
+        if uses not in self._sound_jobs:
+            self._check_unread(uses.job)
+            _check_trace(uses.job)
+            self._sound_jobs.add(uses)
+        if ties := self._file.workspace.cached(project_in).ties:
+            raise Decline(ties[0], BY_HAND)
+        for other, command in self._strays:
+            if other is not uses and (_receives(other) or _may_be_on(command, build)):
+                _check_stray(command, other)
         self._check_other_files(build)
 
     @cached_property
-    def _strays(self) -> list[tuple[Job, Command]]:
-        return [(job, command) for job, uses in self._uses.items() for command in uses.strays]
+    def _strays(self) -> list[tuple[Uses, Command]]:
+        return [(uses, command) for uses in self._jobs for command in _strays_of(uses)]
 
     @cached_property
-    def _receivers(self) -> set[Job]:
-        """The jobs that are handed another's files, which they may put under any name."""
-        return {job for job in self._uses if _RECEIVES.search(self._file.text, *job.span)}
+    def _unread(self) -> list[tuple[re.Match[str], tuple[int, int] | None]]:
+        """Each tie that is in no command, with the span of its job. A job that is handed files has none."""
+        spans = [uses.job.span for uses in self._jobs if not _receives(uses)]
+        found = []
+        for tie in unread_matches(self._found, TIES):
+            around = [span for span in spans if span[0] <= tie.start() < span[1]]
+            found.append((tie, max(around, default=None)))
+        return found
 
-    @cached_property
-    def _unread(self) -> list[tuple[Job | None, str, int, str]]:
-        return list(self._survey.unread(TIES))
-
-    def _check_unread(self, job: Job) -> None:
-        """What stands in a job with a build of its own is about that one."""
-        for other, path, line, text in self._unread:
-            if other is None or other is job or not self._uses[other].builds:
-                why = f"{text} at {path}:{line} may tie this build to its generator"
-                raise Decline(why, "switch this build by hand")
-
-    def _check_strays(self, found: Iterable[Command]) -> None:
-        for command in found:
-            if is_make(command):
-                raise in_the_way(command, "may run make on this build")
-            check_build_call(command, context_of(self._file))
+    def _check_unread(self, job: TracedJob) -> None:
+        for tie, span in self._unread:
+            if span in (None, job.span):
+                raise _tied_by(tie[0], self._file.path, line_number(self._file.text, tie.start()))
 
     def _check_other_files(self, build: Build) -> None:
         """In another file, the name of a variable proves nothing."""
-        name = re.escape(posixpath.basename(build.tree))
-        make = r"(?:\bmake|\$\(MAKE\))"
-        in_makefile = rf"{make}.* -C *\S*(?:{name}\b|\$)|\bcd +\S*(?:{name}\b|\$).*{make}"
-        for path, (survey, found) in _others(self._file).items():
-            if path == self._file.path:
+        for other in self._file.workspace.cached(_jobs_of_tree):
+            if other.file.path == self._file.path:
                 continue
-            if not survey.jobs and _has_both(survey.texts[path], in_makefile, rf"\b{name}\b"):
-                raise Decline(f"{path} may run make on this build", "switch this build by hand")
-            if "$" not in build.tree and path not in self._survey.texts:
-                self._check_strays(each for each in found if _is_on(each, build))
-            for job in survey.jobs if self._file.path in survey.texts else ():
-                _check_caller(job, self._file.path, build)
+            if self._file.path in other.paths:
+                _check_caller(other, build)
+            elif "$" not in build.tree and not any(other.file.path in uses.paths for uses in self._jobs):
+                for command in _strays_of(other):
+                    is_in_image = command.is_in_container and "ockerfile" in self._file.path
+                    if is_in_image or relation(folder_of(command), build.tree) in ("same", "inside"):
+                        _check_stray(command, other)
 
 
-def _has_both(text: str, one: str, other: str) -> bool:
-    return bool(re.search(one, text) and re.search(other, text))
+def check_system(uses: Uses) -> None:
+    job = uses.job
+    source = uses.file.text[slice(*job.span)]
+    is_assumed = "unknown" in job.systems or job.span[0] == 0  # Only a pipeline's job names its system.
+    if "windows" in job.systems or (is_assumed and _ASKS_FOR_WINDOWS.search(source)):
+        raise Decline("on Windows, Ninja would also change the compiler and ignore --config", BY_HAND)
+    if "unknown" in job.systems and not _ONLY_UNIX.search(source):
+        raise Decline("the system that it runs on cannot be told, and may be Windows", BY_HAND)
 
 
-def _is_on(command: Command, build: Build) -> bool:
-    return commands.relation(folder_of(command), build.tree) in ("same", "inside")
+def _tied_by(text: str, path: str, line: int) -> Decline:
+    return Decline(f"{text} at {path}:{line} may tie this build to its generator", BY_HAND)
+
+
+def _check_trace(job: TracedJob) -> None:
+    """What the job runs, and could not be read as commands, must not speak of make."""
+    if gap := job.trace.gap(despite=("missing", "computed")):
+        raise Decline(gap.reason, BY_HAND)
+    for body in (each for each in job.trace.bodies if each.calls is None):
+        ties = TIES if body.code.dialect else _MAKE_IN_STRING
+        is_script = body.code.dialect or shell_of_file(body.code.path, body.code.text) == "other"
+        if is_script and (tie := re.search(ties, body.text)):
+            raise _tied_by(tie[tie.lastindex or 0], body.code.path, body.code.line_at(tie.start()))
+
+
+def _receives(uses: Uses) -> bool:
+    """Whether the job is handed another's files, which it may put under any name."""
+    return _RECEIVES.search(uses.file.text, *uses.job.span) is not None
+
+
+def _strays_of(uses: Uses) -> list[Command]:
+    """A job of a pipeline that configures in a way that we did not read is taken to build just that."""
+    if not uses.strays or uses.job.systems == {"windows"}:
+        return []
+    is_own_machine = uses.file.path.endswith((".yml", ".yaml")) and not _receives(uses)
+    if is_own_machine and _CONFIGURES.search(uses.file.text, *uses.job.span):
+        return [each for each in uses.strays if each.is_in_container]
+    return uses.strays
+
+
+def _check_stray(command: Command, uses: Uses) -> None:
+    if is_make(command) or uses.rewriter.unfit_words(command):
+        raise in_the_way(command, "may run make on this build")
 
 
 def _may_be_on(command: Command, build: Build) -> bool:
     """A folder can be handed to another job as an artifact, and be put elsewhere."""
     folder = folder_of(command)
     is_namesake = posixpath.basename(folder) == posixpath.basename(build.tree)
-    return is_namesake or commands.relation(folder, build.tree) != "apart"
+    return is_namesake or relation(folder, build.tree) != "apart"
 
 
-def _check_system(job: Job, source: str) -> None:
-    if "windows" in job.systems or _ASKS_FOR_WINDOWS.search(source):
-        why = "on Windows, Ninja would also change the compiler and ignore --config"
-        raise Decline(why, "switch it by hand")
-    if "unknown" in job.systems and not _ONLY_UNIX.search(source):
-        raise Decline("the system that it runs on cannot be told, and may be Windows", "switch it by hand")
+def _check_caller(caller: Uses, build: Build) -> None:
+    """A job that runs this build's script must not build or configure that folder itself."""
+    path = build.calls[0].path
+    for called in caller.builds:
+        if any(each.path == path and _is_among(each, build.calls) for each in called.calls):
+            if "windows" in caller.job.systems:
+                check_system(caller)
+            if others := [each for each in called.calls if each.path != path]:
+                raise in_the_way(others[0], "works on this build too")
+            caller.refuse_edits(called, outside=path)
 
 
-def _check_caller(job: Job, path: str, build: Build) -> None:
-    """A job that calls the script at `path` must not build or configure that folder itself."""
-    lines = {call.line for call in build.calls}
-    for called in builds_in(job.commands):
-        if not any(call.path == path and call.line in lines for call in called.calls):
-            continue
-        if "windows" in job.systems:
-            _check_system(job, "")
-        others = {each.tree for each in builds_in(job.commands) if each.tree != called.tree}
-        for command in (each for each in job.commands if each.path != path):
-            is_on_it = (
-                commands.relation(folder_of(command), called.tree) != "apart"
-                and folder_of(command) not in others
-            )
-            if command in called.calls or (is_make(command) and is_on_it):
-                raise in_the_way(command, "works on this build too")
-            if is_build_call(command) and is_on_it:
-                check_build_call(command, "")
+def _is_among(call: Command, own: Sequence[Command]) -> bool:
+    """The trace counts the lines of a folded scalar as one."""
+    return any(call.line == each.line or call.text == each.text for each in own)
 
 
-def _others(file: File) -> dict[str, tuple[Survey, list[Command]]]:
-    """The files that may build, or call a script, each with its stray builds. They are read once."""
-    known = file.workspace.cached(_memory)
-    if not known:
-        for path in filter(_MAY_RUN.search, file.workspace.paths()):
-            with suppress(CodemodsError):  # a file that cannot be read is reported when it is visited
-                other = file.open(path)
-                if re.search(r"(?i)make|\.(?:ba)?sh\b", other.text) and commands.holds_commands(other):
-                    survey = Survey(other)
-                    known[path] = (
-                        survey,
-                        [each for job in survey.jobs for each in Uses(job.commands, other).strays],
-                    )
-    return known
+def _jobs_of_tree(workspace: Workspace) -> list[Uses]:
+    """Those of each file that may build or call a script."""
+    return [Uses(job, found.file) for found in _files_that_may_build(workspace) for job in traced_jobs(found)]
 
 
-def _memory(_: Workspace) -> dict[str, tuple[Survey, list[Command]]]:
-    return {}
-
-
-def _project_ties(workspace: Workspace) -> list[str]:
-    ties = []
-    for path in workspace.paths():
-        if path.endswith(("CMakeLists.txt", ".cmake")):
-            text = (workspace.read(path) or b"").decode(errors="replace")
-            if found := _NEEDS_MAKE.search(text):
-                ties.append(f"{path} has {' '.join(found[1].split())}, which needs Makefiles")
-            elif "ExternalProject_Add" in text and "IMPORTED_LOCATION" in text and "BYPRODUCTS" not in text:
-                ties.append(
-                    f"{path} links to an external project without BUILD_BYPRODUCTS, which Ninja needs"
-                )
-    return ties
+def _files_that_may_build(workspace: Workspace) -> Iterator[Gathering]:
+    holds_commands = Globs(FILES)
+    for path, tasks in every_task(workspace):
+        with suppress(CodemodsError):
+            yield gather_code(File(path, workspace, "", Findings()), tasks)
+    for path in filter(holds_commands.__contains__, workspace.paths()):
+        text = workspace.searchable_text(path)
+        kind = kind_by_name(path, text)
+        if kind and (_MAKE_IN_STRING if kind == "python" else _MAY_BUILD).search(text):
+            with suppress(CodemodsError):  # A file that cannot be read is reported when it is visited.
+                yield gather(File(path, workspace, "", Findings()))

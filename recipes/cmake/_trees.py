@@ -6,19 +6,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from codemods import File, Workspace, commands
+from codemods import File
 from codemods.commands import Command
+from codemods.commands.tracing import TracedJob
+from codemods.scripts.code import paths_by_name
+from codemods.scripts.folders import SOURCES, Relation, in_tree, relation
 
 from ._flags import configures, is_cmake, operands, options, surely_configures
-from ._make import TIES, check_build_call, context_of, folder_of, in_the_way, is_build_call, is_make
+from ._make import TIES, Rewriter, folder_of, in_the_way, is_build_call, is_make
+from ._settings import Settings
 
 # Other programs that write build files into the folder where they run.
-_OTHER_GENERATORS = re.compile(r"[Cc]onfigure|config|bootstrap(?:\.sh)?|autogen\.sh|qmake\d?|meson")
+_OTHER_GENERATORS = re.compile(r"[Cc]onfigure|config|bootstrap(?:\.sh)?|autogen\.sh|qmake\d?")
 # Scripts from outside the tree that are known to set variables and stay in their folder.
 _ENVIRONMENTS = re.compile(
     r"activate|enable|(?:set)?vars\.sh|conda\.sh|emsdk_env\.sh|setup-env\.sh|(?:local_)?setup\.(?:ba)?sh"
     r"|conan(?:build|run)\.sh|os-release|lsb-release|\.?env|\.?profile|\.bashrc|\.bash_profile"
 )
+_BUILDS_NOTHING = re.compile(r"(?i).*(?:python|pip|pkg_?config|ctest|cpack)\w*\}?|\$\{?(?:CC|CXX|GIT|SED)\}?")
 _MAKEFILES = ("Makefile", "GNUmakefile", "makefile")
 
 
@@ -32,7 +37,7 @@ class Build:
 
 def whole(command: Command) -> Command:
     """The call that a template makes of these arguments, or else the command itself."""
-    return (command.holder and command.completed()) or command
+    return command.receiver or command
 
 
 def starts_build(command: Command) -> bool:
@@ -69,42 +74,28 @@ def _configures_again(call: Command, builds: dict[str, Build]) -> bool:
     folder = named_folder(call) or ""
     if folder not in builds or any(option.name == "-G" for option in options(call)):
         return False
-    return folder not in (commands.ROOT, named_folder(whole(builds[folder].calls[0])))
+    return folder not in (SOURCES, named_folder(whole(builds[folder].calls[0])))
 
 
 def in_repository(file: File, folder: str, *names: str) -> bool:
     """Whether the tree has one of these files in a folder."""
-    path = posixpath.relpath(folder, commands.ROOT) if folder.startswith(commands.ROOT) else None
+    path = in_tree(folder)
     return path is not None and any(file.workspace.exists(posixpath.join(path, name)) for name in names)
 
 
 class Uses:
     """What one job does with build folders. It is indexed, since a script may hold thousands of builds."""
 
-    def __init__(self, job: Sequence[Command], file: File) -> None:
-        self._job, self._file = job, file
-        self._places = {command: index for index, command in enumerate(job)}
-        self.builds = builds_in(job)
-        self._generated = {build.tree for build in self.builds}
-        self._rivals = {each.folder: each for each in job if _OTHER_GENERATORS.fullmatch(each.name)}
-        self._generated |= self._rivals.keys()
+    def __init__(self, job: TracedJob, file: File) -> None:
+        self.job, self.file = job, file
+        self.paths = {command.path for command in job.commands}
+        self.builds = builds_in(job.commands)
+        self._places = {command: index for index, command in enumerate(job.commands)}
+        self._rivals = {each.folder: each for each in job.commands if _OTHER_GENERATORS.fullmatch(each.name)}
+        self._generated = {build.tree for build in self.builds} | self._rivals.keys()
         self._builders: dict[str, list[Command]] = {}
-        bystanders = []
-        for command in job:
-            if is_make(command) or is_build_call(command):
-                self._builders.setdefault(folder_of(command), []).append(command)
-            elif not (command.is_message or starts_build(command)):  # each build checks its own calls
-                bystanders.append(command)
-        self._ties = [(each, tie) for each in bystanders if (tie := _tie_in(each))]
-        self._probes = [each for each in bystanders if each.is_own and _asks_for_ninja(each)]
-        self._computed = list(filter(_is_computed, bystanders))
-        self._moved = {folder for each in bystanders for folder in _moved_by(each)}
-        # A sourced script that changes the folder does so for its caller, which we do not follow.
-        sources = [each for each in job if each.name in ("source", ".") and each.arguments]
-        self._is_adrift = bool(sources) and any(
-            each.name in ("cd", "pushd") and not (each.is_own or each.function) for each in job
-        )
-        self._moving_sources = [each for each in sources if self._is_adrift or _is_unseen(file, each)]
+        for command in filter(_builds, job.commands):
+            self._builders.setdefault(folder_of(command), []).append(command)
         self._unowned = [
             folder
             for folder in self._builders
@@ -112,67 +103,72 @@ class Uses:
         ]
 
     @cached_property
+    def settings(self) -> Settings:
+        return Settings(self.file, self.job)
+
+    @cached_property
+    def rewriter(self) -> Rewriter:
+        return Rewriter(self.settings, self.file.workspace)
+
+    @cached_property
     def strays(self) -> list[Command]:
         """The calls of make and `cmake --build` on folders that come from outside the job."""
         return [
             command
             for folder in self._unowned
-            if not any(commands.relation(folder, tree) == "inside" for tree in self._generated)
+            if not any(relation(folder, tree) == "inside" for tree in self._generated)
             for command in self._builders[folder]
         ]
 
-    def makes_on(self, build: Build) -> Iterator[Command]:
-        """The calls of make that surely work on the build. Declines all else that may need Makefiles."""
-        self._check_bystanders(build)
-        first = build.calls[0]
-        for folder in dict.fromkeys([build.tree, *self._unowned]):
-            for command in self._builders.get(folder, ()):
-                found = self._relation(folder, command, build)
-                # A function may be called at any time.
-                is_earlier = self._places[command] < self._places[first] and not (
-                    command.function or first.function
-                )
-                is_apart = found == "apart" and build.tree not in self._moved
-                source = self._source_between(first, command)
-                # In a branch or a loop, an earlier make may work on the build of another run.
-                is_elsewhere = found == "apart" or (found != "same" and not _share_branching(command, first))
-                if (is_earlier and is_elsewhere) or (is_apart and not source):
-                    continue
-                if is_build_call(command) and found != "inside":
-                    check_build_call(command, context_of(self._file))
-                elif is_build_call(command):
-                    raise in_the_way(command, "builds a subfolder, which only Makefiles allow")
-                elif source:
-                    raise in_the_way(source, "may change the folder in which make runs")
-                elif found != "same" or is_earlier:
-                    raise in_the_way(command, "may run make on this build")
-                else:
-                    yield command
+    def refuse_edits(self, build: Build, outside: str = "") -> None:
+        """Raise Decline if a switch of the build needs edits to other commands, `outside` that file."""
+        for command in self.builders_on(build):
+            if command.path != outside and (is_make(command) or self.rewriter.unfit_words(command)):
+                raise in_the_way(command, "runs make on this build")
 
-    def _check_bystanders(self, build: Build) -> None:
-        if rival := self._rivals.get(build.tree):
+    def builders_on(self, build: Build) -> Iterator[Command]:
+        """The makes that surely work on the build, and the `cmake --build`s that may. Declines any doubt."""
+        self._bystanders.check(build, self._places[build.calls[0]])
+        rival = self._rivals.get(build.tree)
+        if rival and ("$" not in build.tree or rival.function == build.calls[0].function):
             raise in_the_way(rival, "writes build files into the same folder")
-        for command, tie in self._ties:
-            raise in_the_way(command, f"has {tie}, which may tie this build to its generator")
-        for command in self._probes:
-            raise in_the_way(command, "asks for Ninja, so make may be the fallback")
-        for command in self._computed:
-            named = [command.path_to(word.text) for word in command.arguments]
-            if build.tree in named or command.folder == build.tree != commands.ROOT:
-                raise in_the_way(command, "runs a computed program on this build")
+        for folder in dict.fromkeys([build.tree, *self._unowned]):
+            yield from (
+                each for each in self._builders.get(folder, ()) if self._works_on(each, folder, build)
+            )
 
-    def _relation(self, folder: str, command: Command, build: Build) -> commands.Relation:
-        found = commands.relation(folder, build.tree)
-        if found == "apart" and self._is_adrift:
-            return "unknown"
-        if found == "apart" and folder.startswith(commands.ROOT) != build.tree.startswith(commands.ROOT):
+    @cached_property
+    def _bystanders(self) -> "_Bystanders":
+        return _Bystanders(self)
+
+    def _works_on(self, command: Command, folder: str, build: Build) -> bool:
+        first, found = build.calls[0], self._relation(folder, command, build)
+        # A function may be called at any time.
+        is_earlier = self._places[command] < self._places[first] and not (command.function or first.function)
+        # In a branch or a loop, an earlier make may work on the build of another run.
+        if is_earlier and (found == "apart" or (found != "same" and not _share_branching(command, first))):
+            return False
+        source = self._source_between(first, command)
+        if found == "apart" and not source and build.tree not in self._bystanders.moved:
+            return False
+        if is_build_call(command) and found == "inside":
+            raise in_the_way(command, "builds a subfolder, which only Makefiles allow")
+        if is_make(command) and source:
+            raise in_the_way(source, "may change the folder in which make runs")
+        if is_make(command) and (found != "same" or is_earlier):
+            raise in_the_way(command, "may run make on this build")
+        return True
+
+    def _relation(self, folder: str, command: Command, build: Build) -> Relation:
+        found = relation(folder, build.tree)
+        if found == "apart" and folder.startswith(SOURCES) != build.tree.startswith(SOURCES):
             # We do not know the absolute path of the checkout.
             return "unknown" if posixpath.basename(folder) == posixpath.basename(build.tree) else found
         names = re.findall(r"\$(\w+)", folder) if found == "same" else ()
         return found if all(self._keeps_value(name, command, build) for name in names) else "unknown"
 
     def _source_between(self, one: Command, other: Command) -> Command | None:
-        """A sourced script that may move one of two commands to another folder, and not the other."""
+        """What another file does that may move one of two commands to another folder, and not the other."""
         before_one, before_other = self._sources_before(one), self._sources_before(other)
         differing = sorted(before_one.keys() ^ before_other.keys())
         return (before_one | before_other)[differing[0]] if differing else None
@@ -180,9 +176,9 @@ class Uses:
     def _sources_before(self, command: Command) -> dict[str, Command]:
         hosts = (command.host, command.outer and command.outer.host)
         return {
-            each.arguments[0].text: each
-            for each in self._moving_sources
-            if each.host in hosts and self._places[each] < self._places[command]
+            each.text: each
+            for each in self._bystanders.moving
+            if each.host in hosts and each.path == command.path and self._places[each] < self._places[command]
         }
 
     def _keeps_value(self, name: str, command: Command, build: Build) -> bool:
@@ -191,8 +187,8 @@ class Uses:
         end = self._places[command]
         starts = [self._places[call] for call in build.calls if call.function == command.function]
         if start := max((place + 1 for place in starts if place < end), default=0):
-            return not any(sets.search(each.text) for each in self._job[start:end])
-        return not name.isdigit() and sum(bool(sets.search(each.text)) for each in self._job) <= 1
+            return not any(sets.search(each.text) for each in self.job.commands[start:end])
+        return not name.isdigit() and sum(bool(sets.search(each.text)) for each in self.job.commands) <= 1
 
 
 def _share_branching(one: Command, other: Command) -> bool:
@@ -205,13 +201,44 @@ def _share_branching(one: Command, other: Command) -> bool:
     return len(owners) == 2 and bool(owners[0] & owners[1])
 
 
-def _is_unseen(file: File, source: Command) -> bool:
-    name = posixpath.basename(source.arguments[0].text)
-    return not _ENVIRONMENTS.fullmatch(name) and name not in file.workspace.cached(_file_names)
+class _Bystanders:
+    """The commands of a job that neither configure nor build, and may still bear on a build."""
+
+    def __init__(self, uses: Uses) -> None:
+        others = [
+            (place, each)
+            for place, each in enumerate(uses.job.commands)
+            if not (_builds(each) or each.is_message or starts_build(each))
+        ]
+        self.moved = {folder for _, each in others for folder in _moved_by(each)}
+        self.moving = [each for _, each in others if each.moves or _sources_unseen(uses.file, each)]
+        self._ties = [(place, each, tie) for place, each in others if (tie := _tie_in(each))]
+        self._probes = [each for _, each in others if each.is_own and _asks_for_ninja(each)]
+        self._computed = [(place, each) for place, each in others if _may_build(each, uses.settings)]
+
+    def check(self, build: Build, start: int) -> None:
+        """`start` is the place of the build's first call. What another file did before that is done with."""
+        for place, command, tie in self._ties:
+            if command.is_own or place > start or re.match("CMAKE_|.*FLAGS", tie):
+                raise in_the_way(command, f"has {tie}, which may tie this build to its generator")
+        if self._probes:
+            raise in_the_way(self._probes[0], "asks for Ninja, so make may be the fallback")
+        for place, command in self._computed:
+            named = [command.path_to(word.text) for word in command.arguments]
+            is_there = build.tree in named or command.folder == build.tree != SOURCES
+            if is_there and (place > start or command.function):
+                raise in_the_way(command, "runs a computed program on this build")
 
 
-def _file_names(workspace: Workspace) -> set[str]:
-    return set(map(posixpath.basename, workspace.paths()))
+def _builds(command: Command) -> bool:
+    return is_make(command) or is_build_call(command)
+
+
+def _sources_unseen(file: File, command: Command) -> bool:
+    if command.name not in ("source", ".") or not command.arguments:
+        return False
+    name = posixpath.basename(command.arguments[0].text)
+    return not _ENVIRONMENTS.fullmatch(name) and name.lower() not in file.workspace.cached(paths_by_name)
 
 
 def _tie_in(command: Command) -> str:
@@ -234,9 +261,16 @@ def _asks_for_ninja(command: Command) -> bool:
     )
 
 
-def _is_computed(command: Command) -> bool:
-    is_variable = command.program is not None and command.program.is_opaque
-    return command.name == "eval" or (is_variable and not is_cmake(command))
+def _may_build(command: Command, settings: Settings) -> bool:
+    """Whether its program is computed, and is not seen to be something other than make."""
+    if command.name == "eval":
+        return True
+    if not (command.program and command.program.is_opaque) or is_cmake(command):
+        return False
+    programs = [(value.split() or ["$?"])[0] for value in settings.values(command.program.text)]
+    return any(
+        re.search(r"make\b|[$`][^/]*$", each) and not _BUILDS_NOTHING.fullmatch(each) for each in programs
+    )
 
 
 def _moved_by(command: Command) -> list[str]:

@@ -2,14 +2,21 @@ import posixpath
 import re
 
 from codemods import Decline, File, Retired, commands, param
-from codemods.commands import Command, Job, Survey
+from codemods.commands import Command
+from codemods.commands.gathering import Gathering
+from codemods.commands.reading import gather, report
+from codemods.commands.tracing import traced_jobs
 
 from ._flags import HOLDERS_HELP, dismiss_understood, retired_calls, surely_configures
-from ._make import MENTION, context_of, in_the_way, to_ninja
-from ._ninja import Variables, add_generator, check_generator, generator_of, uses_ninja
-from ._stored import users_of_flags
-from ._surroundings import Surroundings
+from ._make import TIES, in_the_way, is_make
+from ._ninja import add_generator, check_generator, generator_of, uses_ninja
+from ._settings import is_read_in_tree
+from ._surroundings import Surroundings, check_system
 from ._trees import Build, Uses, in_repository, named_folder, starts_build, whole
+
+# Parsing Python is slow, so a file must look as if it ran CMake.
+_IN_PYTHON = re.compile(r"""["']cmake3?["']|\bcmake3? +[-.$%{]""")
+_ELSEWHERE = re.compile(r"(?i)cmake|(?:build|setup|config)\w*(?:args|flags|options)")
 
 
 class UseNinja(commands.CommandRecipe):
@@ -31,61 +38,70 @@ class UseNinja(commands.CommandRecipe):
         return [retired_calls("Ninja", unless="Ninja")]
 
     def is_mentioned_in(self, text: str) -> bool:
-        return "make" in text.lower() and bool(re.search(rf"\bcmake3?\b|{MENTION}", text))
+        return "make" in text.lower() and bool(re.search(rf"\bcmake3?\b|{TIES}|--build\b", text))
 
     def visit(self, file: File) -> None:
-        if not re.search("(?i)cmake|flags", file.text):
+        is_python = file.path.endswith(".py")
+        if not (self.holders or (_IN_PYTHON if is_python else _ELSEWHERE).search(file.text)):
             return
-        survey = Survey(file, self.holders)
-        survey.report(r"\bcmake3?\s")
-        every = [each for job in survey.jobs for each in job.commands if each.is_own and not each.original]
+        found = gather(file, self.holders)
+        report(found, r"\bcmake3?\s")
+        every = [each for job in found.jobs for each in job.commands if not each.original]
         dismiss_understood(file, every)
-        _decline_loose_flags(file, every)
-        _Switcher(file, survey, later_steps=self.later_steps).switch_all()
+        if any(surely_configures(each) or (each.holder and each.step) for each in every):
+            switcher = _Switcher(found, later_steps=self.later_steps)
+            switcher.switch_all()
+            switcher.decline_loose_flags(every)
 
 
 class _Switcher:
-    def __init__(self, file: File, survey: Survey, *, later_steps: bool) -> None:
-        self._file, self._later_steps = file, later_steps
-        every = [each for job in survey.jobs for each in job.commands]
-        self._uses = {job: Uses(job.commands, file) for job in survey.jobs}
-        text = "\n".join(survey.texts.values())
-        self._context = f"{text}\n{context_of(file)}"
-        self._variables = Variables(text, every)
-        self._surroundings = Surroundings(file, survey, self._uses)
+    def __init__(self, found: Gathering, *, later_steps: bool) -> None:
+        self._file, self._later_steps = found.file, later_steps
+        self._jobs = [Uses(job, found.file) for job in traced_jobs(found)]
+        self._surroundings = Surroundings(found, self._jobs)
         self._twins: dict[Command, list[Command]] = {}
-        for command in every:
-            self._twins.setdefault(command.original or command, []).append(command)
+        for command in (each for uses in self._jobs for each in uses.job.commands):
+            if command.receiver or not command.holder or starts_build(command):
+                self._twins.setdefault(command.original or command, []).append(command)
 
     def switch_all(self) -> None:
         # The jobs that run one script switch together.
-        shared: dict[Command, list[tuple[Build, Job]]] = {}
-        for job, uses in self._uses.items():
+        shared: dict[Command, list[tuple[Build, Uses]]] = {}
+        for uses in self._jobs:
             for build in uses.builds:
                 if first := next((call for call in build.calls if call.is_own), None):
-                    shared.setdefault(first.original or first, []).append((build, job))
+                    shared.setdefault(first.original or first, []).append((build, uses))
         for first, builds in shared.items():
             with commands.change(self._file, "Build with Ninja", first) as edit:
-                self._check_shared([each for build, job in builds for each in self._switch(edit, build, job)])
+                self._check_shared([each for pair in builds for each in self._switch(edit, *pair)])
 
-    def _switch(self, edit: commands.Editor, build: Build, job: Job) -> list[Command]:
+    def decline_loose_flags(self, every: list[Command]) -> None:
+        """Flags that something reads are answered for where it does."""
+        for flags in every:
+            is_loose = flags.holder and not flags.statement and flags not in self._twins
+            if not is_loose or not surely_configures(flags) or uses_ninja(flags):
+                continue
+            if not self._file.workspace.remember(is_read_in_tree, flags.holder):
+                why = f"the build that {flags.holder} goes to cannot be seen"
+                self._file.decline(flags.line, why, "switch it by hand")
+
+    def _switch(self, edit: commands.Editor, build: Build, uses: Uses) -> list[Command]:
         """Gives the commands that it edits."""
-        if all(uses_ninja(whole(call)) for call in build.calls):
+        preset = uses.job.trace.variables.values("$CMAKE_GENERATOR")
+        if all(uses_ninja(whole(call), preset) for call in build.calls):
             return []
         for call in build.calls:
             _check_call(self._file, call)
-            check_generator(whole(call), self._variables)
+            check_generator(whole(call), uses.settings)
+            check_system(uses)
             add_generator(edit, call)
-        first = build.calls[0]
-        beyond = [*(whole(first).beyond("") if whole(first) is not first else ()), *first.beyond(MENTION)]
-        uses = Uses([*job.commands, *beyond], self._file) if beyond else self._uses[job]
-        makes = list(uses.makes_on(build))
-        for make in makes:
-            if not self._later_steps and make.step is not first.step:
-                raise in_the_way(make, "runs make on this build")
-            to_ninja(edit, make, self._context)
-        self._surroundings.check(build, job)
-        return [*build.calls, *makes]
+        builders = list(uses.builders_on(build))
+        for builder in builders:
+            if is_make(builder) and not self._later_steps and builder.step is not build.calls[0].step:
+                raise in_the_way(builder, "runs make on this build")
+            uses.rewriter.rewrite(edit, builder)
+        self._surroundings.check(build, uses)
+        return [*build.calls, *filter(is_make, builders)]
 
     def _check_shared(self, edited: list[Command]) -> None:
         """A command that several jobs run must be right for each of them."""
@@ -111,17 +127,3 @@ def _check_call(file: File, call: Command) -> None:
         file, folder, "CMakeLists.txt"
     ):
         raise Decline("it seems to configure a build that was made elsewhere", "switch it there")
-
-
-def _decline_loose_flags(file: File, every: list[Command]) -> None:
-    for flags in every:
-        is_loose = flags.holder and not flags.statement and not starts_build(flags) and whole(flags) is flags
-        if (
-            is_loose
-            and surely_configures(flags)
-            and not uses_ninja(flags)
-            and not users_of_flags(flags, every)
-        ):
-            file.decline(
-                flags.line, f"the build that {flags.holder} goes to cannot be seen", "switch it by hand"
-            )

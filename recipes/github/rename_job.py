@@ -1,7 +1,7 @@
 from codemods import Decline, github, param
 from codemods.languages import yaml
 from codemods.pipelines.references import JobReferences
-from codemods.pipelines.scripts import Job
+from codemods.pipelines.scripts import JobScripts
 
 from ..ci import rename_job
 
@@ -16,7 +16,7 @@ class RenameJob(rename_job.RenameJob):
     only_service = "github"
     keep_check: bool = param("Name the job after its old id, if it has no name.", default=False)
 
-    def rename(self, edit: yaml.Editor, job: Job, found: JobReferences) -> None:
+    def rename(self, edit: yaml.Editor, job: JobScripts, found: JobReferences) -> None:
         if self.keep_check and not job.node.get("name"):
             if job.node.anchor:
                 raise Decline("an anchor would give the name to other jobs too", "name the job by hand")

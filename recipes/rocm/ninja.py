@@ -1,10 +1,13 @@
-from codemods import Decline, Edit, File, azure, commands
+from functools import cache
+
+from codemods import Decline, Edit, File, azure
+from codemods.azure.templates import called_template
+from codemods.commands.reading import gather
+from codemods.commands.tracing import traced_jobs
 from codemods.languages import yaml
 
-from ..cmake._flags import configures
-from ..cmake._make import MENTION, in_the_way
-from ..cmake._ninja import Variables, check_generator, generator_of
-from ..cmake._trees import Build, Uses, tree_of
+from ..cmake._ninja import check_generator, generator_of
+from ..cmake._trees import Build, Uses, whole
 from ._conventions import COMPONENTS
 
 _FLAGS, _PACKAGE = "extraBuildFlags", "ninja-build"
@@ -21,11 +24,12 @@ class Ninja(azure.AzureRecipe):
     files = (COMPONENTS,)
 
     def visit(self, file: File) -> None:
+        jobs = cache(lambda: [Uses(job, file) for job in traced_jobs(gather(file))])
         for call in azure.template_calls(yaml.read(file).root):
             if azure.is_call_of(call, "build-cmake.yml"):
                 with yaml.change(file, "Build with Ninja", call) as edit:
                     if "Ninja" not in call.text_at("parameters", _FLAGS):
-                        _check(file, call)
+                        _check(file, call, jobs())
                         _add_flag(edit, call)
                     if threads := call.get("parameters", "multithreadFlag"):
                         edit.delete(threads, keep_shared=True)
@@ -37,16 +41,21 @@ class Ninja(azure.AzureRecipe):
                         )
 
 
-def _check(file: File, call: yaml.Node) -> None:
-    cmake = commands.receiver_of(file.workspace, call, _FLAGS)
-    if cmake is None or not configures(cmake):
+def _check(file: File, call: yaml.Node, jobs: list[Uses]) -> None:
+    template = called_template(file.workspace, call)
+    builds = [(uses, build) for uses in jobs for build in uses.builds if _is_made_by(call, build)]
+    if not (template and builds and f"parameters.{_FLAGS}" in template.file.text):
         raise Decline(f"build-cmake.yml is missing, or does not give {_FLAGS} to CMake")
-    check_generator(cmake, Variables(file.text, []))
-    if generator := generator_of(cmake):
-        raise Decline(f"it names the generator {generator}", "switch it by hand")
-    later = list(commands.after_step(file.workspace, call, MENTION, own=True))
-    for make in Uses([cmake, *later], file).makes_on(Build(tree_of(cmake), [cmake])):
-        raise in_the_way(make, "runs make on this build")
+    for uses, build in builds:
+        for cmake in map(whole, build.calls):
+            check_generator(cmake, uses.settings)
+            if generator := generator_of(cmake):
+                raise Decline(f"it names the generator {generator}", "switch it by hand")
+        uses.refuse_edits(build)
+
+
+def _is_made_by(call: yaml.Node, build: Build) -> bool:
+    return any(isinstance(each.step, yaml.Node) and each.step.start == call.start for each in build.calls)
 
 
 def _add_flag(edit: yaml.Editor, call: yaml.Node) -> None:

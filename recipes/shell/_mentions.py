@@ -6,10 +6,14 @@ from collections.abc import Iterable
 from codemods import File, commands
 from codemods.commands import Command
 
+UNREAD = "it stands in no command that this recipe can edit"
+# A dash before a word makes it a longer one, except in `${NAME:-word}`.
+WORD_START = r"(?<!\w)(?<!(?<!:)-)"
+
 
 def as_program(name: str) -> str:
     """A pattern for the name as a word, with a folder before it or `.exe` after it, but no image's tag."""
-    return rf"(?<![\w.$-]){re.escape(name)}(?![\w/=-]|:\w|\.(?!exe\b)\w)"
+    return rf"{WORD_START}(?<![.$]){re.escape(name)}(?![\w/=-]|:\w|\.(?!exe\b)\w)"
 
 
 def is_spelled(command: Command, text: str, name: str) -> bool:
@@ -21,7 +25,7 @@ def is_spelled(command: Command, text: str, name: str) -> bool:
 def dismiss_names(file: File, every: Iterable[Command]) -> None:
     """Dismiss the names of packages and folders."""
     for command in (each for each in every if each.runs_nothing):
-        literals = [word for word in command.arguments if word.is_literal]
+        literals = [word for word in command.arguments if word.is_literal and "=-" not in word.text]
         if literals:
             commands.dismiss(file, command, *literals)
 

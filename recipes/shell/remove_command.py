@@ -1,9 +1,10 @@
 import re
 
 from codemods import File, Regex, Retired, commands, param
-from codemods.commands import Command
+from codemods.commands import Command, editor
+from codemods.scripts.wrappers import TOOLS
 
-from ._mentions import as_program, dismiss_definitions, dismiss_names, is_spelled
+from ._mentions import UNREAD, as_program, dismiss_definitions, dismiss_names, is_spelled
 
 _LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
 
@@ -23,7 +24,16 @@ class RemoveCommand(commands.CommandRecipe):
         return f"a call of {self.name}"
 
     def retires(self) -> list[Retired]:
-        return [Retired(as_program(self.name), self.name, regex=True, advice="remove it by hand")]
+        return [
+            Retired(
+                as_program(self.name),
+                self.name,
+                regex=True,
+                advice="remove it by hand",
+                reason=UNREAD,
+                also_in="scripts",
+            )
+        ]
 
     def visit(self, file: File) -> None:
         every = commands.read(file, f"(?i){re.escape(self.name)}")
@@ -31,7 +41,7 @@ class RemoveCommand(commands.CommandRecipe):
         dismiss_definitions(file, self.name)
         calls = [command for command in every if self._is_chosen(file, command)]
         obstacles = dict.fromkeys(filter(_launches, calls), "it runs a compiler, which would go with it")
-        obstacles |= commands.obstacles([call for call in calls if call not in obstacles])
+        obstacles |= editor.obstacles([call for call in calls if call not in obstacles])
         scripts: dict[object, list[Command]] = {}
         for call in calls:
             if call in obstacles:
@@ -46,7 +56,7 @@ class RemoveCommand(commands.CommandRecipe):
 
     def _is_chosen(self, file: File, command: Command) -> bool:
         # `docker run` is a call of docker, while `sudo` alone is no call that could go.
-        runners = [word for word in command.wrappers if word.text == self.name in ("docker", "podman")]
+        runners = [word for word in command.wrappers if word.text == self.name in TOOLS]
         texts = (command.name, command.program.text) if command.program else ()
         is_named = any(is_spelled(command, text, self.name) for text in texts)
         program = runners[0] if runners else command.program if is_named else None

@@ -4,7 +4,7 @@ import shlex
 from codemods import CodemodsError, Decline, File, Retired, commands, param
 from codemods.commands import Command, Word
 
-from ._mentions import as_program, dismiss_definitions, dismiss_names, is_spelled
+from ._mentions import UNREAD, as_program, dismiss_definitions, dismiss_names, is_spelled
 
 
 class RenameCommand(commands.CommandRecipe):
@@ -29,7 +29,11 @@ class RenameCommand(commands.CommandRecipe):
 
     def retires(self) -> list[Retired]:
         new = r"""[\s\\"',]+""".join(map(re.escape, self._new))
-        return [Retired(as_program(self.name), self.name, regex=True, unless=new)]
+        return [
+            Retired(
+                as_program(self.name), self.name, regex=True, unless=new, reason=UNREAD, also_in="scripts"
+            )
+        ]
 
     def visit(self, file: File) -> None:
         every = commands.read(file, f"(?i){re.escape(self.name)}")

@@ -3,6 +3,8 @@ import re
 from codemods import CodemodsError, File, Retired, commands, param
 from codemods.commands import Command, Word
 
+from ._mentions import UNREAD, WORD_START
+
 _PRINTS_OR_COMPARES = ("echo", "printf", "[", "test", "grep", "egrep", "fgrep")
 
 
@@ -22,8 +24,18 @@ class ReplaceArgument(commands.CommandRecipe):
         return f"the argument {self.old}"
 
     def retires(self) -> list[Retired]:
-        whole = rf"(?<![\w./-]){re.escape(self.old)}(?![\w/-]|\.\w)"
-        return [Retired(whole, f"the argument {self.old}", regex=True, unless=re.escape(self.new))]
+        whole = rf"{WORD_START}(?<![./]){re.escape(self.old)}(?![\w/-]|\.\w)"
+        called, new = f"the argument {self.old}", re.escape(self.new)
+        return [
+            Retired(
+                whole,
+                called,
+                regex=True,
+                unless=new,
+                reason=UNREAD,
+                also_in=None if self.command else "scripts",
+            )
+        ]
 
     def visit(self, file: File) -> None:
         if self.command not in file.text:

@@ -1,6 +1,6 @@
 """Scripts of bash, PowerShell and cmd as commands and words. It knows nothing of where a script stands."""
 
-from codemods.languages.shell.reading import has_new_faults, parse
+from codemods.languages.shell.reading import parse
 from codemods.languages.shell.syntax import Script, Statement, Unreadable
 from codemods.languages.shell.words import Dialect, Word, split_flags
 
@@ -10,7 +10,6 @@ __all__ = [
     "Statement",
     "Unreadable",
     "Word",
-    "has_new_faults",
     "parse",
     "split_flags",
 ]

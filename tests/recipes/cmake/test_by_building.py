@@ -70,7 +70,7 @@ def test_any_value_reaches_cmake_as_it_is(tree, flag):
         ('cmake -G "Unix Makefiles" .\nmake', 'cmake -G "Ninja" .\nninja'),
         ("cd b; cmake ..; cd $OTHER; make", None),
         ("cd b; cmake ..; make -C tests", None),
-        ("cmake .\ncmake --build . -- -j", None),
+        ("cmake .\ncmake --build . -- -j", "cmake -GNinja .\ncmake --build ."),
         ("cmake .; make -j$nproc", None),
         ("f() { cmake ..; }\ng() { make; }", None),
         ("cmake --preset ci", None),

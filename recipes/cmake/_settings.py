@@ -1,0 +1,108 @@
+"""What a job's variables may hold. What the trace did not see set is looked for as text, in the tree too."""
+
+import re
+
+from codemods import File, Workspace
+from codemods.commands import Word
+from codemods.commands.tracing import TracedJob
+from codemods.scripts.variables import Variables
+
+from ._flags import names_folder
+
+_CHOOSES = re.compile(
+    r"""(?<![\w-])(?:-G[\s"',]*["'\\$A-Z]|--preset\b|-B\s*[\w."$/]|-D ?CMAKE_(?:GENERATOR|MAKE_PROGRAM))"""
+)
+_FROM_OUTSIDE = re.compile(r"\$\{?[@*1-9]|\b(?:vars|secrets|outputs)\.")
+# What is expanded in a flag or a test becomes no argument.
+_NO_ARGUMENT = re.compile(
+    r"""-D(?!CMAKE_GENERATOR|CMAKE_MAKE_PROGRAM)(?:\$\{\{.*?\}\}|"[^"\s]*"|\S)+|\[ .*? \]"""
+)
+_WHOLE_WORD = re.compile(r"""(?m)(?:^\s*\w+\+?=|\s)["(]*\$(?:\{\{ *(?:\w+\.)+|[{(])?([\w-]+)""")
+_BY_SERVICE = re.compile(r"\$\{\{ *(?:env|variables)\.(\w+) *\}\}|\$\((\w+)\)")
+_MAY_SET = re.compile(r"\.(?:sh|bash|ps1|ya?ml|env|groovy)$|(?i:docker|jenkins)file")
+
+
+class Settings:
+    def __init__(self, file: File, job: TracedJob) -> None:
+        self._workspace, self._job = file.workspace, job
+        self._near = list(dict.fromkeys([file.text, *(body.code.text for body in job.trace.bodies)]))
+        self._variables = Variables(self._written_values)
+        self._variables.add(job.trace.variables.assignments)
+        self._known: dict[str, str] = {}
+
+    def values(self, text: str) -> list[str]:
+        """Each thing that the text may come to. What is not in sight stays as it is written."""
+
+        def as_shell(use: re.Match[str]) -> str:
+            variable = f"${{{use[1] or use[2]}}}"
+            return use[0] if self._variables.values(variable) == [variable] else variable
+
+        return self._variables.values(_BY_SERVICE.sub(as_shell, text))
+
+    def hold_only_flags(self, word: Word) -> bool:
+        """Whether nothing in the tree stores a generator or a build folder in the word's variable."""
+        names = re.findall(r"[A-Za-z_][\w-]*", re.split(r":|(?<=\w) (?!\}\})", word.text)[0])[-1:]
+        if not names or _FROM_OUTSIDE.search(word.text):
+            return False
+        if not self._settings(names[0]):
+            return bool(re.search(r"\$(?!\()\{?\w+", word.source)) and "gen" not in names[0].lower()
+        for name in names:  # The list grows by the variables that those settings expand.
+            settings = _NO_ARGUMENT.sub("", self._settings(name))
+            if _CHOOSES.search(settings) or _FROM_OUTSIDE.search(settings):
+                return False
+            names += {*_WHOLE_WORD.findall(settings)} - {*names}
+        return True
+
+    def _settings(self, name: str) -> str:
+        """All that sets a variable, or that a function of this name runs. Callers set an input."""
+        if name not in self._known:
+            sets = re.compile(_setting(name))
+            found = [
+                each.text for each in self._job.commands if each.function == name or sets.search(each.text)
+            ]
+            found += self._lines(name, self._near)
+            is_input = re.search(rf"(?:inputs|parameters)\.{re.escape(name)}\b", self._near[0])
+            is_extended = all(re.search(rf"\$\{{?{re.escape(name)}\b|\+=", each) for each in found)
+            if is_input or is_extended:
+                found += self._lines(name, self._workspace.cached(_texts_that_may_set))
+            self._known[name] = "\n".join(found)
+        return self._known[name]
+
+    def _written_values(self, name: str) -> list[str]:
+        lines = self._lines(name, self._near) or self._lines(
+            name, self._workspace.cached(_texts_that_may_set)
+        )
+        values = (re.split(rf"(?:{_setting(name)})(?:\s+value:|=)?", line, maxsplit=1)[-1] for line in lines)
+        return [value.partition("\n")[0].strip(" \r\"'") for value in values]
+
+    def _lines(self, name: str, texts: list[str]) -> list[str]:
+        return [line for text in texts for line in self._workspace.remember(_lines_setting, (name, text))]
+
+
+def _setting(name: str) -> str:
+    word = re.escape(name)
+    return (
+        rf"(?<![\w${{.-])\$?{word}(?:\+?=|:(?=\s)| \+?= |\.(?:append|extend)\b)|(?:name:|ENV|ARG) +{word}\b"
+    )
+
+
+def _lines_setting(_: Workspace, key: tuple[str, str]) -> list[str]:
+    """Each line that sets the name, with those that continue it or are indented further."""
+    name, text = key
+    line = rf"(?m)^([ \t]*+)[^#\n]*?(?:{_setting(name)})(?:.*\\\r?\n)*.*(?:\n\1(?:[ \t]|- ).*)*"
+    return [each[0] for each in re.finditer(line, text)] if name in text else []
+
+
+def _texts_that_may_set(workspace: Workspace) -> list[str]:
+    return [workspace.searchable_text(path) for path in filter(_MAY_SET.search, workspace.paths())]
+
+
+def is_read_in_tree(workspace: Workspace, name: str) -> bool:
+    read = re.compile(rf"(?:\$[{{(]?|%|\w[.:]){re.escape(name)}(?![\w-])")
+    return any(name in text and read.search(text) for text in workspace.cached(_texts_that_may_set))
+
+
+def has_unknown_alternative(word: Word) -> bool:
+    """As in `${name:+-G "$name"}`, which brings other text than the variable's."""
+    alternatives = (_NO_ARGUMENT.sub("", each) for each in re.findall(r"\$\{\w+:?[-+=](.*)\}", word.text))
+    return any(_CHOOSES.search(each) or ("$" in each and not names_folder(word)) for each in alternatives)
