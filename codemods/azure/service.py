@@ -8,9 +8,11 @@ from codemods.azure.guard import keeps_compiling
 from codemods.azure.ownership import owns
 from codemods.azure.schema import schema_of
 from codemods.azure.scripts import CONVENTIONS, jobs_in
+from codemods.languages.yaml import Node
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.matrices import Wanted
 from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import JobScripts
@@ -37,6 +39,11 @@ class Azure(Service):
 
     def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
         return renaming.job_mentions(workspace, path, name)
+
+    def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
+        from codemods.azure.flow import feeding
+
+        return feeding(workspace, path, wanted)
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         from codemods.azure.compiler.printing import expanded

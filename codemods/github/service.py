@@ -8,9 +8,11 @@ from codemods.github.ownership import owns
 from codemods.github.schema import schema_of
 from codemods.github.scripts import CONVENTIONS, jobs_in
 from codemods.github.structure import workflow_at
+from codemods.languages.yaml import Node
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.matrices import Matrix, Wanted
 from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import JobScripts
@@ -38,6 +40,18 @@ class GitHub(Service):
 
     def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
         return references.job_mentions(workspace, path, name)
+
+    def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
+        from codemods.github.flow import feeding
+
+        workflow = workflow_at(workspace, path)
+        return feeding(workflow, wanted) if workflow else ()
+
+    def matrices(self, workspace: Workspace, path: str) -> Sequence[Matrix]:
+        from codemods.github.matrix_edits.shared import matrices_in
+
+        workflow = workflow_at(workspace, path)
+        return matrices_in(workflow) if workflow else ()
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         from codemods.github.expansion import expand

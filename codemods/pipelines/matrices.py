@@ -34,19 +34,23 @@ class Matrix(ABC):
 
 
 class ListedLegs(Matrix):
-    """Each child of the node is one leg. In a mapping, its key is its name."""
+    """Each child of the node is one leg. In a mapping, its key is its name.
 
-    def __init__(self, node: yaml.Node) -> None:
-        self.node = node
+    With `only`, the other children are there to compare with, and are no part of the matrix.
+    """
+
+    def __init__(self, node: yaml.Node, only: yaml.Node | None = None) -> None:
+        self.node = only or node
+        self._holder = node
         self._legs: dict[yaml.Node, Scalars] = {leg: scalars_of(leg) for leg in node.children}
-        self.scalars = {scalar for scalars in self._legs.values() for scalar in scalars.values()}
+        self.scalars = set(scalars_of(self.node).values())
 
     def remove(self, file: File, edit: yaml.Editor, swap: Swap) -> None:
         going = []
         for leg in self._holding(swap):
             name = self._new_name(leg, swap)
             has_twin = swap.has_twin(self._legs[leg], self._legs.values())
-            is_taken = name != leg.name and self.node.get(name) is not None
+            is_taken = name != leg.name and self._holder.get(name) is not None
             if has_twin or is_taken or name != leg.name:
                 _refuse_named_elsewhere(leg)
             if has_twin or is_taken:
@@ -69,7 +73,7 @@ class ListedLegs(Matrix):
                 continue
             if leg.key and name == leg.name:
                 raise Decline(f"the name {name} has no version to change", "copy it by hand", line=leg.line)
-            if not leg.key or self.node.get(name) is None:
+            if not leg.key or self._holder.get(name) is None:
                 add_beside(edit, leg, swap.texts(leg), name)
 
     def _holding(self, swap: Swap) -> list[yaml.Node]:

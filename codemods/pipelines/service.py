@@ -5,10 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
+from codemods.languages.yaml import Node
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.guard import Guard, Spread
 from codemods.model.workspace import Workspace
+from codemods.pipelines.files import load
 from codemods.pipelines.findings import Comparison
+from codemods.pipelines.matrices import Matrix, Wanted, listed_legs_in
 from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import Conventions, JobScripts
@@ -59,6 +62,15 @@ class Service(ABC):
     def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
         """The spans of the file in which this word may mean a job. What a rename leaves is declined."""
         return ()
+
+    def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
+        """The scalars whose text can flow into a wanted reference, of this file or of one that it uses."""
+        return ()
+
+    def matrices(self, workspace: Workspace, path: str) -> Sequence[Matrix]:
+        """The matrices of one of its files, which can gain and lose members."""
+        file = load(workspace, path)
+        return listed_legs_in(file) if file else ()
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         """What will run. Raises CodemodsError where the service would reject the file."""

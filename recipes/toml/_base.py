@@ -1,5 +1,7 @@
 """What the general TOML recipes share."""
 
+import re
+
 from codemods import File, Recipe, param
 from codemods.languages import toml, yaml
 
@@ -10,6 +12,11 @@ class TomlRecipe(Recipe):
 
     def looks_for(self) -> str:
         return str(self.path)
+
+    def may_concern(self, path: str, data: bytes) -> bool:
+        """A file that lacks the first key of the path has no match."""
+        first = re.match(r"\$(?:\.|\[['\"])([\w-]+)", str(self.path))
+        return first is None or first[1].encode() in data
 
 
 def find(file: File, path: yaml.Path) -> list[toml.Keys]:

@@ -11,7 +11,7 @@ from typing import Self
 from codemods.languages import lines
 from codemods.languages.ini.document import IniFile, Option, Section, check, read, value_lines
 from codemods.model.change import Draft
-from codemods.model.edits import Edit, line_end, splice
+from codemods.model.edits import Edit, line_end, next_line_start, splice
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
 
@@ -22,16 +22,17 @@ def change(file: File, description: str, line: int) -> Iterator["Editor"]:
     editor = Editor(read(file))
     with file.change(description, line) as pending:
         yield editor
-        if editor.values:
+        if editor.values or editor.names:
             pending.drafts.append(editor)
 
 
 @dataclass
 class Editor(Draft):
-    """Records the new values, by section and key. None stands for an option that goes."""
+    """Records the new values, by section and key, and the new names of sections."""
 
     file: IniFile
-    values: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    values: dict[tuple[str, str], str] = field(default_factory=dict)
+    names: dict[str, str | None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.path, self.base = self.file.path, self.file.text
@@ -41,20 +42,21 @@ class Editor(Draft):
         if self.file.data.get(section, {}).get(key.lower()) != value_lines(value):
             self.values[section, key] = value
 
-    def delete(self, section: str, key: str) -> None:
-        """Remove an option with its comments."""
-        self.values[section, key] = None
+    def rename_section(self, name: str, to: str | None) -> None:
+        """Give a section another name or, with None, remove it with its comments."""
+        self.names[name] = to
 
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str:
         file = drafts[0].file
-        intended, edits = deepcopy(file.data), []
+        names = {name: to for draft in drafts for name, to in draft.names.items()}
+        intended = deepcopy(file.data)
+        edits = [_renamed(file, file.sections[name], to) for name, to in names.items()]
         for (section, key), value in (pair for draft in drafts for pair in draft.values.items()):
-            edits += _edits(file, section, key, value)
-            if value is None:
-                intended[section].pop(key.lower(), None)
-            else:
+            if names.get(section, section) is not None:
+                edits += _edits(file, section, key, value)
                 intended.setdefault(section, {})[key.lower()] = value_lines(value)
+        intended = {to: options for name, options in intended.items() if (to := names.get(name, name))}
         text = lines.ending_like(file.text, splice(file.text, edits))
         try:
             is_sound = check(text) == intended
@@ -65,15 +67,21 @@ class Editor(Draft):
         return text
 
 
-def _edits(file: IniFile, name: str, key: str, value: str | None) -> list[Edit]:
+def _renamed(file: IniFile, section: Section, to: str | None) -> Edit:
+    """A section that goes takes the blank lines above it along."""
+    text = file.text
+    if to is not None:
+        start = text.index(section.name, section.start)
+        return Edit(start, start + len(section.name), to)
+    above = text[: lines.comments_start(text, section.start)].rstrip()
+    return Edit(
+        next_line_start(text, len(above)) if above else 0, next_line_start(text, _end_of(section)), ""
+    )
+
+
+def _edits(file: IniFile, name: str, key: str, value: str) -> list[Edit]:
     text, section = file.text, file.sections.get(name)
     option = section and section.get(key)
-    if value is None:
-        return (
-            [lines.without_lines(text, lines.comments_start(text, option.start), option.end)]
-            if option
-            else []
-        )
     if option:
         return _changed_lines(file, option, value)
     if section:

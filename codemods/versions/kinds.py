@@ -1,0 +1,82 @@
+"""What a place holds. A kind gives the outcome of a move for a place's texts, and knows no file format."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from codemods.model.edits import Edit, line_start, splice
+from codemods.model.errors import Decline
+from codemods.versions.language import shown
+from codemods.versions.moves import Drop, Move, Outcome, unchanged
+from codemods.versions.ranges import moved_range
+from codemods.versions.words import edited_words
+
+Kind = Callable[[Move, Sequence[str]], Outcome]
+
+
+def a_set(move: Move, texts: Sequence[str]) -> Outcome:
+    """Versions in any spelling. A text may list several, with commas, spaces or braces."""
+    outcome = edited_words(move, texts, move.members)
+    if texts and not any(outcome):
+        raise _no_successor(move, texts[0])
+    return outcome
+
+
+def whole_members(move: Move, texts: Sequence[str]) -> Outcome:
+    """A set in which each text is one member, and which is a set even with only one."""
+    return move.members(texts, may_be_alone=True)
+
+
+def exclusions(move: Move, texts: Sequence[str]) -> Outcome:
+    """Versions that are set apart, as in a list to skip. What holds for one says nothing about the next."""
+
+    def without_dropped(words: Sequence[str], _beside: Sequence[str]) -> Outcome:
+        return [[] if move.taken_in(word) else [word] for word in words]
+
+    return edited_words(move, texts, without_dropped) if isinstance(move, Drop) else unchanged(texts)
+
+
+def a_choice(move: Move, texts: Sequence[str]) -> Outcome:
+    """One version that something runs on or aims at. It moves up when it is dropped."""
+    if not isinstance(move, Drop):
+        return unchanged(texts)
+    outcome = []
+    for text in texts:
+        if (moved := move.respelled(text)) is None:
+            raise _no_successor(move, text)
+        outcome.append([moved])
+    return outcome
+
+
+def a_minimum(move: Move, texts: Sequence[str]) -> Outcome:
+    """A range, such as `>=3.9,<4` or `^18 || >=20`."""
+    return [[moved_range(move, text)] for text in texts]
+
+
+def _no_successor(move: Move, text: str) -> Decline:
+    return Decline(f"no {shown(move.new)} is known for {text.strip()}", "choose another, or remove it")
+
+
+def only(pattern: str, kind: Kind) -> Kind:
+    """The kind, for those texts of a list that the pattern matches in full."""
+
+    def apply(move: Move, texts: Sequence[str]) -> Outcome:
+        chosen = [index for index, text in enumerate(texts) if re.fullmatch(pattern, text)]
+        results = dict(zip(chosen, kind(move, [texts[index] for index in chosen]), strict=True))
+        return [results.get(index, [text]) for index, text in enumerate(texts)]
+
+    return apply
+
+
+def within(*phrases: tuple[str, Kind]) -> Kind:
+    """Each kind, for the first group of each match of its pattern in a longer text, outside comment lines."""
+
+    def rewritten(move: Move, text: str) -> str:
+        for pattern, kind in phrases:
+            edits = []
+            for found in re.finditer(pattern, text):
+                if not text[line_start(text, found.start()) : found.end()].lstrip().startswith("#"):
+                    edits.append(Edit(*found.span(1), " ".join(kind(move, [found[1]])[0])))
+            text = splice(text, edits)
+        return text
+
+    return lambda move, texts: [[rewritten(move, text)] for text in texts]

@@ -1,0 +1,98 @@
+"""How a language numbers its versions, and how people spell them."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import ClassVar, NamedTuple
+
+from codemods.model.edits import Edit, splice
+from codemods.model.facts import Table
+
+Release = tuple[int, ...]  # (3, 9) for Python, and (18,) for Node
+
+
+class Mention(NamedTuple):
+    """A version in a text. `start` and `end` enclose its `number` and the `rest`, such as a patch level.
+
+    `name` is the word before it that says what it is a version of, such as `py`, in lower case.
+    """
+
+    release: Release
+    start: int
+    end: int
+    name: str
+    number: str
+    rest: str
+
+
+def shown(release: Release) -> str:
+    return ".".join(map(str, release))
+
+
+def numbers_in(text: str) -> Release:
+    return tuple(map(int, re.findall(r"\d+", text)))
+
+
+class Language:
+    """`facts` is its table in the facts on languages."""
+
+    title: ClassVar[str]
+    example: ClassVar[str]
+    version: ClassVar[re.Pattern[str]]  # as the user gives one
+    spelling: ClassVar[re.Pattern[str]]  # with the groups name, number and rest
+
+    def __init__(self, facts: Table) -> None:
+        self.facts = facts
+        self.ends: dict[Release, date] = {numbers_in(key): day for key, day in facts.get("ends", {}).items()}
+
+    def release_of(self, number: str) -> Release:
+        return numbers_in(number)
+
+    def spelled_like(self, number: str, release: Release) -> str:
+        return shown(release)
+
+    def exists(self, mention: Mention, release: Release) -> bool:
+        """Whether the mention's implementation has this release."""
+        return True
+
+    def lags(self, mention: Mention) -> bool:
+        """Whether it names an implementation of which projects test only a version or two."""
+        return False
+
+    def is_short_lived(self, release: Release) -> bool:
+        """Whether it ends before some older ones do."""
+        return shown(release) in self.facts.get("short-lived", ())
+
+    def successor(self, release: Release) -> Release:
+        following = (*release[:-1], release[-1] + 1)
+        return self.successor(following) if self.is_short_lived(following) else following
+
+    def mentions(self, text: str) -> list[Mention]:
+        return [
+            Mention(
+                self.release_of(found["number"]),
+                found.start("number"),
+                found.end(),
+                (found["name"] or "").lower(),
+                found["number"],
+                found["rest"],
+            )
+            for found in self.spelling.finditer(text)
+            if self.release_of(found["number"])
+        ]
+
+    def releases(self, text: str) -> set[Release]:
+        return {mention.release for mention in self.mentions(text)}
+
+    def family(self, text: str) -> str:
+        """The text without its versions. 3.9.18 and 3.10 are one family, without pypy3.9 or 3.13t."""
+        blanked = splice(text, (Edit(each.start, each.end, "#") for each in self.mentions(text)))
+        return re.sub(r"""[-_ '"]|\bv(?=#)""", "", blanked.lower())
+
+    def respelled(self, text: str, release: Release, which: Callable[[Mention], bool]) -> str:
+        """With those mentions at another release. A wildcard stays, and a patch level cannot."""
+        edits = []
+        for mention in filter(which, self.mentions(text)):
+            rest = "" if re.search(r"[^.x*]", mention.rest) else mention.rest
+            edits.append(Edit(mention.start, mention.end, self.spelled_like(mention.number, release) + rest))
+        return splice(text, edits)

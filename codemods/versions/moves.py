@@ -1,0 +1,135 @@
+"""The two things that happen to a set of versions: it loses a member, or it gains one."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+
+from codemods.model.errors import Decline
+from codemods.versions.language import Language, Mention, Release, shown
+
+Outcome = list[list[str]]
+"""For each old text, those that stand in its place: none, itself, another, or itself and a new one."""
+
+_SYSTEM_IN_TAG = re.compile(r":.*-(jessie|stretch|buster|bullseye|bookworm|alpine\d[\d.]*)")
+
+
+def unchanged(texts: Iterable[str]) -> Outcome:
+    return [[text] for text in texts]
+
+
+class Move(ABC):
+    """`version` is the one that the user named. What the move `takes` gives way to `new`, or is its model.
+
+    `notes` gathers what the user should know about the place that is being edited.
+    """
+
+    def __init__(self, language: Language, version: Release, new: Release) -> None:
+        self.language = language
+        self.version = version
+        self.new = new
+        self.notes: list[str] = []
+
+    @property
+    @abstractmethod
+    def description(self) -> str: ...
+
+    @abstractmethod
+    def takes(self, release: Release) -> bool: ...
+
+    @abstractmethod
+    def members(
+        self, texts: Sequence[str], beside: Iterable[str] = (), *, may_be_alone: bool = False
+    ) -> Outcome:
+        """What becomes of the members of a set, which also has those `beside`.
+
+        One version alone is a choice and no set, unless it `may_be_alone`.
+        """
+
+    def taken_in(self, text: str) -> list[Mention]:
+        return [mention for mention in self.language.mentions(text) if self.takes(mention.release)]
+
+    def respelled(self, text: str) -> str | None:
+        """The text at the new version, or None if its implementation has no such version."""
+        if not all(self.language.exists(mention, self.new) for mention in self.taken_in(text)):
+            return None
+        result = self.language.respelled(text, self.new, lambda mention: self.takes(mention.release))
+        if result != text and "@sha256:" in text:
+            raise Decline("the image is pinned by its digest", "look up the digest of the new tag")
+        if result != text and (system := _SYSTEM_IN_TAG.search(text)):
+            self.notes.append(f"see that there is an image of {shown(self.new)} for {system[1]}")
+        return result
+
+    def is_served_by(self, text: str, release: Release) -> bool:
+        """Whether a set that has this release in the text's spelling needs no member for the new one."""
+        lags = any(map(self.language.lags, self.language.mentions(text)))
+        return release == self.new or (lags and release > self.new)
+
+    def _by_family(self, texts: Iterable[str]) -> dict[str, list[Release]]:
+        families: dict[str, list[Release]] = {}
+        for text in texts:
+            for mention in self.language.mentions(text)[:1]:
+                families.setdefault(self.language.family(text), []).append(mention.release)
+        return families
+
+
+class Drop(Move):
+    """The version goes with all that are older, as no minimum could leave it out otherwise."""
+
+    def __init__(self, language: Language, version: Release) -> None:
+        super().__init__(language, version, language.successor(version))
+
+    @property
+    def description(self) -> str:
+        return f"Drop {self.language.title} {shown(self.version)}"
+
+    def takes(self, release: Release) -> bool:
+        return (
+            release == self.version if self.language.is_short_lived(self.version) else release <= self.version
+        )
+
+    def members(
+        self, texts: Sequence[str], beside: Iterable[str] = (), *, may_be_alone: bool = False
+    ) -> Outcome:
+        """A member goes or, if the set lacks the successor, moves up, so that the minimum is tested."""
+        families, outcome = self._by_family([*texts, *beside]), unchanged(texts)
+        for index, text in enumerate(texts):
+            if self.taken_in(text):
+                present = families[self.language.family(text)]
+                is_served = any(self.is_served_by(text, release) for release in present)
+                moved = None if is_served else self.respelled(text)
+                outcome[index] = [moved] if moved else []
+                present.append(self.new)
+        return outcome
+
+
+class Add(Move):
+    """A set gains the version if it reaches up to `like`. One that stops short of it does so on purpose."""
+
+    def __init__(self, language: Language, version: Release, like: Release) -> None:
+        super().__init__(language, version, version)
+        self.like = like
+
+    @property
+    def description(self) -> str:
+        return f"Add {self.language.title} {shown(self.version)}"
+
+    def takes(self, release: Release) -> bool:
+        return self.like <= release < self.version
+
+    def taken_in(self, text: str) -> list[Mention]:
+        return [mention for mention in super().taken_in(text) if not self.language.lags(mention)]
+
+    def members(
+        self, texts: Sequence[str], beside: Iterable[str] = (), *, may_be_alone: bool = False
+    ) -> Outcome:
+        families, outcome = self._by_family([*texts, *beside]), unchanged(texts)
+        for index, text in enumerate(texts):
+            taken, present = self.taken_in(text), families.get(self.language.family(text), [])
+            if not taken or self.new in present or (len(set(present)) < 2 and not may_be_alone):
+                continue
+            is_newest = taken[0].release == max(filter(self.takes, present), default=None)
+            if is_newest and (copy := self.respelled(text)):
+                is_descending = len(present) > 1 and present == sorted(present, reverse=True)
+                outcome[index] = [copy, text] if is_descending else [text, copy]
+                present.append(self.new)
+        return outcome

@@ -1,0 +1,41 @@
+"""The rows and patterns that the tables of all languages share."""
+
+from codemods.versions.finders import Text
+from codemods.versions.kinds import a_choice
+from codemods.versions.places import Place
+
+DOCKER = ("Dockerfile", "Dockerfile[._-]*", "*.[Dd]ockerfile", "Containerfile")
+COMPOSE = ("*compose*.yml", "*compose*.yaml")
+READ_THE_DOCS = (".readthedocs.yml", ".readthedocs.yaml", "readthedocs.yml")
+SCRIPTS = (
+    "*.sh",
+    "*.ps1",
+    "*.bat",
+    "Makefile",
+    "[Jj]ustfile",
+    "Jenkinsfile",
+    ".tool-versions",
+    "Taskfile.yml",
+)
+PROSE = ("*.md", "*.rst", "*.mdx", "*.adoc", "README*", "INSTALL*")
+
+_QUALIFIERS = (
+    "version|versions|ver|v|min|minimum|max|maximum|default|latest|oldest|newest|base|target|main|primary|all"
+    "|supported|uv|cibw|conda|mamba|host|test|tests|build|lint|docs|dev|ci|image|tag|matrix|spec|use|interpreter"
+    "|interpreters|list|abi|lts|stable|current|release"
+)
+
+
+def key_pattern(names: str) -> str:
+    """A key that has one of the names, and no other words than those that qualify a version."""
+    return rf"(?i:(?:(?:{_QUALIFIERS})[-_. ]?)*(?:{names})(?:[-_. ]?(?:{_QUALIFIERS}))*)"
+
+
+def image_places(image: str, key: str) -> list[Place]:
+    """`image` is the pattern of the language's images, and `key` that of the names for its version."""
+    return [
+        Place(DOCKER, Text(rf"^[ \t]*(?i:FROM[ \t]+(?:--\S+[ \t]+)*|COPY[ \t]+--from=)({image})"), a_choice),
+        Place(DOCKER, Text(rf"""^[ \t]*(?:ARG|ENV)[ \t]+\w+=['"]?({image})"""), a_choice),
+        Place(DOCKER, Text(rf"""^[ \t]*(?:ARG|ENV)[ \t]+{key}[= ]['"]?(v?\d[\w.@:-]*)"""), a_choice),
+        Place(COMPOSE, Text(rf"""^[ \t]*image:[ \t]*['"]?({image})"""), a_choice),
+    ]

@@ -1,0 +1,199 @@
+"""Where a project names versions of Python. A new place is a new row."""
+
+import re
+
+from codemods.versions.finders import Ini, Text, Toml, Yaml
+from codemods.versions.in_python import Code
+from codemods.versions.kinds import a_choice, a_minimum, a_set, exclusions, only, whole_members, within
+from codemods.versions.language import Release, shown
+from codemods.versions.places import PipelinePlaces, Place, Remark, Table
+from codemods.versions.shared import PROSE, READ_THE_DOCS, SCRIPTS, image_places, key_pattern
+
+from ._markers import markers, poetry_ranges, requirements
+from ._spelling import Python, named, retired
+from ._tox import Tox, embedded_tox
+
+PROJECT = ("pyproject.toml",)
+SETUP_CFG = ("setup.cfg",)
+SETUP_PY = ("setup.py",)
+NOX = ("noxfile.py",)
+PRE_COMMIT = (".pre-commit-config.yaml",)
+CONDA = ("*environment*.yml", "*environment*.yaml", "env*.yml", "env*.yaml", "conda*.yml", "conda*.yaml")
+REQUIREMENTS = (
+    "*requirements*.txt",
+    "*requirements*.in",
+    "*constraints*.txt",
+    "**/requirements/*.txt",
+    "**/requirements/*.in",
+)
+
+KEY = key_pattern("c?pythons?|py|pypy")
+IMAGE = r"(?:[\w.:-]+/)*(?:python|pypy):3\.\d[\w.@:${}-]*"
+classifiers = only(r"Programming Language :: Python :: 3\.\d+", whole_members)
+targets = only(r"(?:--target-version=)?py3\d+|--py3\d+-plus|--py(?:thon)?-version=3\.\d+", a_choice)
+
+PLACES = [
+    # Metadata
+    Place(PROJECT, Toml("$.project['requires-python']", "$.tool.poetry.dependencies.python"), a_minimum),
+    Place(
+        PROJECT, Toml("$.tool.flit.metadata['requires-python']", "$.tool.pixi.dependencies.python"), a_minimum
+    ),
+    Place(
+        PROJECT,
+        Toml("$.project.classifiers", "$.tool.poetry.classifiers", "$.tool.flit.metadata.classifiers"),
+        classifiers,
+    ),
+    Place(SETUP_CFG, Ini("options|metadata", "python[-_]requires|requires[-_]python"), a_minimum),
+    Place(SETUP_CFG, Ini("metadata", "classifiers?"), classifiers),
+    Place(SETUP_PY, Code("(?i)python_requires|requires_python"), a_minimum),
+    Place(SETUP_PY, Code("(?i).*classifiers"), classifiers),
+    Place(("pixi.toml",), Toml("$.dependencies.python"), a_minimum),
+    # Dependencies
+    Place(
+        PROJECT,
+        Toml("$.project.dependencies", "$.project['optional-dependencies'].*"),
+        requirements,
+        follows=True,
+    ),
+    Place(
+        PROJECT, Toml("$['build-system'].requires", "$['dependency-groups'].*"), requirements, follows=True
+    ),
+    Place(
+        PROJECT, Toml("$.tool.hatch.envs.*['dependencies', 'extra-dependencies']"), requirements, follows=True
+    ),
+    Place(
+        PROJECT,
+        Toml("$.tool.uv['dev-dependencies']", "$.tool.pdm['dev-dependencies'].*"),
+        requirements,
+        follows=True,
+    ),
+    Place(PROJECT, Toml("$.tool.poetry..[?@.version].python", guards=True), poetry_ranges, follows=True),
+    Place(
+        PROJECT, Toml("$.tool.poetry..[?@.version && !@.python].markers", guards=True), markers, follows=True
+    ),
+    Place(SETUP_CFG, Ini(r"options(\.extras_require)?", "(?!python).*"), requirements, follows=True),
+    Place(
+        SETUP_PY, Code("(?i)(?!python_requires|requires_python|.*classifiers).*"), requirements, follows=True
+    ),
+    Place(
+        REQUIREMENTS,
+        Text(r"^[ \t]*(\w[^#;\r\n]*;[^#\\\r\n]*[^#\\\s])[ \t]*(?:#.*)?\r?$"),
+        requirements,
+        follows=True,
+    ),
+    # Test runners and wheels
+    Place(("tox.ini", "setup.cfg"), Tox(), a_set),
+    Place(PROJECT, Toml("$.tool.tox.legacy_tox_ini"), embedded_tox, follows=True),
+    Place(
+        PROJECT,
+        Toml("$.tool.tox..['env_list', 'envlist', 'depends', 'base_python']", "$.tool.tox.labels.*"),
+        a_set,
+    ),
+    Place(("tox.toml",), Toml("$..['env_list', 'envlist', 'depends', 'base_python']", "$.labels.*"), a_set),
+    Place(
+        PROJECT, Toml("$.tool.hatch.envs.*.python", "$.tool.hatch.envs.*.matrix[*]['python', 'py']"), a_set
+    ),
+    Place(("hatch.toml",), Toml("$.envs.*.python", "$.envs.*.matrix[*]['python', 'py']"), a_set),
+    Place(NOX, Code(KEY), a_set),
+    Place(PROJECT, Toml("$.tool.cibuildwheel..build"), a_set),
+    Place(PROJECT, Toml("$.tool.cibuildwheel..['skip', 'test-skip']"), exclusions, follows=True),
+    Place(PROJECT, Toml("$.tool.cibuildwheel.overrides[*].select", guards=True), exclusions, follows=True),
+    # The targets of linters and type checkers
+    Place(PROJECT, Toml("$.tool['ruff', 'black']['target-version', 'target_version']"), a_set),
+    Place(
+        PROJECT,
+        Toml("$.tool.mypy.python_version", "$.tool['pyright', 'basedpyright'].pythonVersion"),
+        a_choice,
+    ),
+    Place(
+        PROJECT,
+        Toml(
+            "$.tool.pylint..['py-version', 'py_version']", "$.tool['ty', 'pyrefly', 'uv']..['python-version']"
+        ),
+        a_choice,
+    ),
+    Place(("ruff.toml", ".ruff.toml"), Toml("$['target-version']"), a_choice),
+    Place(("mypy.ini", ".mypy.ini", "setup.cfg"), Ini("mypy", "python_version"), a_choice),
+    Place(
+        ("pylintrc", ".pylintrc", "setup.cfg"), Ini("(?i)(pylint[.])?(main|master)", "py-version"), a_choice
+    ),
+    Place(("pyrightconfig.json",), Text(r'^\s*"pythonVersion"\s*:\s*"([\d.]+)"'), a_choice),
+    Place(PRE_COMMIT, Yaml("$..args"), targets),
+    Place(
+        PRE_COMMIT,
+        Yaml(
+            "$.default_language_version.python", "$..[?search(@.language_version, 'python')].language_version"
+        ),
+        a_choice,
+    ),
+    # Environments
+    Place(READ_THE_DOCS, Yaml("$.build.tools.python", "$.python.version"), a_choice),
+    Place(
+        CONDA, Text(r"""^[ \t]*-[ \t]*['"]?(?:[\w-]+::)?python[ \t]*([=>][^#'"\r\n]*[^#'"\s])"""), a_minimum
+    ),
+    Place((".python-version", ".python-versions", "runtime.txt"), Text(r"^([^#\s][^#]*?)\s*(?:#|\Z)"), a_set),
+    Place(("mise.toml", ".mise.toml"), Toml("$.tools.python"), a_set),
+    Place(("Pipfile",), Toml("$.requires.python_version"), a_choice),
+    *image_places(IMAGE, KEY),
+]
+
+PIPELINES = PipelinePlaces(
+    keys=[
+        (KEY, a_set),
+        ("(?i)cibw_(?:build|only)(?:_[a-z]+(?<!frontend)(?<!verbosity))?|tox[-_]?envs?", a_set),
+        ("CIBW_(?:TEST_)?SKIP", exclusions),
+        ("CIBW_PROJECT_REQUIRES_PYTHON", a_minimum),
+    ],
+    inputs=[("(?i)UsePythonVersion@", "versionspec")],
+    image=IMAGE,
+    names=r"(?i)(?:pypy|python|py|cp|pp)-?3\.?\d+t?(?:[-_][\w*-]+)?",
+    lead=r"(?i:(?<![a-z])(?:pypy|python|py|cp|pp)(?:[-:@]|==?)?|--python[ =]['\"]?|python install )",
+    phrases=within(
+        (r"""(?:--python[ =]|\buv python (?:install|pin) )['"]?(3\.\d[\w.]*(?: 3\.\d[\w.]*)*)""", a_set),
+        (r"(?<![\w-])python(==?3\.\d[\d.*]*)", a_minimum),
+        (r"""\btox\b[^\n;|&]*? -e ?['"]?((?:[\w.,-]|\{[\w.,-]*\})+)""", a_set),
+        (r"""\bCIBW_BUILD=['"]([^'"\n]*)""", a_set),
+        (r"(--py3\d+-plus|--target-version[ =]py3\d+)", a_choice),
+        (rf"\bdocker (?:run|pull) (?:.* )?({IMAGE})", a_choice),
+        (r'"python(?:[-_]version)?":\s*(\[[^\]\n]*\])', a_set),
+    ),
+)
+
+
+def _in_prose(release: Release) -> str:
+    return rf"{named(release)}|(?i:python)[^\n]{{0,40}}?(?<![\d.]){re.escape(shown(release))}(?!\d)"
+
+
+def _version_tests(release: Release) -> str:
+    """A comparison with the successor is settled too."""
+    minors = "|".join(map(str, range(release[1] + 2)))
+    return rf"version_info(?:\[:\d\])?\s*(?:[<>]=?|[=!]=)\s*\(3,\s*(?:{minors})\s*(?:,\s*0\s*)?\)"
+
+
+def _in_lock(release: Release) -> str:
+    """The project's own range is the last in Poetry's file, and the first in the others."""
+    key = r'^requires[-_]python|"python_version"|^\[metadata\]\s+(?:.+\s+)?python-versions'
+    return rf'(?m)(?:{key})\s*[:=]\s*"[^"\d]*{re.escape(shown(release))}(?!\d)'
+
+
+TABLE = Table(
+    name="python",
+    language=Python,
+    places=PLACES,
+    pipelines=PIPELINES,
+    retired=retired,
+    also_searched=SCRIPTS,
+    remarks=[
+        Remark(PROSE, _in_prose, "the text names Python {version}"),
+        Remark(
+            ("*.py", "*.pyi"),
+            _version_tests,
+            "a test of sys.version_info is settled; ruff (UP036) or pyupgrade removes it",
+        ),
+        Remark(
+            ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml"),
+            _in_lock,
+            "lock the dependencies again",
+        ),
+    ],
+)

@@ -1,0 +1,60 @@
+"""How versions of Python are written: 3.9, 3.9.18, py39, cp39-*, pypy-3.9, python:3.9-slim."""
+
+import re
+
+from codemods import Retired
+from codemods.versions.language import Language, Mention, Release, numbers_in, shown
+
+_NAME = r"(?<![a-z])(?P<name>pypy|c?python|py|cp|pp)"
+_DOTLESS = r"3(?:[4-9]|[1-9]\d)"
+# A number without its dot counts only right after a name or alone, so "Python 32 bit" has none.
+_NUMBER = rf"(?P<number>3\.\d\d?|(?:(?<=[a-z])|(?<=python[-_])|\A(?=\d+t?\Z)){_DOTLESS})"
+_PRERELEASE = r"(?:a|b|rc)\d+|(?(name)(?!)|-(?:dev|alpha|beta|rc)[.\d]*)"
+_REST = rf"(?P<rest>(?:\.(?:\d+|x\b|\*))?(?:{_PRERELEASE})?(?:-v?7\.[\d.x]+)?)"
+
+
+class Python(Language):
+    title = "Python"
+    example = "3.9"
+    version = re.compile(r"3\.(?:[4-9]|[1-9]\d)")
+    spelling = re.compile(rf"(?:{_NAME}[-_ :@]?|(?<![\w.])){_NUMBER}{_REST}(?!\d)", re.IGNORECASE)
+
+    def release_of(self, number: str) -> Release:
+        return 3, int(number[1:].lstrip("."))
+
+    def spelled_like(self, number: str, release: Release) -> str:
+        return shown(release) if "." in number else shown(release).replace(".", "")
+
+    def lags(self, mention: Mention) -> bool:
+        return mention.name in ("pypy", "pp")
+
+    def exists(self, mention: Mention, release: Release) -> bool:
+        return not self.lags(mention) or release <= numbers_in(self.facts["newest-pypy"])
+
+
+def named(release: Release) -> str:
+    """The pattern of the mentions that can be nothing but Python's."""
+    minor = release[1]
+    in_braces = rf"(?:py|cp)(?:\{{(?:[\w.]+, ?)*3\.?|3\.?\{{(?:\d+, ?)*){minor}"
+    return rf"(?i:(?<![a-z])(?:(?:pypy|c?python|py|cp|pp)[-_ :@]?3[._]?{minor}|{in_braces})(?!\d))"
+
+
+def retired(release: Release) -> Retired:
+    number = re.escape(shown(release))
+    # A bare number belongs to the name that a requirement, a tag or a key sets it beside.
+    other = r"(?<![\w.-])(?![\w.-]*(?:python|pyver)|matrix\.|(?:py|cp|pp|pypy)\b)[a-z][\w.-]*+"
+    of_another = (
+        rf"{other}(?:\[[\w, -]*\])?(?:\s*(?:[<>=~!]=|[<>])\s*[\w.*]+,?)+",
+        rf"{other}[=:@/]{number}",
+        rf"""{other}(?:(?<=version)|(?<=rev)|(?<=tag))['"]?\s*[:=]\s*['"]?{number}""",
+        rf"^(?!.*(?:py|cp3)).*{number}\.\d.*",
+    )
+    return Retired(
+        rf"{named(release)}|(?<![\w.]){number}(?!\d)",
+        f"Python {shown(release)}",
+        regex=True,
+        ignore_case=True,
+        unless="|".join(of_another),
+        reason="it is in no place that this recipe knows",
+        advice="change it by hand, if it means Python",
+    )

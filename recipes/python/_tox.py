@@ -1,0 +1,142 @@
+"""tox's INI settings, in which any line may begin with a condition on the environment's factors."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from codemods import Decline, File
+from codemods.languages import ini
+from codemods.model.change import Change
+from codemods.versions.finders import Finder, Spot, ini_spot
+from codemods.versions.kinds import Kind, a_set, within
+from codemods.versions.moves import Drop, Move, Outcome, unchanged
+from codemods.versions.words import edited_words, words_in
+
+from ._markers import requirements
+
+_CONDITIONAL = re.compile(r"(?P<condition>(?:[\w{}.!-]+,\s*)*[\w{}.!-]+)(?P<colon>:(?:\s+|$))(?P<rest>.*)")
+_KEYED = re.compile(r"(?P<key>[\w.-]+)\s*[:=]\s*(?P<rest>.*)")
+_LISTS = ("envlist", "env_list")
+_BY_KEY: dict[str, Kind] = {
+    **dict.fromkeys(("depends", "basepython", "base_python"), a_set),
+    "deps": requirements,
+    "labels": within((r"=\s*(.+)", a_set)),
+}
+
+
+class Tox(Finder):
+    def spots(self, file: File) -> Iterator[Spot]:
+        return _Settings(ini.read(file)).spots()
+
+
+def embedded_tox(move: Move, texts: Sequence[str]) -> Outcome:
+    """The text of a tox.ini, as `legacy_tox_ini` holds it."""
+    change = Change("", "", "", 0)
+    for spot in _Settings(ini.parse(texts[0])).spots():
+        assert spot.kind
+        if (outcome := spot.kind(move, spot.texts)) != unchanged(spot.texts):
+            spot.write(change, outcome)
+    drafts = [draft for draft in change.drafts if isinstance(draft, ini.Editor)]
+    return [[ini.Editor.combine(drafts) if drafts else texts[0]]]
+
+
+class _Settings:
+    def __init__(self, document: ini.IniFile) -> None:
+        self._document = document
+        core = document.data.get("tox") or document.data.get("tox:tox", {})
+        lists = [line for key in _LISTS for line in core.get(key, ())]
+        sections = [name.partition(":")[2] for name in document.sections if name.startswith("testenv:")]
+        self._environments = [set(name.split("-")) for text in (*lists, *sections) for name in words_in(text)]
+
+    def spots(self) -> Iterator[Spot]:
+        for section in self._document.sections.values():
+            if section.name.startswith("testenv:"):
+                end = section.start + len(section.name)
+                write = partial(self._write_name, section.name)
+                yield Spot(section.start, end, [section.name.partition(":")[2]], write, self._names)
+            for option in section.options:
+                if kind := self._kind_of(section.name, option.name.lower()):
+                    yield ini_spot(self._document, section, option)._replace(kind=kind)
+
+    def _kind_of(self, section: str, key: str) -> Kind | None:
+        if section in ("gh", "gh-actions", "travis"):
+            return _by_python if key == "python" else None
+        if section in ("tox", "tox:tox"):
+            return a_set if key in _LISTS else _BY_KEY.get(key)
+        if section.startswith(("testenv", "base", "pkgenv")):
+            return partial(self._lines, _BY_KEY.get(key))
+        return None
+
+    def _write_name(self, old: str, change: Change, outcome: Outcome) -> None:
+        if f"{{[{old}]" in self._document.text:
+            raise Decline(f"another section refers to [{old}]", "change both by hand")
+        edit = ini.Editor(self._document)
+        edit.rename_section(old, f"testenv:{outcome[0][0]}" if outcome[0] else None)
+        change.drafts.append(edit)
+
+    def _names(self, move: Move, texts: Sequence[str]) -> Outcome:
+        return edited_words(move, texts, partial(self._factors, move, True))
+
+    def _factors(self, move: Move, alone_too: bool, words: Sequence[str], beside: Sequence[str]) -> Outcome:
+        """Factors follow an environment that moves up, as py39-oldest does. Otherwise they go with it."""
+        if not isinstance(move, Drop):
+            return move.members(words, beside)
+        outcome = move.members(words, beside)
+        for index, (word, new) in enumerate(zip(words, outcome, strict=True)):
+            if new and new != [word]:
+                moves = self._selects(word) and not self._selects(new[0]) and (alone_too or "-" in word)
+                outcome[index] = new if moves else []
+        return outcome
+
+    def _selects(self, condition: str) -> bool:
+        wanted = [{factor for factor in name.split("-") if factor[:1] != "!"} for name in words_in(condition)]
+        return any(factors <= environment for factors in wanted for environment in self._environments)
+
+    def _lines(self, kind: Kind | None, move: Move, texts: Sequence[str]) -> Outcome:
+        """`kind` is that of the values, apart from their conditions."""
+        parts = [_CONDITIONAL.fullmatch(text) for text in texts]
+        plain = [text for text, found in zip(texts, parts, strict=True) if not found]
+        results = iter(kind(move, plain) if kind and any(plain) else unchanged(plain))
+        outcome = [self._conditional(kind, move, found) if found else next(results) for found in parts]
+        if isinstance(move, Drop):
+            return outcome
+        # Lines such as `py312: python3.12`, one for each version, are a set too.
+        copies = move.members([found[0] if found else "" for found in parts])
+        return [copy if len(copy) > 1 else own for own, copy in zip(outcome, copies, strict=True)]
+
+    def _conditional(self, kind: Kind | None, move: Move, line: re.Match[str]) -> list[str]:
+        condition = _without_negations(move, line["condition"])
+        conditions = edited_words(move, [condition], partial(self._factors, move, False))[0]
+        if not conditions:
+            return []
+        rests = kind(move, [line["rest"]])[0] if kind and line["rest"] else [line["rest"]]
+        return [conditions[0] + line["colon"] + rest if condition else rest for rest in rests]
+
+
+def _without_negations(move: Move, condition: str) -> str:
+    """`!py39` holds in every environment that is left. The result is empty if the whole condition does."""
+    if not isinstance(move, Drop) or "!" not in condition or "{" in condition:
+        return condition
+    alternatives = []
+    for alternative in condition.split(","):
+        factors = [each for each in alternative.split("-") if "!" not in each or not move.taken_in(each)]
+        alternatives.append("-".join(factors))
+    return ",".join(alternatives) if all(alternatives) else ""
+
+
+def _by_python(move: Move, texts: Sequence[str]) -> Outcome:
+    """Lines such as `3.9: py39, lint`, which say what to run on each Python."""
+    parts = [_KEYED.fullmatch(text) for text in texts]
+    keys = [found["key"] if found else "" for found in parts]
+    outcome = unchanged(texts)
+    for index, (found, new) in enumerate(zip(parts, move.members(keys), strict=True)):
+        if found is None or new == [found["key"]]:
+            continue
+        others = [name for name in words_in(found["rest"]) if not move.language.mentions(name)]
+        moved = move.respelled(found[0]) or found[0]
+        outcome[index] = [found[0] if key == found["key"] else moved for key in new]
+        elsewhere = {name for text in texts if text != found[0] for name in words_in(text)}
+        if len(new) != 1 and (own := [name for name in others if name not in elsewhere]):
+            fate = "runs on both versions now" if new else "no longer runs on any version"
+            move.notes.append(f"{', '.join(own)} ran only on {found['key']}, and {fate}")
+    return outcome
