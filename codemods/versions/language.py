@@ -24,6 +24,10 @@ class Mention(NamedTuple):
     number: str
     rest: str
 
+    @property
+    def is_prerelease(self) -> bool:
+        return re.search(r"[a-uw]", self.rest) is not None
+
 
 def shown(release: Release) -> str:
     return ".".join(map(str, release))
@@ -67,6 +71,10 @@ class Language:
         following = (*release[:-1], release[-1] + 1)
         return self.successor(following) if self.is_short_lived(following) else following
 
+    def predecessor(self, release: Release) -> Release:
+        previous = (*release[:-1], release[-1] - 1)
+        return self.predecessor(previous) if self.is_short_lived(previous) else previous
+
     def mentions(self, text: str) -> list[Mention]:
         return [
             Mention(
@@ -87,7 +95,9 @@ class Language:
     def family(self, text: str) -> str:
         """The text without its versions. 3.9.18 and 3.10 are one family, without pypy3.9 or 3.13t."""
         blanked = splice(text, (Edit(each.start, each.end, "#") for each in self.mentions(text)))
-        return re.sub(r"""[-_ '"]|\bv(?=#)""", "", blanked.lower())
+        # What the braces of `py39-{a,b}` hold often differs from one version to the next.
+        blanked = re.sub(r"\{[^{}#]*,[^{}#]*\}", "*", blanked.lower())
+        return re.sub(r"""[-_ '"{}]|\bv(?=#)""", "", blanked)
 
     def respelled(self, text: str, release: Release, which: Callable[[Mention], bool]) -> str:
         """With those mentions at another release. A wildcard stays, and a patch level cannot."""

@@ -1,29 +1,39 @@
 """The table of a language: where its versions stand, and what each place holds."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from codemods.model.edits import line_number
-from codemods.model.file import File
+from codemods.languages import yaml
 from codemods.model.globs import Globs
 from codemods.model.retired import Retired
-from codemods.versions.finders import Finder, Spot
+from codemods.model.workspace import Workspace
+from codemods.versions.finders import Finder
 from codemods.versions.kinds import Kind
 from codemods.versions.language import Language, Release
-from codemods.versions.moves import Move, unchanged
 
 globs = cache(Globs)
 
+# What these folders hold is another project's, or the input of a test.
+NOT_OWN = (
+    *("node_modules/", "site-packages/", "vendor/", "_vendor/", "vendored*/", "third[_-]party/"),
+    *("fixtures/", "__fixtures__/", "testdata/", "test[_-]data/", "**/test*/data/", "**/test*/resources/"),
+)
+
 
 class Place(NamedTuple):
-    """A row of the table. A place that only `follows` the versions, as a marker does, declares none."""
+    """A row of the table. A place that only `follows` the versions, as a marker does, declares none.
+
+    Where names do not tell, the files are those `having` a match of a pattern.
+    """
 
     files: tuple[str, ...]
     finder: Finder
     kind: Kind
     follows: bool = False
+    having: str = ""
 
 
 class PipelinePlaces(NamedTuple):
@@ -55,6 +65,7 @@ class Table:
     """`retired` finds what is left of a version in the files of the places, and in those `also_searched`."""
 
     name: str  # in the facts on languages
+    hint: str  # the pattern of a word without which a file cannot concern the language
     language: type[Language]
     places: Sequence[Place]
     pipelines: PipelinePlaces
@@ -62,22 +73,18 @@ class Table:
     also_searched: tuple[str, ...]
     remarks: Sequence[Remark]
 
+    @property
+    def edited_files(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*yaml.FILES, *(each for place in self.places for each in place.files)]))
 
-def edit_spot(
-    file: File, move: Move, spot: Spot, kind: Kind, also: Callable[..., None] | None = None
-) -> None:
-    """Make one change of a spot's outcome, and of what `also` adds to that change."""
-    line = line_number(file.text, spot.start)
-    move.notes.clear()
-    is_settled = False
-    with file.change(move.description, line) as change:
-        outcome = kind(move, spot.texts)
-        if outcome != unchanged(spot.texts):
-            spot.write(change, outcome)
-            if also:
-                also(change)
-        for message in dict.fromkeys(move.notes):
-            file.note(line, message)
-        is_settled = True
-    if not is_settled:
-        file.dismiss(spot.start, spot.end)  # It is declined once, with its own reason.
+    @property
+    def searched_files(self) -> tuple[str, ...]:
+        remarked = (each for remark in self.remarks for each in remark.files)
+        return tuple(dict.fromkeys([*self.edited_files, *self.also_searched, *remarked]))
+
+    def language_in(self, workspace: Workspace) -> Language:
+        return self.language(workspace.facts.table("languages")[self.name])
+
+    def places_in(self, path: str, text: str) -> list[Place]:
+        named = [place for place in self.places if path in globs(place.files)]
+        return [place for place in named if re.search(place.having, text, re.MULTILINE)]

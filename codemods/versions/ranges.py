@@ -123,9 +123,8 @@ def _after_add(move: Move, alternatives: list[str]) -> list[str]:
 def _lifted(move: Move, bound: _Clause) -> Edit:
     previous = (*bound.release[:-1], bound.release[-1] - 1)
     if not move.takes(bound.release if bound.allows(bound.release) else previous):
-        raise Decline(
-            f"{bound.match[0]} shuts out older versions than {shown(move.new)} too", "raise it by hand"
-        )
+        move.notes.append(f"{bound.match[0]} shuts out {shown(move.new)} and versions before it, so it stays")
+        return Edit(0, 0, "")
     if bound.operator == "<=" and not bound.match["operator"]:
         return Edit(*bound.match.span("number"), shown(move.new))
     following = shown((*move.new[:-1], move.new[-1] + 1))

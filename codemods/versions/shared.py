@@ -1,11 +1,11 @@
 """The rows and patterns that the tables of all languages share."""
 
+from codemods.languages import yaml
 from codemods.versions.finders import Text
 from codemods.versions.kinds import a_choice
 from codemods.versions.places import Place
 
 DOCKER = ("Dockerfile", "Dockerfile[._-]*", "*.[Dd]ockerfile", "Containerfile")
-COMPOSE = ("*compose*.yml", "*compose*.yaml")
 READ_THE_DOCS = (".readthedocs.yml", ".readthedocs.yaml", "readthedocs.yml")
 SCRIPTS = (
     "*.sh",
@@ -37,5 +37,5 @@ def image_places(image: str, key: str) -> list[Place]:
         Place(DOCKER, Text(rf"^[ \t]*(?i:FROM[ \t]+(?:--\S+[ \t]+)*|COPY[ \t]+--from=)({image})"), a_choice),
         Place(DOCKER, Text(rf"""^[ \t]*(?:ARG|ENV)[ \t]+\w+=['"]?({image})"""), a_choice),
         Place(DOCKER, Text(rf"""^[ \t]*(?:ARG|ENV)[ \t]+{key}[= ]['"]?(v?\d[\w.@:-]*)"""), a_choice),
-        Place(COMPOSE, Text(rf"""^[ \t]*image:[ \t]*['"]?({image})"""), a_choice),
+        Place(yaml.FILES, Text(rf"""^[ \t]*image:[ \t]*['"]?({image})"""), a_choice, having="^services:"),
     ]

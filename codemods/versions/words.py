@@ -14,14 +14,16 @@ _BRACES = re.compile(r"(?<![${])\{([\w.,\s*-]*)\}")
 _WORD = re.compile(rf"(?:{COMPUTED.pattern}|{_BRACES.pattern}|[^\s,\[\]])+")
 _PLAIN_WORD = re.compile(r"""(["']?)[\w.*?:/\\@+-]+\1""")
 _RANGE = re.compile(r"(\d{1,3})-(\d{1,3})")
+_ONE_IN_BRACES = re.compile(r"(?<![\w${])\{([\w.]+)\}")
+_NESTED = re.compile(r"""["']\s*:|\[[^\]]*\[|\][^\[]*\[""")  # as in JSON, whose words are no one set
 _MOST_EXPANSIONS = 1000
 
 
 def edited_words(move: Move, texts: Sequence[str], members: Members) -> Outcome:
     """The outcome for texts whose words together are one set."""
-    found = [list(_WORD.finditer(text)) for text in texts]
+    found = [[] if _NESTED.search(text) else list(_WORD.finditer(text)) for text in texts]
     words = [word[0] for each in found for word in each]
-    plain = [index for index, word in enumerate(words) if is_version(move, _BRACES.sub("_", word))]
+    plain = [index for index, word in enumerate(words) if is_version(move, _without_lists(word))]
     beside = [name for word in words if _BRACES.search(word) for name in expanded(word)]
     results = dict(zip(plain, members([words[index] for index in plain], beside), strict=True))
     new = (
@@ -32,6 +34,10 @@ def edited_words(move: Move, texts: Sequence[str], members: Members) -> Outcome:
         _rejoined(text, each, list(islice(new, len(each))), len(texts) > 1)
         for text, each in zip(texts, found, strict=True)
     ]
+
+
+def _without_lists(word: str) -> str:
+    return _BRACES.sub("_", _ONE_IN_BRACES.sub(r"\1", word))
 
 
 def is_version(move: Move, word: str) -> bool:
@@ -78,8 +84,8 @@ def _in_braces(move: Move, word: str, members: Members) -> list[str]:
 
 
 def _compressed(alternatives: list[str], old: str) -> str:
-    """In braces, unless there is only one. Numbers in a row are a range if the old braces had one."""
-    if len(alternatives) == 1:
+    """In braces, which only tox takes around one name. Numbers in a row are a range, if there was one."""
+    if len(alternatives) == 1 and not alternatives[0].startswith("py"):
         return alternatives[0]
     runs: list[list[str]] = []
     for each in alternatives:

@@ -56,6 +56,7 @@ IMAGE = r"(?:[\w.:-]+/)*(?:(?:javascript|typescript)-)?node:[\w.@:${}-]+"
 
 TABLE = Table(
     name="node",
+    hint="(?i)node",
     language=Node,
     places=[
         Place(

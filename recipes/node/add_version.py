@@ -11,5 +11,5 @@ class AddVersion(recipe.AddVersion):
     """
 
     table = TABLE
-    files = recipe.files_of(TABLE, dropping=False)
+    files = TABLE.edited_files
     version: str = param("The major version, such as 24.")

@@ -12,5 +12,5 @@ class DropVersion(recipe.DropVersion):
     """
 
     table = TABLE
-    files = recipe.files_of(TABLE, dropping=True)
+    files = TABLE.searched_files
     version: str = param("The major version, such as 20.")

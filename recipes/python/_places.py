@@ -2,6 +2,7 @@
 
 import re
 
+from codemods.languages import yaml
 from codemods.versions.finders import Ini, Text, Toml, Yaml
 from codemods.versions.in_python import Code
 from codemods.versions.kinds import a_choice, a_minimum, a_set, exclusions, only, whole_members, within
@@ -10,6 +11,7 @@ from codemods.versions.places import PipelinePlaces, Place, Remark, Table
 from codemods.versions.shared import PROSE, READ_THE_DOCS, SCRIPTS, image_places, key_pattern
 
 from ._markers import markers, poetry_ranges, requirements
+from ._refusal import REFUSAL, refusal
 from ._spelling import Python, named, retired
 from ._tox import Tox, embedded_tox
 
@@ -18,7 +20,6 @@ SETUP_CFG = ("setup.cfg",)
 SETUP_PY = ("setup.py",)
 NOX = ("noxfile.py",)
 PRE_COMMIT = (".pre-commit-config.yaml",)
-CONDA = ("*environment*.yml", "*environment*.yaml", "env*.yml", "env*.yaml", "conda*.yml", "conda*.yaml")
 REQUIREMENTS = (
     "*requirements*.txt",
     "*requirements*.in",
@@ -29,6 +30,7 @@ REQUIREMENTS = (
 
 KEY = key_pattern("c?pythons?|py|pypy")
 IMAGE = r"(?:[\w.:-]+/)*(?:python|pypy):3\.\d[\w.@:${}-]*"
+TARGET_OPTION = (r"(--py3\d+-plus|--target-version[ =]py3\d+)", a_choice)
 classifiers = only(r"Programming Language :: Python :: 3\.\d+", whole_members)
 targets = only(r"(?:--target-version=)?py3\d+|--py3\d+-plus|--py(?:thon)?-version=3\.\d+", a_choice)
 
@@ -47,6 +49,7 @@ PLACES = [
     Place(SETUP_CFG, Ini("metadata", "classifiers?"), classifiers),
     Place(SETUP_PY, Code("(?i)python_requires|requires_python"), a_minimum),
     Place(SETUP_PY, Code("(?i).*classifiers"), classifiers),
+    Place(SETUP_PY, Text(REFUSAL), refusal, follows=True),
     Place(("pixi.toml",), Toml("$.dependencies.python"), a_minimum),
     # Dependencies
     Place(
@@ -119,6 +122,7 @@ PLACES = [
     ),
     Place(("pyrightconfig.json",), Text(r'^\s*"pythonVersion"\s*:\s*"([\d.]+)"'), a_choice),
     Place(PRE_COMMIT, Yaml("$..args"), targets),
+    Place(PRE_COMMIT, Yaml("$..entry"), within(TARGET_OPTION), follows=True),
     Place(
         PRE_COMMIT,
         Yaml(
@@ -129,7 +133,10 @@ PLACES = [
     # Environments
     Place(READ_THE_DOCS, Yaml("$.build.tools.python", "$.python.version"), a_choice),
     Place(
-        CONDA, Text(r"""^[ \t]*-[ \t]*['"]?(?:[\w-]+::)?python[ \t]*([=>][^#'"\r\n]*[^#'"\s])"""), a_minimum
+        yaml.FILES,
+        Text(r"""^[ \t]*-[ \t]*['"]?(?:[\w-]+::)?python[ \t]*([=>][^#'"\r\n]*[^#'"\s])"""),
+        a_minimum,
+        having="^dependencies:",
     ),
     Place((".python-version", ".python-versions", "runtime.txt"), Text(r"^([^#\s][^#]*?)\s*(?:#|\Z)"), a_set),
     Place(("mise.toml", ".mise.toml"), Toml("$.tools.python"), a_set),
@@ -153,7 +160,7 @@ PIPELINES = PipelinePlaces(
         (r"(?<![\w-])python(==?3\.\d[\d.*]*)", a_minimum),
         (r"""\btox\b[^\n;|&]*? -e ?['"]?((?:[\w.,-]|\{[\w.,-]*\})+)""", a_set),
         (r"""\bCIBW_BUILD=['"]([^'"\n]*)""", a_set),
-        (r"(--py3\d+-plus|--target-version[ =]py3\d+)", a_choice),
+        TARGET_OPTION,
         (rf"\bdocker (?:run|pull) (?:.* )?({IMAGE})", a_choice),
         (r'"python(?:[-_]version)?":\s*(\[[^\]\n]*\])', a_set),
     ),
@@ -178,6 +185,7 @@ def _in_lock(release: Release) -> str:
 
 TABLE = Table(
     name="python",
+    hint=r"(?i)python|\bpy\W?3",
     language=Python,
     places=PLACES,
     pipelines=PIPELINES,

@@ -47,6 +47,7 @@ def retired(release: Release) -> Retired:
         rf"{other}(?:\[[\w, -]*\])?(?:\s*(?:[<>=~!]=|[<>])\s*[\w.*]+,?)+",
         rf"{other}[=:@/]{number}",
         rf"""{other}(?:(?<=version)|(?<=rev)|(?<=tag))['"]?\s*[:=]\s*['"]?{number}""",
+        r"(?<![\w./*-])[\w./*-]+\.py\b",
         rf"^(?!.*(?:py|cp3)).*{number}\.\d.*",
     )
     return Retired(

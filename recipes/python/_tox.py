@@ -127,16 +127,20 @@ def _without_negations(move: Move, condition: str) -> str:
 def _by_python(move: Move, texts: Sequence[str]) -> Outcome:
     """Lines such as `3.9: py39, lint`, which say what to run on each Python."""
     parts = [_KEYED.fullmatch(text) for text in texts]
-    keys = [found["key"] if found else "" for found in parts]
     outcome = unchanged(texts)
-    for index, (found, new) in enumerate(zip(parts, move.members(keys), strict=True)):
+    for index, new in enumerate(move.members([found["key"] if found else "" for found in parts])):
+        found = parts[index]
         if found is None or new == [found["key"]]:
             continue
-        others = [name for name in words_in(found["rest"]) if not move.language.mentions(name)]
-        moved = move.respelled(found[0]) or found[0]
-        outcome[index] = [found[0] if key == found["key"] else moved for key in new]
         elsewhere = {name for text in texts if text != found[0] for name in words_in(text)}
-        if len(new) != 1 and (own := [name for name in others if name not in elsewhere]):
-            fate = "runs on both versions now" if new else "no longer runs on any version"
-            move.notes.append(f"{', '.join(own)} ran only on {found['key']}, and {fate}")
+        names = words_in(found["rest"])
+        own = [name for name in names if not move.language.mentions(name) and name not in elsewhere]
+        moved = move.respelled(found[0]) or found[0]
+        if own and len(new) > 1:
+            # What ran on one version only need not run on the new one too.
+            head = found[0][: found.start("rest")]
+            moved = move.respelled(head + ", ".join(name for name in names if name not in own)) or moved
+        elif own and not new:
+            move.notes.append(f"{', '.join(own)} ran only on {found['key']}; give it to another version")
+        outcome[index] = [found[0] if key == found["key"] else moved for key in new]
     return outcome

@@ -12,5 +12,5 @@ class AddVersion(recipe.AddVersion):
     """
 
     table = TABLE
-    files = recipe.files_of(TABLE, dropping=False)
+    files = TABLE.edited_files
     version: str = param("The version, such as 3.14.")

@@ -1,0 +1,69 @@
+"""The versions that a project declares, read from the places of a table."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codemods.model.change import Findings
+from codemods.model.errors import CodemodsError
+from codemods.model.file import File
+from codemods.model.workspace import Workspace
+from codemods.versions.in_pipelines import Pipeline, is_pipeline
+from codemods.versions.kinds import Kind, a_minimum, a_set
+from codemods.versions.language import Language, Release
+from codemods.versions.places import NOT_OWN, Table, globs
+from codemods.versions.ranges import lowest
+from codemods.versions.words import words_in
+
+
+class Declared(NamedTuple):
+    """`at` is the offset of its place."""
+
+    release: Release
+    at: int
+    is_prerelease: bool = False
+
+
+def declared_in(file: File, table: Table) -> Iterator[list[Declared]]:
+    """The versions of each set, minimum and choice."""
+    language = table.language_in(file.workspace)
+    if is_pipeline(file):
+        pipeline = Pipeline(file, language, table.pipelines)
+        for nodes in pipeline.sets():
+            yield [
+                each
+                for node in nodes
+                for each in _read(language, node.text, pipeline.kinds[node], node.start)
+            ]
+        return
+    for place in table.places_in(file.path, file.text):
+        if not place.follows:
+            for spot in place.finder.spots(file):
+                if spot.kind in (None, a_set):
+                    yield [
+                        each for text in spot.texts for each in _read(language, text, place.kind, spot.start)
+                    ]
+
+
+def _read(language: Language, text: str, kind: Kind, at: int) -> list[Declared]:
+    if kind is a_minimum:
+        return [Declared(release, at) for release in sorted(lowest(text, language.example.count(".") + 1))]
+    mentions = [mention for word in words_in(text) for mention in language.mentions(word)]
+    return list(dict.fromkeys(Declared(each.release, at, each.is_prerelease) for each in mentions))
+
+
+def newest_below(workspace: Workspace, asked: tuple[Table, Release]) -> Release:
+    """The newest version with long support that any set of the project has below this one."""
+    table, version = asked
+    language, files = table.language_in(workspace), globs(table.edited_files)
+    found = []
+    for path in workspace.paths():
+        if path not in files or path in globs(NOT_OWN):
+            continue
+        try:
+            groups = list(declared_in(File(path, workspace, "", Findings()), table))
+        except CodemodsError:
+            continue  # The file is reported when it is visited.
+        for releases in ({each.release for each in group} for group in groups):
+            if len(releases) > 1:
+                found += [each for each in releases if each < version and not language.is_short_lived(each)]
+    return max(found, default=language.predecessor(version))

@@ -1,0 +1,127 @@
+"""Making a move in a CI file. How a matrix changes is left to the service."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from codemods.languages import yaml
+from codemods.model.change import Change
+from codemods.pipelines.matrices import ListedLegs, Matrix
+from codemods.pipelines.matrix_items import rewrite
+from codemods.pipelines.swap import respelled, scalars_of
+from codemods.versions.finders import yaml_spot
+from codemods.versions.in_pipelines import Pipeline, list_of
+from codemods.versions.kinds import a_set
+from codemods.versions.language import Release, shown
+from codemods.versions.moves import Drop, Move
+from codemods.versions.swaps import VersionSwap
+from codemods.versions.words import is_version, words_in
+from codemods.versions.writing import edit_spot, reporting
+
+_LABELS = ("name", "displayName")
+
+
+class PipelineEdit:
+    """Each scalar is edited by the first of these that holds it: a matrix, a job that is a leg, a list."""
+
+    def __init__(self, pipeline: Pipeline, move: Move) -> None:
+        self._pipeline = pipeline
+        self._file = pipeline.file
+        self._move = move
+        self._done: set[yaml.Node] = set()
+        self._singles = {node: None for node in pipeline.kinds if self._is_single(node)}
+
+    def make(self) -> None:
+        pipeline = self._pipeline
+        for matrix in pipeline.matrices if self._singles else ():
+            members = [
+                node for node in self._singles if node in matrix.scalars and self._is_member(node, matrix)
+            ]
+            self._edit_matrix(matrix, members)
+        for node in self._singles:
+            if node not in self._done and not self._is_in_set(node):
+                self._edit_own_leg(node)
+        for node in pipeline.scalars:
+            if node not in self._done:
+                self._edit_value(node)
+
+    def _is_single(self, node: yaml.Node) -> bool:
+        """Whether it holds one version, which the move takes."""
+        move, words = self._move, words_in(node.text)
+        releases = {release for word in words for release in move.language.releases(word)}
+        is_plain = self._pipeline.kinds[node] is a_set and any(is_version(move, word) for word in words)
+        return is_plain and len(releases) == 1 and bool(move.taken_in(node.text))
+
+    def _is_in_set(self, node: yaml.Node) -> bool:
+        """Whether it stands in a list with other versions."""
+        items = [item for item in list_of(node).children if item in self._pipeline.kinds]
+        return len({release for item in items for release in self._move.language.releases(item.text)}) > 1
+
+    def _is_member(self, node: yaml.Node, matrix: Matrix) -> bool:
+        return node.parent in matrix.axes or not self._is_in_set(node)
+
+    def _edit_matrix(self, matrix: Matrix, members: list[yaml.Node]) -> None:
+        move = self._move
+        if not members:
+            return
+        self._done.update(node for node in matrix.scalars if node in members or node.parent in matrix.axes)
+        self._done.update(node for node in matrix.scalars if node not in self._pipeline.kinds)
+        with (
+            yaml.change(self._file, move.description, members[0], spacing="neighbours") as edit,
+            reporting(self._file, move, matrix.node.start, matrix.node.end),
+        ):
+            if isinstance(move, Drop):
+                matrix.remove(self._file, edit, VersionSwap(move, members))
+            else:
+                matrix.add(self._file, edit, VersionSwap(move, self._newest(members)))
+
+    def _release_of(self, node: yaml.Node) -> Release:
+        return self._move.taken_in(node.text)[0].release
+
+    def _newest(self, nodes: list[yaml.Node]) -> Iterable[yaml.Node]:
+        newest = max(map(self._release_of, nodes))
+        return (node for node in nodes if self._release_of(node) == newest)
+
+    def _edit_own_leg(self, node: yaml.Node) -> None:
+        """A job or step that is written out once for each version is a leg, though of no matrix."""
+        old, new = shown(self._release_of(node)), shown(self._move.new)
+        for leg in node.ancestors():
+            name = respelled(leg.name, old, new)
+            if leg.parent is None or not isinstance(leg, yaml.Mapping) or (leg.key and name == leg.name):
+                continue
+            members = [each for each in leg.walk() if each in self._singles and each not in self._done]
+            swap = VersionSwap(self._move, members)
+            others = [scalars_of(each) for each in leg.parent.children]
+            is_leg = swap.has_twin if isinstance(self._move, Drop) else swap.has_kin
+            if is_leg(scalars_of(leg), others):
+                self._edit_matrix(ListedLegs(leg.parent, leg), members)
+            elif leg.key and leg.parent.get(name) and isinstance(self._move, Drop):
+                advice = f"delete it, and give {name} what it needs of it"
+                self._file.decline(
+                    leg.line, f"{leg.name} has a sibling for {new} that differs from it", advice
+                )
+                self._file.dismiss(leg.key.start, leg.end)
+            else:
+                continue
+            self._done.update(leg.walk())
+            return
+
+    def _edit_value(self, node: yaml.Node) -> None:
+        kind = self._pipeline.kinds.get(node)
+        if kind is None:
+            edit_spot(self._file, self._move, yaml_spot(node), self._pipeline.places.phrases)
+            return
+        holder = list_of(node)
+        is_whole_list = all(self._pipeline.kinds.get(item, kind) is kind for item in holder.children)
+        holder = holder if is_whole_list and self._is_in_set(node) else node
+        self._done.update(holder.children)
+        labels = partial(self._rename_labels, node) if holder is node and node in self._singles else None
+        edit_spot(self._file, self._move, yaml_spot(holder), kind, labels)
+
+    def _rename_labels(self, node: yaml.Node, change: Change) -> None:
+        """The step and the job whose version moves up no longer go by the old one."""
+        edit, swap = yaml.Editor(), VersionSwap(self._move, [node])
+        parts = [part for part in node.ancestors() if part.parent]
+        for label in filter(None, (part.get(key) for part in parts for key in _LABELS)):
+            if label is not node and swap.respelled(label) != label.text:
+                rewrite(edit, label, swap.respelled(label))
+        change.drafts += edit.drafts.values()
