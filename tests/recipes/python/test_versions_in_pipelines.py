@@ -1,0 +1,147 @@
+import pytest
+
+from tests.github.files import CALLED, CI, job, workflow
+
+SETUP = "uses: actions/setup-python@v6\nwith:\n  python-version: "
+USES_V = SETUP + "${{ matrix.v }}"
+TASK = "steps:\n- task: UsePythonVersion@0\n  inputs:\n    versionSpec: "
+
+
+def drop(check, files, declined=""):
+    return check("python.drop-version", {"version": "3.9"}, files, declined)
+
+
+def add(check, files, declined=""):
+    return check("python.add-version", {"version": "3.13"}, files, declined)
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        "v: [«3.9, →»'3.10']",
+        "v: [«'3.8', 3.9.18→'3.10'», '3.13']",
+        "v: [3.10.4, «pypy-3.9, →»pypy3.11, pypy-«3.9→3.10»-nightly]",
+        "v: [«3.9→'3.10'», 3.12]\nos: [a, b]\nexclude: [{v: «3.9→'3.10'», os: a}]",
+        "v: [«3.9, →»'3.10']\nos: [a, b]«\nexclude: [{v: 3.9, os: a}]→»",
+        "include:«\n- {v: 3.9, tox: py39, name: '3.9'}→»\n- {v: '3.10', tox: py310, name: '3.10'}",
+        "include:\n- {v: '«3.9→3.10»', tox: py«39→310»-min, name: Oldest «3.9→3.10»}\n- {v: '3.10', tox: py310}",
+        "v: ['3.12']\ncibw: [«cp39-*, →»cp310-*]",
+        "v: ['3.12']\naiohttp-version: [3.9.1, 3.10.0]",
+    ],
+)
+def test_a_github_matrix_loses_it(check, matrix):
+    drop(check, {CI: workflow(job(USES_V, matrix=matrix))})
+
+
+def test_only_the_key_that_flows_into_python_counts(check):
+    steps = "run: tox -e py${{ matrix.a }} -- ${{ matrix.b }}"
+    drop(check, {CI: workflow(job(steps, matrix="a: [«3.9, →»3.10]\nb: [3.9, 3.10]"))}, "still mentioned")
+
+
+def test_a_value_flows_through_a_called_workflow(check):
+    called = workflow(job(SETUP + "${{ inputs.x }}"), on="{workflow_call: {inputs: {x: {type: string}}}}")
+    caller = f"  a:\n    uses: ./{CALLED}\n    with: {{x: '«3.9→3.10»'}}\n"
+    drop(check, {CI: workflow(caller), CALLED: called})
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "name: Set up Python «3.9→3.10»\n" + SETUP + "«3.9→'3.10'»",
+        SETUP + "|«\n    3.9→»\n    3.10",
+        SETUP + "'>=«3.9→3.10»'",
+        SETUP + "${{ vars.PY || '«3.9→3.10»' }}",
+        "run: uv run --python «3.9→3.10» tox -e «py39,→»py310 && pip install cmake==3.9",
+        "run: |\n  # python=3.9 was slow\n  conda create python=«3.9→3.10»",
+        "run: cibuildwheel\nenv:\n  CIBW_BUILD: «cp39-* →»cp310-*«\n  CIBW_SKIP: pp39-*→»",
+    ],
+)
+def test_a_step(check, step):
+    drop(check, {CI: workflow(job(step))})
+
+
+def test_json_in_an_expression(check):
+    drop(check, {CI: workflow(job(USES_V, matrix="""v: ${{ fromJSON('[«"3.9", →»"3.10"]') }}"""))})
+
+
+def test_nested_json_is_no_list_of_versions(check):
+    matrix = """python: '[{"v": "3.9", "a": 1}, {"v": "3.10", "a": 2}]'"""
+    drop(check, {CI: workflow(job(more="env:\n  " + matrix))}, "still mentioned")
+
+
+def test_a_step_that_is_left_idle_is_reported_once(check):
+    jobs = job(USES_V, "if: matrix.v == '3.9'\nrun: lint", matrix="v: [«3.9, →»'3.10']")
+    assert len(drop(check, {CI: workflow(jobs)}, "now runs on no leg").declined) == 1
+
+
+def test_a_leg_that_would_merge_into_another_is_declined_once(check):
+    jobs = job(USES_V, matrix="v: ['3.10']\ninclude: [{v: 3.9, deps: oldest}]")
+    assert len(drop(check, {CI: workflow(jobs)}, "other legs").declined) == 1
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        "v: [3.11, 3.12«→, 3.13», pypy-3.11]",
+        "v: [«→3.13, »3.12, 3.11]",
+        "v: [3.11, 3.12«→, 3.13»]\nos: [a, b]\nexclude: [{v: 3.12, os: a}«→, {v: 3.13, os: a}»]",
+        "include:\n- {v: 3.11, tox: py311}\n- {v: 3.12, tox: py312}«→\n- {v: 3.13, tox: py313}»\n- {v: 3.12, tox: docs}",
+        "v: [3.12]",
+    ],
+)
+def test_a_github_matrix_gains_it(check, matrix):
+    add(check, {CI: workflow(job(USES_V, matrix=matrix))})
+
+
+def test_a_prerelease_is_named(check):
+    result = add(check, {CI: workflow(job(USES_V, matrix="v: [3.11, 3.12, 3.13-dev]"))})
+    assert "prerelease" in result.notes[0].message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TASK + "«3.9→'3.10'»",
+        "variables:\n- name: a\n  value: '«3.9→3.10»'\n" + TASK + "$(a)",
+        "parameters:\n- name: all\n  type: object\n  default: [«'3.9', →»'3.10']\nsteps:\n"
+        "- ${{ each v in parameters.all }}:\n  - task: UsePythonVersion@0\n    inputs:\n      versionSpec: ${{ v }}",
+        "strategy:\n  matrix:«\n    Py39: {v: '3.9'}→»\n    Py310: {v: '3.10'}\n"
+        "    min_«39→310»: {v: '«3.9→3.10»', env: py«39→310»-min}\n" + TASK + "$(v)",
+    ],
+)
+def test_azure_loses_it(check, text):
+    drop(check, text + "\n")
+
+
+def test_azure_gains_a_leg(check):
+    legs = "    Py311: {v: '3.11'}\n    Py312: {v: '3.12'}«→\n    Py313: {v: '3.13'}»\n"
+    add(check, f"strategy:\n  matrix:\n{legs}{TASK}$(v)\n")
+
+
+def test_a_leg_needs_a_name_with_its_version_to_be_copied(check):
+    add(check, f"strategy:\n  matrix:\n    old: {{v: '3.11'}}\n    new: {{v: '3.12'}}\n{TASK}$(v)\n", "no version")
+
+
+def gitlab_job(version, more=""):
+    return f"test-{version}:\n  image: python:{version}\n  script: [tox{more}]\n"
+
+
+def test_jobs_that_are_written_out_for_each_version_are_legs(check):
+    drop(check, {".gitlab-ci.yml": f"«{gitlab_job('3.9')}→»{gitlab_job('3.10')}"})
+    add(check, {".gitlab-ci.yml": f"{gitlab_job('3.11')}{gitlab_job('3.12')}«→{gitlab_job('3.13')}»"})
+
+
+@pytest.mark.parametrize(
+    ("rest", "reason"),
+    [
+        (gitlab_job("3.10", ", lint"), "differs from it"),
+        (gitlab_job("3.10") + "ship:\n  needs: [test-3.9]\n  script: [a]\n", "refers to test-3.9|still mentioned"),
+    ],
+)
+def test_such_a_job_stays_if_it_may_be_needed(check, rest, reason):
+    drop(check, {".gitlab-ci.yml": gitlab_job("3.9") + rest}, reason)
+
+
+def test_other_services(check):
+    parallel = "a:\n  script: [tox]\n  parallel:\n    matrix:\n    - PYTHON: [«'3.9', →»'3.10']\n"
+    drop(check, {".gitlab-ci.yml": parallel, ".travis.yml": "python:«\n- 3.9→»\n- '3.10'\n"})

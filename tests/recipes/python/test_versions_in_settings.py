@@ -1,0 +1,236 @@
+import pytest
+
+import codemods
+
+LEFT = "still mentioned"
+CLASSIFIER = "Programming Language :: Python :: "
+
+
+def drop(check, files, declined="", version="3.9"):
+    return check("python.drop-version", {"version": version}, files, declined)
+
+
+def add(check, files, declined="", **arguments):
+    return check("python.add-version", {"version": "3.13"} | arguments, files, declined)
+
+
+def requires(text):
+    return {"pyproject.toml": f'[project]\nrequires-python = "{text}"\n'}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ">=«3.9→3.10»",
+        ">= «3.9.2→3.10», <4",
+        ">=«3.9.0→3.10.0»",
+        "~=«3.9.2→3.10.0»",
+        "==«3.9.*→3.10.*»",
+        "«>3.8→>=3.10»",
+        ">=«3.7, !=3.9.7→3.10», !=3.11.0",
+        ">=«2.7, !=3.0.*, !=3.1.*→3.10»",
+        "^«3.9→3.10»",
+        "«~3.9 || →»~3.11",
+        ">=3.11",
+    ],
+)
+def test_a_minimum_moves_up(check, text):
+    drop(check, requires(text))
+
+
+def test_an_upper_bound_that_leaves_nothing_is_declined(check):
+    drop(check, requires(">=3.9,<3.10"), "shuts out 3.10")
+
+
+@pytest.mark.parametrize("text", [">=3.9,<«3.13→3.14»", ">=3.9, «<=3.12→<3.14»", ">=3.9,<4", "==3.12.*", ">=3.9"])
+def test_an_upper_bound_lets_the_new_version_in(check, text):
+    add(check, requires(text))
+
+
+def test_a_far_upper_bound_is_named(check):
+    assert "<3.11 shuts out" in add(check, requires(">=3.9,<3.11")).notes[0].message
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "«\n  a; python_version < '3.10'→»",
+        "«\n  a; python_version == '3.9' and os_name == 'nt'→»",
+        "«\n  a; python_full_version < '3.9.2'→»",
+        "«\n  a; '3.9' >= python_version→»",
+        "\n  a>=3.9« ; python_version > '3.9'→»",
+        "\n  a; «python_version >= '3.10' and →»os_name == 'nt'",
+        "\n  a; «(python_version < '3.10' or os_name == 'nt')→os_name == 'nt'» and extra == 'x'",
+        "\n  a; «python_version >= '3.9' and →»(os_name == 'nt' or os_name == 'java')",
+        "\n  a; python_version < '3.11'",
+        "\n  a; python_full_version >= '3.10.2'",
+        "\n  a; python_version < '4'",
+        "\n  a; (python_version < '3.10'",
+    ],
+)
+def test_markers(check, line):
+    drop(check, {"setup.cfg": f"[options]\ninstall_requires ={line}\n  b\n"})
+
+
+DROPPED = {
+    "pyproject.toml": f"""\
+[project]
+version = "3.9"
+classifiers = [«
+  "{CLASSIFIER}3.9",→»
+  "{CLASSIFIER}3.10",
+]
+[tool.poetry.dependencies]
+python = "^«3.9→3.10»"«
+old = {{ version = "1", python = "<3.10" }}→»
+new = {{ version = "1"«, python = "^3.9"→» }}
+open = {{ version = "1", python = "<3.12" }}
+[tool.cibuildwheel]
+build = "«cp39→cp310»-* cp312-*"
+skip = [«"cp39-win*", →»"*-musllinux*"]«
+test-skip = "cp3{{8,9}}-*"
+[[tool.cibuildwheel.overrides]]
+select = "cp39-*"
+before-all = "x"→»
+[tool.black]
+target-version = [«'py39', →»'py310']
+[tool.ruff]
+target-version = "«py39→py310»"
+[[tool.hatch.envs.test.matrix]]
+python = [«"3.9", →»"3.10"]
+[tool.tox]
+legacy_tox_ini = \"\"\"
+[tox]
+envlist = «py39, →»py310
+\"\"\"
+""",
+    "setup.py": f"""\
+if sys.version_info < (3, «9→10»):
+    sys.exit("Needs Python «3.9→3.10»")
+setup(name="é", python_requires=">=«3.9→3.10»", classifiers=[«"{CLASSIFIER}3.9", →»"{CLASSIFIER}3.10"],
+      extras_require={{"x": («"a; python_version<'3.10'", "b"→"b",»)}})
+""",
+    "noxfile.py": """\
+WANTED = [«"3.9", →»"3.10", "«pypy3.9→pypy3.10»"]
+@nox.session(python=WANTED)
+def tests(session): ...
+@nox.session(python="«3.9→3.10»")
+@nox.parametrize("python", [«"3.9", →»"3.10"])
+def lint(session): ...
+""",
+    "mypy.ini": "[mypy]\npython_version=«3.9→3.10»\n",
+    ".pylintrc": "[MAIN]\npy-version = «3.9→3.10»  # the oldest\n",
+    ".pre-commit-config.yaml": "repos:\n- rev: 3.9.2\n  hooks:\n  - args: [--py«39→310»-plus]\n",
+    ".readthedocs.yaml": "build:\n  tools:\n    python: «3.9→'3.10'»\n",
+    "ci/oldest.yml": "dependencies:\n- python=«3.9.18→3.10»\n- aiohttp=3.9\n",
+    ".python-version": "«3.9.18→3.10»\n",
+    "requirements.txt": "a«\n# A backport\nb; python_version < '3.10'  # old→»\nc«; python_version >= '3.9'→»  # new\n",
+    "Dockerfile": "ARG PYTHON_VERSION=«3.9→3.10»\nFROM docker.io/python:«3.9.18→3.10»-slim AS a\nFROM alpine:3.9\n",
+    "compose.yml": "services:\n  a:\n    image: python:«3.9→3.10»\n",
+}
+
+
+@pytest.mark.parametrize("name", DROPPED)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_each_place(check, name, newline):
+    drop(check, {name: DROPPED[name].replace("\n", newline)})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[tox]\nenvlist = py{«39,→»310,311}-{a,b}, lint",
+        "[tox]\nenvlist = py3{«9→10»-13}",
+        "[tox]\nenvlist = «py3{9,10}→py310»",
+        "[tox]\nenv_list =«\n  py39→»\n  py310\n  py«39→310»-oldest",
+        "[tox]\nenvlist =«\n  {py39}-{a}→»\n  {py310}-{a,b}",
+        "[tox]\nenvlist = py310, py«39→310»-min\n[testenv]\ndeps =\n  py«39→310»-min: a==1«\n  py39: b→»\n  «!py39: →»c",
+        "[tox]\nenvlist = py{«39,→»310,311}-x\n[testenv]\ndeps =«\n  py39-x: a→»\n  «py39,→»py310: b\n  «!py39-→»x: c",
+        "[testenv]\nbasepython =«\n  py39: python3.9→»\n  py310: python3.10\n  docs: python«3.9→3.10»",
+        "[tox]\nenvlist = «py39, →»py310«\n\n[testenv:py39]\nbasepython = python3.9→»\n\n[testenv:lint]",
+        "[testenv:py«39→310»-min]\nbasepython = python«3.9→3.10»",
+        "[gh-actions]\npython =«\n  3.9: py39→»\n  3.10: py310\n  pypy-«3.9→3.10»: pypy3",
+    ],
+)
+def test_tox_loses_it(check, text):
+    drop(check, {"tox.ini": text + "\n"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[tox]\nenvlist = py{311,312«→,313»}-{a,b}, py312-docs, pypy3{10,11}",
+        "[tox]\nenvlist = py3{9-«12→13»}",
+        "[tox]\nenvlist = «→py313, »py312, py311",
+        "[tox]\nenvlist =\n  {py311}-{a,b}\n  {py312}-{b,c}«→\n  {py313}-{b,c}»",
+        "[testenv]\nbasepython =\n  py311: python3.11\n  py312: python3.12«→\n  py313: python3.13»",
+        "[gh-actions]\npython =\n  3.11: py311\n  3.12: py312, lint«→\n  3.13: py313»",
+    ],
+)
+def test_tox_gains_it(check, text):
+    add(check, {"tox.ini": text + "\n"})
+
+
+def test_what_ran_only_on_the_dropped_version_is_named(check):
+    result = drop(check, {"tox.ini": "[gh-actions]\npython =«\n  3.9: py39, lint→»\n  3.10: py310\n"})
+    assert "lint ran only on 3.9" in result.notes[0].message
+
+
+def test_sets_gain_it_and_choices_stay(check):
+    project = f'[project]\nclassifiers = ["{CLASSIFIER}3.11"«→, "{CLASSIFIER}3.13"»]\n[tool.mypy]\npython_version = "3.12"\n'
+    nox = 'PYTHONS = [\n    "3.10",\n    "3.11"«→,\n    "3.13"»\n]\n'
+    result = add(check, {"pyproject.toml": project, "noxfile.py": nox, "tox.ini": "[tox]\nenvlist = py3{8-10}\n"})
+    assert [note.message.partition(";")[0] for note in result.notes] == ["these versions stop at 3.10"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("Dockerfile", "FROM python:3.9@sha256:abc\n", "pinned by its digest"),
+        ("Dockerfile.py39", "FROM python:3.9\n", "named for Python 3.9"),
+        ("Dockerfile", "RUN python3.9 -V\n", LEFT),
+        ("build.sh", "tox -e py{39,310}\n", LEFT),
+        ("setup.py", 'setup(python_requires=">=" "3.9")\n', "in parts"),
+        ("noxfile.py", 'PYTHONS = "3.9", "3.10"\n', "between brackets"),
+        ("noxfile.py", 'PYTHONS = [("3.9"), ("3.10"), "x"][:]\n', LEFT),
+        ("noxfile.py", 'PYTHONS = ["3.10", ("3.9")]\n', "intended strings"),
+        ("tox.ini", "[testenv:py39]\n[testenv:a]\ndeps = {[testenv:py39]deps}\n", f"refers to|{LEFT}"),
+    ],
+)
+def test_declines(check, name, text, reason):
+    drop(check, {name: text}, reason)
+
+
+def test_pypy_has_no_successor_yet(check):
+    drop(check, {"noxfile.py": 'PYTHONS = ["3.12"«, "pypy3.11"→»]\n'}, version="3.11")
+    drop(check, {"noxfile.py": 'PYTHON = "pypy3.11"\n'}, "no 3.12 is known", version="3.11")
+
+
+def test_a_version_without_a_successor_changes_nothing(check):
+    drop(check, requires(">=3.9"), "no version is known after", version="3.99")
+
+
+def test_what_is_left_is_named_once_a_file(check):
+    files = {
+        "README.md": "Needs Python 3.9.\nAlpine 3.9\nOn Python >= 3.9\n",
+        "CHANGELOG.md": "Python 3.9\n",
+        "a.py": "if sys.version_info >= (3, 10): ...\nif sys.version_info >= (3, 11): ...\n",
+        "uv.lock": 'requires-python = ">=3.9"\n',
+        "requirements.txt": "# This file is autogenerated\na; python_version < '3.9'\n",
+        "Dockerfile": "FROM python:«3.9→3.10»-buster\n",
+        "tests/fixtures/pyproject.toml": '[project]\nrequires-python = ">=3.9"\n',
+        "chart.yml": "a: {{ python }} 3.9 {{\n",
+    }
+    assert {note.path: note.message for note in drop(check, files).notes} == {
+        "README.md": "the text names Python 3.9 (also on line 3)",
+        "a.py": "a test of sys.version_info is settled; ruff (UP036) or pyupgrade removes it",
+        "uv.lock": "lock the dependencies again",
+        "requirements.txt": "this file is generated; generate it again",
+        "Dockerfile": "see that there is an image of 3.10 for buster",
+    }
+
+
+@pytest.mark.parametrize("arguments", [{"version": "39"}, {"version": "2.7"}, {"version": "3.13", "like": "3.13"}])
+def test_bad_arguments(tmp_path, arguments):
+    with pytest.raises(codemods.CodemodsError):
+        codemods.run("python.add-version", arguments, root=tmp_path)
