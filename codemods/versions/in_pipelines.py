@@ -83,8 +83,7 @@ class Pipeline:
             return True
         if re.fullmatch(self.places.names, node.text) and any(node in each.scalars for each in self.matrices):
             return True
-        # The flow is costly to follow, so it is not asked about what can be no version anyway.
-        return re.match(r"""[\["'v>=^~ ]*[\w/-]{0,8}\d""", node.text) is not None and node in self._fed
+        return node in self._fed
 
     @cached_property
     def _fed(self) -> set[yaml.Node]:

@@ -5,6 +5,7 @@ from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.macros import MACRO
 from codemods.azure.structure import nodes_in
 from codemods.languages import yaml
+from codemods.pipelines.swap import respelled
 
 from ._legs import LegRecipe, legs_named
 
@@ -54,7 +55,15 @@ class AddLeg(LegRecipe):
 
     def _guesses(self, text: str) -> list[Edit]:
         """The edits that `replace` did not ask for."""
-        return [each for each in self._edits(text) if text[each.start : each.end] not in self.replace]
+        asked = self._asked(text)
+        return [each for each in self._edits(text) if text[each.start : each.end] not in asked]
+
+    def _asked(self, text: str) -> dict[str, str]:
+        """`replace`, with the text's other spellings of its versions: 3.11=3.12 makes py311 py312."""
+        words = re.findall(r"[A-Za-z]+\d+", text)
+        versions = [(old, new) for old, new in self.replace.items() if "." in old]
+        spellings = [(word, respelled(word, old, new)) for word in words for old, new in versions]
+        return {word: new for word, new in spellings if new != word} | self.replace
 
     def _decline_other_matrices(self, file: File) -> None:
         """What a template does with an argument is not known, though it may look like a matrix."""
@@ -70,7 +79,7 @@ class AddLeg(LegRecipe):
 
     def _edits(self, text: str) -> list[Edit]:
         names = {case(self.like): case(self.name) for case in (str.capitalize, str.lower, str.upper, str)}
-        names |= self.replace
+        names |= self._asked(text)
         pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         found = re.finditer(rf"(?<![A-Za-z0-9])(?:{pattern})(?![A-Za-z0-9])", text)
         return [Edit(*each.span(), names[each[0]]) for each in found]

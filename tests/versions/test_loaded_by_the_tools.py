@@ -49,9 +49,15 @@ def metadata(tree):
 
 
 def installed(fields, version, os_name):
-    values = {"python_version": version.rpartition(".")[0], "python_full_version": version, "os_name": os_name}
+    values = {
+        "python_version": version.rpartition(".")[0],
+        "python_full_version": version,
+        "os_name": os_name,
+    }
     wanted = map(Requirement, fields.get_all("Requires-Dist"))
-    return {f"{each.name}{each.specifier}" for each in wanted if not each.marker or each.marker.evaluate(values)}
+    return {
+        f"{each.name}{each.specifier}" for each in wanted if not each.marker or each.marker.evaluate(values)
+    }
 
 
 def dependencies_by_environment(tree):
@@ -72,7 +78,9 @@ def test_metadata(tree, recipe, version, supported):
     assert after["Version"] == "3.9"
     assert set(after.get_all("Classifier")) == {CLASSIFIER + each for each in supported}
     allowed = SpecifierSet(after["Requires-Python"])
-    assert [each for each in ("3.8", "3.9", "3.10", "3.12", "3.13", "3.14") if f"{each}.5" in allowed] == supported
+    assert [
+        each for each in ("3.8", "3.9", "3.10", "3.12", "3.13", "3.14") if f"{each}.5" in allowed
+    ] == supported
     for python in ("3.10.0", "3.10.9", "3.11.0", "3.12.1"):
         for os_name in ("nt", "posix"):
             assert installed(after, python, os_name) == installed(before, python, os_name)

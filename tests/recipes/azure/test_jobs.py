@@ -166,6 +166,7 @@ def test_add_leg_declines_a_longer_value(check, value):
     [
         ("x86_64", {"x86_64": "aarch64"}, "aarch64", ""),
         ("out-x86", {"x86": "arm"}, "out-arm", ""),
+        ("py311-a", {"3.11": "3.12"}, "py312-a", ""),
         ("make A=x86 out/x86", {"x86": "arm"}, "make A=arm out/arm", ""),
         ("$(X86_POOL)", {}, "$(ARM_POOL)", "only a part"),
         ("X86", {}, "ARM", ""),

@@ -10,7 +10,9 @@ def drop(check, files, declined="", version="18"):
 
 
 def engines(text):
-    return {"package.json": f'{{\n\t"engines": {{"node": "{text}"}},\n\t"dependencies": {{"@types/node": "^18"}}\n}}\n'}
+    return {
+        "package.json": f'{{\n\t"engines": {{"node": "{text}"}},\n\t"dependencies": {{"@types/node": "^18"}}\n}}\n'
+    }
 
 
 @pytest.mark.parametrize(
@@ -29,7 +31,9 @@ def test_engines_lose_it(check, text):
     drop(check, engines(text))
 
 
-@pytest.mark.parametrize("text", ["^20.9.0 || ^22.1.0«→ || ^24.0.0»", ">=20 <«23→25»", "20 - «22→24»", ">=20", "22.x"])
+@pytest.mark.parametrize(
+    "text", ["^20.9.0 || ^22.1.0«→ || ^24.0.0»", ">=20 <«23→25»", "20 - «22→24»", ">=20", "22.x"]
+)
 def test_engines_let_it_in(check, text):
     check("node.add-version", {"version": "24"}, engines(text))
 
@@ -61,6 +65,15 @@ def test_a_version_without_long_support_goes_alone(check):
 
 
 def test_what_is_left_is_named(check):
-    lock = '{\n  "packages": {\n    "": {\n      "engines": {\n        "node": ">=18"\n      }\n    }\n  }\n}\n'
-    files = {"package.json": '{"volta": {"node": "18.1.0"}}', "README.md": "Node.js 18\n", "package-lock.json": lock}
-    assert [note.path for note in drop(check, files, "still mentioned").notes] == ["README.md", "package-lock.json"]
+    lock = (
+        '{\n  "packages": {\n    "": {\n      "engines": {\n        "node": ">=18"\n      }\n    }\n  }\n}\n'
+    )
+    files = {
+        "package.json": '{"volta": {"node": "18.1.0"}}',
+        "README.md": "Node.js 18\n",
+        "package-lock.json": lock,
+    }
+    assert [note.path for note in drop(check, files, "still mentioned").notes] == [
+        "README.md",
+        "package-lock.json",
+    ]

@@ -119,7 +119,11 @@ def test_azure_gains_a_leg(check):
 
 
 def test_a_leg_needs_a_name_with_its_version_to_be_copied(check):
-    add(check, f"strategy:\n  matrix:\n    old: {{v: '3.11'}}\n    new: {{v: '3.12'}}\n{TASK}$(v)\n", "no version")
+    add(
+        check,
+        f"strategy:\n  matrix:\n    old: {{v: '3.11'}}\n    new: {{v: '3.12'}}\n{TASK}$(v)\n",
+        "no version",
+    )
 
 
 def gitlab_job(version, more=""):
@@ -135,7 +139,10 @@ def test_jobs_that_are_written_out_for_each_version_are_legs(check):
     ("rest", "reason"),
     [
         (gitlab_job("3.10", ", lint"), "differs from it"),
-        (gitlab_job("3.10") + "ship:\n  needs: [test-3.9]\n  script: [a]\n", "refers to test-3.9|still mentioned"),
+        (
+            gitlab_job("3.10") + "ship:\n  needs: [test-3.9]\n  script: [a]\n",
+            "refers to test-3.9|still mentioned",
+        ),
     ],
 )
 def test_such_a_job_stays_if_it_may_be_needed(check, rest, reason):

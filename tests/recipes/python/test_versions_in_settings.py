@@ -42,7 +42,9 @@ def test_an_upper_bound_that_leaves_nothing_is_declined(check):
     drop(check, requires(">=3.9,<3.10"), "shuts out 3.10")
 
 
-@pytest.mark.parametrize("text", [">=3.9,<«3.13→3.14»", ">=3.9, «<=3.12→<3.14»", ">=3.9,<4", "==3.12.*", ">=3.9"])
+@pytest.mark.parametrize(
+    "text", [">=3.9,<«3.13→3.14»", ">=3.9, «<=3.12→<3.14»", ">=3.9,<4", "==3.12.*", ">=3.9"]
+)
 def test_an_upper_bound_lets_the_new_version_in(check, text):
     add(check, requires(text))
 
@@ -179,7 +181,9 @@ def test_what_ran_only_on_the_dropped_version_is_named(check):
 def test_sets_gain_it_and_choices_stay(check):
     project = f'[project]\nclassifiers = ["{CLASSIFIER}3.11"«→, "{CLASSIFIER}3.13"»]\n[tool.mypy]\npython_version = "3.12"\n'
     nox = 'PYTHONS = [\n    "3.10",\n    "3.11"«→,\n    "3.13"»\n]\n'
-    result = add(check, {"pyproject.toml": project, "noxfile.py": nox, "tox.ini": "[tox]\nenvlist = py3{8-10}\n"})
+    result = add(
+        check, {"pyproject.toml": project, "noxfile.py": nox, "tox.ini": "[tox]\nenvlist = py3{8-10}\n"}
+    )
     assert [note.message.partition(";")[0] for note in result.notes] == ["these versions stop at 3.10"]
 
 
@@ -230,7 +234,9 @@ def test_what_is_left_is_named_once_a_file(check):
     }
 
 
-@pytest.mark.parametrize("arguments", [{"version": "39"}, {"version": "2.7"}, {"version": "3.13", "like": "3.13"}])
+@pytest.mark.parametrize(
+    "arguments", [{"version": "39"}, {"version": "2.7"}, {"version": "3.13", "like": "3.13"}]
+)
 def test_bad_arguments(tmp_path, arguments):
     with pytest.raises(codemods.CodemodsError):
         codemods.run("python.add-version", arguments, root=tmp_path)
