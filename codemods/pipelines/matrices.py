@@ -48,23 +48,27 @@ class ListedLegs(Matrix):
     def remove(self, file: File, edit: yaml.Editor, swap: Swap) -> None:
         going = []
         for leg in self._holding(swap):
-            name = self._new_name(leg, swap)
-            has_twin = swap.has_twin(self._legs[leg], self._legs.values())
-            is_taken = name != leg.name and self._holder.get(name) is not None
-            if has_twin or is_taken or name != leg.name:
+            own, name = self._legs[leg], self._new_name(leg, swap)
+            namesake = self._holder.get(name) if name != leg.name else None
+            if namesake and not own.keys() <= self._legs[namesake].keys():
+                advice = f"give {name} those that it needs, and delete {leg.name}"
+                file.decline(leg.line, f"{leg.name} has settings that {name} lacks", advice)
+                file.dismiss((leg.key or leg).start, leg.end)
+            elif namesake or swap.has_twin(own, self._legs.values()):
                 _refuse_named_elsewhere(leg)
-            if has_twin or is_taken:
                 going.append(leg)
-                if not has_twin:
-                    edit.note(f"{leg.name} goes though {name} has other settings; see whether it needs these")
-                continue
-            if not all(swap.members[member] for member in swap.members_in(self._legs[leg])):
-                raise Decline(f"nothing takes the place of {swap.old} here", "remove the leg", line=leg.line)
-            for scalar, text in swap.texts(leg).items():
-                rewrite(edit, scalar, text)
-            if name != leg.name:
-                edit.rename(leg, name)
+            else:
+                self._move(edit, leg, name, swap)
         delete_items(edit, going, swap)
+
+    def _move(self, edit: yaml.Editor, leg: yaml.Node, name: str, swap: Swap) -> None:
+        if not all(swap.members[member] for member in swap.members_in(self._legs[leg])):
+            raise Decline(f"nothing takes the place of {swap.old} here", "remove the leg", line=leg.line)
+        for scalar, text in swap.texts(leg).items():
+            rewrite(edit, scalar, text)
+        if name != leg.name:
+            _refuse_named_elsewhere(leg)
+            edit.rename(leg, name)
 
     def add(self, file: File, edit: yaml.Editor, swap: Swap) -> None:
         for leg in self._holding(swap):

@@ -1,6 +1,7 @@
 """The versions that a project declares, read from the places of a table."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from codemods.model.change import Findings
@@ -51,19 +52,32 @@ def _read(language: Language, text: str, kind: Kind, at: int) -> list[Declared]:
     return list(dict.fromkeys(Declared(each.release, at, each.is_prerelease) for each in mentions))
 
 
+def declares_minimum(workspace: Workspace, table: Table) -> bool:
+    """Whether the metadata of any package says which versions it runs on."""
+    places = [place for place in table.places if place.kind is a_minimum and not place.having]
+    for file in _own_files(workspace, tuple(each for place in places for each in place.files)):
+        with suppress(CodemodsError):
+            if any(any(place.finder.spots(file)) for place in places if file.path in globs(place.files)):
+                return True
+    return False
+
+
 def newest_below(workspace: Workspace, asked: tuple[Table, Release]) -> Release:
     """The newest version with long support that any set of the project has below this one."""
     table, version = asked
-    language, files = table.language_in(workspace), globs(table.edited_files)
-    found = []
+    language, found = table.language_in(workspace), set[Release]()
+    for file in _own_files(workspace, table.edited_files):
+        with suppress(CodemodsError):
+            for group in declared_in(file, table):
+                releases = {each.release for each in group}
+                found |= releases if len(releases) > 1 else set()
+    older = [each for each in found if each < version and not language.is_short_lived(each)]
+    return max(older, default=language.predecessor(version))
+
+
+def _own_files(workspace: Workspace, patterns: tuple[str, ...]) -> Iterator[File]:
+    """A file that cannot be read is passed over here, and reported when it is visited."""
     for path in workspace.paths():
-        if path not in files or path in globs(NOT_OWN):
-            continue
-        try:
-            groups = list(declared_in(File(path, workspace, "", Findings()), table))
-        except CodemodsError:
-            continue  # The file is reported when it is visited.
-        for releases in ({each.release for each in group} for group in groups):
-            if len(releases) > 1:
-                found += [each for each in releases if each < version and not language.is_short_lived(each)]
-    return max(found, default=language.predecessor(version))
+        if path in globs(patterns) and path not in globs(NOT_OWN):
+            with suppress(CodemodsError):
+                yield File(path, workspace, "", Findings())

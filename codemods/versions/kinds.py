@@ -32,7 +32,8 @@ def exclusions(move: Move, texts: Sequence[str]) -> Outcome:
     def without_dropped(words: Sequence[str], _beside: Sequence[str]) -> Outcome:
         return [[] if move.taken_in(word) else [word] for word in words]
 
-    return edited_words(move, texts, without_dropped) if isinstance(move, Drop) else unchanged(texts)
+    are_needless = isinstance(move, Drop) and move.has_minimum
+    return edited_words(move, texts, without_dropped) if are_needless else unchanged(texts)
 
 
 def a_choice(move: Move, texts: Sequence[str]) -> Outcome:

@@ -73,19 +73,21 @@ class Move(ABC):
 
 
 class Drop(Move):
-    """The version goes with all that are older, as no minimum could leave it out otherwise."""
+    """The version goes with all that are older than its successor, as no minimum could keep those.
 
-    def __init__(self, language: Language, version: Release) -> None:
+    Unless the project `has_minimum`, its lists of versions to skip are all that keeps old ones out.
+    """
+
+    def __init__(self, language: Language, version: Release, *, has_minimum: bool) -> None:
         super().__init__(language, version, language.successor(version))
+        self.has_minimum = has_minimum
 
     @property
     def description(self) -> str:
         return f"Drop {self.language.title} {shown(self.version)}"
 
     def takes(self, release: Release) -> bool:
-        return (
-            release == self.version if self.language.is_short_lived(self.version) else release <= self.version
-        )
+        return release == self.version if self.language.is_short_lived(self.version) else release < self.new
 
     def members(
         self, texts: Sequence[str], beside: Iterable[str] = (), *, may_be_alone: bool = False

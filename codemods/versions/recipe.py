@@ -13,7 +13,7 @@ from codemods.model.parameters import param
 from codemods.model.recipe import Recipe
 from codemods.model.retired import Retired
 from codemods.model.workspace import Workspace, rough_text
-from codemods.versions.declared import Declared, declared_in, newest_below
+from codemods.versions.declared import Declared, declared_in, declares_minimum, newest_below
 from codemods.versions.in_pipelines import Pipeline, is_pipeline
 from codemods.versions.language import Release, numbers_in, shown
 from codemods.versions.moves import Add, Drop, Move
@@ -47,7 +47,7 @@ class VersionRecipe(Recipe):
     def may_concern(self, path: str, data: bytes) -> bool:
         """A YAML file that cannot be read may be a template, and is only of concern among the pipelines."""
         text = rough_text(data)
-        is_listed = bool(self.table.places_in(path, text)) or ".github/workflows/" in path
+        is_listed = bool(self.table.places_in(path, text)) or path.startswith(".github/workflows/")
         return is_listed and re.search(self.table.hint, text) is not None
 
     def is_setting(self, file: File) -> bool:
@@ -79,7 +79,8 @@ class DropVersion(VersionRecipe):
             raise Decline(f"no version is known after {self.looks_for()}", advice)
 
     def visit(self, file: File) -> None:
-        move = Drop(self.table.language_in(file.workspace), self._release)
+        has_minimum = file.workspace.remember(declares_minimum, self.table)
+        move = Drop(self.table.language_in(file.workspace), self._release, has_minimum=has_minimum)
         is_setting = self.is_setting(file)
         if not is_setting and file.path not in globs(self.table.also_searched):
             self._remark(file)

@@ -79,13 +79,15 @@ def _in_braces(move: Move, word: str, members: Members) -> list[str]:
         if not new:
             return []
         if new != old:
-            edits.append(Edit(*braces.span(), _compressed([name[len(head) :] for name in new], braces[1])))
+            edits.append(
+                Edit(*braces.span(), _compressed([name[len(head) :] for name in new], braces[1], head))
+            )
     return [splice(word, edits)]
 
 
-def _compressed(alternatives: list[str], old: str) -> str:
+def _compressed(alternatives: list[str], old: str, head: str) -> str:
     """In braces, which only tox takes around one name. Numbers in a row are a range, if there was one."""
-    if len(alternatives) == 1 and not alternatives[0].startswith("py"):
+    if len(alternatives) == 1 and (head or not alternatives[0].startswith("py")):
         return alternatives[0]
     runs: list[list[str]] = []
     for each in alternatives:

@@ -16,7 +16,7 @@ class Node(Language):
     version = re.compile(r"[1-9]\d?")
     spelling = re.compile(
         r"(?:(?<![a-z])(?P<name>node(?:\.?js)?|lts(?=/))[-_ :@/]?v?|(?<![\w.-])v?)"
-        r"(?P<number>\d\d?|(?:(?<=lts/)|(?<=node:))[a-z]+)(?P<rest>(?:\.(?:\d+|x\b|\*)){0,2})(?!\d)",
+        r"(?P<number>\d\d?|(?:(?<=lts/)|(?<=node:))[a-z]+)(?P<rest>(?:\.(?:\d+|x\b|\*)){0,2}(?:-rc\.\d+)?)(?!\d)",
         re.IGNORECASE,
     )
 

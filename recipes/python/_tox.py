@@ -75,16 +75,16 @@ class _Settings:
         change.drafts.append(edit)
 
     def _names(self, move: Move, texts: Sequence[str]) -> Outcome:
-        return edited_words(move, texts, partial(self._factors, move, True))
+        return edited_words(move, texts, partial(self._factors, move))
 
-    def _factors(self, move: Move, alone_too: bool, words: Sequence[str], beside: Sequence[str]) -> Outcome:
+    def _factors(self, move: Move, words: Sequence[str], beside: Sequence[str]) -> Outcome:
         """Factors follow an environment that moves up, as py39-oldest does. Otherwise they go with it."""
         if not isinstance(move, Drop):
             return move.members(words, beside)
         outcome = move.members(words, beside)
         for index, (word, new) in enumerate(zip(words, outcome, strict=True)):
             if new and new != [word]:
-                moves = self._selects(word) and not self._selects(new[0]) and (alone_too or "-" in word)
+                moves = self._selects(word) and not self._selects(new[0])
                 outcome[index] = new if moves else []
         return outcome
 
@@ -106,7 +106,7 @@ class _Settings:
 
     def _conditional(self, kind: Kind | None, move: Move, line: re.Match[str]) -> list[str]:
         condition = _without_negations(move, line["condition"])
-        conditions = edited_words(move, [condition], partial(self._factors, move, False))[0]
+        conditions = edited_words(move, [condition], partial(self._factors, move))[0]
         if not conditions:
             return []
         rests = kind(move, [line["rest"]])[0] if kind and line["rest"] else [line["rest"]]

@@ -11,7 +11,9 @@ def drop(check, files, declined="", version="18"):
 
 def engines(text):
     return {
-        "package.json": f'{{\n\t"engines": {{"node": "{text}"}},\n\t"dependencies": {{"@types/node": "^18"}}\n}}\n'
+        "package.json": (
+            f'{{\n\t"engines": {{"node": "{text}"}},\n\t"dependencies": {{"@types/node": "^18"}}\n}}\n'
+        )
     }
 
 
@@ -43,13 +45,15 @@ def test_other_places(check):
         ".nvmrc": "lts/«hydrogen→iron»\n",
         ".node-version": "v«18.19.0→20»\n",
         "Dockerfile": "FROM node:«18→20»-alpine\nFROM ubuntu:18.04\nFROM node:lts\n",
-        "azure-pipelines.yml": "steps:\n- task: NodeTool@0\n  inputs: {versionSpec: «18→20».x}\n  timeoutInMinutes: 18\n",
+        "azure-pipelines.yml": (
+            "steps:\n- task: NodeTool@0\n  inputs: {versionSpec: «18→20».x}\n  timeoutInMinutes: 18\n"
+        ),
     }
     drop(check, files)
 
 
 def test_a_matrix(check):
-    matrix = "v: [«16, 18, →»20, 22]\njava: [17, 18]"
+    matrix = "v: [«16, 18, 19, →»20, 22]\njava: [17, 18]"
     drop(check, {CI: workflow(job(SETUP + "${{ matrix.v }}", matrix=matrix))})
 
 

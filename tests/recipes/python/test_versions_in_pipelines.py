@@ -24,7 +24,8 @@ def add(check, files, declined=""):
         "v: [«3.9→'3.10'», 3.12]\nos: [a, b]\nexclude: [{v: «3.9→'3.10'», os: a}]",
         "v: [«3.9, →»'3.10']\nos: [a, b]«\nexclude: [{v: 3.9, os: a}]→»",
         "include:«\n- {v: 3.9, tox: py39, name: '3.9'}→»\n- {v: '3.10', tox: py310, name: '3.10'}",
-        "include:\n- {v: '«3.9→3.10»', tox: py«39→310»-min, name: Oldest «3.9→3.10»}\n- {v: '3.10', tox: py310}",
+        "include:\n"
+        "- {v: '«3.9→3.10»', tox: py«39→310»-min, name: Oldest «3.9→3.10»}\n- {v: '3.10', tox: py310}",
         "v: ['3.12']\ncibw: [«cp39-*, →»cp310-*]",
         "v: ['3.12']\naiohttp-version: [3.9.1, 3.10.0]",
     ],
@@ -53,11 +54,17 @@ def test_a_value_flows_through_a_called_workflow(check):
         SETUP + "${{ vars.PY || '«3.9→3.10»' }}",
         "run: uv run --python «3.9→3.10» tox -e «py39,→»py310 && pip install cmake==3.9",
         "run: |\n  # python=3.9 was slow\n  conda create python=«3.9→3.10»",
-        "run: cibuildwheel\nenv:\n  CIBW_BUILD: «cp39-* →»cp310-*«\n  CIBW_SKIP: pp39-*→»",
+        "run: cibuildwheel\nenv:\n  CIBW_BUILD: «cp39-* →»cp310-*",
     ],
 )
 def test_a_step(check, step):
     drop(check, {CI: workflow(job(step))})
+
+
+def test_a_skip_goes_only_if_a_minimum_keeps_the_version_out(check):
+    drop(check, {CI: workflow(job("run: a\nenv:\n  CIBW_SKIP: cp39-* pp*"))}, "still mentioned")
+    project = {"setup.cfg": "[options]\npython_requires = >=3.10\n"}
+    drop(check, {CI: workflow(job("run: a\nenv:\n  CIBW_SKIP: «cp39-* →»pp*"))} | project)
 
 
 def test_json_in_an_expression(check):
@@ -85,7 +92,8 @@ def test_a_leg_that_would_merge_into_another_is_declined_once(check):
         "v: [3.11, 3.12«→, 3.13», pypy-3.11]",
         "v: [«→3.13, »3.12, 3.11]",
         "v: [3.11, 3.12«→, 3.13»]\nos: [a, b]\nexclude: [{v: 3.12, os: a}«→, {v: 3.13, os: a}»]",
-        "include:\n- {v: 3.11, tox: py311}\n- {v: 3.12, tox: py312}«→\n- {v: 3.13, tox: py313}»\n- {v: 3.12, tox: docs}",
+        "include:\n- {v: 3.11, tox: py311}\n- {v: 3.12, tox: py312}«→\n"
+        "- {v: 3.13, tox: py313}»\n- {v: 3.12, tox: docs}",
         "v: [3.12]",
     ],
 )
@@ -104,13 +112,20 @@ def test_a_prerelease_is_named(check):
         TASK + "«3.9→'3.10'»",
         "variables:\n- name: a\n  value: '«3.9→3.10»'\n" + TASK + "$(a)",
         "parameters:\n- name: all\n  type: object\n  default: [«'3.9', →»'3.10']\nsteps:\n"
-        "- ${{ each v in parameters.all }}:\n  - task: UsePythonVersion@0\n    inputs:\n      versionSpec: ${{ v }}",
+        "- ${{ each v in parameters.all }}:\n  - task: UsePythonVersion@0\n"
+        "    inputs:\n      versionSpec: ${{ v }}",
         "strategy:\n  matrix:«\n    Py39: {v: '3.9'}→»\n    Py310: {v: '3.10'}\n"
         "    min_«39→310»: {v: '«3.9→3.10»', env: py«39→310»-min}\n" + TASK + "$(v)",
     ],
 )
 def test_azure_loses_it(check, text):
     drop(check, text + "\n")
+
+
+def test_a_leg_goes_unless_it_has_settings_that_its_namesake_lacks(check):
+    text = "strategy:\n  matrix:%s\n    Py310: {v: '3.10', numpy: 2}\n" + TASK + "$(v)\n"
+    drop(check, text % "«\n    Py39: {v: '3.9', numpy: 1}→»")
+    drop(check, text % "\n    Py39: {v: '3.9', coverage: true}", "Py39 has settings that Py310 lacks")
 
 
 def test_azure_gains_a_leg(check):

@@ -126,8 +126,12 @@ def lint(session): ...
     ".readthedocs.yaml": "build:\n  tools:\n    python: «3.9→'3.10'»\n",
     "ci/oldest.yml": "dependencies:\n- python=«3.9.18→3.10»\n- aiohttp=3.9\n",
     ".python-version": "«3.9.18→3.10»\n",
-    "requirements.txt": "a«\n# A backport\nb; python_version < '3.10'  # old→»\nc«; python_version >= '3.9'→»  # new\n",
-    "Dockerfile": "ARG PYTHON_VERSION=«3.9→3.10»\nFROM docker.io/python:«3.9.18→3.10»-slim AS a\nFROM alpine:3.9\n",
+    "requirements.txt": (
+        "a«\n# A backport\nb; python_version < '3.10'  # old→»\nc«; python_version >= '3.9'→»  # new\n"
+    ),
+    "Dockerfile": (
+        "ARG PYTHON_VERSION=«3.9→3.10»\nFROM docker.io/python:«3.9.18→3.10»-slim AS a\nFROM alpine:3.9\n"
+    ),
     "compose.yml": "services:\n  a:\n    image: python:«3.9→3.10»\n",
 }
 
@@ -146,8 +150,11 @@ def test_each_place(check, name, newline):
         "[tox]\nenvlist = «py3{9,10}→py310»",
         "[tox]\nenv_list =«\n  py39→»\n  py310\n  py«39→310»-oldest",
         "[tox]\nenvlist =«\n  {py39}-{a}→»\n  {py310}-{a,b}",
-        "[tox]\nenvlist = py310, py«39→310»-min\n[testenv]\ndeps =\n  py«39→310»-min: a==1«\n  py39: b→»\n  «!py39: →»c",
-        "[tox]\nenvlist = py{«39,→»310,311}-x\n[testenv]\ndeps =«\n  py39-x: a→»\n  «py39,→»py310: b\n  «!py39-→»x: c",
+        "[tox]\nenvlist = py310, py«39→310»-min\n[testenv]\ndeps =\n"
+        "  py«39→310»-min: a==1«\n  py39: b→»\n  «!py39: →»c",
+        "[tox]\nenvlist = py{«39,→»310,311}-x\n[testenv]\ndeps =«\n  py39-x: a→»\n"
+        "  «py39,→»py310: b\n  «!py39-→»x: c",
+        "[tox]\nenvlist = py«39→310»\n[testenv]\nsetenv = py{py3,«39→310»}: A=1",
         "[testenv]\nbasepython =«\n  py39: python3.9→»\n  py310: python3.10\n  docs: python«3.9→3.10»",
         "[tox]\nenvlist = «py39, →»py310«\n\n[testenv:py39]\nbasepython = python3.9→»\n\n[testenv:lint]",
         "[testenv:py«39→310»-min]\nbasepython = python«3.9→3.10»",
@@ -179,7 +186,10 @@ def test_what_ran_only_on_the_dropped_version_is_named(check):
 
 
 def test_sets_gain_it_and_choices_stay(check):
-    project = f'[project]\nclassifiers = ["{CLASSIFIER}3.11"«→, "{CLASSIFIER}3.13"»]\n[tool.mypy]\npython_version = "3.12"\n'
+    project = (
+        f'[project]\nclassifiers = ["{CLASSIFIER}3.11"«→, "{CLASSIFIER}3.13"»]\n'
+        f'[tool.mypy]\npython_version = "3.12"\n'
+    )
     nox = 'PYTHONS = [\n    "3.10",\n    "3.11"«→,\n    "3.13"»\n]\n'
     result = add(
         check, {"pyproject.toml": project, "noxfile.py": nox, "tox.ini": "[tox]\nenvlist = py3{8-10}\n"}
