@@ -130,17 +130,20 @@ def _by_python(move: Move, texts: Sequence[str]) -> Outcome:
     outcome = unchanged(texts)
     for index, new in enumerate(move.members([found["key"] if found else "" for found in parts])):
         found = parts[index]
-        if found is None or new == [found["key"]]:
-            continue
-        elsewhere = {name for text in texts if text != found[0] for name in words_in(text)}
-        names = words_in(found["rest"])
-        own = [name for name in names if not move.language.mentions(name) and name not in elsewhere]
-        moved = move.respelled(found[0]) or found[0]
-        if own and len(new) > 1:
-            # What ran on one version only need not run on the new one too.
-            head = found[0][: found.start("rest")]
-            moved = move.respelled(head + ", ".join(name for name in names if name not in own)) or moved
-        elif own and not new:
-            move.notes.append(f"{', '.join(own)} ran only on {found['key']}; give it to another version")
-        outcome[index] = [found[0] if key == found["key"] else moved for key in new]
+        if found and new != [found["key"]]:
+            others = {name for text in texts if text != found[0] for name in words_in(text)}
+            outcome[index] = _lines_for(move, found, new, others)
     return outcome
+
+
+def _lines_for(move: Move, line: re.Match[str], keys: list[str], elsewhere: set[str]) -> list[str]:
+    """The lines for the keys that take this line's place. `elsewhere` is what the other lines run."""
+    names = words_in(line["rest"])
+    own = [name for name in names if not move.language.mentions(name) and name not in elsewhere]
+    model = line[0]
+    if own and len(keys) > 1:
+        # What ran on one version only need not run on the new one too.
+        model = model[: line.start("rest")] + ", ".join(name for name in names if name not in own)
+    elif own and not keys:
+        move.notes.append(f"{', '.join(own)} ran only on {line['key']}; give it to another version")
+    return [line[0] if key == line["key"] else move.respelled(model) or model for key in keys]

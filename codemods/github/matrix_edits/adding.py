@@ -51,11 +51,16 @@ def _models(parts: Parts) -> list[yaml.Node]:
         raise Decline("include adds the sibling to other legs, so it has none to copy")
     else:
         return regular or _plainest(parts, own)
+    return list(dict.fromkeys([*items, *_entries_of(items, parts, own), *regular]))
+
+
+def _entries_of(items: list[yaml.Node], parts: Parts, own: list[yaml.Node]) -> list[yaml.Node]:
+    """Those without which the copies of these items of an axis would not make the same legs."""
     needed = _keys_of_every_leg(parts.legs)
     excluded = [entry for entry in parts.excluded if parts.refers_to(entry, items)]
     joined = [entry for entry in parts.joined if parts.refers_to(entry, items) and _keys(entry) <= needed]
     substitutes = [entry for entry in own if _keys(entry) <= needed and _stands_in(entry, excluded)]
-    return list(dict.fromkeys([*items, *excluded, *joined, *substitutes, *regular]))
+    return [*excluded, *joined, *substitutes]
 
 
 def _keys(entry: yaml.Node) -> set[str | int]:
