@@ -12,7 +12,7 @@ from codemods.versions.shared import PROSE, READ_THE_DOCS, SCRIPTS, image_places
 
 from ._markers import markers, poetry_ranges, requirements
 from ._refusal import REFUSAL, refusal
-from ._spelling import Python, named, retired
+from ._spelling import Python, mentioned, retired
 from ._tox import Tox, embedded_tox
 
 PROJECT = ("pyproject.toml",)
@@ -168,7 +168,8 @@ PIPELINES = PipelinePlaces(
 
 
 def _in_prose(release: Release) -> str:
-    return rf"{named(release)}|(?i:python)[^\n]{{0,40}}?(?<![\d.]){re.escape(shown(release))}(?!\d)"
+    named = mentioned(release, bare=False)
+    return rf"{named}|ython[^\n]{{0,40}}?(?<![\d.]){re.escape(shown(release))}(?!\d)"
 
 
 def _version_tests(release: Release) -> str:

@@ -5,7 +5,8 @@ import re
 from codemods import Retired
 from codemods.versions.language import Language, Mention, Release, numbers_in, shown
 
-_NAME = r"(?<![a-z])(?P<name>pypy|c?python|py|cp|pp)"
+_NAMES = ("pypy", "cpython", "python", "py", "cp", "pp")
+_NAME = rf"(?<![a-z])(?P<name>{'|'.join(_NAMES)})"
 _DOTLESS = r"3(?:[4-9]|[1-9]\d)"
 # A number without its dot counts only right after a name or alone, so "Python 32 bit" has none.
 _NUMBER = rf"(?P<number>3\.\d\d?|(?:(?<=[a-z])|(?<=python[-_])|\A(?=\d+t?\Z)){_DOTLESS})"
@@ -32,11 +33,19 @@ class Python(Language):
         return not self.lags(mention) or release <= numbers_in(self.facts["newest-pypy"])
 
 
-def named(release: Release) -> str:
-    """The pattern of the mentions that can be nothing but Python's."""
+def mentioned(release: Release, *, bare: bool) -> str:
+    """The pattern of the mentions that can only be Python's and, with `bare`, of the number alone.
+
+    It starts at the 3 and looks back from there, which lets a search skip ahead.
+    """
     minor = release[1]
-    in_braces = rf"(?:py|cp)(?:\{{(?:[\w.]+, ?)*3\.?|3\.?\{{(?:\d+, ?)*){minor}"
-    return rf"(?i:(?<![a-z])(?:(?:pypy|c?python|py|cp|pp)[-_ :@]?3[._]?{minor}|{in_braces})(?!\d))"
+    names = (rf"(?<=(?<![a-z]){name}{gap}3)" for name in _NAMES for gap in ("", "[-_ :@]"))
+    forms = [
+        rf"(?i:{'|'.join(names)})(?:[._]?|\.?\{{(?:\d+, ?)*){minor}",
+        rf"(?:(?<=[{{,]3)|(?<=, 3)){minor}(?=(?:, ?\w+)*\}})",
+        *([rf"(?<![\w.]3)\.{minor}"] if bare else []),
+    ]
+    return rf"3(?:{'|'.join(forms)})(?!\d)"
 
 
 def retired(release: Release) -> Retired:
@@ -51,7 +60,7 @@ def retired(release: Release) -> Retired:
         rf"^(?!.*(?:py|cp3)).*{number}\.\d.*",
     )
     return Retired(
-        rf"{named(release)}|(?<![\w.]){number}(?!\d)",
+        mentioned(release, bare=True),
         f"Python {shown(release)}",
         regex=True,
         ignore_case=True,
