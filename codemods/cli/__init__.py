@@ -13,8 +13,8 @@ from codemods.model.errors import CodemodsError, did_you_mean
 
 _COMMANDS = (
     "apply",
-    "azure",
     "branches",
+    "check",
     "diff",
     "expand",
     "learn",

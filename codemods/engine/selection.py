@@ -1,5 +1,6 @@
 """Which files the user asked for."""
 
+import copy
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -40,6 +41,11 @@ class Selection:
         selection = cls(found, exclude)
         selection.missing = missing
         return selection
+
+    def without(self, exclude: Sequence[str]) -> "Selection":
+        twin = copy.copy(self)
+        twin.exclude = Globs([*self.exclude.patterns, *exclude])
+        return twin
 
     def __contains__(self, path: str) -> bool:
         return (path in self.named or path.startswith(self._folders)) and path not in self.exclude

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from codemods.loading.catalogue import Catalogue
 from codemods.model.errors import CodemodsError, did_you_mean
@@ -11,8 +11,11 @@ from codemods.model.facts import Facts, table_names
 from codemods.model.globs import Globs, literal
 from codemods.model.workspace import decode
 
+if TYPE_CHECKING:
+    from codemods.loading.rules import Rule
+
 _DEFAULT_RECIPES = ".codemods/recipes"
-_KEYS = ("exclude", "facts", "recipes")
+_KEYS = ("check", "exclude", "facts", "recipes")
 Read = Callable[[str], bytes | None]
 
 
@@ -24,6 +27,8 @@ class Settings:
     exclude: list[str]
     recipes: list[Path]
     facts: Facts
+    check: "list[Rule] | None"
+    file: str  # where they stand, from the root
 
     @property
     def catalogue(self) -> Catalogue:
@@ -51,7 +56,12 @@ def load_settings(root: Path) -> Settings:
     if any(root.is_relative_to(folder) for folder in folders):
         raise CodemodsError("recipes must name folders that hold only recipes, not the root", name)
     present = [each.relative_to(root) for each in folders if each.is_relative_to(root) and each.is_dir()]
-    return Settings(root, _excluded(table, present), folders, Facts(table.get("facts")))
+    rules = None
+    if "check" in table:
+        from codemods.loading.rules import read_rules
+
+        rules = read_rules(table["check"], name)
+    return Settings(root, _excluded(table, present), folders, Facts(table.get("facts")), rules, name)
 
 
 def excluded_by(read: Read) -> list[str]:
@@ -89,7 +99,9 @@ def _check(table: dict[str, Any], name: str) -> None:
             raise CodemodsError(f"unknown setting {key}.{did_you_mean(key, _KEYS)}", name)
         if key == "facts":
             _check_facts(value, name)
-        elif not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        elif key != "check" and not (
+            isinstance(value, list) and all(isinstance(item, str) for item in value)
+        ):
             raise CodemodsError(f"{key} must be a list of strings", name)
     try:
         Globs(table.get("exclude", []))

@@ -1,5 +1,6 @@
 """What the outside world has retired or changed, as dated data that users can extend."""
 
+import datetime
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -22,6 +23,14 @@ class Facts:
         if name not in self._tables:
             self._tables[name] = _laid_over(_built_in(name), self.own.get(name, {}))
         return self._tables[name]
+
+    @property
+    def date(self) -> datetime.date | None:
+        """The day on which the oldest of the tables in use was last checked."""
+        tables = [self.table(name) for name in list(self._tables) or table_names()]
+        return min(
+            (table["date"] for table in tables if isinstance(table.get("date"), datetime.date)), default=None
+        )
 
 
 def table_names() -> list[str]:

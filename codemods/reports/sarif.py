@@ -4,18 +4,18 @@ import hashlib
 import json
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from itertools import accumulate, groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
 from codemods.engine.result import Result
-from codemods.languages.diff import LineMatcher, relocate
-from codemods.model.change import Made
+from codemods.languages.diff import LineMatcher
+from codemods.model.change import Failed
 from codemods.model.edits import split_lines
-from codemods.model.errors import CodemodsError
 from codemods.model.workspace import FileUpdate, Workspace
+from codemods.reports.places import made_at
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LONGEST_DESCRIPTION = 1024
@@ -26,7 +26,7 @@ _OTHER_RULES = {
 }
 
 
-class _Finding(NamedTuple):
+class Finding(NamedTuple):
     rule: str
     level: str
     path: str
@@ -42,26 +42,39 @@ def as_sarif(result: Result, description: str, files: Workspace) -> str:
     ]
     for each in result.declined:
         text = "; ".join(filter(None, (each.reason, each.advice)))
-        findings.append(_Finding("declined", "warning", each.path, each.line, text))
+        findings.append(Finding("declined", "warning", each.path, each.line, text))
     findings += (
-        _Finding("note", "note", each.path, each.line, each.message) for each in result.notes if each.path
+        Finding("note", "note", each.path, each.line, each.message) for each in result.notes if each.path
     )
-    findings += (_Finding("failed", "error", each.path, each.line, each.reason) for each in result.failed)
+    findings += failures(result.failed)
     how = f"Run `codemods run {result.recipe} --write`, with the same parameters, to make the change."
-    rules = {result.recipe: (description or result.recipe, how), **_OTHER_RULES}
+    return log_of([run_of(findings, {result.recipe: (description or result.recipe, how)}, files)])
+
+
+def failures(failed: Iterable[Failed]) -> list[Finding]:
+    return [Finding("failed", "error", each.path, each.line, each.reason) for each in failed]
+
+
+def run_of(
+    findings: Iterable[Finding], rules: Mapping[str, tuple[str, str]], files: Workspace
+) -> dict[str, object]:
+    """Each rule has its description and its advice."""
     driver = {
         "name": "codemods",
         "version": version("codemods"),
-        "rules": [_rule(name, *texts) for name, texts in rules.items()],
+        "rules": [_rule(name, *texts) for name, texts in {**rules, **_OTHER_RULES}.items()],
     }
-    findings.sort(key=lambda each: (each.path, each.line))
+    ordered = sorted(findings, key=lambda each: (each.path, each.line))
     results = [
         each
-        for path, own in groupby(findings, lambda each: each.path)
-        for each in _results(own, _lines(files, path))
+        for path, own in groupby(ordered, lambda each: each.path)
+        for each in _results(own, files.searchable_text(path).split("\n"))
     ]
-    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+
+
+def log_of(runs: Sequence[dict[str, object]]) -> str:
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": runs}, indent=2) + "\n"
 
 
 def _rule(name: str, description: str, advice: str) -> dict[str, object]:
@@ -73,14 +86,7 @@ def _rule(name: str, description: str, advice: str) -> dict[str, object]:
     }
 
 
-def _lines(files: Workspace, path: str) -> list[str]:
-    try:
-        return (files.text(path) or "").split("\n")
-    except CodemodsError:
-        return []
-
-
-def _results(findings: Iterable[_Finding], lines: Sequence[str]) -> Iterator[dict[str, object]]:
+def _results(findings: Iterable[Finding], lines: Sequence[str]) -> Iterator[dict[str, object]]:
     """For the findings of one file. A fingerprint stays the same when its line moves."""
     seen = Counter[tuple[str, str]]()
     for each in findings:
@@ -106,30 +112,22 @@ def _results(findings: Iterable[_Finding], lines: Sequence[str]) -> Iterator[dic
         }
 
 
-def _changes(result: Result, update: FileUpdate) -> Iterator[_Finding]:
+def _changes(result: Result, update: FileUpdate) -> Iterator[Finding]:
     """One for each line at which a change was made. It takes the replacements from there to the next."""
     # A fix cannot delete or move a file.
     replacements = [] if update.after is None else list(_replacements(update))
     places: dict[int, list[str]] = {}
-    for line, description in _places(result.made.get(update.path, ()), (update.before or b"").decode()):
-        places.setdefault(line or (replacements[0][0] if replacements else 1), []).append(description)
+    for made in made_at(result, update):
+        places.setdefault(made.line or (replacements[0][0] if replacements else 1), []).append(
+            made.description
+        )
     lines = sorted(places)
     shares: dict[int, list[object]] = {line: [] for line in lines}
     for line, replacement in replacements:
         shares[lines[max(bisect_right(lines, line) - 1, 0)]].append(replacement)
     for line in lines:
         text = "; ".join(dict.fromkeys(places[line])) or result.recipe
-        yield _Finding(result.recipe, "warning", update.path, line, text, shares[line])
-
-
-def _places(made: Sequence[Made], original: str) -> Iterator[tuple[int, str]]:
-    """Each change's line in the file before the first step, and its description."""
-    for text, group in groupby(made, lambda each: each.text):
-        own = list(group)
-        lines = [each.line for each in own]
-        if text is not None:
-            lines = relocate(lines, text, original)
-        yield from zip(lines, (each.description for each in own), strict=True)
+        yield Finding(result.recipe, "warning", update.path, line, text, shares[line])
 
 
 def _replacements(update: FileUpdate) -> Iterator[tuple[int, dict[str, object]]]:

@@ -1,0 +1,62 @@
+"""Audits for programs: as JSON and as SARIF."""
+
+from collections.abc import Sequence
+
+from codemods.checks.as_text import things_in
+from codemods.checks.audit import Audit, RuleResult, shown
+from codemods.model.workspace import Workspace
+from codemods.reports.as_json import as_json
+from codemods.storage.folder import Folder
+
+
+def audits_as_json(audits: Sequence[Audit]) -> str:
+    facts = min(filter(None, (each.facts_date for each in audits)), default=None)
+    return as_json(
+        {
+            "facts": facts and facts.isoformat(),
+            "rules": [_rule(rule, audit) for audit in audits for rule in audit.rules],
+            "failed": [
+                {"root": shown(audit.root), **each._asdict()} for audit in audits for each in audit.failed
+            ],
+        }
+    )
+
+
+def _rule(rule: RuleResult, audit: Audit) -> dict[str, object]:
+    things = [
+        {
+            "thing": thing.name,
+            "why": thing.places[0].why,
+            "deadline": thing.deadline and thing.deadline.isoformat(),
+            "places": [{"path": each.path, "line": each.line} for each in thing.places],
+        }
+        for thing in things_in(rule.places)
+    ]
+    return {
+        "root": shown(audit.root),
+        "recipe": rule.rule,
+        "command": rule.command or None,
+        "advice": rule.is_advice,
+        "count": len(rule.places),
+        "things": things,
+    }
+
+
+def audits_as_sarif(audits: Sequence[Audit]) -> str:
+    """One run for each repository."""
+    from codemods.reports import sarif
+
+    runs = []
+    for audit in audits:
+        findings = sarif.failures(audit.failed)
+        rules = {}
+        for rule in audit.rules:
+            how = f"Run `{rule.command} --write`." if rule.command else "Remove it."
+            rules[rule.rule] = rule.description or rule.rule, how
+            for each in rule.places:
+                deadline = f"deadline {each.deadline}" if each.deadline else ""
+                text = "; ".join(filter(None, (each.thing, each.why, deadline)))
+                level = "note" if rule.is_advice else "warning"
+                findings.append(sarif.Finding(rule.rule, level, each.path, each.line, text))
+        runs.append(sarif.run_of(findings, rules, Workspace(Folder(audit.root))))
+    return sarif.log_of(runs)

@@ -1,0 +1,69 @@
+"""What a check of one repository comes to."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from codemods.model.change import Failed
+from codemods.model.parameters import as_typed
+
+
+class Place(NamedTuple):
+    """`thing` is what is out of date there, or what a rule would do. Line 0 means the whole file."""
+
+    path: str
+    line: int
+    thing: str
+    why: str = ""
+    deadline: date | None = None
+
+
+@dataclass
+class RuleResult:
+    """The places of one rule, and the command that mends them. A ban has none. Advice fails no check."""
+
+    rule: str
+    description: str
+    command: str
+    places: list[Place] = field(default_factory=list)
+    is_advice: bool = False
+
+
+@dataclass
+class Audit:
+    """`is_gate` says that the rules are those of the settings. `declined` counts places that fail none."""
+
+    root: Path
+    is_gate: bool
+    rules: list[RuleResult] = field(default_factory=list)
+    failed: list[Failed] = field(default_factory=list)
+    declined: int = 0
+    facts_date: date | None = None
+
+    @property
+    def due(self) -> list[RuleResult]:
+        return [each for each in self.rules if not each.is_advice]
+
+    @property
+    def advice(self) -> list[RuleResult]:
+        return [each for each in self.rules if each.is_advice]
+
+
+def command_for(recipe: str, arguments: Mapping[str, object], root: Path) -> str:
+    """One that works from the current folder, and on the whole repository."""
+    words = ["codemods", "run", recipe]
+    for name, value in arguments.items():
+        words += "-p", f"{name}={as_typed(value)}"
+    if root != Path.cwd():
+        # Without a path, a run from inside the root takes only the current folder.
+        words += [shown(root)] if Path.cwd().is_relative_to(root) else []
+        words += "--root", shown(root)
+    return shlex.join(words)
+
+
+def shown(root: Path) -> str:
+    return os.path.relpath(root)
