@@ -6,11 +6,7 @@ from codemods.languages import xml
 
 
 class SetAttribute(Recipe):
-    """Set an attribute of XML elements. Quotes, attribute order and comments stay.
-
-    In all XML recipes, a path such as `p[q][2]` or `*[1]` is declined in a file where XPath and ElementTree
-    select different elements. Write `p[q][position()=2]` for XPath's count, or `p[2][q]` for the other.
-    """
+    """Set an attribute of XML elements. Quotes, attribute order and comments stay."""
 
     files = xml.FILES
     path: xml.Path = param("The elements, such as /manifest/default.")

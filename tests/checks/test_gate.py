@@ -5,7 +5,8 @@ import pytest
 
 WORKFLOW = "on: push\njobs:\n  t:\n    runs-on: ubuntu-24.04\n    steps:\n      - uses: actions/checkout@v4\n"
 FILE = ".github/workflows/ci.yml"
-SET = '{recipe = "yaml.set", arguments = {path = "$.pool", value = "large"}, files = ["ci/"], exclude = ["b.yml"]}'
+SET = """{recipe = "yaml.set", arguments = {path = "$.pool", value = "large"}, \
+files = ["ci/"], exclude = ["b.yml"]}"""
 
 
 def check(tree, entries, *options):

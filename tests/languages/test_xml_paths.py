@@ -73,9 +73,10 @@ AS_RELEASED = {
     "//": "012345678",
     "/m//": "12345678",
 }
-# ElementTree counts among the siblings of one name, whatever the path has selected so far. XPath does not.
-DISPUTED = dict.fromkeys(["//p[q][1]", "//p[q][2]", "/m/*[1]", "/m/*[last()]"], "")
 AS_XPATH = {
+    "//p[q][1]": "2",
+    "/m/*[1]": "1",
+    "/m/*[last()]": "6",
     "//p[q][position()=1]": "2",
     "/m/*[position()=1]": "1",
     "/m/*[position()=last()]": "6",
@@ -83,7 +84,7 @@ AS_XPATH = {
 }
 
 
-@pytest.mark.parametrize(("path", "selected"), (AS_RELEASED | DISPUTED | AS_XPATH).items())
+@pytest.mark.parametrize(("path", "selected"), (AS_RELEASED | AS_XPATH).items())
 def test_selection(path, selected):
     assert "".join(each.attributes["i"] for each in xml.Path(path).select(DOCUMENT)) == selected
 

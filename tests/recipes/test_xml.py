@@ -119,10 +119,6 @@ EDITS = [
 ]
 NEAR_MISSES = [
     (f"{INSERT} path=/dict value=<key>b</key>", "<dict><key>a</key><true/></dict>", "keys and values"),
-    (f"{SET} path=//p[@n][2]", MIXED, "ElementTree"),
-    (f"{REMOVE} 'path=/m/*[last()]'", "<m><p/><q/></m>", "ElementTree"),
-    (f"{INSERT} path=/m/*[1] value=<r/>", '<m xmlns:s="u"><p/><s:p/></m>', "ElementTree"),
-    (f"{REMOVE} \"path=//p[q='x']\"", "<m><p><q> <r>x</r> </q></p></m>", "ElementTree"),
     (f"{SET} 'path=//p[not(@a)][1]'", MIXED, "each run would set more"),
     (
         "xml.set-attribute path=/m name=b:v value=2",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codemods.languages.xml import characters, element_tree
+from codemods.languages.xml import characters
 from codemods.languages.xml.element import Element
 from codemods.languages.xml.parser import parse
 from codemods.model.edits import line_number
@@ -26,8 +26,7 @@ _XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 class Path:
     """XPath 1.0 that selects elements, such as `/manifest/project[@name='x']` or `//default`.
 
-    Names are matched as they are written in the file, and not by their namespaces. Where ElementTree
-    reads the path too and selects other elements, as it may for `p[q][2]` or `*[1]`, none is selected.
+    Names are matched as they are written in the file, and not by their namespaces.
     """
 
     type_name = "XPath"
@@ -36,7 +35,7 @@ class Path:
         from lxml import etree
 
         self.text = text
-        self._path = _from_element_tree(text)
+        self._path = _written_out(text)
         code = _LITERAL.sub("''", self._path)
         if "namespace-uri(" in code or "{" in code:
             raise CodemodsError(f"{text!r} names a namespace: write the names as the file does")
@@ -57,29 +56,17 @@ class Path:
             if name not in root._entities:
                 line = line_number(file.text, root.start + offset)
                 file.decline(line, f"what &{name}; stands for is not searched", "look there by hand")
-        selected, disputed = self._readings(file.text, file.path)
-        if disputed:
-            reason = "the path selects other elements here as XPath than in ElementTree's dialect"
-            first = min(disputed, key=lambda element: element.start)
-            file.decline(first.line, reason, element_tree.how_to_be_clear(self._path))
-        return [] if disputed else selected
+        return self.select(file.text, file.path)
 
     def select(self, text: str, path: str | None = None) -> Sequence[Element]:
         """The elements that it selects in a text, such as the result of an edit. `path` is for errors."""
-        selected, disputed = self._readings(text, path)
-        return [] if disputed else selected
-
-    def _readings(self, text: str, path: str | None) -> tuple[list[Element], set[Element]]:
-        """What XPath selects, and the elements about which ElementTree disagrees."""
         document = parse(text, path)
         elements: dict[Twin, Element] = {}
         try:
             twin = _twin(document.children[0], None, elements)
         except ValueError as error:
             raise CodemodsError(f"not valid XML: {error}", path) from error
-        selected = [elements[each] for each in self._select(twin)]
-        other = element_tree.selection(self._path, document)
-        return selected, set() if other is None else other ^ set(selected)
+        return [elements[each] for each in self._select(twin)]
 
     def _select(self, root: Twin) -> list[Twin]:
         from lxml import etree
@@ -96,8 +83,8 @@ class Path:
         return twins
 
 
-def _from_element_tree(path: str) -> str:
-    """Its ways are read too: `{*}tag`, `{}tag`, no slash at the start, and one at the end for `/*`."""
+def _written_out(path: str) -> str:
+    """Stored recipes use short forms: `{*}tag`, `{}tag`, no slash at the start, one at the end for `/*`."""
     path = re.sub(rf"({_LITERAL.pattern})|\{{\*?\}}", lambda found: found[1] or "", path)
     if not path.startswith(("/", "(")):
         path = "/" + path
