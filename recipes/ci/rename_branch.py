@@ -21,7 +21,9 @@ _GITLAB_KEYWORDS = {
     *("api", "branches", "chat", "external", "external_pull_requests", "merge_requests"),
     *("pipelines", "pushes", "schedules", "tags", "triggers", "web"),
 }
-_ABOUT_BRANCHES = re.compile(r"(?i)branch|refs/heads/|\borigin\b|\b(?:ref|revision)\b|targetRevision")
+_ABOUT_BRANCHES = re.compile(
+    r"(?i)branch|refs/heads/|\borigin\b|\b(?:ref|revision)\b|targetRevision|\bbase *[=~!]"
+)
 
 
 class RenameBranch(Recipe):
@@ -44,7 +46,14 @@ class RenameBranch(Recipe):
         word = re.sub(r"\\\.|/", lambda found: r"\\?" + found[0], re.escape(self.old))
         pattern = rf"(?<!\w)(?<![\w-]-)(?<!\w\.){word}(?![\w(-]|\.\w)"
         unless = "" if self.new == self.old else re.escape(self.new)
-        self._retired = Retired(pattern, f"the branch {self.old}", regex=True, unless=unless)
+        self._retired = Retired(
+            pattern,
+            f"the branch {self.old}",
+            regex=True,
+            unless=unless,
+            reason="this recipe changes only triggers, checkouts and conditions",
+            also_in="scripts",
+        )
 
     def looks_for(self) -> str:
         return f"the branch {self.old}"

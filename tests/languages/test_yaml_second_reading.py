@@ -222,3 +222,15 @@ def test_a_recipe_is_held_to_the_second_reading(tree, misreading):
     )
     assert not result.changed
     assert DISAGREES in result.declined[0].reason
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "is_declined"),
+    [
+        ("a: &v 1\nb: [*v]\nc: &v 2\n", ("yaml.move", "-p", "path=$.b", "-p", "after=$.c"), True),
+        ("a: &v 1\nb: [*v]\nd: 0\nc: &v 2\n", ("yaml.move", "-p", "path=$.b", "-p", "after=$.d"), False),
+    ],
+)
+def test_an_alias_keeps_the_anchor_that_it_means(tree, text, arguments, is_declined):
+    said = tree.write({"p.yml": text}).codemods("run", *arguments, "--write").stderr
+    assert ("would mean another" in said, tree.read("p.yml") == text) == (is_declined, is_declined)

@@ -9,6 +9,7 @@ the first only checks the syntax of the whole, at a fifth of the cost.
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
@@ -41,10 +42,30 @@ def confirm(file: YamlFile, edits: Sequence[Edit], intent: Intent) -> YamlFile:
         raise Decline(
             "the edit would also change the data beside it, such as a block scalar's text", _BY_HAND
         )
+    if not intent.values_alone():
+        _check_repeated_anchors(file, result)
     for run in _changed_entries(result, edits):
         if not _others_agree(run):
             raise Decline("a second YAML parser reads the result differently", _BY_HAND)
     return result
+
+
+def _check_repeated_anchors(before: YamlFile, after: YamlFile) -> None:
+    """An alias means the last anchor of its name above it, so a move can give it another."""
+    if not after.aliases:
+        return
+    for old, new in zip(before.documents, after.documents, strict=True):
+        anchors = Counter(node.anchor for node in old.walk() if node.anchor)
+        for label in sorted(name for name, times in anchors.items() if times > 1):
+            if _meant_by(label, new) - _meant_by(label, old):
+                raise Decline(
+                    f"*{label} would mean another of the anchors of that name", "rename one of them"
+                )
+
+
+def _meant_by(label: str, document: Node) -> Counter[str]:
+    aliases = (each for each in document.file.aliases if each.label == label and document.holds(each))
+    return Counter(repr(each.target.meaning()) for each in aliases if each.target)
 
 
 def holds_line_by_line(file: YamlFile, edits: Sequence[Edit], intent: Intent) -> bool:

@@ -187,3 +187,10 @@ def test_what_stands_around_a_name(check, names, files, declined):
 
 def test_a_plus_is_special_in_a_github_filter(check):
     check("ci.rename-branch", NAMES | {"new": "c++"}, github(on="{push: {branches: [master]}}"), "repeats")
+
+
+def test_the_branch_is_reported_in_a_script_and_in_a_bots_condition(tree):
+    tree.write({"ci/deploy.sh": '[ "$GITHUB_REF" = refs/heads/master ] || exit 0\n'})
+    tree.write({".mergify.yml": "rules:\n- conditions: [base=master]\n"})
+    said = tree.codemods("run", "ci.rename-branch", old="master", new="main").stderr
+    assert "ci/deploy.sh:1" in said and ".mergify.yml:2" in said
