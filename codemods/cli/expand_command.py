@@ -1,3 +1,28 @@
-from codemods.cli.comparing import expand_command
+from pathlib import Path
 
-command = expand_command()
+import click
+
+from codemods.cli import output
+from codemods.cli.comparing import in_root, input_options, inputs_of
+from codemods.model.errors import CodemodsError
+from codemods.model.workspace import Workspace
+from codemods.pipelines.files import load
+from codemods.services import service_of
+from codemods.storage.folder import Folder, default_root
+
+
+@click.command("expand")
+@click.argument("file", type=click.Path())
+@input_options
+def command(file: str, root: Path | None, **given: dict[str, str]) -> None:
+    """Print a pipeline with its templates and expressions expanded."""
+    folder = Folder(root or default_root())
+    workspace, (path,) = Workspace(folder), in_root(folder, (file,))
+    service = service_of(workspace, path)
+    if service is None:
+        load(workspace, path)  # if it is not YAML, that is the better message
+        raise CodemodsError("not a pipeline of a CI service that codemods knows", path)
+    expanded = service.expand(workspace, path, inputs_of(**given))
+    output.print_text(expanded.text)
+    for note in expanded.notes:
+        output.tell("note", note)

@@ -7,7 +7,7 @@ from codemods.loading.settings import load_settings
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import bytes_of
 from codemods.pipelines.recognising import may_be_ci
-from codemods.pipelines.service import Inputs, Service
+from codemods.pipelines.service import Inputs
 from codemods.pipelines.verdict import Verification, Versions, verify
 from codemods.services import SERVICES
 from codemods.storage.folder import Folder
@@ -24,9 +24,7 @@ def verify_updates(after: Workspace, jobs: int | None) -> Verification:
     return verification
 
 
-def verify_work_tree(
-    folder: Folder, revision: str, named: Sequence[str], inputs: Inputs, only: Service | None = None
-) -> Verification:
+def verify_work_tree(folder: Folder, revision: str, named: Sequence[str], inputs: Inputs) -> Verification:
     """Against a revision. With `named` files, only the pipelines that are or read one of them."""
     from codemods.storage.commit import Commit
     from codemods.storage.git import Repository
@@ -45,8 +43,8 @@ def verify_work_tree(
         changed = {path for path in candidates if bytes_of(before, path) != bytes_of(after, path)}
         changed.update(filter(None, listed.split("\0")))
         own = {path for path in changed if path in own_files and path not in named}
-        versions, services = Versions(before, after, sorted(changed - own)), [only] if only else SERVICES
-        verification = verify(versions, services, inputs, workers.spread, named, all_ci=not only)
+        versions = Versions(before, after, sorted(changed - own))
+        verification = verify(versions, SERVICES, inputs, workers.spread, named)
     if not named:
         verification.others = sorted([*verification.others, *own])
     return verification

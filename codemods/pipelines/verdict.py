@@ -58,13 +58,8 @@ def verify(
     inputs: Inputs,
     spread: Spread,
     named: Sequence[str] = (),
-    *,
-    all_ci: bool = True,
 ) -> Verification:
-    """With `named`, only the pipelines that are or read those files count.
-
-    Without `all_ci`, only the files of these services are taken for CI files.
-    """
+    """With `named`, only the pipelines that are or read those files count."""
     before, after, changed = versions
     result = Verification()
     meaningful = [path for path in changed if not _holds_the_same(versions, path)]
@@ -78,7 +73,7 @@ def verify(
 
     def is_ci(path: str) -> bool:
         return is_read(path) or any(
-            any(service.owns(tree, path) for service in services) or (all_ci and looks_like_ci(tree, path))
+            any(service.owns(tree, path) for service in services) or looks_like_ci(tree, path)
             for tree in (before, after)
             if bytes_of(tree, path)
         )

@@ -44,13 +44,13 @@ def repository(tree):
 )
 def test_differences(repository, old, new, message):
     text = PIPELINE.replace(old, new)
-    done = repository.write({"ci.yml": text}).codemods("azure", "diff", "--against", "HEAD")
+    done = repository.write({"ci.yml": text}).codemods("diff", "--against", "HEAD")
     assert done.exit_code == 1 and message in done.stdout
 
 
 def test_a_new_id_with_all_its_references_is_a_note(repository):
     text = PIPELINE.replace("unit", "tests").replace("job: tests", "job: tests\n  displayName: unit")
-    done = repository.write({"ci.yml": text}).codemods("azure", "diff", "--against", "HEAD")
+    done = repository.write({"ci.yml": text}).codemods("diff", "--against", "HEAD")
     assert done.exit_code == 0 and "the job's id changes" in done.stdout
 
 
@@ -58,7 +58,7 @@ def test_a_template_is_compared_through_every_pipeline_that_reaches_it(repositor
     repository.write({"other.yml": PIPELINE}).commit().write(
         {"lint.yml": LINT.replace("lint", "lint --fix"), "x.yml": "a: 1"}
     )
-    shown = repository.codemods("azure", "diff", "--against", "HEAD").stdout
+    shown = repository.codemods("diff", "--against", "HEAD").stdout
     assert "a step's script gains --fix ('lint --fix', lint.yml line 2) [4 jobs in 2 pipelines]" in shown
     assert "Not compared: 1 other changed file." in shown
 

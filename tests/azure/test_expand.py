@@ -8,7 +8,7 @@ from codemods.storage.folder import Folder
 
 
 def expanded(tree, files, *options):
-    done = tree.write(files).codemods("azure", "expand", "ci.yml", *options)
+    done = tree.write(files).codemods("expand", "ci.yml", *options)
     assert done.exit_code == 0, done.stderr
     return yaml.load(done.stdout, yaml.BaseLoader)
 
@@ -128,14 +128,14 @@ CALL = "steps:\n- template: t.yml\n  parameters: {a: x}\n"
     ],
 )
 def test_errors(tree, pipeline, template, message):
-    done = tree.write({"ci.yml": pipeline, "t.yml": template}).codemods("azure", "expand", "ci.yml")
+    done = tree.write({"ci.yml": pipeline, "t.yml": template}).codemods("expand", "ci.yml")
     assert done.exit_code == 2 and message in done.stderr
 
 
 def test_the_limit_on_files(tree):
     files = {f"{n}.yml": "steps: []" for n in range(101)}
     tree.write(files | {"ci.yml": "steps:\n" + "".join(f"- template: {name}\n" for name in files)})
-    assert "limit of 100 files" in tree.codemods("azure", "expand", "ci.yml").stderr
+    assert "limit of 100 files" in tree.codemods("expand", "ci.yml").stderr
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,6 @@ def test_one_unreached_file_outweighs_a_pipeline_that_is_the_same(tree):
     after = {"ci.yml": "name: a\n" + AZURE, ".gitlab-ci.yml": GITLAB + "  when: manual\n"}
     assert report(tree, before, after)["verdict"] == "unverified"
     assert tree.codemods("diff", "ci.yml", "--against", "HEAD").exit_code == 0
-    assert tree.codemods("azure", "diff", "--against", "HEAD").exit_code == 0
 
 
 @pytest.mark.parametrize("name", ["README.md", ".gitlab-ci.yml", "Jenkinsfile"])
