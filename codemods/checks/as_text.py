@@ -63,7 +63,8 @@ def _screen(audit: Audit, today: date, everything: bool) -> list[str]:
     facts = f"by facts of {audit.facts_date}"
     advice = _advice(audit.advice, today, len(audit.advice) if everything else _MOST_ADVICE)
     if not audit.due:
-        return [f"Nothing is due, {facts}.", *advice]
+        where = " in the files that could be read" if audit.failed else ""
+        return [f"Nothing is due{where}, {facts}.", *advice]
     total = count(sum(len(rule.places) for rule in audit.due), "place")
     ending = [
         "",
@@ -105,7 +106,7 @@ def _size(places: list[Place]) -> str:
 
 
 def _why(thing: Thing, today: date) -> str:
-    return ", ".join(filter(None, (_when(thing.deadline, today), thing.places[0].why)))
+    return ", ".join(filter(None, (thing.places[0].why, _when(thing.deadline, today))))
 
 
 def _when(deadline: date | None, today: date) -> str:
@@ -122,7 +123,7 @@ def _advice(rules: list[RuleResult], today: date, most: int) -> list[str]:
     width = max(len(rule.command) for rule in named)
     for rule in named:
         thing = things_in(rule.places)[0]
-        said = f"{thing.name} {_when(thing.deadline, today)}" if thing.deadline else thing.places[0].why
+        said = f"{thing.name}: {_when(thing.deadline, today) or thing.places[0].why}"
         lines.append(f"{rule.command:{width}}  {_size(rule.places)}  {said}")
     if rest := rules[len(named) :]:
         lines.append(f"and {len(rest)} more; --all lists them")

@@ -97,6 +97,12 @@ class Plan:
         return list(self._expand(self._call, Step()))
 
     @property
+    def is_as_shipped(self) -> bool:
+        """Whether it is an installed recipe with no arguments, so that the user chose nothing in it."""
+        name, arguments = self._call.recipe, self._call.arguments
+        return isinstance(name, str) and not arguments and self._catalogue.find(name).installed
+
+    @property
     def recipes(self) -> list[Recipe]:
         return [recipe for step in self.steps for recipe in step.involved]
 

@@ -161,7 +161,11 @@ class Run:
             made={path: self._made.get(path, ()) for path in sorted(changed)},
             unmet=[unmet for unmet in self._preconditions.values() if unmet],
         )
-        if not self._has_matched:
+        if (
+            self._idle_steps
+            and not self._has_matched
+            and (len(self.plan.steps) == 1 or not self.plan.is_as_shipped)
+        ):
             result.notes[:0] = sorted(set(self._idle_steps))
         patterns = ", ".join(self.plan.recipe.files)
         for path in sorted(self._selection.named - self._visited - self._ledger.failed.keys()):
@@ -275,7 +279,10 @@ class Run:
         self._remark(step, paths, found)
 
     def _remark(self, step: Step, paths: Sequence[str] | None, found: Findings) -> None:
-        """Say so when a step had nothing to work on. In a larger recipe that is news only if all had none."""
+        """Say so when a step had nothing to work on.
+
+        In a larger recipe that is news only if all had none, and the user may have mistyped something.
+        """
         self._has_matched |= found.matched
         if paths is None or found.matched:
             return
