@@ -7,6 +7,7 @@ from codemods.model.edits import Edit, line_end, line_start, newline_at, next_li
 
 # A comment that is a setting or an item which someone has switched off.
 _SWITCHED_OFF = re.compile(r"""[#;]+\s*(?:[\w."'-]+\s*=|["'\[{].*["'\]}],?\s*$)""")
+_UP_TO_NUMBER = re.compile(r"[^\d\n=]*(?=\d)")
 
 
 def indent_at(text: str, offset: int) -> str:
@@ -32,7 +33,13 @@ def comments_start(text: str, offset: int, floor: int = 0) -> int:
         if not is_comment or is_notice(line) or _SWITCHED_OFF.match(line.strip()):
             break
         top = above
-    return top or own
+    return own if not top or _heads_series(text, top, own) else top
+
+
+def _heads_series(text: str, top: int, own: int) -> bool:
+    """Whether the lines below the comment differ only from a number on, and the comment has no number."""
+    first, second = (_UP_TO_NUMBER.match(text, start) for start in (own, next_line_start(text, own)))
+    return bool(first and second and first[0] == second[0] and not re.search(r"\d", text[top:own]))
 
 
 def without_lines(text: str, start: int, end: int) -> Edit:

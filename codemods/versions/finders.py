@@ -10,7 +10,7 @@ from typing import NamedTuple
 from codemods.languages import ini, lines, toml, yaml
 from codemods.languages.toml.fragment import quote
 from codemods.model.change import Change
-from codemods.model.edits import Edit
+from codemods.model.edits import Edit, line_start
 from codemods.model.file import File
 from codemods.pipelines.matrix_items import rewrite, written_like
 from codemods.versions.kinds import Kind
@@ -128,7 +128,9 @@ def yaml_spot(node: yaml.Node) -> Spot:
         for index, text in edits.changed.items():
             rewrite(edit, items[index], text)
         for index in edits.removed:
-            edit.delete(items[index], keep_shared=True)
+            text, start = node.file.text, items[index].head
+            is_shared = lines.comments_start(text, start) == line_start(text, start)
+            edit.delete(items[index], keep_shared=True, keep_above=is_shared and items[index] is not node)
         for position, index, text in edits.added:
             after, before = (items[index], None) if position > index else (None, items[index])
             edit.append(node, written_like(items[index], text), after=after, before=before)

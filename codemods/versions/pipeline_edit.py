@@ -63,8 +63,11 @@ class PipelineEdit:
         move = self._move
         if not members:
             return
-        self._done.update(node for node in matrix.scalars if node in members or node.parent in matrix.axes)
-        self._done.update(node for node in matrix.scalars if node not in self._pipeline.kinds)
+        for node in matrix.scalars:
+            is_borrowed = bool(node.anchor) and not matrix.node.holds(node)
+            is_handled = node in members or node.parent in matrix.axes or node not in self._pipeline.kinds
+            if is_handled and not is_borrowed:
+                self._done.add(node)
         with (
             yaml.change(self._file, move.description, members[0], spacing="neighbours") as edit,
             reporting(self._file, move, matrix.node.start, matrix.node.end),

@@ -69,7 +69,7 @@ class Table:
     language: type[Language]
     places: Sequence[Place]
     pipelines: PipelinePlaces
-    retired: Callable[[Release], Retired]
+    retired: Callable[[Release], Sequence[Retired]]
     also_searched: tuple[str, ...]
     remarks: Sequence[Remark]
 

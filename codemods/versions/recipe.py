@@ -66,8 +66,8 @@ class DropVersion(VersionRecipe):
     def looks_for(self) -> str:
         return f"{self.table.language.title} {self.version}"
 
-    def retires(self) -> list[Retired]:
-        return [self.table.retired(self._release)]
+    def retires(self) -> Sequence[Retired]:
+        return self.table.retired(self._release)
 
     def require(self, workspace: Workspace) -> None:
         """A slip of the finger would otherwise move every place to a version that does not exist."""

@@ -35,8 +35,8 @@ def _beside_the_name(release: Release) -> str:
     return rf"(?i:{name}[^\n/]{{0,30}}?(?<![\d.])(?<![a-uw-z]){shown(release)}(?![\da-z]))"
 
 
-def _retired(release: Release) -> Retired:
-    return Retired(
+def _retired(release: Release) -> list[Retired]:
+    retired = Retired(
         _beside_the_name(release),
         f"Node {shown(release)}",
         regex=True,
@@ -44,6 +44,7 @@ def _retired(release: Release) -> Retired:
         reason="it is in no place that this recipe knows",
         advice="change it by hand, if it means Node",
     )
+    return [retired]
 
 
 def _in_lock(release: Release) -> str:

@@ -8,7 +8,7 @@ from codemods.versions.in_python import Code
 from codemods.versions.kinds import a_choice, a_minimum, a_set, exclusions, only, whole_members, within
 from codemods.versions.language import Release, shown
 from codemods.versions.places import PipelinePlaces, Place, Remark, Table
-from codemods.versions.shared import PROSE, READ_THE_DOCS, SCRIPTS, image_places, key_pattern
+from codemods.versions.shared import DOCKER, PROSE, READ_THE_DOCS, SCRIPTS, image_places, key_pattern
 
 from ._markers import markers, poetry_ranges, requirements
 from ._refusal import REFUSAL, refusal
@@ -89,10 +89,18 @@ PLACES = [
     Place(PROJECT, Toml("$.tool.tox.legacy_tox_ini"), embedded_tox, follows=True),
     Place(
         PROJECT,
-        Toml("$.tool.tox..['env_list', 'envlist', 'depends', 'base_python']", "$.tool.tox.labels.*"),
+        Toml(
+            "$.tool.tox..['env_list', 'envlist', 'depends', 'base_python']",
+            "$.tool.tox.labels.*",
+            "$.tool.tox..product[*]",
+        ),
         a_set,
     ),
-    Place(("tox.toml",), Toml("$..['env_list', 'envlist', 'depends', 'base_python']", "$.labels.*"), a_set),
+    Place(
+        ("tox.toml",),
+        Toml("$..['env_list', 'envlist', 'depends', 'base_python']", "$.labels.*", "$..product[*]"),
+        a_set,
+    ),
     Place(
         PROJECT, Toml("$.tool.hatch.envs.*.python", "$.tool.hatch.envs.*.matrix[*]['python', 'py']"), a_set
     ),
@@ -120,6 +128,7 @@ PLACES = [
     Place(
         ("pylintrc", ".pylintrc", "setup.cfg"), Ini("(?i)(pylint[.])?(main|master)", "py-version"), a_choice
     ),
+    Place(("setup.cfg", "tox.ini", ".flake8"), Ini("flake8", "min[-_]python[-_]version"), a_choice),
     Place(("pyrightconfig.json",), Text(r'^\s*"pythonVersion"\s*:\s*"([\d.]+)"'), a_choice),
     Place(PRE_COMMIT, Yaml("$..args"), targets),
     Place(PRE_COMMIT, Yaml("$..entry"), within(TARGET_OPTION), follows=True),
@@ -142,6 +151,13 @@ PLACES = [
     Place(("mise.toml", ".mise.toml"), Toml("$.tools.python"), a_set),
     Place(("Pipfile",), Toml("$.requires.python_version"), a_choice),
     *image_places(IMAGE, KEY),
+    Place(
+        DOCKER,
+        Text(r"/usr/local/lib/(python3\.\d+)"),
+        a_choice,
+        follows=True,
+        having=r"^FROM [^@\n]*\bpython:3[^@\n]*$",
+    ),
 ]
 
 PIPELINES = PipelinePlaces(
@@ -168,7 +184,7 @@ PIPELINES = PipelinePlaces(
 
 
 def _in_prose(release: Release) -> str:
-    named = mentioned(release, bare=False)
+    named = mentioned(str(release[1]), bare=False)
     return rf"{named}|ython[^\n]{{0,40}}?(?<![\d.]){re.escape(shown(release))}(?!\d)"
 
 

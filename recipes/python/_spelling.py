@@ -1,6 +1,7 @@
 """How versions of Python are written: 3.9, 3.9.18, py39, cp39-*, pypy-3.9, python:3.9-slim."""
 
 import re
+from dataclasses import replace
 
 from codemods import Retired
 from codemods.versions.language import Language, Mention, Release, numbers_in, shown
@@ -33,12 +34,11 @@ class Python(Language):
         return not self.lags(mention) or release <= numbers_in(self.facts["newest-pypy"])
 
 
-def mentioned(release: Release, *, bare: bool) -> str:
+def mentioned(minor: str, *, bare: bool) -> str:
     """The pattern of the mentions that can only be Python's and, with `bare`, of the number alone.
 
-    It starts at the 3 and looks back from there, which lets a search skip ahead.
+    `minor` is a pattern. The whole starts at the 3 and looks back, which lets a search skip ahead.
     """
-    minor = release[1]
     names = (rf"(?<=(?<![a-z]){name}{gap}3)" for name in _NAMES for gap in ("", "[-_ :@]"))
     forms = [
         rf"(?i:{'|'.join(names)})(?:[._]?|\.?\{{(?:\d+, ?)*){minor}",
@@ -48,7 +48,7 @@ def mentioned(release: Release, *, bare: bool) -> str:
     return rf"3(?:{'|'.join(forms)})(?!\d)"
 
 
-def retired(release: Release) -> Retired:
+def retired(release: Release) -> list[Retired]:
     number = re.escape(shown(release))
     # A bare number belongs to the name that a requirement, a tag or a key sets it beside.
     other = r"(?<![\w.-])(?![\w.-]*(?:python|pyver)|matrix\.|(?:py|cp|pp|pypy)\b)[a-z][\w.-]*+"
@@ -59,8 +59,8 @@ def retired(release: Release) -> Retired:
         r"(?<![\w./*-])[\w./*-]+\.py\b",
         rf"^(?!.*(?:py|cp3)).*{number}\.\d.*",
     )
-    return Retired(
-        mentioned(release, bare=True),
+    itself = Retired(
+        mentioned(str(release[1]), bare=True),
         f"Python {shown(release)}",
         regex=True,
         ignore_case=True,
@@ -68,3 +68,7 @@ def retired(release: Release) -> Retired:
         reason="it is in no place that this recipe knows",
         advice="change it by hand, if it means Python",
     )
+    older = "|".join(map(str, range(4, release[1])))
+    if not older:
+        return [itself]
+    return [itself, replace(itself, text=mentioned(f"(?:{older})", bare=False), called="an older Python")]

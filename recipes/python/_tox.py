@@ -64,7 +64,7 @@ class _Settings:
         if section in ("tox", "tox:tox"):
             return a_set if key in _LISTS else _BY_KEY.get(key)
         if section.startswith(("testenv", "base", "pkgenv")):
-            return partial(self._lines, _BY_KEY.get(key))
+            return partial(_continued, partial(self._lines, _BY_KEY.get(key)))
         return None
 
     def _write_name(self, old: str, change: Change, outcome: Outcome) -> None:
@@ -111,6 +111,18 @@ class _Settings:
             return []
         rests = kind(move, [line["rest"]])[0] if kind and line["rest"] else [line["rest"]]
         return [conditions[0] + line["colon"] + rest if condition else rest for rest in rests]
+
+
+def _continued(kind: Kind, move: Move, texts: Sequence[str]) -> Outcome:
+    """The lines that a backslash joins to one above them share its fate."""
+    starts = [index for index in range(len(texts)) if index == 0 or not texts[index - 1].endswith("\\")]
+    results = kind(move, [texts[index] for index in starts])
+    outcome = unchanged(texts)
+    for start, end, new in zip(starts, [*starts[1:], len(texts)], results, strict=True):
+        if new != [texts[start]]:
+            rest = texts[start + 1 : end]
+            outcome[start:end] = [[line for first in new for line in (first, *rest)], *([] for _ in rest)]
+    return outcome
 
 
 def _without_negations(move: Move, condition: str) -> str:

@@ -67,6 +67,15 @@ def test_a_skip_goes_only_if_a_minimum_keeps_the_version_out(check):
     drop(check, {CI: workflow(job("run: a\nenv:\n  CIBW_SKIP: «cp39-* →»pp*"))} | project)
 
 
+def test_an_anchor_outside_the_matrix_moves_up(check):
+    more = "env: {MIN_PYTHON: &min '«3.9→3.10»'}"
+    drop(check, {CI: workflow(job(USES_V, matrix="v: [«*min, →»'3.10']", more=more))})
+
+
+def test_a_heading_stays(check):
+    drop(check, {".travis.yml": "python:\n# Supported«\n- 3.9→»\n- 3.11\n- 3.10\n"})
+
+
 def test_json_in_an_expression(check):
     drop(check, {CI: workflow(job(USES_V, matrix="""v: ${{ fromJSON('[«"3.9", →»"3.10"]') }}"""))})
 

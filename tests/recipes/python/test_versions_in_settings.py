@@ -78,7 +78,8 @@ DROPPED = {
     "pyproject.toml": f"""\
 [project]
 version = "3.9"
-classifiers = [«
+classifiers = [
+  # Versions«
   "{CLASSIFIER}3.9",→»
   "{CLASSIFIER}3.10",
 ]
@@ -132,6 +133,7 @@ def lint(session): ...
     "Dockerfile": (
         "ARG PYTHON_VERSION=«3.9→3.10»\nFROM docker.io/python:«3.9.18→3.10»-slim AS a\nFROM alpine:3.9\n"
     ),
+    "a.Dockerfile": "FROM python:«3.9→3.10»\nCOPY a /usr/local/lib/python«3.9→3.10»/\n",
     "compose.yml": "services:\n  a:\n    image: python:«3.9→3.10»\n",
 }
 
@@ -155,6 +157,8 @@ def test_each_place(check, name, newline):
         "[tox]\nenvlist = py{«39,→»310,311}-x\n[testenv]\ndeps =«\n  py39-x: a→»\n"
         "  «py39,→»py310: b\n  «!py39-→»x: c",
         "[tox]\nenvlist = py«39→310»\n[testenv]\nsetenv = py{py3,«39→310»}: A=1",
+        "[testenv]\ncommands =«\n  py39: a \\\n    --old→»\n  b \\\n    c",
+        "[tox]\nenvlist =\n  # Tests«\n  py39→»\n  py310",
         "[testenv]\nbasepython =«\n  py39: python3.9→»\n  py310: python3.10\n  docs: python«3.9→3.10»",
         "[tox]\nenvlist = «py39, →»py310«\n\n[testenv:py39]\nbasepython = python3.9→»\n\n[testenv:lint]",
         "[testenv:py«39→310»-min]\nbasepython = python«3.9→3.10»",
@@ -203,6 +207,7 @@ def test_sets_gain_it_and_choices_stay(check):
         ("Dockerfile", "FROM python:3.9@sha256:abc\n", "pinned by its digest"),
         ("Dockerfile.py39", "FROM python:3.9\n", "named for Python 3.9"),
         ("Dockerfile", "RUN python3.9 -V\n", LEFT),
+        ("build.sh", "python3.7 -V\n", "an older Python"),
         ("build.sh", "tox -e py{39,310}\n", LEFT),
         ("setup.py", 'setup(python_requires=">=" "3.9")\n', "in parts"),
         ("noxfile.py", 'PYTHONS = "3.9", "3.10"\n', "between brackets"),
