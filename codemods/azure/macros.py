@@ -11,7 +11,7 @@ SETS_VARIABLE = re.compile(r"task\.setvariable[^\]\n]*?variable=([^;\]\s]+)", re
 
 
 def variables_set(text: str) -> list[str] | None:
-    """Those that a script sets, in lower case. None if it works a name out, so that they may be any."""
+    """List the variables that a script sets, in lower case. Give None if it works a name out."""
     names = [name.lower() for name in SETS_VARIABLE.findall(text)]
     return names if all(re.fullmatch(r"[\w.-]+", name) for name in names) else None
 

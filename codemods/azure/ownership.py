@@ -41,7 +41,7 @@ def _is_plainly_azure(path: str, root: Node | None) -> bool:
 
 
 def _has_only_settings(root: Node | None) -> bool:
-    """As a template of variables has, or a pipeline whose lists are empty."""
+    """A template of variables has only settings, and so has a pipeline whose lists are empty."""
     sections = {entry.name: entry for entry in entries(root)}
     if not all(name in _OWN_KEYS or name in ("stages", "jobs", "steps") for name in sections):
         return False

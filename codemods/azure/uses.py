@@ -99,7 +99,7 @@ class _Follower:
         self._open: set[yaml.Node] = set()
 
     def uses(self, value: yaml.Node, keys: _Keys) -> list[ValueUse] | None:
-        """None if the value stands where it gets no name, and so is itself a last reader."""
+        """Give None if the value stands where it gets no name, and so is itself a last reader."""
         if value in self._open:
             return []
         self._open.add(value)

@@ -7,7 +7,7 @@ from codemods.languages import yaml
 
 
 def does_the_same(workspace: Workspace, step: yaml.Node, other: yaml.Node) -> bool:
-    """Whatever their displayName, order of keys, and spelling of a task's name or a template's path."""
+    """The displayName, the order of keys, and the spelling of a task or a template's path do not count."""
     return step.same_as(other) or _work(workspace, step) == _work(workspace, other)
 
 

@@ -67,7 +67,7 @@ def _matches(workspace: Workspace, template: str) -> list[str]:
 
 
 def _files_naming(template: File) -> Iterator[str]:
-    """Those that call it, have its name in an argument, or call a template whose name is computed."""
+    """Yield the files that call it, name it in an argument, or call a template whose name is computed."""
     workspace, name = template.workspace, re.escape(posixpath.basename(template.path))
     mention = re.compile(rf"^[^#\n]*(?:(?<![\w.-]){name}|template:.*{BRACES.pattern}[^/\n]*$)", re.MULTILINE)
     for path in workspace.paths():

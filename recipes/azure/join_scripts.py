@@ -92,7 +92,7 @@ class JoinScripts(ScriptRecipe):
 
 
 def _variables(file: File, step: yaml.Node) -> set[str]:
-    """Those that the YAML sets for the step, in lower case."""
+    """List the variables that the YAML sets for the step, in lower case."""
     legs = azure.entries((job_of(step) or step.file.root or step).get("strategy", "matrix"))
     of_legs = (value.name.lower() for leg in legs for value in azure.entries(leg))
     return {*static_variables(file.workspace, step), *of_legs}
@@ -103,7 +103,7 @@ def _text(steps: list[yaml.Node]) -> str:
 
 
 def _comments(step: yaml.Node) -> list[str]:
-    """Those that go when the step does."""
+    """List the comments that go when the step does."""
     copy = yaml.Fragment.entry_of(step)
     above = re.findall(r"#.*", copy.text[: copy.node.start])
     return [f"{text.rstrip()}\n" for text in (*above, *(each.text for each in yaml.comments_in(copy.node)))]

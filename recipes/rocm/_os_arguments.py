@@ -84,5 +84,5 @@ class Pass(SystemsStep):
 
 
 def _is_shared_unawares(workspace: Workspace, template: yaml.Node) -> bool:
-    """As one outside the folder of step templates may be."""
+    """A template outside the folder of step templates may need `os` and not be given it."""
     return not is_all_or_nothing(workspace, template) and _needs(workspace, template, "os")

@@ -21,7 +21,7 @@ def _is_task(step: yaml.Node, *tasks: str) -> bool:
 
 
 def _inputs(step: yaml.Node, *names: str) -> list[yaml.Node]:
-    """Also those of a shortcut such as `publish:`, which stand in the step itself."""
+    """The inputs of a shortcut such as `publish:` count too, and stand in the step itself."""
     return [
         each for each in inputs_of(step) or azure.entries(step) if each.name.lower() in map(str.lower, names)
     ]

@@ -161,7 +161,7 @@ class _OtherMentions(Recipe):
                 file.note(lines[0], f"mentions {found}{more}")
 
     def _old_versions(self, workspace: Workspace) -> list[str]:
-        """Those that the tree gave as its own before this run."""
+        """List the versions that the tree gave as its own before this run."""
         texts = (workspace.original_text(path) or "" for path in ("default.xml", "README.md", _VARIABLES))
         versions = {
             each

@@ -82,7 +82,7 @@ class _Conversion:
         return yaml.Editor(), None
 
     def _without_culprits(self, loops: list[Loop], why: Decline) -> list[Loop]:
-        """Those that convert alone. If all do, the last gives way."""
+        """Keep the loops that convert alone. If all do, the last gives way."""
         kept = []
         for loop in loops:
             try:

@@ -35,7 +35,7 @@ def with_jobs(root: yaml.Node) -> yaml.YamlFile:
 def edit_job(
     edit: yaml.Editor, workspace: Workspace, loop: Loop, others: Sequence[Loop], options: MatrixOptions
 ) -> list[tuple[int, str]]:
-    """All but the loop around the job. Gives notes for the user, each with its line."""
+    """Make all edits but the loop around the job. Give notes for the user, each with its line."""
     job = loop.matrix.job
     for new_id in loop.ids.values():
         check_free(job, new_id)

@@ -48,7 +48,7 @@ def holders(root: yaml.Node) -> list[yaml.Node]:
 
 
 def read_matrix(job: yaml.Node) -> Matrix | None:
-    """None for a strategy that has nothing to do with legs."""
+    """Give None for a strategy that has nothing to do with legs."""
     strategy = strategy_of(job)
     if strategy is None:
         raise Decline("the matrix is an argument of a template", _KEEP)

@@ -154,7 +154,7 @@ def as_expression(term: Term) -> Expression:
 
 
 def as_scalar(term: Term) -> Expression:
-    """For a place that takes no list. A parameter of the old form has turned any other value into text."""
+    """Write the term where no list fits. A parameter of the old form has turned other values into text."""
     if isinstance(term, Given) and term.type == places.UNTYPED and not term.is_collection:
         return replace(term, type="string").expression()
     return as_expression(term)
@@ -208,7 +208,7 @@ def _is_test(expression: Expression) -> bool:
 
 
 def spelled(expression: Expression) -> str:
-    """As a person would write it."""
+    """Spell the expression as a person would write it."""
     match expression:
         case Literal(bool(value)):
             return str(value).lower()

@@ -127,7 +127,7 @@ def _pipelines_with_room(workspace: Workspace, callers: set[str], added: Counter
 
 
 def _file_count(workspace: Workspace, pipeline: str) -> int:
-    """Of every branch. A template that cannot be read counts as one."""
+    """Count the files of every branch. A template that cannot be read counts as one."""
     root = root_of(workspace, pipeline)
     reached = reached_templates(workspace, root) if root else ()
     return 1 + len({file.path if file else call.text_at("template") for call, file in reached})

@@ -70,7 +70,7 @@ def filled(collection: yaml.Node, names: Names, chain: _Chain | None = None) -> 
 
 
 def _comments_below(collection: yaml.Node) -> str:
-    """Those after its last entry that still belong to it. The file's last belong to its last section."""
+    """Give the comments that close the collection. The file's last ones belong to its last section."""
     last, text, parent = collection.children[-1], collection.file.text, collection.parent
     if last.in_flow or parent is None:
         return ""
@@ -131,7 +131,7 @@ def _item(node: yaml.Node, entries: list[Entry]) -> list[Entry]:
 
 
 def _term(embedded: Embedded | None, names: Names) -> Term | None:
-    """None if the expression reads no argument."""
+    """Give None if the expression reads no argument."""
     if embedded is None or not any(read.path[0] in names for read in embedded.reads):
         return None
     return resolved(expressions.parse(embedded.source), names)

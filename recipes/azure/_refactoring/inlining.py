@@ -190,7 +190,7 @@ def _require_no_spliced_calls(call: yaml.Node, new: yaml.Node) -> None:
 
 
 def _removal(call: yaml.Node, comments: str) -> Edit:
-    """For a call that comes to nothing."""
+    """Remove a call that comes to nothing."""
     assert call.parent
     if len(call.parent.children) == 1 or comments:
         raise Decline("the call comes to nothing, and would leave an empty list or a stray comment")

@@ -29,7 +29,7 @@ class StepRun:
 
     @cached_property
     def content(self) -> tuple[str, ...]:
-        """Equal for runs that need no parameter to tell them apart."""
+        """It is equal for runs that need no parameter to tell them apart."""
         return tuple(step.content for step in self.steps)
 
 
@@ -74,7 +74,7 @@ class Merger:
 
 
 def merged(runs: list[StepRun], limit: float = math.inf) -> Merger | None:
-    """None if the runs, which have one shape, differ in more than `limit` parameters can carry."""
+    """Give None if the runs, which have one shape, differ in more than `limit` parameters can carry."""
     cores: set[tuple[str, ...]] = set()
     parts: list[tuple[int, str, Part]] = []
     for index, fields in enumerate(zip(*(run.fields for run in runs), strict=True)):

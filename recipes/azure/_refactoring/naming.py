@@ -157,7 +157,7 @@ def _kind(step: MovableStep) -> list[str]:
 
 
 def _terms(phrase: str) -> list[str]:
-    """Its words, among which `NuGet` and `nuget.config` are one each."""
+    """Split the phrase into words, among which `NuGet` and `nuget.config` are one each."""
     found = _TERM.findall(_ASIDE.sub(" ", BRACES.sub(" ", phrase)).lower().replace("set up", "set-up"))
     return [term for term in found if term not in _ARTICLES]
 

@@ -155,7 +155,7 @@ def _worth_of(found: tuple[Merger, list[StepRun]]) -> int:
 
 
 def _apart(chosen: list[StepRun], runs: list[StepRun]) -> list[StepRun]:
-    """Those of the runs that overlap neither the chosen ones nor each other."""
+    """Keep the runs that overlap neither the chosen ones nor each other."""
     used = {step for run in chosen for step in run.steps}
     apart = []
     for run in runs:

@@ -54,7 +54,7 @@ class Field(NamedTuple):
 
     @property
     def value(self) -> tuple[str, bool]:
-        """For comparing. Quotes matter only where a value keeps its type."""
+        """Fields are compared by this. Quotes matter only where a value keeps its type."""
         return self.text, self.node.is_string or (self.slot is not None and self.slot.type == "string")
 
 

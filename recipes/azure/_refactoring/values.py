@@ -43,7 +43,7 @@ class Part(NamedTuple):
     values: tuple[str, ...]
 
     def core(self) -> "Part":
-        """Without the start and end that all the values share: the `x64` of `out/x64.zip`."""
+        """Drop the start and end that all the values share, to leave the `x64` of `out/x64.zip`."""
         cut = [[each[0] for each in _SYLLABLE.finditer(value)] for value in self.values]
         head = len(commonprefix(cut))
         tail = len(commonprefix([each[head:][::-1] for each in cut]))
@@ -89,7 +89,7 @@ def _type_for(workspace: Workspace, node: yaml.Scalar, item: yaml.Node) -> str:
 
 @lru_cache(maxsize=4096)
 def differing_words(texts: tuple[str, ...]) -> Sequence[Part] | None:
-    """None unless the texts are the same but for a few words."""
+    """Give None unless the texts are the same but for a few words."""
     if len({_WORD.sub("w", text) for text in texts}) > 1:
         return None
     columns = list(zip(*(_WORD.finditer(text) for text in texts), strict=True))

@@ -124,7 +124,7 @@ def _heading(run: StepRun) -> list[str]:
 
 
 def _comments(run: StepRun) -> list[yaml.Comment]:
-    """Those in and between the run's steps."""
+    """List the comments in and between the run's steps."""
     first, *others = (item for step in run.steps for item in step.items)
     found = list(yaml.comments_in(first))
     for item in others:
@@ -137,7 +137,7 @@ def _comments(run: StepRun) -> list[yaml.Comment]:
 
 
 def _fitting_comments(merger: Merger) -> set[str]:
-    """Those that every run has. If the runs are the same, those that most have and none contradicts."""
+    """A comment fits if every run has it or, where the runs are the same, if most do and none objects."""
     said = [{each.text.rstrip() for each in _comments(run)} for run in merger.runs]
     is_undisputed = not merger.differences and all(each <= said[0] for each in said)
     needed = len(said) / 2 if is_undisputed else len(said)
