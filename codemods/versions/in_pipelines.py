@@ -66,7 +66,8 @@ class Pipeline:
         yield from groups.values()
 
     def _may_hold_version(self, node: yaml.Node) -> bool:
-        return any(map(self._language.mentions, words_in(node.text)))
+        language = self._language
+        return bool(language.sign.search(node.text)) and any(map(language.mentions, words_in(node.text)))
 
     def _kind_of(self, node: yaml.Node) -> Kind | None:
         kind = self._kind_by_place(node)

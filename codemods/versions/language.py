@@ -43,6 +43,7 @@ class Language:
     title: ClassVar[str]
     example: ClassVar[str]
     version: ClassVar[re.Pattern[str]]  # as the user gives one
+    sign: ClassVar[re.Pattern[str]]  # a quick test that each text with a version passes
     spelling: ClassVar[re.Pattern[str]]  # with the groups name, number and rest
 
     def __init__(self, facts: Table) -> None:

@@ -41,7 +41,7 @@ class PipelineEdit:
             if node not in self._done and not self._is_in_set(node):
                 self._edit_own_leg(node)
         for node in pipeline.scalars:
-            if node not in self._done:
+            if node not in self._done and self._move.language.sign.search(node.text):
                 self._edit_value(node)
 
     def _is_single(self, node: yaml.Node) -> bool:

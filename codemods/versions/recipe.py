@@ -106,6 +106,8 @@ class DropVersion(VersionRecipe):
     @classmethod
     def due(cls, file: File) -> Iterable[Due]:
         language, today = cls.table.language_in(file.workspace), date.today()
+        if file.path.endswith((".yml", ".yaml")) and not re.search(cls.table.hint, file.text):
+            return
         for group in declared_in(file, cls.table):
             for release, at, _ in group:
                 end = language.ends.get(release)

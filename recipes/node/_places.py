@@ -14,6 +14,7 @@ class Node(Language):
     title = "Node"
     example = "20"
     version = re.compile(r"[1-9]\d?")
+    sign = re.compile(r"\d|lts/|node:")
     spelling = re.compile(
         r"(?:(?<![a-z])(?P<name>node(?:\.?js)?|lts(?=/))[-_ :@/]?v?|(?<![\w.-])v?)"
         r"(?P<number>\d\d?|(?:(?<=lts/)|(?<=node:))[a-z]+)(?P<rest>(?:\.(?:\d+|x\b|\*)){0,2}(?:-rc\.\d+)?)(?!\d)",

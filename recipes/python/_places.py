@@ -202,7 +202,7 @@ def _in_lock(release: Release) -> str:
 
 TABLE = Table(
     name="python",
-    hint=r"(?i)python|\bpy\W?3",
+    hint=r"(?i)py|cp3",
     language=Python,
     places=PLACES,
     pipelines=PIPELINES,

@@ -19,6 +19,7 @@ class Python(Language):
     title = "Python"
     example = "3.9"
     version = re.compile(r"3\.(?:[4-9]|[1-9]\d)")
+    sign = re.compile(r"3[.\d{]")
     spelling = re.compile(rf"(?:{_NAME}[-_ :@]?|(?<![\w.])){_NUMBER}{_REST}(?!\d)", re.IGNORECASE)
 
     def release_of(self, number: str) -> Release:
