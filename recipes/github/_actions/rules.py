@@ -9,6 +9,7 @@ from codemods import CodemodsError, github
 from codemods.github.actions.releases import facts_on
 from codemods.github.actions.versions import lowest, numbers_of
 from codemods.github.calls import closure
+from codemods.github.flow import origins_of
 from codemods.model.errors import did_you_mean
 
 from . import artifacts, commands, gradle, labeler, releasing, rest_calls, rust
@@ -83,6 +84,9 @@ def _texts(move: Move, subject: str, name: str) -> list[str]:
             return [(move.user.workflow.workspace.read(name) or b"").decode(errors="replace")]
         case "step" | "job" | "workflow":
             return [_as_lines({"step": move.user, "job": move.job, "workflow": move.user.workflow}[subject])]
+        case "container":
+            image = move.job.get("container", "image") or move.job.get("container")
+            return [origin.node.text for origin in origins_of(image, move.job)] if image else []
         case "events":
             workflows = closure(move.user.workflow, lambda each: [user.workflow for user in each.callers])
             return [" ".join(sorted({event for each in workflows for event in each.triggers}))]

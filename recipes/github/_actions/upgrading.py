@@ -153,6 +153,10 @@ def _check_fit(move: Move, target: Target) -> None:
     after = target.manifest or next(iter(of_major), None)
     if after:
         move.refuse_misfits(before, after, f"{move.use.name}@{target.label or target.ref}")
+    if after and before:
+        dormant = [name for name in move.inputs if name in after.inputs and name not in before[0].inputs]
+        written = [name for name in dormant if move.user.get("with", name)]
+        move.notes += [f"{move.use.version} ignored {name}, which now takes effect" for name in written]
     if after and before and not of_major:  # No migration speaks for this version.
         move.notes += _changed_defaults(move, before[-1], after)
 

@@ -139,6 +139,14 @@ DECLINES = {
     ),
     "another design": (job(stays("docker/build-push-action@v1", "tags: a")), "another design"),
     "an old container": (job(stays("actions/checkout@v1"), more="container: centos:7"), "too old for Node"),
+    "an old container from the matrix": (
+        job(
+            stays("actions/checkout@v1"),
+            matrix="os: [ubuntu:16.04]",
+            more="container:\n  image: ${{ matrix.os }}",
+        ),
+        "too old for Node",
+    ),
     "the client is handed on": (job(script("require('./a.js')({github})", to="v4")), "hands `github` on"),
     "no JavaScript": (job(script("github.issues.get((", to="v4")), "cannot be read"),
     "a script that a run gives": (job(script("${{ vars.SCRIPT }}", to="v4")), "only a run knows"),
@@ -176,6 +184,11 @@ def test_a_forks_code_is_not_allowed_unasked(check):
 def test_an_action_is_given_no_secret_as_it_can_read_none(check):
     result = check(RECIPE, {}, {ACTION: action(step("codecov/codecov-action@v3"))})
     assert "have the callers pass one" in result.notes[0].message
+
+
+def test_an_input_that_was_ignored_gets_a_note(check):
+    result = check(RECIPE, {}, {CI: workflow(job(step("actions/setup-go@v2", "cache: true")))})
+    assert result.notes[0].message == "v2 ignored cache, which now takes effect"
 
 
 def test_a_file_of_the_repository_can_decide(check):
