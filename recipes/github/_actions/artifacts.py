@@ -14,6 +14,7 @@ from codemods.github.scripts import trace_of
 from .move import Move
 
 _DOTFILE = re.compile(r"(?:^|/)\.[\w*]")
+_JOINED = "download the parts by a pattern"
 _FILE = re.compile(r"\.\w+$")
 _OF_ONE_JOB = re.compile(r"\$\{\{(?!\s*(?:github|vars)\.[\w.]+\s*\}\})")
 
@@ -29,8 +30,7 @@ def keep_names_apart(move: Move) -> str:
     for root, download in _downloads_of(move):
         taken = list(filter(download.takes, transfers_in(root, UPLOAD)))
         if any(upload.step.node in suffixes for upload in taken):
-            _join_parts(move, taken, separator)
-            return "download the parts by a pattern"
+            return _join_parts(move, taken, separator)
     return ""
 
 
@@ -42,19 +42,34 @@ def _downloads_of(move: Move) -> list[tuple[github.Workflow, Transfer]]:
     ]
 
 
-def _join_parts(move: Move, taken: Sequence[Transfer], separator: str) -> None:
+def _join_parts(move: Move, taken: Sequence[Transfer], separator: str) -> str:
     inputs = move.inputs
     if inputs.text("name"):
         inputs.set("name", f"{inputs.text('name').rstrip()}{separator}*")
         inputs.rename("name", "pattern")
         inputs.set("merge-multiple", True, after="pattern")
-        return
+        return _JOINED
     # A download of everything puts each artifact in a folder of its name.
     if len({upload.name for upload in taken}) > 1 or _OF_ONE_JOB.search(taken[0].name):
+        if _is_taken_whole(move, taken):
+            return ""
         raise move.decline("this download of all artifacts would get other folders", "download each by name")
     inputs.set("pattern", f"{taken[0].name}{separator}*")
     inputs.set("merge-multiple", True)
     inputs.set("path", posixpath.join(inputs.text("path"), taken[0].name))
+    return _JOINED
+
+
+def _is_taken_whole(move: Move, taken: Sequence[Transfer]) -> bool:
+    """Whether later steps name the download's folder, and nothing in it by a word or a wildcard."""
+    folder = move.inputs.text("path").strip("./")
+    if not folder or move.user.workflow.is_action:
+        return False
+    words = {word for upload in taken for word in re.findall(r"[A-Za-z]{3,}", upload.name)}
+    inside = "|".join([r"\*", rf"{re.escape(folder)}[/\\]\S", *words])
+    traces = [trace_of(step) for step in move.later_steps]
+    is_named = any(trace.search(re.escape(folder)).found for trace in traces)
+    return is_named and all(trace.search(inside).is_absent for trace in traces)
 
 
 def keep_folder(move: Move) -> str:

@@ -41,9 +41,8 @@ def _may_differ_from_default(move: Move) -> bool:
 
 def _implied_components(move: Move) -> list[str]:
     """Those of rustup's default profile that a later step may use. An action's callers may use any."""
-    later = move.job.steps[len(move.earlier_steps) + 1 :]
-    actions = " ".join(inner.action for step in later for inner in steps_within(step))
-    traces = [trace_of(step) for step in later]
+    actions = " ".join(inner.action for step in move.later_steps for inner in steps_within(step))
+    traces = [trace_of(step) for step in move.later_steps]
     return [
         name
         for name, sign in _COMPONENTS.items()

@@ -74,6 +74,9 @@ EDITS = {
         f"uses: actions/download-artifact@{NEW}\nwith:\n"
         "  path: out«→/dist\n  pattern: dist-*\n  merge-multiple: true»"
     ),
+    "download of all into a folder that is read whole": job(split("-${{ matrix.os }}"), matrix=LEGS)
+    + job(upload("docs", NEW), id="b")
+    + job(f"uses: actions/download-artifact@{NEW}\nwith: {{path: out}}", "run: ls -R out", id="ship"),
     "name that a run gives": job(split("-${{ matrix.os }}", "a-${{ github.sha }}"), matrix=LEGS)
     + job(upload("b-${{ github.sha }}", NEW), id="b")
     + job(merging("a-${{ github.sha }}"), download("b-${{ github.sha }}", NEW), id="ship"),
@@ -103,6 +106,12 @@ DECLINES = {
     "uploaded elsewhere": (job(download()), "out of sight"),
     "pages": (job(upload("github-pages"), matrix=LEGS), "deploy-pages"),
     "download of all": (SPLIT + job(upload("b"), id="b") + ship(ALL), "other folders"),
+    "download of all that is read by a wildcard": (
+        SPLIT
+        + job(upload("b"), id="b")
+        + job(ALL + "\nwith: {path: out}", "run: cd out; mv */* .", id="ship"),
+        "other folders",
+    ),
     "name that a run gives": (SPLIT + ship(download("${{ vars.NAME }}")), "only a run knows"),
     "downloaded and uploaded again": (
         job(upload()) + job(download(), upload(), id="sign"),
