@@ -11,10 +11,11 @@ from codemods.model.due import Due
 
 from ._actions import rules
 from ._actions.commands import write_script
+from ._actions.fit import refuse_misfits
 from ._actions.move import Move
 from ._actions.newest import PINS_ADVICE, releases_given
 from ._actions.refs import set_version
-from ._actions.upgrading import Target
+from ._actions.target import Target
 
 _TABLE = "archived-actions"
 # What a script takes and gives. A Gradle build writes the address of its scan itself.
@@ -58,7 +59,7 @@ class ReplaceArchivedActions(github.GitHubRecipe):
                 successors.append(self._use_successor(edit, move, entry))
             if move.script:
                 successors.append(" ".join(move.script.split()[:2]))
-                move.refuse_misfits([], _SCRIPT, "the command")
+                refuse_misfits(move, [], _SCRIPT, "the command")
                 write_script(edit, move)
             move.write(edit)
             for step in move.steps_before:
@@ -84,7 +85,7 @@ class ReplaceArchivedActions(github.GitHubRecipe):
         rules.migrate(move, name)
         if target.manifest:
             outputs = [*target.manifest.outputs, *_SCRIPT.outputs]
-            move.refuse_misfits([], target.manifest._replace(outputs=outputs), name)
+            refuse_misfits(move, [], target.manifest._replace(outputs=outputs), name)
         if move.script:
             move.steps_before.append(_setup_step(move, name, target))
         else:

@@ -9,7 +9,8 @@ from codemods.model.facts import Facts
 
 from ._actions.move import Move
 from ._actions.newest import newer_targets
-from ._actions.upgrading import Target, VersionRecipe
+from ._actions.target import Target
+from ._actions.upgrading import VersionRecipe
 
 _TAG_FOLDER = re.compile(r"(?!releases?/|refs/)(.+)/v?\d[\d.]*$")
 

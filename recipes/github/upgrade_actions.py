@@ -8,7 +8,8 @@ from codemods.model.due import Due
 from codemods.model.facts import Facts
 
 from ._actions.newest import newer_targets, releases_given
-from ._actions.upgrading import Target, VersionRecipe
+from ._actions.target import Target
+from ._actions.upgrading import VersionRecipe
 
 
 class UpgradeActions(VersionRecipe):

@@ -7,7 +7,8 @@ from codemods.github.artifacts.transfers import FIRST_NEW, UPLOAD
 from codemods.model.facts import Facts
 
 from ._actions.move import Move
-from ._actions.upgrading import Target, VersionRecipe
+from ._actions.target import Target
+from ._actions.upgrading import VersionRecipe
 
 
 class UpgradeArtifacts(VersionRecipe):

@@ -9,6 +9,7 @@ from codemods.github.structure import Step, Workflow, decline_at
 from codemods.languages import yaml
 
 _FITS_A_NAME = re.compile(r"[\w.+ -]*")
+_PLAIN_READ = re.compile(r"[\w-]+(?:\.[a-z_][\w-]*)+")
 _MOST_PARTS = 3
 _POSITION = "${{ strategy.job-index }}"
 _SEPARATORS = ("-", "--", "-part-")
@@ -74,14 +75,7 @@ def _owner(step: Step) -> str:
 def _leg_parts(step: Step, groups: Sequence[Sequence[Transfer]]) -> list[str]:
     """The few expressions that tell its own uploads of one name apart."""
     uploads = [upload for group in groups for upload in group]
-    keys = dict.fromkeys(key for upload in uploads for key in upload.leg.values)
-    readable = [f"inputs.{name}" for name in step.workflow.inputs]
-    readable += ["github.job"] if step.workflow.is_action else [f"matrix.{key}" for key in keys]
-    readable += ["github.job"] if len({upload.step.job.id for upload in uploads}) > 1 else []
-    candidates = [
-        f"${{{{ {each} }}}}" for each in readable if re.fullmatch(r"[\w-]+(?:\.[a-z_][\w-]*)+", each)
-    ]
-    fitting = [each for each in candidates if all(_FITS_A_NAME.fullmatch(u.leg.text(each)) for u in uploads)]
+    fitting = _fitting_expressions(step, uploads)
     if not all(upload.leg.is_exact for upload in uploads):
         return [*_telling([each for each in fitting if "matrix." not in each], groups), _POSITION]
     parts = _telling(fitting, groups)
@@ -92,6 +86,17 @@ def _leg_parts(step: Step, groups: Sequence[Sequence[Transfer]]) -> list[str]:
             step.node, "nothing that this upload can read tells its callers apart", "pass it a name"
         )
     return parts
+
+
+def _fitting_expressions(step: Step, uploads: Sequence[Transfer]) -> list[str]:
+    """Those that the step can read, and whose value may stand in a name on each of its legs."""
+    readable = [f"inputs.{name}" for name in step.workflow.inputs]
+    if not step.workflow.is_action:
+        readable += dict.fromkeys(f"matrix.{key}" for upload in uploads for key in upload.leg.values)
+    if step.workflow.is_action or len({upload.step.job.id for upload in uploads}) > 1:
+        readable.append("github.job")
+    expressions = [f"${{{{ {each} }}}}" for each in readable if _PLAIN_READ.fullmatch(each)]
+    return [each for each in expressions if all(_FITS_A_NAME.fullmatch(u.leg.text(each)) for u in uploads)]
 
 
 def _telling(candidates: Sequence[str], groups: Sequence[Sequence[Transfer]]) -> list[str]:

@@ -1,12 +1,40 @@
 """Which uploads are done when a download starts."""
 
+from typing import NamedTuple
+
 from codemods.github.artifacts.transfers import UPLOAD, Transfer, is_library, transfers_in
 from codemods.github.calls import closure
 from codemods.github.structure import Job, Workflow
 
+_ALWAYS = ("success()", "always()", "true", "!cancelled()")
 
-def uploads_before(download: Transfer, root: Workflow) -> tuple[list[Transfer], bool]:
-    """The uploads that it waits for and takes, and whether it may find others besides."""
+
+class Arrival(NamedTuple):
+    """The `uploads` that a download waits for and takes, and whether it `may_find_more`."""
+
+    uploads: list[Transfer]
+    may_find_more: bool
+
+    @property
+    def only_name(self) -> str:
+        """The name of the one artifact that it can find, or an empty string."""
+        names = {upload.name for upload in self.uploads}
+        is_exact = all(upload.leg.is_exact for upload in self.uploads)
+        return names.pop() if len(names) == 1 and is_exact and not self.may_find_more else ""
+
+    @property
+    def is_never_one(self) -> bool:
+        """Uploads with the same condition come together, unless that is their own leg's failure."""
+        together: dict[object, set[str]] = {}
+        for upload in self.uploads:
+            condition = upload.leg.condition(upload.step)
+            key = upload if "failure()" in condition else condition
+            together.setdefault("" if condition in _ALWAYS else key, set()).add(upload.name)
+        groups = [together[""]] if "" in together else list(together.values())
+        return bool(groups) and all(len(names) > 1 for names in groups)
+
+
+def arrival_at(download: Transfer, root: Workflow) -> Arrival:
     sure, may_find_more = [], is_library(root)
     for upload in filter(download.may_take, transfers_in(root, UPLOAD)):
         if _precedes(upload, download) and download.takes(upload):
@@ -15,7 +43,7 @@ def uploads_before(download: Transfer, root: Workflow) -> tuple[list[Transfer], 
             may_find_more = True
     # A workflow of another repository may upload anything.
     earlier = _awaited(download.leg.chain[-1].job)
-    return sure, may_find_more or any(job.get("uses") and not job.called for job in earlier)
+    return Arrival(sure, may_find_more or any(job.get("uses") and not job.called for job in earlier))
 
 
 def _precedes(one: Transfer, other: Transfer) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from codemods import github
 from codemods.github.actions.releases import facts_on
 from codemods.github.artifacts.names import renaming_in
-from codemods.github.artifacts.order import uploads_before
+from codemods.github.artifacts.order import arrival_at
 from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, roots_of, transfers_in
 from codemods.github.scripts import trace_of
 
@@ -77,25 +77,23 @@ def keep_folder(move: Move) -> str:
     inputs = move.inputs
     if inputs.text("name") or inputs.text("merge-multiple") == "true":
         return ""
-    reason = "from v5, a download that finds one artifact makes no folder for it"
-    single: set[str | None] = set()
-    for root, download in _downloads_of(move):
-        sure, possible = uploads_before(download, root)
-        names = {upload.name for upload in sure}
-        if any(not upload.leg.is_exact for upload in sure) or len(names) > 1:
-            single.add(None)
-        elif names and not possible and not _OF_ONE_JOB.search(sure[0].name):
-            single.add(sure[0].name)
-        else:
-            single.add("")
-    if "" in single or len(single) > 1 or {"run-id", "artifact-ids", "merge-multiple"} & set(inputs):
-        raise move.decline(f"{reason}, and only a run knows how many this finds", "download each by name")
-    if not (name := next(iter(single), None)):
+    arrivals = [arrival_at(download, root) for root, download in _downloads_of(move)]
+    is_chosen_by_a_run = bool({"run-id", "artifact-ids"} & set(inputs)) or "${{" in inputs.text(
+        "merge-multiple"
+    )
+    if not is_chosen_by_a_run and all(each.is_never_one for each in arrivals):
         return ""
-    if "pattern" not in inputs:
-        inputs.set("name", name, first=True)
-    inputs.set("path", posixpath.join(inputs.text("path"), name))
-    return f"download {name} into its folder"
+    names = {each.only_name for each in arrivals}
+    name = names.pop() if len(names) == 1 and not is_chosen_by_a_run else ""
+    if name and not _OF_ONE_JOB.search(name):
+        if "pattern" not in inputs:
+            inputs.set("name", name, first=True)
+        inputs.set("path", posixpath.join(inputs.text("path"), name))
+        return f"download {name} into its folder"
+    if _is_taken_whole(move, [upload for each in arrivals for upload in each.uploads]):
+        return ""
+    reason = "from v5, a download that finds one artifact makes no folder for it"
+    raise move.decline(f"{reason}, and only a run knows how many this finds", "download each by name")
 
 
 def keep_dotfiles(move: Move) -> str:

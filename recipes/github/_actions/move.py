@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from codemods import Decline, Edit, github
-from codemods.github.actions.manifest import Manifest
 from codemods.github.actions.uses import Use
 from codemods.github.actions.versions import Numbers
 from codemods.github.expressions.in_yaml import reads_in
@@ -56,29 +55,6 @@ class Move:
 
     def decline(self, reason: str, advice: str = "") -> Decline:
         return decline_at(self.use.node, reason, advice)
-
-    def refuse_misfits(self, before: list[Manifest], after: Manifest, called: str) -> None:
-        """Decline unless the new version takes and gives all that is used of the earlier ones."""
-        took = {name for manifest in before for name in manifest.inputs}
-        gave = {name for manifest in before for name in manifest.outputs}
-        secrets = [name.lower() for name in self.user.entries("secrets")]
-        for name in self.inputs:
-            # An input that no version had is ignored, now as before.
-            if name not in after.inputs and (name in took or not before or not self.inputs.node(name)):
-                raise self.decline(f"{called} has no input {name}", "see its README for what replaces that")
-        for name in secrets:
-            if name not in after.secrets:
-                raise self.decline(f"{called} has no secret {name}", "see its README for what replaces that")
-        inherited = after.secrets if self.user.text("secrets") == "inherit" else []
-        was_required = before[0].required if before else []
-        for name in after.required:
-            if name not in [*self.inputs, *secrets, *inherited, *was_required]:
-                raise self.decline(f"{called} needs {name}", "add it")
-        for node, name, _ in output_reads(self.user):
-            if (name in gave or not before) and self.outputs.get(name, name) not in [*after.outputs, "*"]:
-                raise decline_at(
-                    node, f"{called} has no output {name}", "see its README for what replaces it"
-                )
 
     def write(self, edit: yaml.Editor) -> None:
         """Record all edits but that of `uses`."""

@@ -9,7 +9,7 @@ from codemods.github.actions.uses import Use
 from codemods.github.actions.versions import COMMIT, lowest, numbers_of
 from codemods.model.facts import Facts
 
-from .upgrading import Target
+from .target import Target
 
 PINS_ADVICE = 'add -p releases="$(codemods pins --upgrade)"'
 

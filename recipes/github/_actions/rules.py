@@ -112,7 +112,7 @@ def _apply(move: Move, rule: Rule) -> None:
     if rule.get("rewrite") and (words := _REWRITES[rule["rewrite"]](move)):
         done.append(words)
     if done:
-        move.reasons.append(f"{' and '.join(done)}, as {rule['why']}")
+        move.reasons.append(f"{' and '.join(done)}, because {rule['why']}")
     if rule.get("note"):
         move.notes.append(f"{rule['why']}; {rule['note']}")
 

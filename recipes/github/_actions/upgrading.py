@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codemods import Decline, File, github
-from codemods.github.actions.manifest import Manifest
-from codemods.github.actions.releases import Release, known_releases, numbers_in_use, staleness_of
+from codemods.github.actions.releases import numbers_in_use, staleness_of
 from codemods.github.actions.uses import Use, use_of
-from codemods.github.actions.versions import Numbers, as_precise_as, highest, numbers_of
 from codemods.github.artifacts.checks import check_move
 from codemods.github.artifacts.transfers import FIRST_NEW, artifact_family, artifact_steps, is_library, is_old
 from codemods.github.structure import decline_at, users_in
@@ -15,34 +13,12 @@ from codemods.languages import yaml
 from codemods.model.facts import Facts
 
 from . import rules
+from .fit import check_fit
 from .move import Move, User
 from .refs import set_version
+from .target import Target
 
 _NO_VERSION = "no comment says which version this commit is", "add the right one, as in # v3"
-
-
-class Target(NamedTuple):
-    """A version to go to. `ref` is to follow the `@`, and `label` is what comments are to call it.
-
-    `manifest` is its own, if that is at hand. `before` is the release in use, if git was asked for it.
-    """
-
-    ref: str
-    label: str
-    manifest: Manifest | None = None
-    before: Release | None = None
-
-    @classmethod
-    def of(cls, use: Use, release: Release) -> "Target":
-        """The release, named as precisely as the version in use is."""
-        if use.is_pinned:
-            return cls(release.commit, release.tags[-1], release.manifest)
-        tag = as_precise_as(use.ref, release.tags)
-        return cls(tag, tag, release.manifest)
-
-    @property
-    def numbers(self) -> Numbers:
-        return highest(numbers_of(self.label or self.ref))
 
 
 class _Choice(NamedTuple):
@@ -68,24 +44,25 @@ class VersionRecipe(github.GitHubRecipe):
         """Add the recipe's own edits to those of the migrations."""
 
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
-        old = [step for step in artifact_steps([workflow]) if is_old(step)]
-        if old:
-            old = [step for step in artifact_steps(artifact_family(workflow)) if is_old(step)]
-        moved = old if any(self._leaves_old_service(step) for step in old) else []
-        if moved:
-            self._change(file, workflow, _by_use(moved), is_artifacts=True)
-        for use, users in _by_use([user for user in users_in(workflow) if user not in moved]).items():
-            self._change(file, workflow, {use: users})
+        together = self._moving_together(workflow)
+        if together:
+            self._change(file, workflow, together, is_artifacts=True)
+        for use, users in _by_use(users_in(workflow)).items():
+            if use not in together:
+                self._change(file, workflow, {use: users})
 
-    def _leaves_old_service(self, step: github.Step) -> bool:
-        use = use_of(step)
+    def _moving_together(self, workflow: github.Workflow) -> dict[Use, list[User]]:
+        """The old artifact steps of its family, if one of them is to leave the former service."""
+        if not any(map(is_old, workflow.steps)):
+            return {}
+        old = _by_use([step for step in artifact_steps(artifact_family(workflow)) if is_old(step)])
+        return old if any(self._leaves_old_service(use, workflow.workspace.facts) for use in old) else {}
+
+    def _leaves_old_service(self, use: Use, facts: Facts) -> bool:
         try:
-            targets = self.targets(use, step.workflow.workspace.facts) if use else []
+            return any(_is_on_new_service(use, target) for target in self.targets(use, facts))
         except Decline:
             return True  # The change for the whole family reports it.
-        return any(
-            target.numbers[:1] >= (FIRST_NEW[step.action],) or not target.numbers for target in targets
-        )
 
     def _change(
         self, file: File, workflow: github.Workflow, uses: dict[Use, list[User]], is_artifacts: bool = False
@@ -120,7 +97,7 @@ class VersionRecipe(github.GitHubRecipe):
         except Decline as why:
             raise decline_at(use.node, why.reason, why.advice) from why
         if is_artifacts:
-            targets = [each for each in targets if not (0,) <= each.numbers < (FIRST_NEW[use.name.lower()],)]
+            targets = [each for each in targets if _is_on_new_service(use, each)]
             obstacle = decline_at(use.node, f"{use.name} is held at a version of the former artifact service")
         for target in targets:
             try:
@@ -140,25 +117,13 @@ class VersionRecipe(github.GitHubRecipe):
         if move.old and move.new > move.old:
             rules.migrate(move, use.name)
         self.adjust(move)
-        _check_fit(move, target)
+        check_fit(move, target)
         return move
 
 
-def _check_fit(move: Move, target: Target) -> None:
-    known = known_releases(move.facts, move.use.name)
-    before = _manifests_between(known, move)
-    if target.before and target.before.manifest:
-        before.insert(0, target.before.manifest)
-    of_major = [release.manifest for release in known if release.numbers[:1] == move.new[:1]]
-    after = target.manifest or next(iter(of_major), None)
-    if after:
-        move.refuse_misfits(before, after, f"{move.use.name}@{target.label or target.ref}")
-    if after and before:
-        dormant = [name for name in move.inputs if name in after.inputs and name not in before[0].inputs]
-        written = [name for name in dormant if move.user.get("with", name)]
-        move.notes += [f"{move.use.version} ignored {name}, which now takes effect" for name in written]
-    if after and before and not of_major:  # No migration speaks for this version.
-        move.notes += _changed_defaults(move, before[-1], after)
+def _is_on_new_service(use: Use, target: Target) -> bool:
+    """A branch is taken to be new."""
+    return not target.numbers or target.numbers[0] >= FIRST_NEW[use.name.lower()]
 
 
 def _by_use(users: Sequence[User]) -> dict[Use, list[User]]:
@@ -168,25 +133,6 @@ def _by_use(users: Sequence[User]) -> dict[Use, list[User]]:
         if use := use_of(user):
             found.setdefault(use, []).append(user)
     return found
-
-
-def _manifests_between(known: Sequence[Release], move: Move) -> list[Manifest]:
-    """Those of the majors from the old one on, each with every input that one of its releases took."""
-    return [
-        release.manifest._replace(
-            inputs={**dict.fromkeys(release.former_inputs, ""), **release.manifest.inputs}
-        )
-        for release in known
-        if release.manifest and move.old and release.numbers[0] >= move.old[0]
-    ]
-
-
-def _changed_defaults(move: Move, before: Manifest, after: Manifest) -> list[str]:
-    return [
-        f"the default of {name} changes from {old!r} to {after.inputs[name]!r}; give it if you rely on it"
-        for name, old in before.inputs.items()
-        if name not in move.inputs and (after.inputs.get(name, old) or "false") != (old or "false")
-    ]
 
 
 def _refuse_unknown_versions(workflow: github.Workflow) -> None:

@@ -101,6 +101,9 @@ EDITS = {
     ),
     "two artifacts": job(upload("a", "v3"), upload("b", "v3"))
     + after("test", steps=[step("actions/download-artifact@v3")]),
+    "two artifacts on one condition": job("if: vars.A\n" + upload("${{ matrix.os }}"), matrix="os: [x, y]")
+    + after("test", steps=[step("actions/download-artifact@v4")]),
+    "a step that two jobs share": job("&up\n" + upload("a-${{ github.job }}", "v3")) + job("*up", id="b"),
     "parts of one artifact": job(upload("a«→-${{ matrix.os }}»", "v2"), matrix="os: [x, y]")
     + after(
         "test", steps=[step("actions/download-artifact@v2", "«name: a→pattern: a-*\n  merge-multiple: true»")]
@@ -155,6 +158,16 @@ DECLINES = {
     "artifacts that may be one": (
         job(upload("a"))
         + job(upload("b"), id="b")
+        + after("test", steps=[stays("actions/download-artifact@v4")]),
+        "how many this finds",
+    ),
+    "artifacts of which one is for failures": (
+        job(upload("a"), "if: failure()\n" + upload("b"))
+        + after("test", steps=[stays("actions/download-artifact@v4")]),
+        "how many this finds",
+    ),
+    "artifacts of legs that a run decides": (
+        job(upload("${{ matrix.a }}"), matrix="a: ${{ fromJSON(vars.A) }}")
         + after("test", steps=[stays("actions/download-artifact@v4")]),
         "how many this finds",
     ),
@@ -235,13 +248,25 @@ def test_labels_that_cannot_be_rewritten_keep_the_action(check, labels, steps, r
     check(RECIPE, {}, {CI: workflow(job(*[stays("actions/labeler@v4")] * steps))} | labels, reason)
 
 
+def test_check_reports_what_is_past_its_end_and_can_move(tree):
+    refs = "checkout@v3", "checkout@v5", f"cache@{COMMIT} # v4.0.0", "cache@main", "upload-artifact@v3"
+    steps = [f"uses: actions/{ref}" for ref in refs] + ["uses: actions-rs/cargo@v1"]
+    said = tree.write({CI: workflow(job(*steps))}).codemods("check").stdout
+    assert set(re.findall(r"actions\S*/\S+", said)) == {
+        "actions/checkout@v3",
+        "actions/cache@v4.0.0",
+        "actions/upload-artifact@v3",
+        "actions-rs/cargo",
+    }
+
+
 def test_the_description_says_why(check):
     result = check(
         RECIPE, {}, {CI: workflow(job(step("actions/setup-go@v3", "go-version: 1" + added("cache: false"))))}
     )
     assert result.descriptions[CI] == [
         f"Move actions/setup-go from v3, which runs on Node 16, to {newest('actions/setup-go')[0]}; "
-        "add cache: false, as that was the default before v4"
+        "add cache: false, because that was the default before v4"
     ]
 
 
