@@ -6,5 +6,5 @@ parameters:
   releases: {description: 'What `codemods pins --upgrade` prints, for pinned commits and unknown actions.', default: ''}
 steps:
 - github.use-environment-files
-- github.replace-archived-actions
+- github.replace-archived-actions: {releases: <% releases %>}
 - github.upgrade-actions: {releases: <% releases %>}
