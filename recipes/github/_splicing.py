@@ -26,13 +26,17 @@ _ALWAYS_SAFE = re.compile(r"\$\{\{ *(?:github|steps|needs)\.(?!event\.inputs|wor
 
 
 class Splice(NamedTuple):
-    """An expression's place in a script, and the variable that is to take it."""
+    """An expression's place in a script, and the variable that is to take it.
+
+    `seen` has the values that this repository itself gives it.
+    """
 
     start: int
     end: int
     name: str
     shape: Shape
     is_json: bool
+    seen: str
 
 
 def in_shell(script: shell.Script, dialect: shell.Dialect, splice: Splice, *, split: bool) -> list[Edit]:
@@ -56,6 +60,7 @@ def in_shell(script: shell.Script, dialect: shell.Dialect, splice: Splice, *, sp
             if heredoc.body and heredoc.body[0] <= splice.start < heredoc.body[1]:
                 if _runs_input(statement, after=statement.start):
                     raise Decline(STILL_CODE, BY_HAND)
+                _refuse_shell_code(splice, quote="")
                 return _in_heredoc(script.text, heredoc.target, heredoc.body, splice, variable)
     raise Decline("the expression stands in no word of a command", BY_HAND)
 
@@ -63,9 +68,16 @@ def in_shell(script: shell.Script, dialect: shell.Dialect, splice: Splice, *, sp
 def _refuse_other_reading(code: str, statement: shell.Statement, word: shell.Word, splice: Splice) -> None:
     if _runs_word(statement, word) or _runs_input(statement, after=word.end):
         raise Decline(STILL_CODE, BY_HAND)
+    _refuse_shell_code(splice, _quote_at(word, splice.start))
     is_shown = code.startswith("echo ", statement.start) and not statement.keeps_output
     if splice.is_json and _quote_at(word, splice.start) != "'" and not is_shown:
         raise Decline("the shell takes the quotes off this JSON", BY_HAND)
+
+
+def _refuse_shell_code(splice: Splice, quote: str) -> None:
+    """Between single quotes, only such a quote means anything."""
+    if re.search("'" if quote == "'" else r"""[$`"'\\]|(?<!\S)~""", splice.seen):
+        raise Decline("the value holds quotes or variables that are meant for the shell", BY_HAND)
 
 
 def _is_interpreter(program: str) -> bool:
@@ -149,9 +161,10 @@ def _as_argument(before: str, prefix: str, word: shell.Word, splice: Splice, *, 
     """`before` is the command up to the word, and `prefix` the word up to the expression."""
     variable = f"${{{splice.name}}}"
     is_whole = (word.start, word.end) == (splice.start, splice.end)
-    # Its own option, as in `--region X`, takes exactly one argument.
+    # Its own option, as in `--region X`, takes one argument. A plural may take more, unless seen otherwise.
     follows_option = re.search(rf"(?i)--(?:[\w-]*[-_])?{splice.name.rpartition('_')[2]} +$", before)
-    if splice.shape != "list" and follows_option:
+    is_plural = splice.shape == "any" and splice.name.endswith(("S", "LIST")) and not splice.seen
+    if follows_option and splice.shape != "list" and not is_plural:
         return f'"{variable}"'
     if splice.shape == "optional" or (splice.shape == "any" and _TEST.match(before)):
         # An empty value was no argument.

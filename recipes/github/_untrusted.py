@@ -7,10 +7,10 @@ from typing import Literal
 from codemods import github
 from codemods.github.calls import closure
 from codemods.github.expressions.in_yaml import reads_in
-from codemods.github.flow import sources_of
+from codemods.github.flow import origins_of, sources_of
 from codemods.languages import yaml
 
-from ._scripts import masked
+from ._scripts import EXPRESSION, masked
 
 # "word" has no spaces and is never empty, "optional" is such a word or empty, and "text" is for people.
 # A "list" is several arguments or a pattern, and "any" may be one too.
@@ -95,7 +95,8 @@ def shape_of(path: Sequence[str], step: github.Step) -> Shape:
 
 def written_values(path: Sequence[str], step: github.Step) -> list[str]:
     """The texts that this repository itself gives to an input, a variable or a matrix key."""
-    return [masked(source.node.text) for source in sources_of(path, step)]
+    texts = [origin.node.text for source in sources_of(path, step) for origin in origins_of(*source)]
+    return [masked(text) for text in texts if re.sub(EXPRESSION, "", text).strip()]
 
 
 def _is_seen_as_list(path: Sequence[str], step: github.Step) -> bool:

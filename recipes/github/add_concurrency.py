@@ -23,7 +23,7 @@ _DEPLOYING_NAME = re.compile(
     r"(?i)^(?!test|check).*(?:deploy|publish|(?<![a-z])release|preview|vercel|netlify|wrangler|ssh-action)"
 )
 _DEPLOYING_COMMAND = re.compile(
-    r"(?<![\w=])(?<!dotnet )(?:deploy|publish)(?![a-z]|.*--dry-run)"
+    r"(?<![\w=])(?<!dotnet )(?:deploy|publish)(?![a-z]|.*--dry-run|\S*\.(?:ya?ml|md)\b)"
     r"|\b(?:terraform|tofu|kubectl) .*\b(?:apply|destroy)"
     r"|helm (?:upgrade|install)|pulumi up|twine upload|(?:docker|gem|nuget) push"
     r"|gh release (?!view|list|download)|s3 (?:sync|cp)|ansible-playbook"

@@ -66,9 +66,9 @@ class DropCredentials(github.GitHubRecipe):
                     raise Decline(f"{use.what} may need the token later", _KEEP)
                 if not self.public:
                     raise Decline(f"{use.what} needs the token later in a private repository", _IF_PUBLIC)
-            for gap in traced(step).gaps:
-                if gap.kind == "missing" and "." in gap.subject:
-                    edit.note(f"{gap.reason}; see that it does not push")
+        gaps = [gap for step in _after(checkout) for gap in traced(step).gaps]
+        if missing := sorted({gap.subject for gap in gaps if gap.kind == "missing" and "." in gap.subject}):
+            edit.note(f"see that no script from outside the tree pushes: {', '.join(missing)}")
 
     def _git_uses(self, step: github.Step) -> Iterator[GitUse]:
         yield from git_uses(step)

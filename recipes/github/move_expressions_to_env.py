@@ -13,7 +13,6 @@ from ._splicing_javascript import in_javascript
 from ._untrusted import Shape, is_untrusted, shape_of, writes, written_values
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_SHELL_CODE = re.compile(r"""[$`"'\\]|(?<!\S)~""")
 
 
 class MoveExpressionsToEnv(github.GitHubRecipe):
@@ -66,7 +65,7 @@ def _move(
             _refuse_other_meaning(expression, steps)
             inherited = _inherited_name(node, expression, steps[0])
             name = inherited or _name_for(expression, untrusted[0], steps, added)
-            edits += edits_for(_splice(expression, steps[0], name))
+            edits += edits_for(_splice(expression, steps, name))
         except Decline as why:
             file.decline(line_at(node, expression.start), why.reason, why.advice)
         else:
@@ -83,20 +82,19 @@ def _on_one_line(expression: str) -> str:
     return re.sub(r"('[^']*')|\s*\n\s*", lambda found: found[1] or " ", expression)
 
 
-def _splice(expression: github.Expression, step: github.Step, name: str) -> Splice:
-    shapes = [shape_of(read.path, step) for read in expression.reads if read.is_shown]
+def _splice(expression: github.Expression, steps: Sequence[github.Step], name: str) -> Splice:
+    shapes = [shape_of(read.path, steps[0]) for read in expression.reads if read.is_shown]
     is_choice = re.fullmatch(r"[\w.-]+(?:\s*\|\|\s*(?:[\w.-]+|'[^'\s]*'))*", expression.source)
     shape: Shape = shapes[-1] if is_choice and "any" not in shapes else "any"
     shape = "list" if "list" in shapes else shape
-    return Splice(expression.start, expression.end, name, shape, "tojson(" in expression.source.lower())
+    seen = [text.replace("''", "'") for text in re.findall(r"'((?:[^']|'')*)'", expression.source)]
+    seen += (text for step in steps for read in expression.reads for text in written_values(read.path, step))
+    is_json = "tojson(" in expression.source.lower()
+    return Splice(expression.start, expression.end, name, shape, is_json, "\n".join(seen))
 
 
 def _refuse_other_meaning(expression: github.Expression, steps: Sequence[github.Step]) -> None:
-    literals = [text.replace("''", "'") for text in re.findall(r"'((?:[^']|'')*)'", expression.source)]
     for step in steps:
-        values = [text for read in expression.reads for text in written_values(read.path, step)]
-        if step.get("run") and any(map(_SHELL_CODE.search, [*literals, *values])):
-            raise Decline("the value holds quotes or variables that are meant for the shell", BY_HAND)
         # GitHub works out a step's env before its condition.
         if step.get("if") and "fromjson(" in expression.source.lower():
             raise Decline("in env, fromJSON would also run, and could fail, when the step is skipped")

@@ -69,6 +69,12 @@ def test_the_number_of_arguments_stays(tree, expression, value, arguments):
     assert run_with(tree, step, value) == bash(tree, text.replace("@", value))
 
 
+def test_a_default_with_double_quotes_is_plain_text_between_single_ones(tree):
+    on = """{workflow_dispatch: {inputs: {a: {default: '["$b"]'}}}}"""
+    step = rewritten(tree, MOVE, script("printf %s '${{ inputs.a }}'", on=on))
+    assert run_with(tree, step, '["$b"]') == '["$b"]'
+
+
 ENV = f"«→  env:\n    ISSUE_TITLE: {TITLE}\n»"
 JS = "- uses: actions/github-script@v7\n"
 
@@ -124,6 +130,7 @@ def test_expressions_move_or_are_trusted(check, steps, around):
     ("files", "reason"),
     [
         (script("pytest ${{ inputs.args }}"), "several arguments"),
+        (script("a --targets ${{ inputs.targets }}"), "several arguments"),
         (script("ls dist/${{ inputs.pattern }}"), "several arguments"),
         (script("ls ${{ inputs.path }}", on="{workflow_call: {inputs: {path: {default: a/*}}}}"), "several"),
         (script(f'echo "{TITLE}" | bash'), "still run the text"),

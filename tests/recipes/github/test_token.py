@@ -304,6 +304,7 @@ NAMED = workflow("- run: make", on="pull_request", top="name: CI\n")
         (workflow("- run: make", on="[push, pull_request]", job=GATED), PULL),
         (workflow("- if: github.event_name == 'push'\n  run: npm publish", on="[push, pull_request]"), PULL),
         (workflow("- run: cat a >> $GITHUB_STEP_SUMMARY", on="pull_request", job="    name: Deploy\n"), PULL),
+        (workflow("- run: yamllint deploy-docs.yml", on="pull_request"), PULL),
         (workflow("- run: make"), "${{ github.workflow }}-${{ github.ref }}"),
         (workflow("- run: make", on="[push, workflow_dispatch]"), ONLY_PUSH),
         (NAMED | {CALLED: NAMED[CI]}, PULL.replace("workflow", "workflow_ref")),
