@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
-from codemods import Decline, github
+from codemods import CodemodsError, Decline, github
 from codemods.model.facts import Table
 
 _OFF = ("", "false", "never", "disabled")
@@ -20,7 +20,18 @@ def facts_of(step: github.Step) -> Table:
     """The table's entry for the step's action, whatever its inputs. It is empty if there is none."""
     actions = step.workflow.workspace.facts.table("permissions")["actions"]
     entry: Table = actions.get(step.action) or actions.get(matching(step.action, actions), {})
+    if not isinstance(entry, Mapping):
+        raise CodemodsError(
+            f'write the facts on {step.action} as a table, such as {{ needs = "issues:write" }}'
+        )
+    check_scopes(step.action, entry.get("needs", ""))
     return entry
+
+
+def check_scopes(name: str, scopes: object) -> None:
+    """Raises CodemodsError unless they are written as "contents:read issues:write"."""
+    if not isinstance(scopes, str) or not re.fullmatch(r"(?: *[a-z-]+:(?:read|write)\b)* *", scopes):
+        raise CodemodsError(f"write the needs of {name} as SCOPE:read or SCOPE:write, not {scopes!r}")
 
 
 def scopes_of(step: github.Step, listed: Mapping[str, str]) -> list[str]:

@@ -41,7 +41,8 @@ class DropCredentials(github.GitHubRecipe):
         for node, steps in uses.items():
             with yaml.change(file, "Do not leave the token to git", steps[0].node) as edit:
                 for step in steps:
-                    self._refuse_needs(edit, step)
+                    self._refuse_needs(step)
+                    _note_missing_scripts(edit, step)
                 if not steps[0].get("with"):
                     edit.put(node, "with", {"persist-credentials": False}, after=node.get("uses"))
                 elif _is_shared_beyond(node, steps):
@@ -49,7 +50,7 @@ class DropCredentials(github.GitHubRecipe):
                 else:
                     edit.put(node, "persist-credentials", False)
 
-    def _refuse_needs(self, edit: yaml.Editor, checkout: github.Step) -> None:
+    def _refuse_needs(self, checkout: github.Step) -> None:
         if checkout.text("uses").partition("@")[2].split(".")[0] == "v1":
             raise Decline("version 1 has no persist-credentials", "use github.set-action-version first")
         if not self.public and (checkout.get("with", "filter") or checkout.get("with", "sparse-checkout")):
@@ -66,9 +67,6 @@ class DropCredentials(github.GitHubRecipe):
                     raise Decline(f"{use.what} may need the token later", _KEEP)
                 if not self.public:
                     raise Decline(f"{use.what} needs the token later in a private repository", _IF_PUBLIC)
-        gaps = [gap for step in _after(checkout) for gap in traced(step).gaps]
-        if missing := sorted({gap.subject for gap in gaps if gap.kind == "missing" and "." in gap.subject}):
-            edit.note(f"see that no script from outside the tree pushes: {', '.join(missing)}")
 
     def _git_uses(self, step: github.Step) -> Iterator[GitUse]:
         yield from git_uses(step)
@@ -80,6 +78,12 @@ class DropCredentials(github.GitHubRecipe):
             scopes = listed.get(matching(inner.action, listed) or "", "")
             if "contents:" in scopes:
                 yield GitUse("push" if "contents:write" in scopes else "fetch", inner.action)
+
+
+def _note_missing_scripts(edit: yaml.Editor, checkout: github.Step) -> None:
+    gaps = [gap for step in _after(checkout) for gap in traced(step).gaps]
+    if missing := sorted({gap.subject for gap in gaps if gap.kind == "missing" and "." in gap.subject}):
+        edit.note(f"see that no script from outside the tree pushes: {', '.join(missing)}")
 
 
 def _silent_checkouts(workflow: github.Workflow) -> list[github.Step]:

@@ -1,10 +1,10 @@
-import re
 from collections.abc import Iterable, Iterator
 
-from codemods import CodemodsError, Decline, File, github, param
+from codemods import Decline, File, github, param
 from codemods.languages import yaml
 from codemods.model.due import Due
 
+from ._known_actions import check_scopes
 from ._layout import put_setting
 from ._token_needs import Needs, declared
 
@@ -29,8 +29,7 @@ class LimitPermissions(github.GitHubRecipe):
 
     def validate(self) -> None:
         for name, scopes in (self.actions | self.commands).items():
-            if not all(re.fullmatch(r"[a-z-]+:(?:read|write)", each) for each in scopes.split()):
-                raise CodemodsError(f"write the needs of {name} as SCOPE:read or SCOPE:write, not {scopes!r}")
+            check_scopes(name, scopes)
 
     @classmethod
     def due(cls, file: File) -> Iterator[Due]:

@@ -1,5 +1,7 @@
 """The recipes that limit what a run may do: credentials, permissions and concurrency."""
 
+import re
+
 import pytest
 
 import codemods
@@ -205,6 +207,21 @@ def test_the_settings_extend_the_table(tree):
         tree, "limit-permissions", workflow("- uses: acme/a@v1") | {"codemods.toml": settings}
     )
     assert data(root.get("jobs", "test", "permissions")) == {"checks": "write"}
+
+
+@pytest.mark.parametrize("entry", ['"checks:write"', '{ needs = "checks" }', '{ needs = ["checks:write"] }'])
+def test_a_faulty_entry_of_the_settings_is_named(tree, entry):
+    tree.write(
+        workflow("- uses: acme/a@v1") | {"codemods.toml": f'facts.permissions.actions."acme/a" = {entry}'}
+    )
+    result = codemods.run("github.limit-permissions", root=tree.root)
+    assert not result.changed
+    assert re.match("write the (facts on|needs of) acme/a as", result.failed[0].reason)
+
+
+def test_an_action_that_uses_itself_is_declined(check):
+    files = workflow("- uses: ./.github/a") | action("uses: ./.github/a")
+    check("github.limit-permissions", {}, files, "are not known")
 
 
 def test_each_input_that_the_table_tests_is_one_of_the_action():
