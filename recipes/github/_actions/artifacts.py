@@ -10,10 +10,12 @@ from codemods.github.artifacts.names import renaming_in
 from codemods.github.artifacts.order import arrival_at
 from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, roots_of, transfers_in
 from codemods.github.scripts import trace_of
+from codemods.model.workspace import Workspace
 
 from .move import Move
 
 _DOTFILE = re.compile(r"(?:^|/)\.[\w*]")
+_WORD_WITH_DOTFILE = r"""(?<![^\s'"])(?:[^\s'"]*[/>=])?\.\w[^\s'"]*"""
 _JOINED = "download the parts by a pattern"
 _FILE = re.compile(r"\.\w+$")
 _OF_ONE_JOB = re.compile(r"\$\{\{(?!\s*(?:github|vars)\.[\w.]+\s*\}\})")
@@ -121,4 +123,13 @@ def _holds_dotfile(move: Move, path: str) -> bool:
     signs = [rf"(?<![\w.-]){inside}"]
     if not _FILE.search(path):
         signs += facts_on(move.facts, "actions", UPLOAD)["signs-of-dotfiles"]
-    return any(trace_of(step).search("|".join(signs)).found for step in move.earlier_steps)
+    earlier = set(move.earlier_steps)
+    named = move.user.workflow.workspace.remember(_dotfiles_named, move.job)
+    return any(re.search("|".join(signs), word) for step, word in named if step in earlier)
+
+
+def _dotfiles_named(_: Workspace, job: github.Job) -> list[tuple[github.Step, str]]:
+    """Each word with a dotfile in it, in all that the job's steps run."""
+    return [
+        (step, each.match[0]) for step in job.steps for each in trace_of(step).mentions(_WORD_WITH_DOTFILE)
+    ]

@@ -83,6 +83,10 @@ class Inputs:
             data = {each.key: each.value for each in self._inputs.values()}
             edit.put(self._user.node, "with", data, after=self._user.node.get("uses"))
             return
+        if mapping.text:
+            raise decline_at(
+                mapping, "only a run knows the inputs, and they must change", "change them by hand"
+            )
         _refuse_shared(mapping, unchanged - set(self._inputs.values()))
         if not self._inputs:
             edit.delete(mapping)

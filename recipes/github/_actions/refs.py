@@ -4,9 +4,10 @@ import re
 
 from codemods import Decline, Edit
 from codemods.github.actions.uses import Use
+from codemods.github.actions.versions import numbers_of
 from codemods.languages import yaml
 
-_IN_PROSE = re.compile(r"\bv\d|\b\d+\.\d")
+_IN_PROSE = re.compile(r"\bv\d+|\b\d+\.\d+")
 
 
 def set_version(edit: yaml.Editor, use: Use, ref: str, label: str) -> None:
@@ -21,10 +22,15 @@ def set_version(edit: yaml.Editor, use: Use, ref: str, label: str) -> None:
     if use.labels:
         return
     beside = yaml.line_comment(use.node)
-    if beside and ref != use.ref and use.is_pinned and _IN_PROSE.search(beside.text):
+    if beside and ref != use.ref and label != use.ref and _speaks_of_version(beside.text, use):
         raise Decline(f"the comment {beside.text} may become untrue", "edit both by hand")
     if label and label != ref and not (beside and label in beside.text.split()):
         edit.set_line_comment(_opening_line(use.node), f"{label} {beside.text}" if beside else label)
+
+
+def _speaks_of_version(comment: str, use: Use) -> bool:
+    """As "keep v2 until the fix is out" does. Beside a commit, any version may be its own."""
+    return any(use.is_pinned or numbers_of(each)[:1] == (use.major,) for each in _IN_PROSE.findall(comment))
 
 
 def _opening_line(node: yaml.Node) -> yaml.Node:

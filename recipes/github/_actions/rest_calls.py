@@ -24,8 +24,7 @@ def move_under_rest(move: Move) -> str:
     for node in javascript.walk(root):
         if node.type not in _NAMES or node.text != b"github":
             continue
-        is_object = node.parent is not None and node.parent.type == "member_expression"
-        member = node.next_named_sibling if is_object else None
+        member = node.parent.child_by_field_name("property") if node.parent else None
         name = script.text[member.start_byte : member.end_byte] if member else ""
         if member and name in members["moved"]:
             edits.append(Edit(member.start_byte, member.start_byte, "rest."))

@@ -88,6 +88,10 @@ EDITS = {
     "dotfile that a step makes": job(
         "run: touch site/a/.flag", upload(version=NEW, path="site", more="«→\n  include-hidden-files: true»")
     ),
+    "dotfile of a site": job(
+        "run: cd site && touch .nojekyll",
+        upload(version=NEW, path="site", more="«→\n  include-hidden-files: true»"),
+    ),
     "dotfile elsewhere": job("run: touch website/.flag .nojekyll", upload(version=NEW, path="site/*.zip")),
     "new already": job(upload(version="v5"), matrix=LEGS),
 }

@@ -55,6 +55,7 @@ EDITS = {
     ),
     "a branch of releases": job(step("actions/cache@releases/v2")),
     "a folder": job(step("github/codeql-action/init@v2", "languages: go")),
+    "a comment on something else": job(step("actions/cache@v2") + " # for Python 3.12"),
     "a branch": job(stays("actions/checkout@main")),
     "newer than the facts": job(stays("actions/checkout@v99")),
     "unknown": job(stays("acme/fetch@v1")),
@@ -90,6 +91,7 @@ EDITS = {
             "const all = await github.paginate(github.«→rest.»issues.list, {sha: '${{ github.sha }}'})",
             "await github",
             "  .«→rest.»pulls.merge(${{ github.event.number }}); await github.rest.git.getRef(a.github)",
+            "github?.«→rest.»repos.get()",
         )
     ),
     "one artifact": job(upload("dist"))
@@ -139,6 +141,11 @@ DECLINES = {
     "shared inputs": (
         job(stays("actions/setup-java@v1") + "\nwith: &java\n  java-version: 11"),
         "anchor shares",
+    ),
+    "a comment on the version": (job("uses: actions/cache@v2 # keep v2 for now"), "may become untrue"),
+    "inputs that a run gives": (
+        job("uses: actions/setup-go@v3\nwith: ${{ fromJSON(vars.A) }}"),
+        "only a run",
     ),
     "another design": (job(stays("docker/build-push-action@v1", "tags: a")), "another design"),
     "an old container": (job(stays("actions/checkout@v1"), more="container: centos:7"), "too old for Node"),
