@@ -16,6 +16,7 @@ from codemods.services import SERVICES
 
 Span = tuple[int, int]
 UNIX = frozenset[System](["linux"])
+ANY_SYSTEM = frozenset[System](["unknown"])
 WINDOWS = frozenset[System](["windows"])
 
 

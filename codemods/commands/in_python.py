@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from codemods.commands.command import Command
-from codemods.commands.gathering import UNIX, WINDOWS, Gathering
+from codemods.commands.gathering import ANY_SYSTEM, UNIX, WINDOWS, Gathering
 from codemods.commands.joined import joined
 from codemods.commands.python_hosts import ListHost, pieces_of, word_of
 from codemods.languages import python
@@ -30,7 +30,7 @@ def gather(found: Gathering) -> None:
     strings: list[cst.CSTNode] = [*source.find(cst.SimpleString), *source.find(cst.FormattedString)]
     found.keep_only([source.span(each) for each in strings])
     found.inert += map(source.span, _messages(source))
-    systems = UNIX | WINDOWS if _KNOWS_WINDOWS.search(source.text) else UNIX
+    systems = UNIX | WINDOWS if _KNOWS_WINDOWS.search(source.text) else ANY_SYSTEM
     found.add_job(sorted(commands, key=lambda command: command.line), systems)
 
 

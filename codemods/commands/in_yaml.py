@@ -6,7 +6,7 @@ from functools import partial
 
 from codemods.commands import other_pipelines
 from codemods.commands.command import Command
-from codemods.commands.gathering import Gathering, places
+from codemods.commands.gathering import ANY_SYSTEM, Gathering, places
 from codemods.commands.text_host import TextHost
 from codemods.commands.yaml_hosts import host_of, step_remover
 from codemods.languages import yaml
@@ -57,7 +57,7 @@ class _Reader:
             passed = [each for script in job.scripts for each in values.pop(script.step, ())]
             span, variables = (job.node.start, job.node.end), [v for s in job.scripts for v in s.variables]
             self._found.add_job([*passed, *commands], job.likely_systems or job.systems, span, variables)
-        self._found.add_job([each for own in values.values() for each in own], frozenset(["unknown"]), (0, 0))
+        self._found.add_job([each for own in values.values() for each in own], ANY_SYSTEM, (0, 0))
 
     def _scripts(self, job: JobScripts) -> list[Command]:
         commands: list[Command] = []
@@ -68,7 +68,11 @@ class _Reader:
             folder = follow_folders(new, start)
             for command in new:
                 command.step = script.step
-                command.systems = frozenset() if script.systems == job.systems else script.systems
+                command.systems = (
+                    frozenset()
+                    if script.systems == job.systems or "unknown" in script.systems
+                    else script.systems
+                )
             commands += new
         if len(self._found.faults) > fault_count and any(script.continues for script in job.scripts):
             # One shell reads all the items, so an `if` may open in one and close in another.

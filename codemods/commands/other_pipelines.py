@@ -13,6 +13,10 @@ _KEYS = {
     (".circleci/*.y*ml",): r"run|run\.command",
     (".travis.yml",): r"(?:before_)?(?:install|script)|after_(?:script|success|failure)|before_deploy",
     ("bitbucket-pipelines.yml",): r"step\.(?:after-)?script",
+    (
+        "appveyor.yml",
+        ".appveyor.yml",
+    ): r"install|(?:before|after)_(?:build|test)|(?:build|test)_script|cmd|ps|sh",
     (".cirrus.yml",): r"(?:\w+_)?script",
     (".drone.yml", ".woodpecker.y*ml", ".woodpecker/*", ".buildkite/*", "buildspec*.yml"): r"commands?",
 }
@@ -27,6 +31,8 @@ def jobs_in(file: yaml.YamlFile, path: str) -> list[JobScripts]:
     is_open = _MAY_BE_WINDOWS.search(file.text)
     shells = frozenset[Shell](["unknown" if is_open else "bash"])
     systems = frozenset[System](["unknown" if is_open else "linux"])
+    if "appveyor" in path:  # Its usual images run Windows.
+        shells, systems = frozenset(["unknown"]), frozenset(["windows"])
     jobs: dict[yaml.Node, list[Script]] = {}
     for node in file.root.walk():
         entry = node if node.key or not node.parent else node.parent

@@ -1,15 +1,18 @@
 """Mentions of what a recipe retires in the files that it does not edit."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from codemods.engine.mentions import account
 from codemods.engine.plan import Step
 from codemods.engine.waiving import drop_waived_messages, waivers_in
 from codemods.model.change import Findings
+from codemods.model.errors import CodemodsError
 from codemods.model.globs import Globs
 from codemods.model.workspace import Workspace
 from codemods.scripts.shells import shell_of_file
+from codemods.services import service_of
 
 # Nothing runs these, and most of them record the past.
 _PROSE = Globs(
@@ -30,8 +33,24 @@ def mentions_elsewhere(step: Step, paths: Iterable[str], workspace: Workspace) -
         if step.takes(path) or not (step.around and step.around.takes(path)) or path in _PROSE:
             continue
         text = workspace.searchable_text(path)
-        is_script = shell_of_file(path, text) != "unknown"
-        retired = [each for each in sought if each.also_in == "code" or is_script]
+        mentioned = [each for each in sought if any(each.spans_in(text))]
+        retired = [each for each in mentioned if each.also_in == "code" or _may_run(path, text, workspace)]
         account(path, text, text, retired, step.name, findings)
     drop_waived_messages(findings, waivers_in(workspace, step.names))
     return findings
+
+
+def _may_run(path: str, text: str, workspace: Workspace) -> bool:
+    return shell_of_file(path, text) != "unknown" or path in workspace.cached(_reached_from_jobs)
+
+
+def _reached_from_jobs(workspace: Workspace) -> set[str]:
+    """The files of tasks and the scripts that the trace finds, whatever their suffix."""
+    reached: set[str] = set()
+    for path in workspace.paths():
+        if path.endswith((".yml", ".yaml")) and (service := service_of(workspace, path)):
+            with suppress(CodemodsError):  # A pipeline that cannot be read runs nothing.
+                for job in service.jobs(workspace, path):
+                    own = {script.node.file.path for script in job.scripts}
+                    reached |= {body.code.path for body in job.trace(workspace).bodies} - own
+    return reached

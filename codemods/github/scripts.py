@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from codemods.github.flow import origins_of
 from codemods.github.legs import Leg, any_leg, legs_of, system_of
 from codemods.github.structure import Job, Step, Workflow
 from codemods.languages.yaml import Scalar
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 from codemods.pipelines import scripts
-from codemods.pipelines.scripts import Conventions, Script
+from codemods.pipelines.scripts import Conventions, Script, System, system_named
 from codemods.scripts.code import Code
 from codemods.scripts.folders import SOURCES
 from codemods.scripts.shells import shell_named
@@ -18,6 +19,8 @@ from codemods.scripts.trace import Trace
 CONVENTIONS = Conventions(
     places={r"\$\{\{\s*github\.workspace\s*\}\}|\$(?:env:)?GITHUB_WORKSPACE\b": SOURCES}
 )
+# These run their input `run` in a virtual machine, among the checkout's files.
+_MACHINES = ("vmactions/", "cross-platform-actions/action")
 _Use = tuple[Step, Sequence[Leg]]
 
 
@@ -27,7 +30,8 @@ def jobs_in(workflow: Workflow) -> Iterator[scripts.JobScripts]:
         legs = workflow.workspace.remember(_legs, job)
         uses = [use for step in job.steps for use in _uses(step, legs)]
         found = [script for step, running in uses for script in _scripts(step, running or legs)]
-        yield scripts.JobScripts(job.id, job.node, frozenset(map(system_of, legs)), found)
+        systems = frozenset(map(system_of, legs))
+        yield scripts.JobScripts(job.id, job.node, systems, found, _passed_systems(job, systems))
 
 
 def trace_of(step: Step) -> Trace:
@@ -44,6 +48,14 @@ def trace_of(step: Step) -> Trace:
             for node in nodes:
                 code += (Code(text, node.file.path, node.line) for text in _texts(node, inner, legs))
     return Trace(workspace, code)
+
+
+def _passed_systems(job: Job, systems: frozenset[System]) -> frozenset[System]:
+    """A reusable workflow's callers often choose its runner."""
+    if "unknown" not in systems:
+        return systems
+    origins = [each.node.text for label in job.scalars("runs-on") for each in origins_of(label, job)]
+    return frozenset(system_named(text) for text in origins if "${{" not in text) | (systems - {"unknown"})
 
 
 def _legs(_: Workspace, job: Job) -> list[Leg]:
@@ -74,6 +86,8 @@ def _scripts(step: Step, legs: Sequence[Leg]) -> Iterator[Script]:
         folder = step.setting("working-directory")
         texts = _texts(run, step, legs)
         yield Script(run, step.node, shells, folder.text if folder else "", systems=systems, texts=texts)
+    elif step.action.startswith(_MACHINES) and isinstance(run := step.get("with", "run"), Scalar):
+        yield Script(run, step.node, frozenset(["sh"]), texts=_texts(run, step, legs))
 
 
 def _texts(node: Scalar, step: Step, legs: Sequence[Leg]) -> list[str]:

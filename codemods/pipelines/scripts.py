@@ -87,7 +87,9 @@ class JobScripts(NamedTuple):
     node: Node
     systems: frozenset[System]
     scripts: Sequence[Script]
-    likely_systems: frozenset[System] = frozenset()  # the service's default, where nothing names a system
+    likely_systems: frozenset[System] = (
+        frozenset()
+    )  # what its callers or the service's default make of unknown
 
     def trace(self, workspace: Workspace) -> Trace:
         """All that its scripts run."""

@@ -8,7 +8,7 @@ from codemods.scripts.call import Call
 _USE = re.compile(
     r"\$(?:[Ee]nv:)?([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)(?:\[[@*]\]|:?[-=]((?:[^{}]|\{\w+\})*))?\}"
 )
-_ASSIGNMENT = re.compile(r"(?s)([A-Za-z_]\w*)\+?=(.*)")
+_ASSIGNMENT = re.compile(r"(?s)([A-Za-z_]\w*)(\+?)=(.*)")
 _MOST_VALUES, _LONGEST_VALUE, _DEEPEST = 64, 10_000, 20
 
 
@@ -28,9 +28,9 @@ class Variables:
             self._given.setdefault(name, {})[value] = None
             self._known.clear()
 
-    @property
-    def assignments(self) -> list[tuple[str, str]]:
-        return [(name, value) for name, values in self._given.items() for value in values]
+    def given(self, name: str) -> list[str]:
+        """Its values as they are written."""
+        return list(self._given.get(name, ()))
 
     def values(self, text: str, depth: int = 0) -> list[str]:
         """Each thing that the text may come to. What is not in sight stays as it is written."""
@@ -62,6 +62,9 @@ def assignments_in(calls: Iterable[Call]) -> Iterator[tuple[str, str]]:
         elif texts[1:2] == ["in"] and not call.program:  # This is the head of a loop.
             yield from ((texts[0], value) for value in texts[2:])
         is_declaration = call.name in ("export", "local", "declare", "readonly", "typeset")
-        own = texts if is_declaration else texts[: len(texts) - len(call.arguments)]
+        # A pipeline's later steps are given what is written to its file of variables.
+        is_handed_on = call.name == "echo" and re.search(r">>\W*\$\S*_ENV\b", call.text)
+        own = texts if is_declaration or is_handed_on else texts[: len(texts) - len(call.arguments)]
         for found in filter(None, map(_ASSIGNMENT.fullmatch, own)):
-            yield found[1], re.sub(r"(?s)^\((.*)\)$", r"\1", found[2])
+            name, value = found[1], re.sub(r"(?s)^\((.*)\)$", r"\1", found[3])
+            yield name, f"${{{name}}} {value}" if found[2] else value

@@ -6,6 +6,7 @@ from collections.abc import Container
 from codemods import Decline
 from codemods.azure.compiler.expressions import BRACES
 from codemods.languages import shell
+from codemods.scripts.wrappers import program_indexes
 
 _FILLED = rf"{BRACES.pattern}|\$\(\w+\.[\w.]+\)"
 # Each of these changes the shell itself, or ends it. The last four are functions of well-known tools.
@@ -54,6 +55,8 @@ def _read(text: str) -> shell.Script:
 
 
 def _may_last(statement: shell.Statement) -> bool:
-    words = (word.text for word in statement.words if not re.match(r"\w+\+?=|time$", word.text))
-    program = next(words, "") if statement.is_call and not statement.variable else ""
+    words = [word.text for word in statement.words] if statement.is_call and not statement.variable else []
+    # What stands behind any other wrapper runs in a process of its own.
+    programs = [words[index] for index in program_indexes(words)]
+    program = next((each for each in programs if each != "time"), "")
     return program in _LASTING.split() or (program.startswith("$") and "/" not in program)

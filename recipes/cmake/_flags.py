@@ -33,7 +33,7 @@ _DEFINITION = re.compile(r"([^=:\s]+)(?::\w+)?=")
 _NOT_CMAKE = re.compile(
     r"(?:.*-)?(?:g?cc|[gc]\+\+|clang(?:\+\+)?|nvcc|hipcc|gfortran|cl)(?:-\d+)?|java|mvnw?|gradlew?|ant|meson"
 )
-_CALL = r"""(?<![\w.$-])cmake3?(?:\.exe)?["']?[\s,\\`^]+["']?(?:-[SBDGH]|--preset|\.\.?(?!\w)|\$)"""
+_CALL = r"""(?<![\w.$-])(?<!\s\./)cmake3?(?:\.exe)?["']?[\s,\\`^]+["']?(?:-[SBDGH]|--preset|\.\.?(?!\w)|\$)"""
 # In Python, a list to which later statements add the arguments.
 _STARTED_CALL = r"""(?:(?<=cmd = \[.)|(?<=command = \[.)|(?<=args = \[.))cmake(?=["']\])"""
 
@@ -82,6 +82,15 @@ def operands(command: Command) -> list[Word]:
     """The words that belong to no option: a folder, or expansions that may hold anything."""
     taken = {word for option in options(command) for word in option.words}
     return [word for word in command.arguments if word not in taken]
+
+
+def generator_of(command: Command) -> str | None:
+    for option in reversed(list(options(command))):
+        if option.name == "-G":
+            return option.value
+        if option.name == "-D" and re.match(r"CMAKE_GENERATOR[:=]", option.value):
+            return option.value.partition("=")[2]
+    return None
 
 
 def definitions(command: Command, name: str) -> Iterator[tuple[Option, int]]:

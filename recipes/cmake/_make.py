@@ -26,6 +26,7 @@ _PROGRAM = re.compile(r"g?make|mingw32-make|\$[{(]?MAKE[})]?")
 _COUNT = re.compile(
     r"\d+|\$\((?:nproc\b|\w+ |\().*\)|`.+`|\$\{\{.*?\}\}|\$\{\.\.\.\}|[\U000f0000-\U000fffff]+"
 )
+_RENAMED = {"VERBOSE=1": "-v", "-k": "-k0", "--keep-going": "-k0"}
 _LOAD = re.compile(r"-l\d+(?:\.\d+)?")
 _SHARED_OPTIONS = re.compile(rf"(?<!\S)(?:-j ?(?:{_COUNT.pattern})|{_LOAD.pattern})(?!\S)")
 _NAMES_COUNT = re.compile(r"(?i)job|proc|core|cpu|thread|parallel|num|\b[nj]\b")
@@ -128,8 +129,6 @@ class Rewriter:
         for target in targets:
             if not _TARGET.fullmatch(target):
                 raise in_the_way(command, f"has {target}, for which Ninja has no certain equivalent")
-            if why := self._workspace.cached(project_in).tied_targets.get(target):
-                raise Decline(why, BY_HAND)
         # `install` and `package` depend on `all`, so they wait for it in any tool.
         is_one_goal = len(targets) < 2 or list(targets) in (["all", "install"], ["all", "package"])
         if not is_one_goal and not {"all", *self._workspace.cached(project_in).compiled}.issuperset(targets):
@@ -204,8 +203,8 @@ def _convert(edit: commands.Editor, command: Command, words: list[Word]) -> None
         edit.set_word(command, word, "-j" + text.partition("=")[2])
     elif re.match(r"--directory=[\w./]", text):
         edit.set_part(command, word, 0, len("--directory="), "-C")
-    elif text == "VERBOSE=1":
-        edit.set_word(command, word, "-v")
+    elif text in _RENAMED:
+        edit.set_word(command, word, _RENAMED[text])
     elif _FOR_ENVIRONMENT.match(text):
         _set_in_environment(edit, command, word)
     elif not (text.startswith("-C") or _LOAD.fullmatch(text)):

@@ -1,27 +1,16 @@
 """The generator of a call that configures."""
 
 import re
-from collections.abc import Sequence
 
 from codemods import Decline, commands
 from codemods.commands import Command
 
-from ._flags import add_option, names_folder, operands, options
+from ._flags import add_option, generator_of, names_folder, operands, options
 from ._settings import Settings, has_unknown_alternative
 
 
-def generator_of(command: Command) -> str | None:
-    for option in reversed(list(options(command))):
-        if option.name == "-G":
-            return option.value
-        if option.name == "-D" and re.match(r"CMAKE_GENERATOR[:=]", option.value):
-            return option.value.partition("=")[2]
-    return None
-
-
-def uses_ninja(command: Command, from_environment: Sequence[str] = ("",)) -> bool:
-    named = generator_of(command)
-    return all(each.startswith("Ninja") for each in ([named] if named else from_environment))
+def uses_ninja(command: Command) -> bool:
+    return (generator_of(command) or "").startswith("Ninja")
 
 
 def add_generator(edit: commands.Editor, command: Command) -> None:

@@ -3,14 +3,15 @@
 import re
 
 from codemods import File, Workspace
-from codemods.commands import Word
+from codemods.commands import Command, Word
 from codemods.commands.tracing import TracedJob
 from codemods.scripts.variables import Variables
 
-from ._flags import names_folder
+from ._flags import generator_of, names_folder, operands
 
 _CHOOSES = re.compile(
-    r"""(?<![\w-])(?:-G[\s"',]*["'\\$A-Z]|--preset\b|-B\s*[\w."$/]|-D ?CMAKE_(?:GENERATOR|MAKE_PROGRAM))"""
+    r"""(?<![\w-])(?:-G[\s"',]*["'\\$A-Z]|-[AT][ "',]+[\w$%]"""
+    r"""|--preset\b|-B\s*[\w."$/]|-D ?CMAKE_(?:GENERATOR|MAKE_PROGRAM))"""
 )
 _FROM_OUTSIDE = re.compile(r"\$\{?[@*1-9]|\b(?:vars|secrets|outputs)\.")
 # What is expanded in a flag or a test becomes no argument.
@@ -18,7 +19,7 @@ _NO_ARGUMENT = re.compile(
     r"""-D(?!CMAKE_GENERATOR|CMAKE_MAKE_PROGRAM)(?:\$\{\{.*?\}\}|"[^"\s]*"|\S)+|\[ .*? \]"""
 )
 _WHOLE_WORD = re.compile(r"""(?m)(?:^\s*\w+\+?=|\s)["(]*\$(?:\{\{ *(?:\w+\.)+|[{(])?([\w-]+)""")
-_BY_SERVICE = re.compile(r"\$\{\{ *(?:env|variables)\.(\w+) *\}\}|\$\((\w+)\)")
+_BY_SERVICE = re.compile(r"\$\{\{ *(?:env|variables)\.(\w+) *\}\}|\$\((?!nproc)(\w+)\)")
 _MAY_SET = re.compile(r"\.(?:sh|bash|ps1|ya?ml|env|groovy)$|(?i:docker|jenkins)file")
 
 
@@ -26,8 +27,9 @@ class Settings:
     def __init__(self, file: File, job: TracedJob) -> None:
         self._workspace, self._job = file.workspace, job
         self._near = list(dict.fromkeys([file.text, *(body.code.text for body in job.trace.bodies)]))
-        self._variables = Variables(self._written_values)
-        self._variables.add(job.trace.variables.assignments)
+        self._variables = Variables(
+            lambda name: job.trace.variables.given(name) or self._written_values(name)
+        )
         self._known: dict[str, str] = {}
 
     def values(self, text: str) -> list[str]:
@@ -38,6 +40,17 @@ class Settings:
             return use[0] if self._variables.values(variable) == [variable] else variable
 
         return self._variables.values(_BY_SERVICE.sub(as_shell, text))
+
+    def choose_ninja(self, command: Command) -> bool:
+        """Whether the call has Ninja already: as an option, in a variable, or from the environment."""
+        if named := generator_of(command):
+            return named.startswith("Ninja")
+        for word in operands(command):
+            name = re.sub(r"^\$\{?(\w+)(?:\[@\]\}|\})?$", r"\1", word.text)
+            firsts = [value for value in self._job.trace.variables.given(name) if name not in value]
+            if firsts and all(re.search(r"""-G[ "']*Ninja""", value) for value in firsts):
+                return True
+        return all(each.startswith("Ninja") for each in self._job.trace.variables.values("$CMAKE_GENERATOR"))
 
     def hold_only_flags(self, word: Word) -> bool:
         """Whether nothing in the tree stores a generator or a build folder in the word's variable."""

@@ -14,16 +14,18 @@ from codemods.commands.tracing import TracedJob, gather_code, traced_jobs, unrea
 from codemods.model.change import Findings
 from codemods.model.edits import line_number
 from codemods.model.globs import Globs
-from codemods.scripts.folders import relation
+from codemods.scripts.folders import SOURCES, relation
 from codemods.scripts.shells import shell_of_file
 from codemods.scripts.tasks import every_task
 
 from ._make import BY_HAND, TIES, folder_of, in_the_way, is_make
 from ._project import project_in
-from ._trees import Build, Uses
+from ._trees import Build, Uses, in_repository
 
 _ONLY_UNIX = re.compile(r"(?m)^[^#\n]*(?:\b(?:sudo|apt|yum|dnf|apk|brew|nproc|make)(?![a-z])|/(?:usr|opt)/)")
-_ASKS_FOR_WINDOWS = re.compile(r"""(?m)^[^#\n]*(?:(?i:mingw|msys|cygwin)\w*["']?\*|Windows_NT)""")
+_ASKS_FOR_WINDOWS = re.compile(
+    r"""(?m)^[^#\n]*(?:(?i:mingw|msys|cygwin)\w*["']?\*|Windows_NT|=~? *["']?(?i:windows))"""
+)
 _RECEIVES = re.compile(r"(?i)\bfrom=|download-?\w*artifact|\bdownload:|\bunstash\b|attach_workspace")
 _CONFIGURES = re.compile(r"(?i)\bcmake3?[ \t]+(?!--build|--install|-E)[-.$\"]|/configure\b")
 # In another language, a program's name starts a string.
@@ -44,9 +46,8 @@ class Surroundings:
         if uses not in self._sound_jobs:
             self._check_unread(uses.job)
             _check_trace(uses.job)
+            _check_project(uses)
             self._sound_jobs.add(uses)
-        if ties := self._file.workspace.cached(project_in).ties:
-            raise Decline(ties[0], BY_HAND)
         for other, command in self._strays:
             if other is not uses and (_receives(other) or _may_be_on(command, build)):
                 _check_stray(command, other)
@@ -81,17 +82,18 @@ class Surroundings:
             elif "$" not in build.tree and not any(other.file.path in uses.paths for uses in self._jobs):
                 for command in _strays_of(other):
                     is_in_image = command.is_in_container and "ockerfile" in self._file.path
-                    if is_in_image or relation(folder_of(command), build.tree) in ("same", "inside"):
+                    if is_in_image or _is_on(command, build, self._file):
                         _check_stray(command, other)
 
 
-def check_system(uses: Uses) -> None:
-    job = uses.job
-    source = uses.file.text[slice(*job.span)]
-    is_assumed = "unknown" in job.systems or job.span[0] == 0  # Only a pipeline's job names its system.
-    if "windows" in job.systems or (is_assumed and _ASKS_FOR_WINDOWS.search(source)):
+def check_system(uses: Uses, call: Command) -> None:
+    systems = uses.job.systems
+    if "unknown" in systems and call.systems:
+        systems = call.systems
+    is_assumed = "unknown" in systems or uses.job.span[0] == 0  # Only a pipeline's job names its system.
+    if "windows" in systems or (is_assumed and uses.mentions(_ASKS_FOR_WINDOWS)):
         raise Decline("on Windows, Ninja would also change the compiler and ignore --config", BY_HAND)
-    if "unknown" in job.systems and not _ONLY_UNIX.search(source):
+    if "unknown" in systems and not uses.mentions(_ONLY_UNIX):
         raise Decline("the system that it runs on cannot be told, and may be Windows", BY_HAND)
 
 
@@ -110,9 +112,20 @@ def _check_trace(job: TracedJob) -> None:
             raise _tied_by(tie[tie.lastindex or 0], body.code.path, body.code.line_at(tie.start()))
 
 
+def _check_project(uses: Uses) -> None:
+    project = uses.file.workspace.cached(project_in)
+    texts = [
+        uses.file.text[slice(*uses.job.span)],
+        *(each.text for each in uses.job.commands if not each.is_own),
+    ]
+    words = set(re.findall(r"[\w.+-]+", " ".join(texts))) if project.tied_targets else set()
+    if ties := [*project.ties, *(why for target, why in project.tied_targets.items() if target in words)]:
+        raise Decline(ties[0], BY_HAND)
+
+
 def _receives(uses: Uses) -> bool:
     """Whether the job is handed another's files, which it may put under any name."""
-    return _RECEIVES.search(uses.file.text, *uses.job.span) is not None
+    return uses.mentions(_RECEIVES)
 
 
 def _strays_of(uses: Uses) -> list[Command]:
@@ -120,7 +133,7 @@ def _strays_of(uses: Uses) -> list[Command]:
     if not uses.strays or uses.job.systems == {"windows"}:
         return []
     is_own_machine = uses.file.path.endswith((".yml", ".yaml")) and not _receives(uses)
-    if is_own_machine and _CONFIGURES.search(uses.file.text, *uses.job.span):
+    if is_own_machine and uses.mentions(_CONFIGURES):
         return [each for each in uses.strays if each.is_in_container]
     return uses.strays
 
@@ -128,6 +141,13 @@ def _strays_of(uses: Uses) -> list[Command]:
 def _check_stray(command: Command, uses: Uses) -> None:
     if is_make(command) or uses.rewriter.unfit_words(command):
         raise in_the_way(command, "may run make on this build")
+
+
+def _is_on(command: Command, build: Build, file: File) -> bool:
+    """A build among the sources has a Makefile only beside each CMakeLists.txt."""
+    found = relation(folder := folder_of(command), build.tree)
+    is_generated = build.tree != SOURCES or in_repository(file, folder, "CMakeLists.txt")
+    return found == "same" or (found == "inside" and is_generated)
 
 
 def _may_be_on(command: Command, build: Build) -> bool:
@@ -143,7 +163,7 @@ def _check_caller(caller: Uses, build: Build) -> None:
     for called in caller.builds:
         if any(each.path == path and _is_among(each, build.calls) for each in called.calls):
             if "windows" in caller.job.systems:
-                check_system(caller)
+                check_system(caller, called.calls[0])
             if others := [each for each in called.calls if each.path != path]:
                 raise in_the_way(others[0], "works on this build too")
             caller.refuse_edits(called, outside=path)

@@ -90,6 +90,7 @@ class Uses:
         self.job, self.file = job, file
         self.paths = {command.path for command in job.commands}
         self.builds = builds_in(job.commands)
+        self._mentions: dict[re.Pattern[str], bool] = {}
         self._places = {command: index for index, command in enumerate(job.commands)}
         self._rivals = {each.folder: each for each in job.commands if _OTHER_GENERATORS.fullmatch(each.name)}
         self._generated = {build.tree for build in self.builds} | self._rivals.keys()
@@ -119,6 +120,12 @@ class Uses:
             if not any(relation(folder, tree) == "inside" for tree in self._generated)
             for command in self._builders[folder]
         ]
+
+    def mentions(self, pattern: re.Pattern[str]) -> bool:
+        """Whether the job's own text has a match."""
+        if pattern not in self._mentions:
+            self._mentions[pattern] = pattern.search(self.file.text[slice(*self.job.span)]) is not None
+        return self._mentions[pattern]
 
     def refuse_edits(self, build: Build, outside: str = "") -> None:
         """Raise Decline if a switch of the build needs edits to other commands, `outside` that file."""
@@ -217,9 +224,10 @@ class _Bystanders:
         self._computed = [(place, each) for place, each in others if _may_build(each, uses.settings)]
 
     def check(self, build: Build, start: int) -> None:
-        """`start` is the place of the build's first call. What another file did before that is done with."""
+        """`start` is the place of the build's first call. Ties in other files count if they may reach it."""
         for place, command, tie in self._ties:
-            if command.is_own or place > start or re.match("CMAKE_|.*FLAGS", tie):
+            is_setting = re.match("CMAKE_|.*FLAGS", tie) and command.name in ("export", "echo")
+            if command.is_own or is_setting or (place > start and _may_concern(command, build)):
                 raise in_the_way(command, f"has {tie}, which may tie this build to its generator")
         if self._probes:
             raise in_the_way(self._probes[0], "asks for Ninja, so make may be the fallback")
@@ -228,6 +236,15 @@ class _Bystanders:
             is_there = build.tree in named or command.folder == build.tree != SOURCES
             if is_there and (place > start or command.function):
                 raise in_the_way(command, "runs a computed program on this build")
+
+
+def _may_concern(command: Command, build: Build) -> bool:
+    """Where its folder is in doubt, it must have make for an argument, as an unknown wrapper does."""
+    folders = [command.folder, *(command.path_to(word.text) for word in command.arguments)]
+    relations = {relation(folder, build.tree) for folder in folders}
+    has_make = any(word.text in ("make", "gmake") for word in command.arguments)
+    is_named = f"{posixpath.basename(build.tree)}/" in command.text
+    return is_named or bool(relations - {"apart", "unknown"}) or (has_make and "unknown" in relations)
 
 
 def _builds(command: Command) -> bool:

@@ -7,9 +7,9 @@ from codemods.commands.gathering import Gathering
 from codemods.commands.reading import gather, report
 from codemods.commands.tracing import traced_jobs
 
-from ._flags import HOLDERS_HELP, dismiss_understood, retired_calls, surely_configures
+from ._flags import HOLDERS_HELP, dismiss_understood, generator_of, retired_calls, surely_configures
 from ._make import TIES, in_the_way, is_make
-from ._ninja import add_generator, check_generator, generator_of, uses_ninja
+from ._ninja import add_generator, check_generator, uses_ninja
 from ._settings import is_read_in_tree
 from ._surroundings import Surroundings, check_system
 from ._trees import Build, Uses, in_repository, named_folder, starts_build, whole
@@ -87,13 +87,12 @@ class _Switcher:
 
     def _switch(self, edit: commands.Editor, build: Build, uses: Uses) -> list[Command]:
         """Gives the commands that it edits."""
-        preset = uses.job.trace.variables.values("$CMAKE_GENERATOR")
-        if all(uses_ninja(whole(call), preset) for call in build.calls):
+        if all(uses.settings.choose_ninja(whole(call)) for call in build.calls):
             return []
         for call in build.calls:
             _check_call(self._file, call)
             check_generator(whole(call), uses.settings)
-            check_system(uses)
+            check_system(uses, call)
             add_generator(edit, call)
         builders = list(uses.builders_on(build))
         for builder in builders:

@@ -1,12 +1,14 @@
 from functools import cache
 
 from codemods import Decline, Edit, File, azure
+from codemods.azure.expressions import expressions_in
 from codemods.azure.templates import called_template
 from codemods.commands.reading import gather
 from codemods.commands.tracing import traced_jobs
 from codemods.languages import yaml
 
-from ..cmake._ninja import check_generator, generator_of
+from ..cmake._flags import generator_of
+from ..cmake._ninja import check_generator
 from ..cmake._trees import Build, Uses, whole
 from ._conventions import COMPONENTS
 
@@ -44,7 +46,8 @@ class Ninja(azure.AzureRecipe):
 def _check(file: File, call: yaml.Node, jobs: list[Uses]) -> None:
     template = called_template(file.workspace, call)
     builds = [(uses, build) for uses in jobs for build in uses.builds if _is_made_by(call, build)]
-    if not (template and builds and f"parameters.{_FLAGS}" in template.file.text):
+    expressions = expressions_in(template.file.text) if template else ()
+    if not builds or all(each.member("parameters") != _FLAGS.lower() for each in expressions):
         raise Decline(f"build-cmake.yml is missing, or does not give {_FLAGS} to CMake")
     for uses, build in builds:
         for cmake in map(whole, build.calls):

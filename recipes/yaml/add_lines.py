@@ -4,7 +4,7 @@ from codemods import CodemodsError, Decline, Edit, Regex, param
 from codemods.languages import yaml
 
 from ._base import PathRecipe
-from ._statements import statements
+from ._script_lines import ScriptLines
 
 
 class AddLines(PathRecipe):
@@ -48,9 +48,8 @@ class AddLines(PathRecipe):
 
 def _refuse_inside_statement(script: yaml.Node, line_start: int) -> None:
     # One more line shows whether the last one is continued.
-    if any(
-        each.start < line_start < each.end for each in statements(script, script.text.rstrip("\n") + "\n\n")
-    ):
+    lines = ScriptLines(script, script.text.rstrip("\n") + "\n\n")
+    if any(start < line_start < end for start, end in lines.spans):
         raise Decline(
             "that place is in the middle of a continued command, a string or a heredoc",
             "match its last line with after, or its first with before",

@@ -1,25 +1,15 @@
 import re
 from contextlib import suppress
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from codemods import Decline, File, Regex, param
 from codemods.languages import yaml
 
 from ._base import EntryRecipe
-from ._statements import Statement, statements
+from ._script_lines import BY_HAND, ScriptLines
 
 _SCRIPT_KEYS = ("script", "bash", "pwsh", "powershell", "run", "command", "inlineScript", "inline")
-_OPENERS = ("if", "case", "for", "while", "until", "(", "{")
-_CLOSERS = ("fi", "esac", "done", ")", "}")
-_KEYWORD = re.compile(
-    r"(?:^|(?<=[;&|({])|(?<=\bthen)|(?<=\bdo)|(?<=\belse))\s*"
-    r"(if|then|else|elif|fi|for|while|until|do|done|case|esac)(?![\w=-])|(;;|[(){}])",
-    re.MULTILINE,
-)
-_OPENS_BODY = re.compile(r"(?:\b(?:then|do|else)|[({])\s*\Z")
-_CLOSES_BODY = re.compile(r"\s*(?:(?:fi|done|else|elif)\b|[)}])")
 _JOINT = re.compile(r"(?:&&|\|\||;)[ \t]*[\\`^]?\n|[\\`^]\n\s*(?:&&|\|\||;)")
-_BY_HAND = "remove it by hand"
 
 
 class RemoveLines(EntryRecipe):
@@ -94,51 +84,25 @@ class RemoveLines(EntryRecipe):
             edit.delete(_step_of(script), keep_shared=True)
 
     def _kept(self, script: yaml.Node) -> str:
-        runs = [(goes, list(run)) for goes, run in groupby(statements(script, script.text), self._goes)]
-        kept = [each for goes, run in runs if not goes for each in run]
-        for run in (run for goes, run in runs if goes):
-            if not _is_whole("".join(each.code for each in run)):
-                raise Decline("the line opens or closes a block that would stay", _BY_HAND)
-        if _empty_bodies(kept) > _empty_bodies([each for _, run in runs for each in run]):
-            raise Decline("it would leave a block with nothing in it", "remove the whole block by hand")
-        return "".join(each.text for each in kept)
-
-    def _goes(self, statement: Statement) -> bool:
-        if not self._has_match(statement.text):
-            return False
-        has_long_text = statement.text.count("\n") > statement.code.count("\n")
-        commands = [statement.text.partition("\n")[0]] if has_long_text else _JOINT.split(statement.text)
-        if not all(self._has_match(command) for command in commands if command.strip()):
-            raise Decline("the line is a part of a chain of commands, a string or a heredoc", _BY_HAND)
-        if statement.is_doubtful:
+        lines = ScriptLines(script, script.text)
+        going = {span for span in lines.spans if self._goes(script.text[slice(*span)])}
+        if any(map(lines.is_doubtful, going)):
             raise Decline(
-                "where the command ends depends on the shell, which the step does not name", _BY_HAND
+                "where the command ends depends on the shell, which the step does not name", BY_HAND
             )
-        return True
+        runs = (list(run) for goes, run in groupby(lines.spans, going.__contains__) if goes)
+        lines.check_removal([(run[0][0], run[-1][1]) for run in runs])
+        return "".join(script.text[slice(*span)] for span in lines.spans if span not in going)
 
-
-def _is_whole(code: str) -> bool:
-    """Whether each block that opens in it closes in it."""
-    open_blocks: list[str] = []
-    for word in (found[1] or found[2] for found in _KEYWORD.finditer(code)):
-        if word in _OPENERS:
-            open_blocks.append(word)
-        elif not open_blocks:
+    def _goes(self, lines: str) -> bool:
+        """A command goes with its strings and heredocs only for a match in its first line."""
+        if not self._has_match(lines):
             return False
-        elif word in _CLOSERS and (word, open_blocks[-1]) != (")", "case"):
-            open_blocks.pop()
-    return not open_blocks
-
-
-def _empty_bodies(script: list[Statement]) -> int:
-    code = [each.code for each in script if each.code.strip()]
-    return sum(_is_empty_body(line, following) for line, following in pairwise([*code, ""]))
-
-
-def _is_empty_body(line: str, following: str) -> bool:
-    if line.rstrip().endswith(":"):  # Python, where the body is what is indented further
-        return len(following) - len(following.lstrip(" \t")) <= len(line) - len(line.lstrip(" \t"))
-    return bool(_OPENS_BODY.search(line) and _CLOSES_BODY.match(following))
+        has_long_text = re.search(r"[^\\`^&|, \t][ \t]*\n(?s:.)", lines)
+        commands = [lines.partition("\n")[0]] if has_long_text else _JOINT.split(lines)
+        if not all(self._has_match(command) for command in commands if command.strip()):
+            raise Decline("the line is a part of a chain of commands, a string or a heredoc", BY_HAND)
+        return True
 
 
 def _step_of(script: yaml.Node) -> yaml.Node:

@@ -1,0 +1,108 @@
+"""What the trace lets cmake.use-ninja see: values in sight, conditions, and what other files run."""
+
+import pytest
+
+WORKFLOW = ".github/workflows/a.yml"
+JOB = "on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps:\n"
+BOTH = JOB.replace(
+    "ubuntu-latest", "${{ matrix.os }}\n    strategy: {matrix: {os: [ubuntu-24.04, windows-2022]}}"
+)
+ACTION = "runs:\n  using: composite\n  steps:\n  - {shell: bash, run: make -C b}\n"
+BUILD, SWITCHED = "cmake -B b\n", "cmake -B b«→ -GNinja»\n"
+MAKE = "«make→ninja»"
+
+EDITED = {
+    "options in a variable": {"a.sh": f'OPTS="-j 8"\n{SWITCHED}{MAKE} -C b $OPTS\n'},
+    "options in a sourced file": {
+        "a.sh": f". ./e\n{SWITCHED}cmake --build b -- $J\n",
+        "e": 'J="-j $(nproc)"',
+    },
+    "a variable that nothing sets": {"a.sh": "cmake $EXTRA -B b«→ -GNinja»\n"},
+    "a function called in the folder": {"a.sh": f"f() {{ {MAKE}; }}\ncd b\ncmake «→-GNinja »..\nf\n"},
+    "another computed program": {"a.sh": f"cd b\n$PC x\ncmake «→-GNinja »..\n$PYTHON a.py\n$SUDO {MAKE}\n"},
+    "a variable for ctest": {"a.sh": f"{SWITCHED}«make→CTEST_A=1 ninja» -C b test« CTEST_A=1→»\n"},
+    "going on after faults": {"a.sh": f"{SWITCHED}{MAKE} -C b «-k→-k0»\n"},
+    "several libraries": {
+        "a.sh": f"{SWITCHED}{MAKE} -C b x y\n",
+        "CMakeLists.txt": "add_library(x x.c)\nadd_executable(y y.c)\nadd_custom_target(z COMMAND make a)\n",
+    },
+    "a Makefile that builds elsewhere": {"a.sh": SWITCHED, "docs/Makefile": "D = b\na:\n\t$(MAKE) -C $(D)\n"},
+    "a step for Linux only": {
+        WORKFLOW: f"{BOTH}    - if: runner.os == 'Linux'\n      run: {SWITCHED}"
+        "    - if: runner.os == 'Windows'\n      run: msbuild a.sln\n"
+    },
+    "an Azure step for Linux only": {
+        "a.yml": f"pool: Mixed\nsteps:\n- bash: {SWITCHED}  condition: eq(variables['Agent.OS'], 'Linux')\n"
+    },
+    "a virtual machine": {
+        WORKFLOW: f"{JOB}    - uses: vmactions/freebsd-vm@v1\n      with:\n        run: {SWITCHED}"
+    },
+    "a tie in another job": {
+        WORKFLOW: f"{JOB}    - run: {SWITCHED}  b:\n    steps:\n    - {{uses: a/b@v1, with: {{c: gmake}}}}\n"
+    },
+    "Ninja in a variable already": {"a.sh": "A=(-GNinja)\nA+=(-DB=1)\ncmake ${A[@]} .\n"},
+    "Ninja in the environment already": {
+        WORKFLOW: f"env: {{CMAKE_GENERATOR: Ninja}}\n{JOB}    - run: {BUILD}"
+    },
+    "flags that a script reads": {
+        WORKFLOW: "env: {CMAKE_ARGS: -DA=1}\n",
+        "a.sh": "cmake $CMAKE_ARGS -B b«→ -GNinja»",
+    },
+}
+DECLINED = {
+    "npm": ({"a.sh": BUILD + "npm run x\n", "package.json": '{"scripts": {"x": "make -C b"}}'}, "runs make"),
+    "tox": ({"a.sh": BUILD, "tox.ini": "[testenv]\ncommands =\n  sh a.sh\n  make -C b\n"}, "runs make"),
+    "just": ({"a.sh": BUILD, "justfile": "x:\n  make -C b\n"}, "may run make"),
+    "Python": ({"a.sh": BUILD + "python x.py\n", "x.py": "run(['make'], cwd=b)\n"}, "make at x.py:1"),
+    "a local action": (
+        {WORKFLOW: f"{JOB}    - run: {BUILD}    - uses: ./x\n", "x/action.yml": ACTION},
+        "runs make",
+    ),
+    "a template": (
+        {"a.yml": f"steps:\n- bash: {BUILD}- template: t.yml\n", "t.yml": "steps:\n- bash: make -C b\n"},
+        "runs make",
+    ),
+    "an image": (
+        {"Dockerfile": "FROM a\nRUN cmake ..\n", "a.sh": "docker run app make test\n"},
+        "may run make",
+    ),
+    "an unknown wrapper elsewhere": ({"a.sh": BUILD + "./x.sh\n", "x.sh": "cd $D\nretry make\n"}, "has make"),
+    "an exported generator": (
+        {"a.sh": ". ./x.sh\n" + BUILD, "x.sh": "export CMAKE_GENERATOR=X\n"},
+        "may tie",
+    ),
+    "a platform that a pipeline sets": ({"a.sh": "cmake $A -B b\n", "x.yml": "A: -A x64\n"}, "may hold"),
+    "a variable that holds make": (
+        {"a.sh": "cd b\ncmake ..\n$PYTHON\n", "x.sh": "PYTHON=make\n"},
+        "computed",
+    ),
+    "other options in a variable": ({"a.sh": f"OPTS=-i\n{BUILD}make -C b $OPTS\n"}, "has -i"),
+    "AppVeyor": ({"a.sh": BUILD, "appveyor.yml": "build_script:\n- cmd: sh a.sh\n"}, "on Windows"),
+    "a runner that a caller passes": (
+        {
+            WORKFLOW: JOB.replace("push", "workflow_call").replace("ubuntu-latest", "${{ inputs.os }}")
+            + f"    - run: sudo {BUILD}",
+            ".github/workflows/b.yml": f"jobs:\n  a: {{uses: ./{WORKFLOW}, with: {{os: windows-2022}}}}\n",
+        },
+        "on Windows",
+    ),
+    "a program in Python": ({"a.py": "import os\nos.system('cmake -B b')\n"}, "cannot be told"),
+    "a target that runs make": (
+        {"a.sh": BUILD + "make -C b z\n", "CMakeLists.txt": "add_custom_target(z COMMAND make a)\n"},
+        "needs Makefiles",
+    ),
+    "a linked external project": (
+        {"a.sh": BUILD, "CMakeLists.txt": "ExternalProject_Add(d)\ntarget_link_libraries(a ${B}/d.a)\n"},
+        "BYPRODUCTS",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", EDITED)
+def test_what_is_in_sight_is_no_obstacle(check, case):
+    check("cmake.use-ninja", {}, EDITED[case])
+
+
+@pytest.mark.parametrize("case", DECLINED)
+def test_what_needs_make_is_found(check, case):
+    check("cmake.use-ninja", {}, *DECLINED[case])
