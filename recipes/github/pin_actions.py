@@ -32,6 +32,7 @@ class PinActions(github.GitHubRecipe):
                 rf"(?<![\w./-])(?i:{re.escape(name)})(?:/[\w./-]*)?@{re.escape(tag)}(?![\w./-])",
                 f"{name}@{tag}",
                 regex=True,
+                reason="this recipe pins only a `uses`",
             )
             for name, _, tag in pinned
             if not COMMIT.fullmatch(tag)

@@ -45,7 +45,10 @@ class SetActionVersion(VersionRecipe):
         other = (
             rf"(?<![\w./-]){re.escape(self.action)}(?:/[\w./-]*)?@(?!{re.escape(self.version)}(?![\w./-]))"
         )
-        return [Retired(other, f"another version of {self.action}", regex=True, ignore_case=True)]
+        reason = "this recipe changes only a `uses` that it can move safely"
+        return [
+            Retired(other, f"another version of {self.action}", regex=True, ignore_case=True, reason=reason)
+        ]
 
     def targets(self, use: Use, facts: Facts) -> Sequence[Target]:
         if not self._is_meant(use):

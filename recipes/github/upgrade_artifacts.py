@@ -10,6 +10,8 @@ from ._actions.move import Move
 from ._actions.target import Target
 from ._actions.upgrading import VersionRecipe
 
+_ONLY_USES = "this recipe changes only a `uses` that it can move safely"
+
 
 class UpgradeArtifacts(VersionRecipe):
     """Move actions/upload-artifact and actions/download-artifact to v4, and the Pages actions with them.
@@ -30,7 +32,7 @@ class UpgradeArtifacts(VersionRecipe):
 
     def retires(self) -> list[Retired]:
         old = r"actions/(?:up|down)load-artifact@v[123]\b"
-        return [Retired(old, "an artifact action before v4", regex=True, ignore_case=True)]
+        return [Retired(old, "an artifact action before v4", regex=True, ignore_case=True, reason=_ONLY_USES)]
 
     def targets(self, use: Use, facts: Facts) -> Sequence[Target]:
         major = FIRST_NEW.get(use.name.lower())
