@@ -1,7 +1,8 @@
 import re
 
-from codemods import CodemodsError, File, Recipe, param
+from codemods import CodemodsError, Decline, File, Recipe, param
 from codemods.languages import ini
+from codemods.languages.ini.document import value_lines
 
 
 class Set(Recipe):
@@ -16,6 +17,9 @@ class Set(Recipe):
     value: str = param("The new value. Begin with a line break to start it below the key.")
     create: bool = param("Create a missing key.", default=True)
     parents: bool = param("Also create a missing section.", default=False)
+    was: str | None = param(
+        "Decline an option whose value is not this. Empty text stands for none.", default=None
+    )
 
     def validate(self) -> None:
         if not re.fullmatch(r"[^\s#;\[=:](?:[^\r\n=:]*[^\s=:])?", self.key):
@@ -37,4 +41,12 @@ class Set(Recipe):
             place = option or section
             line = document.line_at(place.start) if place else 1
             with ini.change(file, f"Set {self.key} in [{self.section}]", line) as edit:
+                if option and self.was is not None:
+                    self._require_old_value(document.value(option), self.was)
                 edit.set(self.section, self.key, self.value)
+
+    def _require_old_value(self, own: list[str], was: str) -> None:
+        if own not in (value_lines(was), value_lines(self.value)):
+            raise Decline(
+                f"{self.key} is {' '.join(own).strip()}, and not {was or 'missing'}", "edit it by hand"
+            )

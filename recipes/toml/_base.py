@@ -2,8 +2,9 @@
 
 import re
 
-from codemods import File, Recipe, param
+from codemods import Decline, File, Recipe, param
 from codemods.languages import toml, yaml
+from codemods.languages.toml.fragment import comparable, dotted
 
 
 class TomlRecipe(Recipe):
@@ -17,6 +18,24 @@ class TomlRecipe(Recipe):
         """A file that lacks the first key of the path has no match."""
         first = re.match(r"\$(?:\.|\[['\"])([\w-]+)", str(self.path))
         return first is None or first[1].encode() in data
+
+
+class ReplacingRecipe(TomlRecipe):
+    was: str | None = param(
+        "Decline a place whose value is not this, as TOML. Empty text stands for none.", default=None
+    )
+
+    def require_old_value(self, file: File, keys: toml.Keys, new: toml.Fragment | None = None) -> None:
+        """A place that has the `new` value already is fine too."""
+        document = toml.read(file)
+        own = document.at(keys)
+        if self.was is None or own is None:
+            return
+        expected = filter(None, [toml.Fragment(self.was) if self.was else None, new])
+        if all(comparable(own) != comparable(each.data) for each in expected):
+            value = document.values.get(keys)
+            written = " ".join(file.text[value.start : value.end].split()) if value else "a table"
+            raise Decline(f"{dotted(keys)} is {written}, and not {self.was or 'missing'}", "edit it by hand")
 
 
 def find(file: File, path: yaml.Path) -> list[toml.Keys]:

@@ -1,10 +1,10 @@
 from codemods import File, param
 from codemods.languages import toml, yaml
 
-from ._base import TomlRecipe, find
+from ._base import ReplacingRecipe, find
 
 
-class Set(TomlRecipe):
+class Set(ReplacingRecipe):
     """Set the value at a path, creating the last key if it is missing.
 
     A string keeps its quotes, and a number that replaces a string becomes one.
@@ -18,6 +18,7 @@ class Set(TomlRecipe):
         places = self._places(file, self.path, self.create)
         for keys in places:
             with toml.change(file, f"Set {self.path}", keys) as edit:
+                self.require_old_value(file, keys, self.value)
                 edit.set(keys, self.value)
 
     def _places(self, file: File, path: yaml.Path, may_be_missing: bool) -> list[toml.Keys]:

@@ -3,7 +3,7 @@
 import re
 from contextlib import AbstractContextManager
 
-from codemods import Decline, File, Recipe, Regex, param
+from codemods import CodemodsError, Decline, File, Recipe, Regex, param
 from codemods.languages import yaml
 from codemods.model.workspace import MAX_FILE_BYTES, rough_text
 
@@ -119,7 +119,10 @@ def _has_text(node: yaml.Node, text: str) -> bool:
     source = yaml.followed(node)
     if isinstance(source, yaml.Scalar):
         return source.text == text
-    return text.startswith(("[", "{")) and source.same_as(yaml.Fragment(text).node)
+    try:
+        return text.startswith(("[", "{")) and source.same_as(yaml.Fragment(text).node)
+    except CodemodsError:  # a script such as `[ -f x ] && make` is text, and equals no list
+        return False
 
 
 def _is_beside(node: yaml.Node, path: yaml.RelativePath, offset: int) -> bool:

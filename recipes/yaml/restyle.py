@@ -1,7 +1,7 @@
-import re
-
-from codemods import CodemodsError, Decline, Edit, File, Recipe, param
+from codemods import CodemodsError, Decline, File, Recipe, param
 from codemods.languages import yaml
+from codemods.languages.line_replacing import line_replacements
+from codemods.model.edits import line_number
 
 
 class Restyle(Recipe):
@@ -30,25 +30,9 @@ class Restyle(Recipe):
             if _data(text, file.path) != data:
                 raise Decline("the new lines would change the data here")
 
-        made = [found.span() for found in _pattern(self.new).finditer(file.text)] if self.new.strip() else []
-        for found in _pattern(self.old).finditer(file.text):
-            if not any(start <= found.start() and found.end() <= end for start, end in made):
-                with file.change("Restyle lines", file.text.count("\n", 0, found.start()) + 1) as change:
-                    file.edit(change, Edit(*found.span(), self._lines_for(found)), check=check)
-
-    def _lines_for(self, found: re.Match[str]) -> str:
-        ending = "\r\n" if "\r\n" in found.string else "\n"
-        text = "".join(
-            (found["indent"] if line.strip() else "") + line + ending for line in self.new.splitlines()
-        )
-        return text if found[0].endswith("\n") else text.removesuffix(ending)
-
-
-def _pattern(lines: str) -> re.Pattern[str]:
-    """The lines, all with the same indentation added."""
-    parts = (("(?P=indent)" if line.strip() else "") + re.escape(line) for line in lines.splitlines())
-    pattern = r"\r?\n".join(parts).replace("(?P=indent)", "(?P<indent> *)", 1)
-    return re.compile(rf"^{pattern}(?:\r?\n|\Z)", re.MULTILINE)
+        for edit in line_replacements(file.text, self.old, self.new):
+            with file.change("Restyle lines", line_number(file.text, edit.start)) as change:
+                file.edit(change, edit, check=check)
 
 
 def _data(text: str, path: str) -> list[object]:

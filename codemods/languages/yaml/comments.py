@@ -45,6 +45,12 @@ def line_comment(node: Node) -> Comment | None:
     return comment if comment and comment.start < end else None
 
 
+def comment_text(node: Node) -> str:
+    """The `line_comment` without its #, or an empty text."""
+    comment = line_comment(node)
+    return comment.text[1:].strip() if comment else ""
+
+
 def has_room_for_comment(node: Node) -> bool:
     """False if the entry's first line ends inside a scalar."""
     end = line_end(node.file.text, entry_start(node))

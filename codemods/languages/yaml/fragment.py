@@ -19,6 +19,7 @@ from codemods.languages.yaml.parser import parse_unlinked
 from codemods.languages.yaml.quoting import is_misread, needs_escapes, quote
 from codemods.languages.yaml.rendering import shift
 from codemods.languages.yaml.shared_comments import own_comments_start
+from codemods.languages.yaml.spacing import blank_lines_above
 from codemods.model.edits import Edit, line_end, line_start, splice
 from codemods.model.errors import CodemodsError
 
@@ -152,6 +153,15 @@ class Fragment:
         flush = any(line[:1].strip() for line in lines) and not (header and header[0].strip("|>+-"))
         body = shift(text[node.head :], 2 * flush)
         return f"{above}{indicator}{' ' * bool(body.strip())}{body}"
+
+
+def text_of_entries(entries: list[Node]) -> str:
+    """Entries of one list or mapping, with their comments and the blank lines between them."""
+    texts = [Fragment.entry_of(entries[0]).text]
+    for entry in entries[1:]:
+        gap = "" if entry.in_flow else "\n" * len(blank_lines_above(entry))
+        texts.append(gap + Fragment.entry_of(entry).text)
+    return "".join(texts)
 
 
 def _string(text: str) -> str:

@@ -130,3 +130,15 @@ def test_any_items_can_come_and_go(source):
         result = splice(source, Brackets(source, 0, len(source), spans).edits(removed, added))
         wanted = [0, 1, 2] if position is None else [*range(position), 9, *range(position, 3)]
         assert tomllib.loads(f"l = {result}")["l"] == [each for each in wanted if each not in removed]
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        ("set path=$.v was=1 value=3", "v is 2, and not 1"),
+        ("set path=$.v was= value=3", "v is 2, and not missing"),
+        ("delete path=$.v was=1", "v is 2, and not 1"),
+    ],
+)
+def test_a_value_that_is_not_as_it_was_is_declined(tree, command, reason):
+    check_decline(tree, "a.toml", f"toml.{command}", "v = 2\n", reason)

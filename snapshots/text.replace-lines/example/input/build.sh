@@ -1,0 +1,4 @@
+if [ -d build ]; then
+  cd build
+  make
+fi
