@@ -61,7 +61,9 @@ def _ask(step: Step, file: File, findings: Findings) -> None:
 def _visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings | None:
     findings = Findings()
     try:
-        _ask(step, File(path, workspace, step.name, findings), findings)
+        file = File(path, workspace, step.name, findings)
+        file.is_named = named
+        _ask(step, file, findings)
     except Decline as why:
         declined = Declined(why.path or path, why.line or 1, step.name, why.reason, why.advice)
         return Findings(declined=[declined], matched=True)

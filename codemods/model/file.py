@@ -19,6 +19,7 @@ class File:
         self.text = text or ""
         self.exists = text is not None
         self.workspace = workspace
+        self.is_named = False  # whether the user named this very file
         self._opened_as = path
         self._recipe = recipe
         self._findings = findings

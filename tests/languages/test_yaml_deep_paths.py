@@ -19,17 +19,32 @@ TEXTS = {
     "escaped": '"wor\\x6b": {clean: all}\n',
     "an alias": "a: &a\n  work: {clean: all}\nb: 1\nc: *a\n",
     "two documents": "work: {clean: all}\n---\nwork: {clean: all}\nb: 1\n",
+    "in a quoted text": 'a: "x\n  work:\n    clean: all\n  y"\nwork: {clean: all}\n',
+    "in a script and outside": "- run: |\n    work:\n      clean: all\n  work:\n    clean: all\n",
+    "quoted": "a:\n  'work': {clean: all}\nwork: {clean: all}\n",
+    "a key with no value in brackets": "a: {work}\nwork: {clean: all}\n",
+    "an explicit key": "? work\n: {clean: all}\nb:\n  work: {clean: all}\n",
+    "nested": "work:\n  clean: all\n  work:\n    clean: all\nb: 1\n",
+    "repeated in a list's item": "- work: {clean: all}\n  b: 1\n  work: {clean: all}\n",
+    "under a merge key": "a:\n  <<:\n    work: {clean: all}\n",
+    "a value that goes on further left": 'a:\n  work:\n    clean: "x\n  y"\n',
+    "a block that keeps its lines": "a:\n    work:\n        clean: |+\n            x\n\n# c\nb: 1\n",
+    "no final newline": "a:\n  work:\n    clean: all",
+    "an alias with no anchor": "work: {clean: all}\nb: *a\n",
+    "a glued comment": "work: {clean: all}\nb: 'a'#c\n",
+    "a template": "work: {clean: all}\nb: {{ a }}\n",
     "broken later": "work: {clean: all}\nb: 1\nc: 1\nd: [\n",
 }
 
 
 @pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_an_edit_is_the_same(tree, text, ending):
+@pytest.mark.parametrize("value", ["none", "a:\n  b: [1]\n"])
+def test_an_edit_is_the_same(tree, text, ending, value):
     tree.write({"a.yml": text.replace("\n", ending)})
 
     def outcome(path):
-        result = codemods.run("yaml.set", {"path": path, "value": "none"}, root=tree.root)
+        result = codemods.run("yaml.set", {"path": path, "value": value}, root=tree.root)
         return result.diff(), result.declined, result.failed
 
     # Two selectors switch the short cut off.

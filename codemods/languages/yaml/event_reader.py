@@ -31,15 +31,14 @@ def read_with_libyaml(text: str, path: str) -> YamlFile:
         raise _malformed(error, text, path) from error
 
 
-def check_with_libyaml(text: str) -> bool:
-    """Whether the text is well-formed, at a fifth of the cost of reading it."""
+def count_events(text: str) -> int | None:
+    """None if the text is not well-formed. It takes a fifth of the cost of reading it."""
     import yaml
 
     try:
-        yaml._yaml.CParser(text).raw_parse()
+        return int(yaml._yaml.CParser(text).raw_parse())
     except (yaml.YAMLError, UnicodeError):
-        return False
-    return True
+        return None
 
 
 def read_with_ruamel(text: str, path: str) -> YamlFile:

@@ -121,7 +121,7 @@ def _nearest(examples: list[tuple[int, int]], offset: int, within: Node | None) 
 
 
 def _whole(file: YamlFile) -> YamlFile:
-    return parse(file.text + file.rest, file.path) if file.rest else file
+    return parse(file.text + file.rest, file.path) if file.rest or file.is_excerpt else file
 
 
 def is_one_line(node: Node) -> bool:

@@ -15,6 +15,7 @@ class YamlFile:
         self.path = path
         self.parser = parser
         self.rest = ""  # of a file whose later sections were not read; `text` is all before them
+        self.is_excerpt = False  # whether `documents` are only some entries, for edits inside them
         self.documents: list[Node] = []
         self.aliases: list[Alias] = []
         self.collections: list[Collection] = []  # in the order of the file

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from codemods.languages.yaml.as_json import check_json, is_json
@@ -11,6 +12,7 @@ from codemods.languages.yaml.flow_edits import edit_flow
 from codemods.languages.yaml.fragment import Fragment
 from codemods.languages.yaml.intent import Intent
 from codemods.languages.yaml.nodes import Collection, Node, Scalar, YamlFile, entry_holding
+from codemods.languages.yaml.parser import parse
 from codemods.languages.yaml.rendering import flow_value, has_comments
 from codemods.languages.yaml.scalar_edits import edit_scalar, edited_content
 from codemods.languages.yaml.second_reading import confirm, holds_line_by_line
@@ -44,17 +46,20 @@ class YamlDraft(Draft):
 
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str:
-        file, (edits, intent) = drafts[0].file, _work_out(drafts)
+        file = drafts[0].file
+        if any(draft.insertions or draft.removals or draft.respellings for draft in drafts):
+            file = _unabridged(file)
+        edits, intent = _work_out(drafts, file)
         if holds_line_by_line(file, edits, intent):
             text = splice(file.text, edits) + file.rest
         else:
-            text = _confirmed(file, edits, intent).text + file.rest
+            text = (apply(drafts) if file.is_excerpt else _confirmed(file, edits, intent)).text + file.rest
         check_json(file, text)
         return text
 
     @classmethod
     def sketch(cls, drafts: Sequence[Self]) -> Sequence[Edit]:
-        edits, _ = _work_out(drafts)
+        edits, _ = _work_out(drafts, _unabridged(drafts[0].file))
         if _ends_without_break(drafts[0].file, edits):
             return [Edit(0, len(drafts[0].base or ""), cls.combine(drafts))]
         return edits
@@ -62,11 +67,16 @@ class YamlDraft(Draft):
 
 def apply(drafts: Sequence[YamlDraft]) -> YamlFile:
     """The file after all these drafts, read again and confirmed."""
-    return _confirmed(drafts[0].file, *_work_out(drafts))
+    file = _unabridged(drafts[0].file)
+    return _confirmed(file, *_work_out(drafts, file))
 
 
-def _work_out(drafts: Sequence[YamlDraft]) -> tuple[list[Edit], Intent]:
-    file = drafts[0].file
+def _unabridged(file: YamlFile) -> YamlFile:
+    """An edit that can reach past its line must be checked against all its neighbours."""
+    return parse(file.text, file.path) if file.is_excerpt else file
+
+
+def _work_out(drafts: Sequence[YamlDraft], file: YamlFile) -> tuple[list[Edit], Intent]:
     intent = Intent(file)
     edits: list[Edit] = []
     twin = _Twins(file)
@@ -158,15 +168,22 @@ def _confirmed(file: YamlFile, edits: list[Edit], intent: Intent) -> YamlFile:
 
 
 class _Twins:
-    """The same text may have been parsed twice, if the cache let it go between two changes."""
+    """The same text may have been parsed twice: in part and whole, or after the cache let it go."""
 
     def __init__(self, file: YamlFile) -> None:
         self._file = file
+
+    @cached_property
+    def _by_key(self) -> dict[int, Node]:
+        return {node.key.start: node for root in self._file.documents for node in root.walk() if node.key}
 
     def __call__(self, node: Node) -> Node:
         if node.file is self._file:
             return node
         if node.parent is None:
             return self._file.documents[node.file.documents.index(node)]
-        entry = self(node.parent).children[node.index]
+        if node.file.is_excerpt and node.parent.parent is None:
+            entry = self._by_key[(node.key or node).start]
+        else:
+            entry = self(node.parent).children[node.index]
         return entry.key if node.is_key and entry.key else entry

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from codemods.languages.yaml.decoding import BLOCK_HEADER
-from codemods.languages.yaml.event_reader import Malformed, check_with_libyaml, read_with_libyaml
+from codemods.languages.yaml.event_reader import Malformed, count_events, read_with_libyaml
 from codemods.languages.yaml.faults import fault
 from codemods.languages.yaml.limits import MAX_DEPTH, MAX_VALUES, too_deep
 from codemods.languages.yaml.nodes import Alias, Mapping, Node, Scalar, YamlFile
@@ -22,6 +22,7 @@ _BRACES = re.compile(r"\{(?:%|\{(?<!\$\{\{))")
 _IS_TEMPLATE = "a Helm or Jinja template, which is not YAML until it is rendered"
 _GLUED_COMMENT = re.compile(r"""#(?<=["'\]}|>+-]#)(?!#vso)""")
 _ANCHOR = re.compile(r"&(?<![^\s\[{,]&)[^\s&]")
+_ALIAS_OR_DOCUMENT = re.compile(r"\*(?<=[\s\[{,]\*)\w|\n(?:---|\.\.\.|%)|\?(?<=\s\?)\s")
 _SECTION = re.compile(r"\n(?=[A-Za-z]\w*:)")
 _HIDES_A_SECTION = re.compile(r"\n(?:---|\.\.\.|[?<!&*\"'])")
 _DIRECTIVE = re.compile(r"\n%")
@@ -40,7 +41,7 @@ def check(text: str, path: str) -> None:
         or _has_anchor(text)
         or _has_braces(text)
     )
-    if suspect or not check_with_libyaml(text):
+    if suspect or count_events(text) is None:
         parse(text, path)
 
 
@@ -72,6 +73,13 @@ def parse_through(text: str, path: str, key: str) -> YamlFile:
     _refuse_leniency(file)
     file.rest = text[cut.end() :]
     return file
+
+
+def is_plain(text: str) -> bool:
+    """Whether the text has none of what must be judged on the whole tree: anchors, templates, slips, size."""
+    if len(text) > MAX_VALUES or _has_anchor(text) or _has_braces(text) or _ALIAS_OR_DOCUMENT.search(text):
+        return False
+    return not _GLUED_COMMENT.search(text) and not ("\r" in text and _BARE_CARRIAGE_RETURN.search(text))
 
 
 def _has_anchor(text: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from codemods.languages.yaml.excerpts import parse_around
 from codemods.languages.yaml.nodes import Alias, Mapping, Node, Scalar, YamlFile
 from codemods.languages.yaml.parser import check, parse, parse_through
 from codemods.languages.yaml.quoting import Unquoted
@@ -59,12 +60,10 @@ class Path:
         `alone` promises that all edits to the file stay inside these matches, so less of it is read.
         """
         if not self.may_match(file.text):
-            check(file.text, file.path)
+            if file.is_named:  # The user should hear that it is not YAML. Other files are no concern.
+                check(file.text, file.path)
             return []
-        key = self._query.first_key if alone else None
-        matches = self.find_in(
-            parse_through(file.text, file.path, key) if key else parse(file.text, file.path)
-        )
+        matches = self.find_in(self._parts_of(file) if alone else parse(file.text, file.path))
         if matches:
             file.mark_matched()
         return matches
@@ -79,10 +78,17 @@ class Path:
                     found[match.node] = match
         return list(found.values())
 
+    def _parts_of(self, file: File) -> YamlFile:
+        if self._query.first_key:
+            return parse_through(file.text, file.path, self._query.first_key)
+        if self._query.deep_key and not _HIDES_WORDS.search(file.text):
+            return parse_around(file.text, file.path, self._query.deep_key)
+        return parse(file.text, file.path)
+
     def _view_of(self, root: Node) -> Any:
         """As much of the data as the path can reach."""
         key, file = self._query.deep_key, root.file
-        if key and not file.aliases and not _HIDES_WORDS.search(file.text):
+        if key and not file.aliases and not file.is_excerpt and not _HIDES_WORDS.search(file.text):
             return _view_towards(root, key)
         return _view(root, self._query.first_key)
 

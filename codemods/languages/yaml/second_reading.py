@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from codemods.languages.yaml.event_reader import check_with_libyaml, read_with_libyaml, read_with_ruamel
+from codemods.languages.yaml.event_reader import count_events, read_with_libyaml, read_with_ruamel
 from codemods.languages.yaml.intent import Intent
 from codemods.languages.yaml.layout import column, entry_start
 from codemods.languages.yaml.nodes import Node, Scalar, YamlFile, entry_meaning, is_block_collection
@@ -91,7 +91,7 @@ def holds_line_by_line(file: YamlFile, edits: Sequence[Edit], intent: Intent) ->
             _read_by(read, line, False) != intended for read in (read_with_libyaml, read_with_tree_sitter)
         ):
             return False
-    return not edits_by_line and check_with_libyaml(splice(text, edits))
+    return not edits_by_line and count_events(splice(text, edits)) is not None
 
 
 def _is_scalar_on_one_line(node: Node) -> bool:

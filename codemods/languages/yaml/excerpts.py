@@ -1,0 +1,97 @@
+"""Reading only the entries under one key, for a path that starts with `$..key`.
+
+Building a node for every value is most of the cost of an edit. Here libyaml checks the whole text, and nodes
+are built only where the key stands. Wherever that could give another answer, the whole file is parsed.
+"""
+
+import re
+from functools import cache, lru_cache
+
+from codemods.languages.yaml.event_reader import Malformed, count_events, read_with_libyaml
+from codemods.languages.yaml.nodes import Node, YamlFile
+from codemods.languages.yaml.parser import is_plain, parse
+from codemods.model.edits import Edit, line_start, next_line_start, splice
+
+_LEAD = re.compile(r" *(?:- +)*")
+
+
+@lru_cache(maxsize=2)
+def parse_around(text: str, path: str, key: str) -> YamlFile:
+    """Like `parse`, but each of the `documents` may be a mapping of one entry with this key."""
+    starts = _keys_in(text, key) if is_plain(text) else None
+    if not starts or not _are_entries(text, starts) or _may_repeat_a_key(text, starts):
+        return parse(text, path)
+    file = YamlFile(text, path, "libyaml")
+    file.is_excerpt = True
+    end = 0
+    for start in starts:
+        if start < end:
+            continue  # It stands inside the last entry.
+        column = _column(text, start)
+        following = _entry_end(column).search(text, next_line_start(text, start))
+        end = following.start() if following else len(text)
+        try:
+            (entry,) = read_with_libyaml(" " * column + text[start:end], path).documents
+        except Malformed:  # libyaml lets a quoted value go on at a lesser indentation.
+            return parse(text, path)
+        file.documents.append(_moved(entry, file, start - column))
+    return file
+
+
+def _keys_in(text: str, key: str) -> list[int] | None:
+    """Where the word opens a line as a key, or None if it may also be a key in another form."""
+    starts = []
+    for found in re.finditer(rf"""{key}(?<![^\s'"{{\[,:]{key})(?![^\s'":,}}\]])""", text):
+        lead = text[line_start(text, found.start()) : found.start()]
+        if _LEAD.fullmatch(lead) and text.startswith((": ", ":\n", ":\r"), found.end()):
+            starts.append(found.start())
+        elif not lead.lstrip().startswith("#") and not re.search(r"\w +\Z", lead):
+            return None
+    return starts
+
+
+def _are_entries(text: str, starts: list[int]) -> bool:
+    """A line put before an entry of a mapping adds a key and a value. Inside a scalar, it adds only text."""
+    probes = [Edit(start, start, "k:\n" + " " * _column(text, start)) for start in starts]
+    events = count_events(text)
+    return events is not None and count_events(splice(text, probes)) == events + 2 * len(starts)
+
+
+def _may_repeat_a_key(text: str, starts: list[int]) -> bool:
+    """An edit at or below a repeated key is declined, which takes the whole tree to tell."""
+    deepest = max(_column(text, start) for start in starts)
+    open_mappings: list[tuple[int, set[str]]] = []
+    for lead, name in _keys_up_to(deepest).findall("\n" + text):
+        outermost = lead.index("-") if "-" in lead else len(lead)
+        while open_mappings and open_mappings[-1][0] > outermost:
+            open_mappings.pop()
+        if not open_mappings or open_mappings[-1][0] < len(lead):
+            open_mappings.append((len(lead), set()))
+        names, name = open_mappings[-1][1], name.strip("'\" ")
+        if name in names or name == "<<":
+            return True
+        names.add(name)
+    return False
+
+
+def _column(text: str, offset: int) -> int:
+    return offset - line_start(text, offset)
+
+
+@cache
+def _keys_up_to(column: int) -> re.Pattern[str]:
+    return re.compile(rf"\n([ -]{{0,{column}}}+)([^\s#-][^\n:]*+):(?=\s)")
+
+
+@cache
+def _entry_end(column: int) -> re.Pattern[str]:
+    """The first line that belongs no more to an entry at this column. Its list may stand at that column."""
+    return re.compile(rf"(?m)^(?! {{{column}}}-\s) {{0,{column}}}[^\s#]")
+
+
+def _moved(root: Node, file: YamlFile, shift: int) -> Node:
+    for value in root.walk():
+        for node in filter(None, (value.key, value)):
+            node.file = file
+            node.head, node.start, node.end = node.head + shift, node.start + shift, node.end + shift
+    return root
