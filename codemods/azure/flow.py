@@ -11,9 +11,10 @@ from codemods.azure.reads import related_scalars
 from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 from codemods.model.workspace import Workspace
+from codemods.pipelines.flow import Name, sources_of
 from codemods.pipelines.matrices import Wanted
 
-Name = tuple[str, str]  # "variables", "parameters" or "item" for the key of a loop's item, and the name
+# The contexts of names are these, and "item" for the key of a loop's item.
 _HOLDERS = {"variables": "variables", "matrix": "variables", "parameters": "parameters"}
 
 
@@ -23,13 +24,7 @@ def feeding(workspace: Workspace, path: str, wanted: Wanted) -> list[yaml.Node]:
     for node in values:
         for name in _names_of(node):
             defined.setdefault(name, []).append(node)
-    pending = [name for node in values for start, name in _reads(node) if wanted(node, start)]
-    found = []
-    while pending:
-        for node in defined.pop(pending.pop(), ()):
-            found.append(node)
-            pending += (name for _, name in _reads(node))
-    return found
+    return sources_of(values, defined, _reads, wanted)
 
 
 def _reads(node: yaml.Node) -> Iterator[tuple[int, Name]]:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import yaml
-
 from codemods.github.comparison import out_of_reach
 from codemods.github.compiling import Run, compile_workflow
 from codemods.github.expressions.functions import to_data
@@ -14,15 +12,8 @@ from codemods.github.guard import check
 from codemods.github.structure import workflow_at
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.workspace import Workspace
+from codemods.pipelines.printing import as_yaml
 from codemods.pipelines.service import Expanded, Inputs
-
-
-class _Dumper(yaml.SafeDumper):
-    def represent_str(self, data: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", data, "|" if "\n" in data else None)
-
-
-_Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
@@ -36,7 +27,7 @@ def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         raise CodemodsError(f"it has no input {name}.{did_you_mean(name, declared)}", path)
     compiled = compile_workflow(workflow, contexts_given(workflow, inputs))
     document = _shown(compiled.settings | {"jobs": [dict(_job(run)) for run in compiled.runs]})
-    text = yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 30)
+    text = as_yaml(document)
     open_jobs = dict.fromkeys(run.job for run in compiled.runs if not run.leg.is_exact)
     notes = [f"only a run knows the legs of {job}, so one stands for them all" for job in open_jobs]
     return Expanded(text, [*notes, *out_of_reach(workflow)])

@@ -1,1 +1,1 @@
-"""GitLab CI: which files are its own, and what each job runs."""
+"""GitLab CI: which files are its own, what each job runs, and when."""

@@ -1,61 +1,177 @@
-"""The files that make up a GitLab pipeline: its own, and the local ones that it includes."""
+"""Merging a pipeline's file with all that it includes."""
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from codemods.gitlab.inputs import arguments_for, filled
+from codemods.gitlab.ownership import Root, matching
+from codemods.gitlab.psych import value_of
+from codemods.gitlab.values import Value, as_text, merged
+from codemods.languages import yaml
 from codemods.languages.yaml import Node
-from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import load
 
-_NAMED = re.compile(r"\.gitlab-ci\.ya?ml$|(?:^|/)\.gitlab/ci/.*\.ya?ml$")
-_WILDCARDS = {"**": ".*", "*": "[^/]*"}
+_MOST_INCLUDES = 150
+_KINDS = ("local", "project", "remote", "template", "component")
+_TEMPLATES = "gitlab-org/gitlab", "lib/gitlab/ci/templates"
+_COMPONENT = re.compile(r"[^/]+/(.+)/([^/@]+)@.+")
 
 
-def owns(workspace: Workspace, path: str) -> bool:
-    return _NAMED.search(path) is not None or path in workspace.cached(_pipelines_by_file)
+@dataclass(frozen=True)
+class Options:
+    """`repositories` are checkouts by project path. `takes` decides an include from its `rules`.
+
+    With `leaves_inputs_open`, the pipeline's own inputs that `parameters` lacks are not given their defaults.
+    """
+
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    repositories: Mapping[str, Workspace] = field(default_factory=dict)
+    takes: Callable[[Value], bool] = lambda rules: True
+    leaves_inputs_open: bool = False
 
 
-def documents_with(workspace: Workspace, path: str) -> list[Node]:
-    """The documents of the pipeline that the file is part of. A later one overrides an earlier one."""
-    files = workspace.cached(_pipelines_by_file).get(path) or list(_files(workspace, path, "", set()))
-    return [document for each in files if (document := document_of(workspace, each))]
+class _Place(NamedTuple):
+    workspace: Workspace
+    top: str
+    path: str
 
 
-def document_of(workspace: Workspace, path: str) -> Node | None:
-    """The last, since a `spec` may stand before it. None if the file is not YAML."""
-    try:
-        file = load(workspace, path)
-    except CodemodsError:
+class Included:
+    """`document` is the merged result. A file with a fault is left out of it."""
+
+    def __init__(self, workspace: Workspace, root: Root, options: Options) -> None:
+        self.faults: list[CodemodsError] = []
+        self.files: dict[str, None] = {}  # those of this tree that were asked for
+        self.unseen: list[str] = []  # the includes that could not be read
+        self.foreign: list[Value] = []  # the includes that are not local, read or not
+        self.rules: list[Value] = []  # of the includes that have some
+        self.nodes: list[Node] = []  # what decided which files are read
+        self.own_inputs: Value | None = None
+        # For each top-level key, how many unseen includes come before each file that sets it.
+        self.positions: dict[str, set[int]] = {}
+        self._workspace, self._options, self._count = workspace, options, 0
+        self._open: list[_Place] = []
+        empty = value_of(yaml.parse("{}", root.path).documents[0])
+        self.document = self._file(_Place(workspace, root.top, root.path), None) or empty
+
+    def _file(self, place: _Place, item: Value | None) -> Value | None:
+        if place.workspace is self._workspace:
+            self.files[place.workspace.resolve(place.path) or place.path] = None
+        try:
+            own = self._content(place, item)
+        except CodemodsError as error:
+            self.faults.append(error)
+            return None
+        self._open.append(place)
+        parts = [part for each in own.items("include") for part in self._include(each, place)]
+        self._open.pop()
+        if "include" in own.entries:
+            self.nodes += own.entries["include"].nodes()
+        entries = {key: value for key, value in own.entries.items() if key != "include"}
+        for key in entries:
+            self.positions.setdefault(key, set()).add(len(self.unseen))
+        result, *later = [*parts, replace(own, data=entries)]
+        for part in later:
+            result = merged(result, part, is_include=True)
+        return result
+
+    def _content(self, place: _Place, item: Value | None) -> Value:
+        def error(reason: str) -> CodemodsError:
+            return item.error(f"{place.path} {reason}") if item else CodemodsError(f"it {reason}", place.path)
+
+        self._count += item is not None
+        if place in self._open and not (item and item.get("inputs")):
+            raise error("includes itself")
+        if self._count > _MOST_INCLUDES:
+            raise error(f"is past the limit of {_MOST_INCLUDES} includes")
+        file = load(place.workspace, place.path)
+        if file is None:
+            raise error("does not exist")
+        documents = [value_of(document) for document in file.documents]
+        header = documents.pop(0) if len(documents) > 1 and "spec" in documents[0].entries else None
+        if not documents or not documents[0].is_mapping:
+            raise error("holds no mapping")
+        given = item.get("inputs") if item else None
+        if header is None:
+            if given and given.entries:
+                raise error("is given inputs, and has no spec")
+            return documents[0]
+        values = (given.entries if given else {}) if item else self._own_arguments(header)
+        arguments = arguments_for(header, values, item or header)
+        self.nodes += (node for argument in arguments.values() for node in argument.via)
+        return filled(documents[0], arguments)
+
+    def _own_arguments(self, header: Value) -> dict[str, Value]:
+        """Whoever starts the pipeline gives these."""
+        self.own_inputs = header.get("spec", "inputs")
+        declared = self.own_inputs.entries if self.own_inputs else {}
+        arguments = {}
+        for name, declaration in declared.items():
+            if self._options.leaves_inputs_open or "default" not in declaration.entries:
+                arguments[name] = Value(f"$[[ inputs.{name} ]]", declaration.node, declaration.written)
+        for name, text in self._options.parameters.items():
+            arguments[name] = Value(text, header.node, header.written)
+            if name in declared and declared[name].text_at("type") not in ("", "string"):
+                arguments[name] = value_of(yaml.parse(text or "null", f"the input {name}").documents[0])
+        return arguments
+
+    def _include(self, item: Value, place: _Place) -> Iterator[Value]:
+        rules = item.get("rules")
+        if rules:
+            self.rules.append(rules)
+            if not self._options.takes(rules):
+                return
+        kinds = [kind for kind in _KINDS if item.get(kind)]
+        if isinstance(item.data, str):
+            kinds = ["remote" if "://" in item.text else "local"]
+        if len(kinds) != 1 and not item.is_reference:
+            self.faults.append(item.error(f"an include needs exactly one of {', '.join(_KINDS)}"))
+            return
+        places = self._places(kinds[0], item, place) if kinds else None
+        if kinds != ["local"] or places is None:
+            self.foreign.append(item)
+        if places is None:
+            self.unseen.append(_title(item))
+        for each in places or ():
+            if content := self._file(each, item):
+                yield content
+
+    def _places(self, kind: str, item: Value, place: _Place) -> list[_Place] | None:
+        """None if the files are out of sight."""
+        location = item.text or item.text_at(kind)
+        if kind == "local":
+            return _local_places(location, place, is_optional=item.get("rules") is not None)
+        project, paths = location, [each.text for each in item.items("file")]
+        if kind == "template":
+            project, paths = _TEMPLATES[0], [f"{_TEMPLATES[1]}/{location}"]
+        component = _COMPONENT.fullmatch(location) if kind == "component" else None
+        if component:
+            project, paths = component[1], [f"templates/{component[2]}.yml"]
+        checkout = self._options.repositories.get(project.strip("/"))
+        if checkout is None or not paths or any("$" in path for path in paths):
+            return None
+        if component and not checkout.exists(paths[0]):
+            paths = [f"templates/{component[2]}/template.yml"]
+        return [_Place(checkout, "", path.lstrip("/")) for path in paths]
+
+
+def _local_places(location: str, place: _Place, *, is_optional: bool) -> list[_Place] | None:
+    if "$" in location:
         return None
-    return file.documents[-1] if file and file.documents else None
+    paths = matching(place.workspace, posixpath.join(place.top, location.lstrip("/")))
+    if "*" in location:
+        paths = [path for path in paths if path != place.path]
+    # Its rules may be there because only some branches have the file.
+    if is_optional and not all(map(place.workspace.exists, paths)):
+        return None
+    return [place._replace(path=path) for path in paths]
 
 
-def _pipelines_by_file(workspace: Workspace) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for entry in (path for path in workspace.paths() if posixpath.basename(path) == ".gitlab-ci.yml"):
-        files = list(_files(workspace, entry, posixpath.dirname(entry), set()))
-        found = dict.fromkeys(files, files) | found
-    return found
-
-
-def _files(workspace: Workspace, path: str, top: str, seen: set[str]) -> Iterator[str]:
-    if path in seen:
-        return
-    seen.add(path)
-    for item in items_of(value_at(document_of(workspace, path), "include")):
-        local = text_at(item, "local") if entries_of(item) else item.text
-        if local and "://" not in local:
-            for included in _matching(workspace, posixpath.join(top, local.lstrip("/"))):
-                yield from _files(workspace, included, top, seen)
-    yield path
-
-
-def _matching(workspace: Workspace, pattern: str) -> list[str]:
-    if "*" not in pattern:
-        return [posixpath.normpath(pattern)]
-    parts = re.split(r"(\*\*?)", posixpath.normpath(pattern))
-    wanted = re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts))
-    return [path for path in workspace.paths() if wanted.fullmatch(path)]
+def _title(item: Value) -> str:
+    words = [item.text, *(each.text for key in (*_KINDS, "file") for each in item.items(key))]
+    return " ".join(filter(None, words)) or as_text(item.plain())

@@ -76,6 +76,10 @@ class Service(ABC):
         """What will run. Raises CodemodsError where the service would reject the file."""
         raise CodemodsError(f"{self.title} pipelines cannot be expanded", path)
 
+    def retypes(self, before: Workspace, after: Workspace, path: str) -> bool:
+        """Whether it reads other data from two versions of its file that most readers take as equal."""
+        return False
+
     def compare(
         self, before: Workspace, after: Workspace, paths: Sequence[str], inputs: Inputs, spread: Spread
     ) -> Comparison:

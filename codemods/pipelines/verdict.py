@@ -62,7 +62,7 @@ def verify(
     """With `named`, only the pipelines that are or read those files count."""
     before, after, changed = versions
     result = Verification()
-    meaningful = [path for path in changed if not _holds_the_same(versions, path)]
+    meaningful = [path for path in changed if not _holds_the_same(versions, path, services)]
     for service in services if meaningful else ():
         result.comparison.extend(service.compare(before, after, named or meaningful, inputs, spread))
     if not result.comparison.differences:
@@ -111,7 +111,7 @@ def _was_compared(after: Workspace, path: str, comparison: Comparison) -> bool:
     return path in comparison.pipelines or (root is not None and not comparison.after.why_not(root))
 
 
-def _holds_the_same(versions: Versions, path: str) -> bool:
+def _holds_the_same(versions: Versions, path: str, services: Sequence[Service]) -> bool:
     """Whether only comments and layout change."""
     try:
         old, new = (load(tree, path) if is_yaml(path) else None for tree in versions[:2])
@@ -119,7 +119,9 @@ def _holds_the_same(versions: Versions, path: str) -> bool:
         return False
     if old is None or new is None:
         return False
-    return [each.meaning() for each in old.documents] == [each.meaning() for each in new.documents]
+    if [each.meaning() for each in old.documents] != [each.meaning() for each in new.documents]:
+        return False
+    return not any(service.retypes(versions.before, versions.after, path) for service in services)
 
 
 def _unreached(versions: Versions, path: str, comparison: Comparison) -> Iterator[Unreached]:

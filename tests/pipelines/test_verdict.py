@@ -26,7 +26,6 @@ def report(tree, before, after, *arguments):
     ("name", "text", "line"),
     [
         (".circleci/config.yml", CIRCLE, 5),
-        (".gitlab-ci.yml", GITLAB, 2),
         ("shared/jobs.yml", GITLAB, 2),
         (".travis.yml", "language: c\ninstall: make\n", 2),
         ("cloudbuild.yml", "steps:\n- name: gcc\n  args: [make]\n", 3),
@@ -51,7 +50,7 @@ def test_what_is_deleted_counts_too(tree, after):
 
 
 def test_a_new_file_counts(tree):
-    assert report(tree, {}, {".gitlab-ci.yml": GITLAB})["verdict"] == "unverified"
+    assert report(tree, {}, {".circleci/config.yml": CIRCLE})["verdict"] == "unverified"
 
 
 def test_a_change_that_git_is_told_to_overlook_counts(tree):
@@ -84,13 +83,13 @@ def test_recipes_and_their_snapshots_are_no_pipelines(tree):
 
 
 def test_one_unreached_file_outweighs_a_pipeline_that_is_the_same(tree):
-    before = {"ci.yml": AZURE + "name: a\n", ".gitlab-ci.yml": GITLAB}
-    after = {"ci.yml": "name: a\n" + AZURE, ".gitlab-ci.yml": GITLAB + "  when: manual\n"}
+    before = {"ci.yml": AZURE + "name: a\n", "shared/jobs.yml": GITLAB}
+    after = {"ci.yml": "name: a\n" + AZURE, "shared/jobs.yml": GITLAB + "  when: manual\n"}
     assert report(tree, before, after)["verdict"] == "unverified"
     assert tree.codemods("diff", "ci.yml", "--against", "HEAD").exit_code == 0
 
 
-@pytest.mark.parametrize("name", ["README.md", ".gitlab-ci.yml", "Jenkinsfile"])
+@pytest.mark.parametrize("name", ["README.md", "Jenkinsfile"])
 def test_a_named_file_that_was_not_compared_is_unverified(tree, name):
     before = {".gitlab-ci.yml": "include: jobs.yml\n", "jobs.yml": GITLAB, "Jenkinsfile": "load 'a.groovy'\n"}
     after = {"jobs.yml": GITLAB + "  when: manual\n", "a.groovy": "sh 'x'\n"}
@@ -98,10 +97,10 @@ def test_a_named_file_that_was_not_compared_is_unverified(tree, name):
 
 
 def test_text_and_markdown_name_the_lines(tree):
-    report(tree, {".gitlab-ci.yml": GITLAB}, {".gitlab-ci.yml": GITLAB + "  a: b\n  c: d\n"})
+    report(tree, {".gitlab-ci.yml": GITLAB}, {".gitlab-ci.yml": GITLAB + ".a: b\n.c: d\n"})
     for output_format in ("text", "markdown"):
         said = tree.codemods("diff", "--against", "HEAD", "--format", output_format).stdout
-        assert "GitLab CI pipelines cannot be compared" in said and ".gitlab-ci.yml: line 3-4" in said
+        assert "it ends up in no job" in said and ".gitlab-ci.yml: line 3-4" in said
 
 
 @pytest.mark.parametrize(
@@ -122,7 +121,6 @@ def test_what_counts_as_changed(before, after, lines):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        (".gitlab-ci.yml", GITLAB, "cannot be expanded"),
         ("cloudbuild.yml", "steps:\n- name: gcc\n", "not a pipeline"),
         ("a.yml", "a: [\n", "not valid YAML"),
     ],

@@ -1,0 +1,210 @@
+"""Comparing two versions of the pipelines that a change reaches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from codemods.gitlab.conditions.evaluation import Scope
+from codemods.gitlab.conditions.examples import example_of, possible
+from codemods.gitlab.conditions.rules import admitted
+from codemods.gitlab.conditions.sets import Runs, TooComplex
+from codemods.gitlab.conditions.world import World
+from codemods.gitlab.configuration import Configuration, configuration_of
+from codemods.gitlab.coverage import compared_nodes, mark
+from codemods.gitlab.decisions import Decisions
+from codemods.gitlab.faults import faults_in
+from codemods.gitlab.includes import Options
+from codemods.gitlab.jobs import Compiled, Instance
+from codemods.gitlab.legs import JobLeg, pipeline_of
+from codemods.gitlab.ownership import Root, files_of, roots_of
+from codemods.gitlab.unseen import doubts_of_includes, doubts_of_inputs
+from codemods.languages.yaml import Node
+from codemods.model.errors import CodemodsError, place
+from codemods.model.workspace import Workspace
+from codemods.pipelines.compiled import Pipeline
+from codemods.pipelines.differences import compare_pipelines
+from codemods.pipelines.files import root_of
+from codemods.pipelines.findings import BROKEN, GONE_FILE, NEW_FILE, Comparison, Finding
+from codemods.pipelines.guard import Fault, new_faults
+from codemods.pipelines.pairing import pair_legs
+from codemods.pipelines.service import Inputs
+from codemods.pipelines.whole_files import explain_whole_files
+
+_MOST_VARIANTS = 64
+
+
+class _Version(NamedTuple):
+    workspace: Workspace
+    compared: set[Node]
+    files: dict[str, None]
+
+
+def compare(before: Workspace, after: Workspace, paths: Sequence[str], inputs: Inputs) -> Comparison:
+    result = Comparison()
+    old, new = _Version(before, set(), {}), _Version(after, set(), {})
+    for root in sorted({root for tree in (before, after) for path in paths for root in roots_of(tree, path)}):
+        has_old, has_new = (
+            root in roots_of(tree, root.path) and tree.exists(root.path) for tree in (before, after)
+        )
+        if root.is_part:
+            reason = "a trigger merges it with other files or gives it inputs, which is not compared"
+            result.incomplete.append(Finding(reason, pipeline=root.path))
+        elif has_old and has_new:
+            result.pipelines.append(root.path)
+            _PipelineComparison(root, old, new, inputs, result).run()
+        elif has_old or has_new:
+            _report_one_sided(root, before, after, result)
+    for version, reach in (old, result.before), (new, result.after):
+        mark(version.workspace, version.files, version.compared, reach)
+    result.differences = list(dict.fromkeys(result.differences))
+    result.incomplete = list(dict.fromkeys(result.incomplete))
+    explain_whole_files(result, before, after, _pipeline_at)
+    return result
+
+
+def _report_one_sided(root: Root, before: Workspace, after: Workspace, into: Comparison) -> None:
+    if before.exists(root.path) and after.exists(root.path):
+        topic = "it is a pipeline of its own in only one version, so it was not compared as one"
+        into.incomplete.append(Finding(topic, pipeline=root.path))
+        return
+    tree, reach = (after, into.after) if after.exists(root.path) else (before, into.before)
+    into.pipelines.append(root.path)
+    into.differences.append(Finding(NEW_FILE if tree is after else GONE_FILE, pipeline=root.path))
+    for path in files_of(tree, root):
+        if document := root_of(tree, path):
+            reach.add(document)  # that it came or went is a difference
+
+
+def _pipeline_at(tree: Workspace, path: str) -> Pipeline:
+    root = next(each for each in roots_of(tree, path) if each.path == path)
+    compiled = Compiled(configuration_of(tree, root), World({}, is_child=root.is_child))
+    if faults := faults_in(compiled):
+        raise faults[0]
+    return pipeline_of(compiled, compiled.instances)
+
+
+class _PipelineComparison:
+    """Includes with rules give a pipeline several variants. Each is compared for the runs that have it."""
+
+    def __init__(self, root: Root, old: _Version, new: _Version, inputs: Inputs, into: Comparison) -> None:
+        self._root, self._versions, self._into = root, (old, new), into
+        self._world = World(inputs.variables, is_child=root.is_child)
+        self._options = Options({} if root.is_child else inputs.parameters, inputs.repositories)
+        self._decisions = Decisions(self._world, root.path, into)
+
+    def run(self) -> None:
+        try:
+            self._compare()
+        except CodemodsError as error:
+            self._doubt(Finding(f"it was not compared: {_cause(Fault(error))}"))
+
+    def _compare(self) -> None:
+        whole = self._configurations(self._options)
+        for version, configuration in zip(self._versions, whole, strict=True):
+            version.files.update(configuration.included.files)
+        if not self._both_compile(whole, ""):
+            return
+        variants = self._variants(whole)
+        for within in variants:
+            configurations = (
+                self._taken_in(within)
+                if variants[1:] or whole[0].included.rules or whole[1].included.rules
+                else whole
+            )
+            when = f" {example_of(self._world, within) or 'in some runs'}" if variants[1:] else ""
+            if configurations is whole or self._both_compile(configurations, when):
+                self._compare_variant(configurations, within, when)
+        if any(each.included.own_inputs for each in whole):
+            self._doubt(
+                *doubts_of_inputs(*self._configurations(replace(self._options, leaves_inputs_open=True)))
+            )
+        for title in dict.fromkeys(whole[1].unseen):
+            topic = f"{title} was not read. It is taken not to change, extend or need the jobs written here"
+            self._into.opaque.append(Finding(topic, pipeline=self._root.path))
+
+    def _configurations(self, options: Options) -> list[Configuration]:
+        return [Configuration(version.workspace, self._root, options) for version in self._versions]
+
+    def _taken_in(self, within: Runs) -> list[Configuration]:
+        scope = Scope(self._world, {})
+        return self._configurations(
+            replace(self._options, takes=lambda rules: self._can_be(within & admitted(scope, rules)))
+        )
+
+    def _can_be(self, runs: Runs) -> bool:
+        return bool(possible(self._world, runs))
+
+    def _variants(self, whole: list[Configuration]) -> list[Runs]:
+        """Sets of runs in each of which every include is either taken or not."""
+        variants = [self._world.all]
+        for rules in (rules for each in whole for rules in each.included.rules):
+            taken = admitted(Scope(self._world, {}), rules)
+            variants = [
+                part for each in variants for part in (each & taken, each - taken) if self._can_be(part)
+            ]
+            if len(variants) > _MOST_VARIANTS:
+                raise TooComplex
+        return variants
+
+    def _both_compile(self, configurations: list[Configuration], when: str) -> bool:
+        old, new = (
+            [Fault(error) for error in faults_in(Compiled(each, self._world))] for each in configurations
+        )
+        path = self._root.path
+        if broken := new_faults(old, new):
+            self._into.differences += (
+                Finding(f"{BROKEN}{when}: {_cause(each)}", pipeline=path) for each in broken
+            )
+            return False
+        if old and not new:
+            topic = f"it compiles now{when}, and did not: {_cause(old[0])}"
+            self._into.differences.append(Finding(topic, pipeline=path))
+        # A variant that neither version can compile runs nothing in either.
+        elif new and not when:
+            self._doubt(Finding(f"it did not compile before: {_cause(new[0])}"))
+        return not (when and (old or new)) and not any(each.faults for each in configurations)
+
+    def _compare_variant(self, configurations: list[Configuration], within: Runs, when: str) -> None:
+        old, new = (Compiled(each, self._world) for each in configurations)
+        self._decisions.compare_workflows(old, new, within)
+        within &= old.runs & new.runs
+        running = {each.name for side in (old, new) for each in self._running(side, within)}
+        kept = [[each for each in side.instances if each.name in running] for side in (old, new)]
+        before, after = pipeline_of(old, kept[0]), pipeline_of(new, kept[1])
+        found = compare_pipelines(self._root.path, before, after)
+        found.differences = [_with_example(each, when) for each in found.differences]
+        found.graphs = (
+            [] if any(graph.pipeline == self._root.path for graph in self._into.graphs) else found.graphs
+        )
+        self._into.extend(found)
+        for one, other in pair_legs(before.legs, after.legs).items():
+            assert isinstance(one, JobLeg) and isinstance(other, JobLeg)
+            self._decisions.compare_jobs(one.instance, other.instance, within, one.title)
+        self._doubt(*doubts_of_includes(*configurations))
+        for index, version in enumerate(self._versions):
+            version.compared.update(
+                compared_nodes(configurations[index], kept[index], configurations[1 - index])
+            )
+
+    def _running(self, compiled: Compiled, within: Runs) -> Iterator[Instance]:
+        """An include that was not read could give a job other rules, or start it by other means."""
+        can_be: dict[Runs, bool] = {}
+        for instance in compiled.instances:
+            if instance.runs not in can_be:
+                can_be[instance.runs] = self._can_be(within & instance.runs)
+            if can_be[instance.runs] or compiled.configuration.unseen_part(instance.job):
+                yield instance
+
+    def _doubt(self, *findings: Finding) -> None:
+        self._into.incomplete += (each._replace(pipeline=self._root.path) for each in findings)
+
+
+def _with_example(finding: Finding, when: str) -> Finding:
+    """A job that comes or goes in one variant may well be there in the others."""
+    is_of_shape = finding.topic in ("a job no longer runs", "a new job runs")
+    return finding._replace(topic=finding.topic + when) if is_of_shape else finding
+
+
+def _cause(fault: Fault) -> str:
+    reason = fault.error.reason.replace("\n", ": ")
+    return f"{place(fault.error.path, fault.error.line)}: {reason}" if fault.error.path else reason

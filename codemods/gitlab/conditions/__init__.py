@@ -1,0 +1,1 @@
+"""The runs for which a job is added to a pipeline, as sets that can be compared."""

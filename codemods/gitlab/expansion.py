@@ -1,0 +1,145 @@
+"""A compiled pipeline as YAML text."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from codemods.gitlab.conditions.evaluation import Scope
+from codemods.gitlab.conditions.examples import possible
+from codemods.gitlab.conditions.patterns import Pattern
+from codemods.gitlab.conditions.rules import USUAL_REFS, admitted
+from codemods.gitlab.conditions.sets import Runs
+from codemods.gitlab.conditions.world import KIND, MERGE_REQUEST, REF, SOURCE, Fact, Test, Unknown, World
+from codemods.gitlab.configuration import Configuration
+from codemods.gitlab.faults import faults_in
+from codemods.gitlab.includes import Options
+from codemods.gitlab.jobs import Compiled, Instance, variable_data, variables_in
+from codemods.gitlab.legs import SCRIPTS
+from codemods.gitlab.ownership import Root, roots_of
+from codemods.gitlab.values import Value
+from codemods.model.workspace import Workspace
+from codemods.pipelines.printing import as_yaml
+from codemods.pipelines.service import Expanded, Inputs
+from codemods.pipelines.wording import where
+
+
+def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
+    """An included file gives the pipeline that includes it."""
+    roots = roots_of(workspace, path) or [Root(path)]
+    root = next((each for each in roots if each.path == path), roots[0])
+    world = World(inputs.variables, is_child=root.is_child)
+    is_one_run = any(each in world.fixed for each in (KIND, REF, SOURCE))
+    if is_one_run and world.fixed.get(KIND) != MERGE_REQUEST:
+        world.fixed.setdefault(SOURCE, "push")
+    run = _Run(world, is_one_run)
+    options = Options(inputs.parameters, inputs.repositories, run.takes)
+    compiled = Compiled(Configuration(workspace, root, options), world)
+    if faults := faults_in(compiled):
+        raise faults[0]
+    document: dict[str, Any] = {"stages": compiled.stages}
+    if workflow := compiled.configuration.document.get("workflow"):
+        document["workflow"] = workflow.plain()
+    listed = [each for each in compiled.instances if not is_one_run or run.left_of(each.runs & compiled.runs)]
+    document["jobs"] = [dict(_job(each, run)) for each in listed]
+    return Expanded(as_yaml(document), list(_notes(compiled, run, path)))
+
+
+class _Run:
+    """For one run, a variable that is neither given nor predefined has the value that the files give it."""
+
+    def __init__(self, world: World, is_one: bool) -> None:
+        self.world, self.is_one = world, is_one
+
+    def left_of(self, runs: Runs) -> Runs:
+        answers = {}
+        for question in runs.questions() if self.is_one else []:
+            test = self.world.asked[question]
+            if isinstance(test, Test) and (answer := self._if_unset(test)) is not None:
+                answers[question] = answer
+        return runs.given(answers) if possible(self.world, runs.given(answers)) else self.world.none
+
+    def _if_unset(self, test: Test) -> bool | None:
+        subject, against = test
+        if isinstance(against, Unknown):
+            pair = [each for each in (subject, against) if not _is_users(each)]
+            return not pair if not pair or (len(pair) == 1 and pair[0].is_always_set) else None
+        if not _is_users(subject):
+            return None
+        return against.matches("") if isinstance(against, Pattern) else against is None
+
+    def takes(self, rules: Value) -> bool:
+        return not self.is_one or bool(self.left_of(admitted(Scope(self.world, {}), rules)))
+
+    def open_questions(self, runs: Runs) -> list[str]:
+        names = []
+        for question in self.left_of(runs).questions():
+            asked = self.world.asked[question]
+            if isinstance(asked, Fact):
+                names.append(f"whether {asked.text}")
+            else:
+                names += (
+                    each.name if "$" in each.name else f"the {each.name}"
+                    for each in asked
+                    if isinstance(each, Unknown)
+                )
+        return list(dict.fromkeys(names))
+
+
+def _is_users(unknown: Unknown) -> bool:
+    return (
+        unknown.name.startswith("$")
+        and " " not in unknown.name
+        and not unknown.name.startswith(("$CI_", "$GITLAB_"))
+    )
+
+
+def _job(instance: Instance, run: _Run) -> Iterator[tuple[str, Any]]:
+    job = instance.value
+    yield from (("name", instance.name), ("stage", instance.stage))
+    settings: Mapping[str, Value] = job.entries
+    variables = instance.inherited | variables_in(job)
+    if run.is_one:
+        created = instance.pipeline.runs
+        outcomes = [each for each in instance.outcomes if run.left_of(each.runs & created)]
+        questions = dict.fromkeys(
+            name for each in outcomes for name in run.open_questions(each.runs & created)
+        )
+        if questions:
+            yield "depends on", list(questions)
+        else:
+            settings = {key: each for key, each in settings.items() if key not in ("rules", "only", "except")}
+            settings |= outcomes[0].settings
+            variables = _of_workflow(instance, run) | variables_in(job) | variables_in(outcomes[0].rule)
+    elif not ({"rules"} & job.entries.keys() or job.get("only") or instance.pipeline.workflow_rules):
+        yield "only", list(USUAL_REFS)
+    if variables or instance.matrix:
+        yield (
+            "variables",
+            {name: variable_data(each) for name, each in variables.items()} | dict(instance.matrix),
+        )
+    for key, value in settings.items():
+        if key not in ("stage", "variables", "parallel", "inherit") and value.data is not None:
+            yield (
+                key,
+                [each.plain() for each in value.items()] if key in (*SCRIPTS, "rules") else value.plain(),
+            )
+
+
+def _of_workflow(instance: Instance, run: _Run) -> dict[str, Value]:
+    """The top-level variables, with those of the workflow's rule if it is plain which one matches."""
+    outcomes = [each for each in instance.pipeline.workflow if run.left_of(each.runs)]
+    ruled = variables_in(outcomes[0].rule) if len(outcomes) == 1 else {}
+    return instance.inherited | {name: value for name, value in ruled.items() if instance.inherits(name)}
+
+
+def _notes(compiled: Compiled, run: _Run, path: str) -> Iterator[str]:
+    configuration = compiled.configuration
+    if configuration.root.path != path:
+        yield f"{path} is a part of {configuration.root.path}, which is shown"
+    for title in dict.fromkeys(configuration.unseen):
+        yield f"{title} was not read, so its jobs and templates are missing"
+    for rules in configuration.included.rules:
+        runs = admitted(Scope(run.world, {}), rules)
+        if not run.is_one or run.open_questions(runs):
+            yield f"the include with the rules at {where(rules.node)} is shown as if they held"
+    if run.is_one and not run.left_of(compiled.runs):
+        yield "the workflow's rules create no pipeline for this run"
