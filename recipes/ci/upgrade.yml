@@ -8,3 +8,6 @@ steps:
 - github.use-environment-files
 - github.replace-archived-actions: {releases: <% releases %>}
 - github.upgrade-actions: {releases: <% releases %>}
+- gitlab.only-to-rules
+- gitlab.use-default
+- gitlab.use-pages-keyword

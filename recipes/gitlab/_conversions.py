@@ -1,0 +1,184 @@
+"""Which mappings get which rules.
+
+`only` and `except` combine across templates, but `rules` replace each other. So each mapping that has one of
+the old keys gets rules for all that it comes to, and a job gets its own where the strongest are not right.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from codemods import CodemodsError, Decline, Workspace
+from codemods.gitlab.conditions.rules import Policy
+from codemods.gitlab.configuration import Configuration, configuration_of
+from codemods.gitlab.ownership import all_roots
+from codemods.gitlab.psych import value_of
+from codemods.gitlab.values import Value
+from codemods.languages import yaml
+from codemods.languages.yaml import Node
+from codemods.languages.yaml.resolving import items_of
+
+from ._recipe import refuse_faults, written_in
+from ._shortest import Rule, shortest_rules
+
+OLD_KEYS = ("only", "except")
+
+
+class Rules(NamedTuple):
+    """`when` and `start_in` go into each rule that lets the job through, if they are not empty."""
+
+    rules: tuple[Rule, ...]
+    when: str = ""
+    start_in: str = ""
+
+
+class _Job(NamedTuple):
+    name: str
+    value: Value
+    configuration: Configuration
+
+
+@dataclass(eq=False)
+class Conversion:
+    """Jobs and templates that can only change together. `holders` are the mappings with an old key."""
+
+    holders: dict[Node, None] = field(default_factory=dict)
+    jobs: list[_Job] = field(default_factory=list)
+
+    def sites(self) -> dict[Node, Rules | None]:
+        """The rules for each mapping that changes. None for one that only loses its old keys."""
+        for job in self.jobs:
+            _refuse_unknown(job)
+        resolved = {
+            job.configuration.entries[name].node: job._replace(value=job.configuration.entries[name])
+            for job in self.jobs
+            for name in job.configuration.lineage(job.name)
+        }
+        first = self.jobs[0]
+        sites = {
+            holder: _rules_of(resolved.get(holder) or first._replace(value=value_of(holder)))
+            for holder in self.holders
+        }
+        # A job's own rules can reach the jobs that extend it, so those are looked at again.
+        while wrong := [job for job in self.jobs if not _is_served(job, sites)]:
+            job = min(wrong, key=lambda job: len(job.configuration.lineage(job.name)))
+            if job.value.node in sites or job.value.get("rules"):
+                raise _declined(job, f"the rules of its templates would not be right for {job.name}")
+            sites[job.value.node] = _rules_of(job)
+        for job in self.jobs:
+            _refuse_inherited_delay(job, sites)
+        return sites
+
+
+def conversions_in(workspace: Workspace) -> dict[Node, Conversion]:
+    """For each mapping with an old key that a job takes something from."""
+    found: dict[Node, Conversion] = {}
+    for root in all_roots(workspace):
+        configuration = configuration_of(workspace, root)
+        for name, value in configuration.jobs.items():
+            holders = dict.fromkeys(_holders(value))
+            known = dict.fromkeys(found[holder] for holder in holders if holder in found)
+            conversion, *others = sorted(known, key=lambda each: -len(each.jobs)) or [Conversion()]
+            for other in others:
+                conversion.jobs += other.jobs
+                holders |= other.holders
+            conversion.jobs.append(_Job(name, value, configuration))
+            conversion.holders |= holders
+            found |= dict.fromkeys(holders, conversion)
+    return found
+
+
+def _holders(job: Value) -> Iterator[Node]:
+    """With those that are overridden, and those whose old key an alias or a reference reads."""
+    versions = [each for key in OLD_KEYS if key in job.entries for each in job.entries[key].versions()]
+    for node in (node for version in versions for node in version.nodes()):
+        for entry in (node, *node.ancestors()):
+            if entry.name in OLD_KEYS and entry.parent:
+                yield entry.parent
+
+
+def _rules_of(job: _Job) -> Rules | None:
+    value, configuration = job.value, job.configuration
+    if value.get("rules"):
+        return None
+    try:
+        only, excepted = (Policy.of(each) if (each := value.get(key)) else None for key in OLD_KEYS)
+        if only is None and not _has_workflow_rules(configuration):
+            only = Policy()
+        rules = shortest_rules(only, excepted, is_child=configuration.root.is_child)
+    except CodemodsError as error:
+        raise _declined(job, error.reason) from None
+    if value.get("start_in"):
+        return Rules(rules, value.text_at("when"), value.text_at("start_in"))
+    # A rule cannot be empty, and any other `when` would override the job's.
+    return Rules(rules, value.text_at("when") or "on_success") if rules[-1] == Rule() else Rules(rules)
+
+
+def _has_workflow_rules(configuration: Configuration) -> bool:
+    workflow = configuration.document.get("workflow")
+    return workflow is not None and "rules" in workflow.entries
+
+
+def _is_served(job: _Job, sites: dict[Node, Rules | None]) -> bool:
+    """Whether the strongest rules that would reach the job are those that it needs."""
+    entries = job.value.entries
+    deciding = {entries[key].written for key in (*OLD_KEYS, "rules") if key in entries}
+    for node in _strongest_first(job):
+        if node in sites and not written_in(node, *OLD_KEYS):
+            return sites[node] == _rules_of(job)
+        if node in deciding and node.name == "rules":
+            return True
+        if node.name in OLD_KEYS and node.parent and sites.get(node.parent):
+            return sites[node.parent] == _rules_of(job)
+    return False
+
+
+def _strongest_first(job: _Job) -> Iterator[Node]:
+    """The mappings that make up the job, each followed by its entries."""
+    for name in reversed(job.configuration.lineage(job.name)):
+        pending = [each.node for each in job.configuration.written[name].versions()][::-1]
+        while pending:
+            node = pending.pop()
+            yield node
+            if node.name == "<<":
+                pending += reversed([each for each in items_of(node) if each is not node] or node.children)
+            elif node.name not in OLD_KEYS and isinstance(node, yaml.Mapping):
+                pending += written_in(node, "<<", "rules", *OLD_KEYS)
+
+
+def _refuse_unknown(job: _Job) -> None:
+    configuration, entries = job.configuration, job.value.entries
+    refuse_faults(configuration)
+    parents = [name for name in configuration.lineage(job.name) if name not in configuration.written]
+    if parents or configuration.unseen_part(job.name) == "its script":
+        part = parents[0] if parents else "its script"
+        reason = (
+            f"{job.name} takes {part} from an include that was not read, which may set only, except or rules"
+        )
+        raise _declined(job, reason)
+    if "rules" in entries and any(map(job.value.get, OLD_KEYS)):
+        raise _declined(job, f"{job.name} has rules as well")
+    if configuration.unseen and not (
+        job.value.get("only") or "rules" in entries or _has_workflow_rules(configuration)
+    ):
+        reason = (
+            f"whether {job.name} runs in merge requests depends on the workflow of {configuration.unseen[0]}"
+        )
+        raise _declined(job, f"{reason}, which was not read")
+    for key in (*OLD_KEYS, "when", "start_in"):
+        if key in entries and any("$[[" in node.text for node in entries[key].nodes()):
+            raise _declined(job, f"an input decides the {key} of {job.name}")
+
+
+def _refuse_inherited_delay(job: _Job, sites: dict[Node, Rules | None]) -> None:
+    """`start_in` cannot stand beside `rules`, so it has to move into them."""
+    start = job.value.get("start_in")
+    when = job.value.get("when")
+    if start and not all(
+        sites.get(each.written.parent or each.node) for each in (*start.versions(), when or start)
+    ):
+        raise _declined(job, f"{job.name} takes its delay from a template that has no only or except")
+
+
+def _declined(job: _Job, reason: str) -> Decline:
+    return Decline(reason, "write the rules by hand")

@@ -1,0 +1,6 @@
+image: node:22  # LTS
+before_script:
+  - npm ci
+
+test:
+  script: npm test

@@ -1,0 +1,5 @@
+pages:
+  script: make site
+  publish: site
+  artifacts:
+    paths: [site]
