@@ -16,7 +16,7 @@ class Draft(ABC):
     path: str
     base: str | None  # the text that the draft refers to; None for a file that does not exist yet
     moved_from: str | None = None
-    mode: int | None = None  # of a file that is moved or copied here
+    copied_from: str | None = None
 
     @classmethod
     @abstractmethod
@@ -64,7 +64,7 @@ class WholeDraft(Draft):
     base: str | None
     text: str | None
     moved_from: str | None = None
-    mode: int | None = None
+    copied_from: str | None = None
 
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str | None:
@@ -93,18 +93,18 @@ class Rewrite(NamedTuple):
     before: str | None
     after: str | None  # None for a file that is deleted
     moved_from: str | None = None
-    mode: int | None = None
+    copied_from: str | None = None
 
     @property
     def is_whole(self) -> bool:
         """Whether it deletes, moves or copies a file, which edits of its text cannot express."""
-        return self.after is None or self.moved_from is not None or self.mode is not None
+        return self.after is None or bool(self.moved_from or self.copied_from)
 
 
 def combine(changes: Iterable[Change]) -> list[Rewrite]:
     """The checked result of making exactly these changes. Raises Decline if they do not fit together."""
     rewrites = (
-        Rewrite(path, drafts[0].base, drafts[0].combine(drafts), drafts[0].moved_from, drafts[0].mode)
+        Rewrite(path, drafts[0].base, drafts[0].combine(drafts), drafts[0].moved_from, drafts[0].copied_from)
         for path, drafts in drafts_by_path(changes).items()
     )
     return [rewrite for rewrite in rewrites if rewrite.after != rewrite.before]

@@ -79,9 +79,9 @@ class File:
 
     def copy(self, change: Change, to: str) -> None:
         """Make a copy of this file, with its mode, part of a change. Raises Decline as `move` does."""
-        self._duplicate(change, to, moved_from=None)
+        self._duplicate(change, to, copied_from=self.path)
 
-    def _duplicate(self, change: Change, to: str, moved_from: str | None) -> None:
+    def _duplicate(self, change: Change, to: str, **origin: str) -> None:
         target = self.open(to)
         if not self.exists:
             raise Decline(f"{self.path} does not exist")
@@ -90,8 +90,7 @@ class File:
         if any(path.startswith(f"{target.path}/") for path in self.workspace.paths()):
             raise Decline(f"{target.path} is a folder", "add the file's name")
         self.workspace.check_plain(to)
-        mode = self.workspace.mode(self.path)
-        change.drafts.append(WholeDraft(target.path, None, self.bom + self.text, moved_from, mode))
+        change.drafts.append(WholeDraft(target.path, None, self.bom + self.text, **origin))
 
     def decline(self, line: int, reason: str, advice: str = "") -> None:
         """Report a place that was recognised and is left alone."""

@@ -48,6 +48,7 @@ class FileUpdate(NamedTuple):
     old_mode: int | None = None
     new_mode: int | None = None
     moved_from: str | None = None
+    copied_from: str | None = None
 
 
 def _is_binary(data: bytes) -> bool:
@@ -152,7 +153,7 @@ class Workspace:
             return None
         return self._updates[real].after if real in self._updates else self.source.read(real)
 
-    def mode(self, path: str) -> int | None:
+    def _mode(self, path: str) -> int | None:
         """The permission bits of a file that exists, or None for a new one that has the usual bits."""
         update = self._updates.get(path)
         if update and (update.before is None or update.new_mode is not None):
@@ -165,9 +166,9 @@ class Workspace:
         before: str | None,
         after: str | None,
         moved_from: str | None = None,
-        mode: int | None = None,
+        copied_from: str | None = None,
     ) -> None:
-        """Lay a result over the file, which must still hold `before`."""
+        """Lay a result over the file, which must still hold `before`. A move or copy keeps the mode."""
         current = self.read(path)
         if before != (None if current is None else decode(current, path)):
             raise CodemodsError("changed while it was being worked on; run again", path)
@@ -177,13 +178,13 @@ class Workspace:
         except UnicodeEncodeError as error:
             raise CodemodsError("the new text is not valid Unicode", path) from error
         update = self._updates.get(path, FileUpdate(path, current, current))._replace(after=data)
+        if source := moved_from or copied_from:
+            update = update._replace(new_mode=self._mode(source), copied_from=copied_from)
         if moved_from:
             origin = self._updates.get(moved_from)
             if origin and (origin.before is None or origin.moved_from):
                 moved_from = origin.moved_from  # it was made or moved by an earlier step
             update = update._replace(moved_from=moved_from)
-        if mode is not None:
-            update = update._replace(new_mode=mode)
         if data is None and update.before is not None:
             update = update._replace(old_mode=self.source.mode(path))
         self._updates[path] = update

@@ -26,11 +26,11 @@ class Sketch(NamedTuple):
     edits: Sequence[Edit]
     is_deletion: bool = False
     moved_from: str | None = None
-    mode: int | None = None
+    copied_from: str | None = None
 
     def rewrite(self) -> Rewrite:
         after = None if self.is_deletion else splice(self.before or "", self.edits)
-        return Rewrite(self.path, self.before, after, self.moved_from, self.mode)
+        return Rewrite(self.path, self.before, after, self.moved_from, self.copied_from)
 
     def excerpts(self) -> Iterator[Excerpt]:
         text, growth = self.before or "", 0

@@ -118,6 +118,6 @@ def _sketches(change: Change) -> list[Sketch]:
         first = drafts[0]
         is_deletion = isinstance(first, WholeDraft) and first.text is None
         sketches.append(
-            Sketch(path, first.base, first.sketch(drafts), is_deletion, first.moved_from, first.mode)
+            Sketch(path, first.base, first.sketch(drafts), is_deletion, first.moved_from, first.copied_from)
         )
     return sketches

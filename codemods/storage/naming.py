@@ -4,7 +4,6 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
 
 from codemods.storage.folder import Folder
 
@@ -38,15 +37,22 @@ class Names:
         return [each for each in candidates if each.endswith(f"/{from_top}")]
 
 
-def later_callers(top: Path, created: Sequence[str], written: Collection[str]) -> dict[str, str]:
+def later_callers(folder: Folder, created: Sequence[str], written: Collection[str]) -> dict[str, str]:
     """The `created` files that a file names which was saved after them, and is not one of the `written`."""
     if not created:
         return {}
-    folder = Folder(top)
     names = Names(created, set(folder.paths()))
-    since = max(os.stat(top / path).st_mtime_ns for path in created)
+    since = min(os.stat(folder.root / path).st_mtime_ns for path in created)
+    suffixes = {posixpath.splitext(path)[1] for path in created}
+
+    def may_be_later(path: str) -> bool:
+        file = folder.root / path
+        if not file.exists():  # Outside a sparse checkout there is no time, and too much to read it all.
+            return posixpath.splitext(path)[1] in suffixes
+        return file.stat().st_ctime_ns > since  # A copy can keep its source's mtime.
+
     callers: dict[str, str] = {}
     for path in folder.paths():
-        if path not in written and (top / path).exists() and (top / path).stat().st_mtime_ns > since:
+        if path not in written and may_be_later(path):
             callers |= dict.fromkeys(names.in_file(path, folder.read(path) or b""), path)
     return callers

@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -56,6 +56,7 @@ class Record:
     folders: Sequence[str] = ()
     refs: Sequence[RefMove] = ()
     ties: Sequence[Sequence[str]] | None = None
+    copies: Mapping[str, str] = field(default_factory=dict)  # each new file that is a copy, with its source
     token: str = field(default_factory=lambda: os.urandom(8).hex())  # see `Disk`
     time: str = field(default_factory=lambda: f"{datetime.now():%Y-%m-%d %H:%M}")
 
@@ -151,8 +152,8 @@ def load(state: State, name: str) -> Record:
                 raise CodemodsError(f"{reason}; undo with the release that wrote it", str(file))
             files = [_file_write(**json.loads(line)) for line in stream]
         refs = [RefMove(**{**ref, "git_dir": state.top / ref["git_dir"]}) for ref in header["refs"]]
-        ties, time = header.get("ties"), header.get("time", "")
-        return Record(header["label"], files, header["folders"], refs, ties, header["token"], time)
+        ties, copies, time = header.get("ties"), header.get("copies", {}), header.get("time", "")
+        return Record(header["label"], files, header["folders"], refs, ties, copies, header["token"], time)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CodemodsError("the undo record is damaged, so nothing was undone", str(file)) from error
 
@@ -169,7 +170,9 @@ def _file_write(
 def _lines(state: State, record: Record) -> Iterator[str]:
     refs = [{**move._asdict(), "git_dir": _portable(move.git_dir, state.top)} for move in record.refs]
     header = {"version": VERSION, "label": record.label, "token": record.token, "time": record.time}
-    yield json.dumps({**header, "folders": record.folders, "refs": refs, "ties": record.ties})
+    yield json.dumps(
+        {**header, "folders": record.folders, "refs": refs, "ties": record.ties, "copies": record.copies}
+    )
     for file in record.files:
         before = None if file.before is None else file.before.decode(errors="surrogateescape")
         yield json.dumps({**file._asdict(), "before": before})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from codemods.model.errors import CodemodsError
 from codemods.model.grouping import leaders_of
+from codemods.storage.folder import Folder
 from codemods.storage.naming import Names, later_callers
 from codemods.storage.record import FileWrite, Record, digest
 from codemods.storage.replacing import Disk, Found, parents, why_not
@@ -25,13 +26,24 @@ def undo(top: Path, write: Record) -> tuple[list[FileWrite], Left]:
         except (OSError, CodemodsError) as error:
             obstacles[file.path] = why_not(error)
     created = [file.path for file in write.files if file.before is None and file.path in pending]
-    for path, caller in later_callers(top, created, {file.path for file in write.files}).items():
-        obstacles[path] = f"{caller} names it, and has been written since"
+    obstacles |= _still_needed(top, write, created)
     held = _held(disk, write, obstacles)
     restored, left = restore(disk, [file for file in write.files if file.path not in held], write.folders)
     kept = held.keys() & {*pending, *obstacles}
     left += [(file, held[file.path]) for file in write.files if file.path in kept]
     return restored, left
+
+
+def _still_needed(top: Path, write: Record, created: Sequence[str]) -> dict[str, str]:
+    """The created files that something outside the write has come to rest on, each with the reason."""
+    folder, written = Folder(top), {file.path for file in write.files}
+    callers = later_callers(folder, created, written)
+    needed = {path: f"{caller} names it, and has been written since" for path, caller in callers.items()}
+    for path in write.copies.keys() & created:
+        source = write.copies[path]
+        if source not in written and folder.read(source) is None:
+            needed[path] = f"it is now the only copy of {source}"
+    return needed
 
 
 def _held(disk: Disk, write: Record, obstacles: dict[str, str]) -> dict[str, str]:

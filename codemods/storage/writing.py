@@ -68,7 +68,8 @@ class _Writer:
         folders = self._disk.missing_folders(each.path for each in self._updates if each.before is None)
         files = [self._entry(update) for update in self._updates]
         from_top = ties and [[prefix + path for path in tie] for tie in ties]
-        self.record = Record(label, files, folders, ties=from_top, token=token)
+        copies = {each.path: prefix + each.copied_from for each in self._updates if each.copied_from}
+        self.record = Record(label, files, folders, ties=from_top, copies=copies, token=token)
 
     def perform(self) -> None:
         with record.unfinished(self._state):

@@ -66,9 +66,25 @@ def test_a_template_stays_with_a_caller_that_was_edited(tree):
 def test_a_template_stays_with_a_caller_that_was_written_later(tree):
     template = extracted(tree)
     before = tree.write({"ci/new.yml": f"steps:\n- template: ../{template}\n"}).files()
-    later = (tree.root / template).stat().st_mtime + 5
-    os.utime(tree.root / "ci/new.yml", (later, later))
+    os.utime(tree.root / template, (1e9, 1e9))  # The clock may not have ticked since it was written.
+    os.utime(tree.root / "ci/new.yml", (1, 1))  # `cp -p` keeps an old time.
     assert "ci/new.yml names it" in tree.codemods("undo").stderr and tree.files() == before
+
+
+def test_a_template_stays_with_a_caller_outside_a_sparse_checkout(tree):
+    template = extracted(tree)
+    tree.write({"other/p.yml": f"steps:\n- template: /{template}\n"}).commit()
+    tree.git("sparse-checkout", "set", "ci", "t")
+    assert "other/p.yml names it" in tree.codemods("undo").stderr and template in tree.files()
+
+
+def test_a_copy_stays_once_its_source_is_gone(tree):
+    tree.write({"a.txt": "only copy\n"}).codemods(
+        "run", "text.copy-file", "--write", source="a.txt", to="b.txt"
+    )
+    (tree.root / "a.txt").unlink()
+    assert "only copy of a.txt" in tree.codemods("undo").stderr and tree.files() == {"b.txt": "only copy\n"}
+    assert tree.write({"a.txt": "x"}).codemods("undo").exit_code == 0 and tree.files() == {"a.txt": "x"}
 
 
 def test_a_file_stays_with_one_that_names_it(tree):
