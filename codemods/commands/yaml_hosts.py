@@ -61,7 +61,7 @@ def step_remover(
         if all(each is going or each in removed for each in siblings):
             raise Decline("it is all that its list of steps runs, which cannot be empty", "remove it by hand")
         edit = yaml.Editor()
-        edit.delete(going, keep_shared=True)
+        edit.delete(going)
         removed.add(going)
         change.drafts += edit.drafts.values()
 

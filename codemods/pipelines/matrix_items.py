@@ -94,11 +94,11 @@ def delete_items(edit: yaml.Editor, items: Iterable[yaml.Node], swap: Swap | Non
     for holder in dict.fromkeys(item.parent for item in going if item.parent):
         own = [child for child in holder.children if child in going]
         if own == holder.children and holder.name in ("include", "exclude"):
-            edit.delete(holder, keep_shared=True)
+            edit.delete(holder)
             continue
         for node in own:
             stays = swap is not None and _comment_covers_next(node, own, swap)
-            edit.delete(node, keep_shared=True, keep_above=stays)
+            edit.delete(node, keep_above=stays)
 
 
 def _comment_covers_next(item: yaml.Node, going: list[yaml.Node], swap: Swap) -> bool:

@@ -130,7 +130,7 @@ def yaml_spot(node: yaml.Node) -> Spot:
         for index in edits.removed:
             text, start = node.file.text, items[index].head
             is_shared = lines.comments_start(text, start) == line_start(text, start)
-            edit.delete(items[index], keep_shared=True, keep_above=is_shared and items[index] is not node)
+            edit.delete(items[index], keep_above=is_shared and items[index] is not node)
         for position, index, text in edits.added:
             after, before = (items[index], None) if position > index else (None, items[index])
             edit.append(node, written_like(items[index], text), after=after, before=before)

@@ -21,7 +21,7 @@ def delete_all(edit: yaml.Editor, nodes: Iterable[yaml.Node]) -> None:
         going |= emptied
     for node in sorted(going, key=lambda node: node.start):
         if going.isdisjoint(node.ancestors()):
-            edit.delete(node, comments_below=_ends_in_commented_keys(node), keep_shared=True)
+            edit.delete(node, comments_below=_ends_in_commented_keys(node))
 
 
 def commented_neighbours(block: yaml.Node) -> list[int]:

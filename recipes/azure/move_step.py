@@ -49,9 +49,7 @@ class MoveStep(BesideStep):
         for passed in (each for each in steps if each is not moving and low <= each.start < high):
             if _feeds(file, moving, passed) or _feeds(file, passed, moving):
                 raise Decline("it would pass a step with which it shares a variable", "move it by hand")
-        edit.move(
-            step, other.parent or other, after=after, before=before, comments_below=True, keep_shared=True
-        )
+        edit.move(step, other.parent or other, after=after, before=before, comments_below=True)
 
 
 def _feeds(file: File, step: yaml.Node, other: yaml.Node) -> bool:

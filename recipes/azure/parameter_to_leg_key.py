@@ -48,7 +48,7 @@ class ParameterToLegKey(azure.AzureRecipe):
                 ):
                     raise Decline(f"a leg is no mapping, or has {self.key} already", line=leg.line)
                 edit.put(leg, self.key, value)
-            edit.delete(going, keep_shared=True)
+            edit.delete(going)
             return
         file.dismiss(0, len(file.text))  # it is declined already
 

@@ -28,5 +28,5 @@ class RemovePackage(PackageRecipe):
                 for item in packages.children:
                     if item.text.lower() == self.name.lower() and not item.key:
                         check_not_indexed(declaration)
-                        edit.delete(item, keep_shared=True)
+                        edit.delete(item)
         file.dismiss_all_but((each.start, each.end) for each in (*defaults.values(), *self.arguments(root)))

@@ -114,7 +114,7 @@ class RenameBranch(Recipe):
         # In GitHub's lists the last match wins, so beside a `!` each entry's place counts.
         is_ordered = any(each.text.startswith("!") and "*" in each.text for each in others)
         if not is_ordered and any(_branch(each.text) == self.new for each in others):
-            edit.delete(scalar, keep_shared=True)
+            edit.delete(scalar)
         else:
             _set_name(edit, scalar, renamed)
 

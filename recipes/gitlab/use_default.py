@@ -89,10 +89,10 @@ def _move(edit: yaml.Editor, document: Node) -> None:
         # They gather at the last, so that each alias still comes after its anchor.
         has_aliases = any(isinstance(node, yaml.Alias) for entry in entries for node in entry.walk())
         place = entries[-1] if has_aliases else first
-        copies = (yaml.Fragment.entry_of(entry, keep_shared=True).text for entry in entries)
+        copies = (yaml.Fragment.entry_of(entry).text for entry in entries)
         edit.insert(document, yaml.Fragment("".join(copies)).entry("default"), after=place)
         for entry in entries:
-            edit.delete(entry, keep_shared=True)
+            edit.delete(entry)
     else:
         for entry in entries:
-            edit.move(entry, default, keep_shared=True)
+            edit.move(entry, default)

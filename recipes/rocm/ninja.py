@@ -34,7 +34,7 @@ class Ninja(azure.AzureRecipe):
                         _check(file, call, jobs())
                         _add_flag(edit, call)
                     if threads := call.get("parameters", "multithreadFlag"):
-                        edit.delete(threads, keep_shared=True)
+                        edit.delete(threads)
                     _install(edit, call)
                     if threads and threads.text.strip():
                         limit = threads.text.removeprefix("--").strip()

@@ -28,13 +28,13 @@ class Delete(EntryRecipe):
                 for match in group:
                     if match.obstacle:
                         raise Decline(*match.obstacle)
-                    edit.delete(_emptied(match.node, gone), keep_shared=True)
+                    edit.delete(_emptied(match.node, gone))
 
     def describe_edit(self, node: yaml.Node) -> str:
         return f"Delete {self.path}"
 
     def edit(self, edit: yaml.Editor, node: yaml.Node) -> None:
-        edit.delete(node, keep_shared=True)
+        edit.delete(node)
 
 
 def _emptied(node: yaml.Node, gone: set[yaml.Node]) -> yaml.Node:

@@ -81,7 +81,7 @@ class RemoveLines(EntryRecipe):
         if kept.strip() or not self.prune:
             edit.set_text(script, kept if script.text.endswith("\n") else kept.removesuffix("\n"))
         else:
-            edit.delete(_step_of(script), keep_shared=True)
+            edit.delete(_step_of(script))
 
     def _kept(self, script: yaml.Node) -> str:
         lines = ScriptLines(script, script.text)

@@ -44,8 +44,7 @@ class Insertion(NamedTuple):
 
 class Removal(NamedTuple):
     spacing: Spacing = "keep"
-    keep_shared: bool = False  # the comments above it that are about more than this entry
-    keep_above: bool = False  # all the comments above it
+    keep_above: bool = False  # all the comments above it, and not only those about more than this entry
 
 
 def edit_block(
@@ -62,11 +61,10 @@ def edit_block(
         # New entries that touch a removed run take its place.
         taking = [each for index in range(run[0].index, run[-1].index + 2) for each in at.pop(index, [])]
         if len(run) == len(children) and not taking:
-            return _empty(collection, removed[run[0]].keep_shared)
+            return _empty(collection)
         spacing = "keep" if taking else removed[run[0]].spacing
-        keep_shared = all(removed[node].keep_shared for node in run)
         replacement = "\n".join(_render(each) for each in taking)
-        edits += _remove(run, replacement, spacing, keep_shared, removed[run[0]].keep_above)
+        edits += _remove(run, replacement, spacing, removed[run[0]].keep_above)
     for position, group_at in at.items():
         for clings, together in groupby(group_at, lambda each: each.cling_to_next):
             edits.append(_insert(list(together), before=clings or position == 0))
@@ -110,7 +108,6 @@ def _remove(
     run: Sequence[Node],
     replacement: str,
     spacing: Spacing = "keep",
-    keep_shared: bool = False,
     keep_above: bool = False,
 ) -> list[Edit]:
     """Comments that belong to no entry of the run stay, and so do blank lines if `spacing` keeps them."""
@@ -118,12 +115,12 @@ def _remove(
     first = entry_start(run[0])
     groups = [[run[0]]]
     for previous, node in pairwise(run):
-        top = own_comments_start(node, run[-1]) if keep_shared else comments_start(node)
+        top = own_comments_start(node, run[-1])
         between = text[next_line_start(text, previous.end) : top]
         if between.strip() or (between and spacing == "keep"):
             groups.append([])
         groups[-1].append(node)
-    spans = [_span(group[0], group[-1], spacing, keep_shared) for group in groups]
+    spans = [_span(group[0], group[-1], spacing) for group in groups]
     if keep_above:
         spans[0] = line_start(text, first), spans[0][1]
     edits = []
@@ -141,9 +138,9 @@ def _remove(
     return edits + [_without_lines(text, *span) for span in spans]
 
 
-def _span(first: Node, last: Node, spacing: Spacing, keep_shared: bool) -> tuple[int, int]:
+def _span(first: Node, last: Node, spacing: Spacing) -> tuple[int, int]:
     """Below comments that stay, the blank lines stay too."""
-    if keep_shared and (top := own_comments_start(first, last)) != comments_start(first):
+    if (top := own_comments_start(first, last)) != comments_start(first):
         return top, line_end(first.file.text, last.end)
     return with_blank_lines(first, last, spacing)
 
@@ -162,7 +159,7 @@ def _without_lines(text: str, start: int, end: int) -> Edit:
     return Edit(start, next_line_start(text, end), "")
 
 
-def _empty(collection: Collection, keep_shared: bool) -> list[Edit]:
+def _empty(collection: Collection) -> list[Edit]:
     brackets = "{}" if isinstance(collection, Mapping) else "[]"
     text = collection.file.text
     if is_compact(collection) or not is_block_collection(collection.parent):
@@ -174,5 +171,5 @@ def _empty(collection: Collection, keep_shared: bool) -> list[Edit]:
         position = properties.end() if properties else position
     return [
         Edit(position, position, " " + brackets),
-        *_remove(collection.children, "", keep_shared=keep_shared),
+        *_remove(collection.children, ""),
     ]

@@ -126,16 +126,15 @@ class Editor:
         after: Node | None = None,
         before: Node | None = None,
         comments_below: bool = False,
-        keep_shared: bool = False,
     ) -> None:
         """Move an entry or item with its comments: last in the collection, or beside the given entry.
 
-        `comments_below` and `keep_shared` choose those comments, as in `delete`.
+        Its comments are those that `delete` would remove.
         """
         position = before.index if before else after.index + 1 if after else len(collection.children)
         if collection is not node.parent or position not in (node.index, node.index + 1):
-            self.delete(node, comments_below=comments_below, keep_shared=keep_shared)
-            copy = Fragment.entry_of(node, comments_below=comments_below, keep_shared=keep_shared)
+            self.delete(node, comments_below=comments_below)
+            copy = Fragment.entry_of(node, comments_below=comments_below)
             self.insert(collection, copy, after=after, before=before)
 
     def reorder(self, items: Sequence[Node]) -> None:
@@ -174,13 +173,10 @@ class Editor:
             Insertion(collection, position, entries, bool(before), "both" if spaced else self._spacing)
         )
 
-    def delete(
-        self, node: Node, *, comments_below: bool = False, keep_shared: bool = False, keep_above: bool = False
-    ) -> None:
+    def delete(self, node: Node, *, comments_below: bool = False, keep_above: bool = False) -> None:
         """Remove an entry or item with its comments and, on request, those indented below its last line.
 
-        With `keep_shared`, a heading, a notice or a commented-out entry above it stays. With `keep_above`,
-        any comment there does.
+        A heading, a notice or a commented-out entry above it stays. With `keep_above`, any comment does.
         """
         if node.parent is None:
             raise Decline("a whole document cannot be deleted")
@@ -190,7 +186,7 @@ class Editor:
             and body_end(node) > (end := line_end(node.file.text, node.end))
         ):
             self._draft(node).respellings.append(Respelling([Edit(end, body_end(node), "")]))
-        self._draft(node).removals[node] = Removal(self._spacing, keep_shared, keep_above)
+        self._draft(node).removals[node] = Removal(self._spacing, keep_above)
 
     def rename(self, node: Node, key: str) -> None:
         """Give an entry another key."""

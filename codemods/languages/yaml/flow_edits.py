@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from codemods.languages.yaml.as_json import is_json, json_entry
 from codemods.languages.yaml.block_edits import Insertion, Removal
-from codemods.languages.yaml.layout import comments_start, entry_start, opens_line
+from codemods.languages.yaml.layout import entry_start, opens_line
 from codemods.languages.yaml.nodes import Collection, Node
 from codemods.languages.yaml.rendering import flow_entry, refuse_comments_in_flow
 from codemods.languages.yaml.shared_comments import own_comments_start
@@ -106,7 +106,7 @@ def _close_up(before: str, node: Node, after: str, how: Removal, *, is_last: boo
     if "\n" in before and "\n" in after:
         attached = 0
         if opens_line(node.file.text, entry_start(node)) and not how.keep_above:
-            top = own_comments_start(node, node) if how.keep_shared else comments_start(node)
+            top = own_comments_start(node, node)
             attached = entry_start(node) - top
         kept = before[: len(before) - attached] if attached else before[: before.rfind("\n") + 1]
         return kept + after[after.find("\n") + 1 :]

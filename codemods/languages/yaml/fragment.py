@@ -70,17 +70,10 @@ class Fragment:
         return cls("" if value is None else str(value).lower())
 
     @classmethod
-    def entry_of(
-        cls,
-        node: Node,
-        *,
-        comments_above: bool = True,
-        comments_below: bool = False,
-        keep_shared: bool = False,
-    ) -> "Fragment":
+    def entry_of(cls, node: Node, *, comments_above: bool = True, comments_below: bool = False) -> "Fragment":
         """A copy of the node's whole entry, with its comments: a mapping or list of that one entry.
 
-        `comments_below` and `keep_shared` choose the comments that `Editor.delete` removes with them.
+        Its comments are those that `Editor.delete` removes with it.
         """
         text, start = node.file.text, entry_start(node)
         if node.in_flow:
@@ -88,7 +81,7 @@ class Fragment:
         indent = column(text, start)
         above = ""
         if comments_above and opens_line(text, start):
-            top = own_comments_start(node, node) if keep_shared else comments_start(node)
+            top = own_comments_start(node, node)
             above = text[top : line_start(text, start)]
         end = body_end(node) if comments_below else line_end(text, node.end)
         lines = above + " " * indent + text[start:end] + "\n"

@@ -154,10 +154,10 @@ class _Rewriter:
                 self._edit.rename(twin, heir.name)
                 coming.remove(heir)
             else:
-                self._edit.delete(twin, keep_shared=True)
+                self._edit.delete(twin)
         self._add(coming, old, new, holder, twins)
         if old.key and not new.children and len(going) == len(holder.children) > 0:
-            self._edit.delete(holder, keep_shared=True)
+            self._edit.delete(holder)
 
     def _heir(self, entry: Node, twin: Node, coming: list[Node], holder: Node) -> Node | None:
         """The new entry that takes over the whole value, so that only the key has to change."""
