@@ -17,6 +17,7 @@ class Draft(ABC):
     base: str | None  # the text that the draft refers to; None for a file that does not exist yet
     moved_from: str | None = None
     copied_from: str | None = None
+    mode: int | None = None  # of a new file, if not the usual one
 
     @classmethod
     @abstractmethod
@@ -65,6 +66,7 @@ class WholeDraft(Draft):
     text: str | None
     moved_from: str | None = None
     copied_from: str | None = None
+    mode: int | None = None  # of a new file, if not the usual one
 
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str | None:
@@ -94,19 +96,21 @@ class Rewrite(NamedTuple):
     after: str | None  # None for a file that is deleted
     moved_from: str | None = None
     copied_from: str | None = None
+    mode: int | None = None  # of a new file, if not the usual one
 
     @property
     def is_whole(self) -> bool:
         """Whether it deletes, moves or copies a file, which edits of its text cannot express."""
-        return self.after is None or bool(self.moved_from or self.copied_from)
+        return self.after is None or bool(self.moved_from or self.copied_from or self.mode)
 
 
 def combine(changes: Iterable[Change]) -> list[Rewrite]:
     """The checked result of making exactly these changes. Raises Decline if they do not fit together."""
-    rewrites = (
-        Rewrite(path, drafts[0].base, drafts[0].combine(drafts), drafts[0].moved_from, drafts[0].copied_from)
-        for path, drafts in drafts_by_path(changes).items()
-    )
+    rewrites = []
+    for path, drafts in drafts_by_path(changes).items():
+        first = drafts[0]
+        after = first.combine(drafts)
+        rewrites.append(Rewrite(path, first.base, after, first.moved_from, first.copied_from, first.mode))
     return [rewrite for rewrite in rewrites if rewrite.after != rewrite.before]
 
 

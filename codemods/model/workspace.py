@@ -167,6 +167,7 @@ class Workspace:
         after: str | None,
         moved_from: str | None = None,
         copied_from: str | None = None,
+        mode: int | None = None,
     ) -> None:
         """Lay a result over the file, which must still hold `before`. A move or copy keeps the mode."""
         current = self.read(path)
@@ -180,6 +181,8 @@ class Workspace:
         update = self._updates.get(path, FileUpdate(path, current, current))._replace(after=data)
         if source := moved_from or copied_from:
             update = update._replace(new_mode=self._mode(source), copied_from=copied_from)
+        elif mode:
+            update = update._replace(new_mode=mode)
         if moved_from:
             origin = self._updates.get(moved_from)
             if origin and (origin.before is None or origin.moved_from):

@@ -27,10 +27,11 @@ class Sketch(NamedTuple):
     is_deletion: bool = False
     moved_from: str | None = None
     copied_from: str | None = None
+    mode: int | None = None
 
     def rewrite(self) -> Rewrite:
         after = None if self.is_deletion else splice(self.before or "", self.edits)
-        return Rewrite(self.path, self.before, after, self.moved_from, self.copied_from)
+        return Rewrite(self.path, self.before, after, self.moved_from, self.copied_from, self.mode)
 
     def excerpts(self) -> Iterator[Excerpt]:
         text, growth = self.before or "", 0

@@ -117,7 +117,6 @@ def _sketches(change: Change) -> list[Sketch]:
     for path, drafts in drafts_by_path([change]).items():
         first = drafts[0]
         is_deletion = isinstance(first, WholeDraft) and first.text is None
-        sketches.append(
-            Sketch(path, first.base, first.sketch(drafts), is_deletion, first.moved_from, first.copied_from)
-        )
+        origin = first.moved_from, first.copied_from, first.mode
+        sketches.append(Sketch(path, first.base, first.sketch(drafts), is_deletion, *origin))
     return sketches
