@@ -9,7 +9,7 @@ from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.structure import is_pipeline, template_calls
 from codemods.azure.templates import Reference, template_path
 from codemods.languages import yaml
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import bytes_of, root_of
 from codemods.pipelines.recognising import is_yaml
 
@@ -51,12 +51,9 @@ def _named_in(data: bytes) -> set[str]:
     return names | {_COMPUTED for each in references if b"}}" in each.rpartition(b"/")[2]}
 
 
+@remembered
 def calls_of(workspace: Workspace, path: str) -> list[yaml.Node]:
     """The calls that name this file, or may: a file of that name, in a folder that cannot be told."""
-    return workspace.remember(_find_calls, path)
-
-
-def _find_calls(workspace: Workspace, path: str) -> list[yaml.Node]:
     return [call for caller in _naming(workspace, path) for call in _calls_in(workspace, caller, path)]
 
 
@@ -126,10 +123,7 @@ def files_reaching(workspace: Workspace, paths: Iterable[str]) -> Iterator[tuple
         callers = [each for each in others if each not in seen and _calls_in(workspace, each, path)]
         yield path, bool(callers) or any(_calls_in(workspace, each, path) for each in others if each in seen)
         if may_be_included(workspace, path):
-            callers += (
-                each
-                for each in _possible_callers(workspace, path)
-                if each not in seen and each not in callers
-            )
+            possible = _possible_callers(workspace, path)
+            callers += (each for each in possible if each not in seen and each not in callers)
         pending += callers
         seen.update(callers)

@@ -27,10 +27,9 @@ def lookup_of(name: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def readers_of(name: str, *, environment_only: bool = False) -> re.Pattern[str]:
+def readers_of(name: str) -> re.Pattern[str]:
     """Finds the variable as a macro, in an expression, or under its name in the environment."""
     variable = re.escape(re.sub(r"[. ]", "_", name).upper())
     # A bare word counts only in upper case: the macro $(python) does not make `python -V` a reader.
     environment = rf"(?:\$\{{?|env:|%|!){variable}(?!\w)|(?-i:(?<![\w$])(?<!\$\(){variable}(?![\w=]))"
-    others = "" if environment_only else rf"|{macro_of(name)}|{lookup_of(name)}"
-    return re.compile(environment + others, re.IGNORECASE)
+    return re.compile(f"{environment}|{macro_of(name)}|{lookup_of(name)}", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 from codemods.azure.callers import calls_of
 from codemods.azure.expressions import reads_below
-from codemods.azure.structure import declared_parameters, entries, is_directive
+from codemods.azure.structure import arguments_named, declared_parameters, entries, is_directive
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
 from codemods.model.errors import Decline
@@ -86,7 +86,7 @@ def pass_argument(
         edit.put(call, "parameters", {name: value})
     elif arguments.text:
         raise Decline("the call's arguments come from one expression", f"pass {name} by hand")
-    elif not any(entry.name.lower() == name.lower() for entry in entries(arguments)):
+    elif not arguments_named(call, name):
         if _has_computed_names(arguments):
             raise Decline(f"the call's arguments are computed, and may hold {name}", f"pass {name} by hand")
         place = _holding(arguments, after or before)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
 from codemods.azure.callers import calls_of, pipelines_reaching
 from codemods.azure.expressions import reads_in, run_time_expression
@@ -10,32 +9,16 @@ from codemods.azure.macros import readers_of
 from codemods.azure.structure import items, scalars
 from codemods.azure.templates import called_template, reached_templates
 from codemods.languages import yaml
-from codemods.model.errors import place
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import root_of
 
 _VARIABLES = re.compile(r"\bvariables\b", re.IGNORECASE)
 _COMPUTED = re.compile(r"\bvariables\s*\[\s*[^'\s]", re.IGNORECASE)
 
 
-class Reader(NamedTuple):
-    node: yaml.Node
-    how: str
-
-    def __str__(self) -> str:
-        return f"{place(self.node.file.path, self.node.line)} {self.how}"
-
-
+@remembered
 def related_files(workspace: Workspace, path: str) -> list[yaml.Node]:
     """The document of this file, and then the others of each pipeline that includes it."""
-    return workspace.remember(_find_related, path)
-
-
-def related_scalars(workspace: Workspace, path: str) -> Iterator[yaml.Scalar]:
-    return (scalar for root in related_files(workspace, path) for scalar in scalars(root))
-
-
-def _find_related(workspace: Workspace, path: str) -> list[yaml.Node]:
     roots = {path: root_of(workspace, path)}
     for entry in pipelines_reaching(workspace, [path]):
         if root := root_of(workspace, entry):
@@ -44,12 +27,13 @@ def _find_related(workspace: Workspace, path: str) -> list[yaml.Node]:
     return [root for root in roots.values() if root]
 
 
+def related_scalars(workspace: Workspace, path: str) -> Iterator[yaml.Scalar]:
+    return (scalar for root in related_files(workspace, path) for scalar in scalars(root))
+
+
+@remembered
 def surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
     """All the YAML whose text may end up in the job: the job first, then its file, callers and templates."""
-    return workspace.remember(_find_surroundings, job)
-
-
-def _find_surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
     parts, seen = [job], {job.file.path}
     pending = [job]
     while pending:
@@ -66,7 +50,7 @@ def _find_surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
         parts += filter(None, (call.get("parameters") for call in calls))
         pending += (call for call in calls if call.file.path not in seen)
         seen.update(call.file.path for call in calls)
-    reached = (each.file for part in parts for each in reached_templates(workspace, part))
+    reached = (file for part in parts for _, file in reached_templates(workspace, part))
     return parts + [file.root for file in dict.fromkeys(reached) if file and file.root]
 
 
@@ -84,25 +68,25 @@ def search(parts: Collection[yaml.Node], pattern: re.Pattern[str], word: str = "
 
 def first_reader(
     workspace: Workspace, job: yaml.Node, name: str, ignore: Collection[yaml.Node] = ()
-) -> Reader | None:
-    """A place that reads the variable, or may, apart from the scalars in `ignore`."""
+) -> tuple[yaml.Node, str] | None:
+    """A place that reads the variable, or may, and how. The scalars in `ignore` do not count."""
     parts = surroundings(workspace, job)
     for node in search(parts, readers_of(name), re.split(r"[. ]", name)[0]):
         is_definition = (node.name == "name" or node.is_key) and "$" not in node.text
         if node not in ignore and not is_definition:
-            return Reader(node, "reads it")
+            return node, "reads it"
     if computed := next(search(parts, _COMPUTED, "variables"), None):
-        return Reader(computed, "reads a variable whose name is computed")
+        return computed, "reads a variable whose name is computed"
     if whole := next(filter(_reads_all_variables, search(parts, _VARIABLES, "variables")), None):
-        return Reader(whole, "reads all the variables")
+        return whole, "reads all the variables"
     for call, file in reached_templates(workspace, job):
         if file is None:
-            return Reader(call, "calls a template that cannot be read")
+            return call, "calls a template that cannot be read"
     if not calls_of(workspace, job.file.path):
         for steps in (node for node in job.walk() if node.name == "steps"):
             for step in (steps, *items(steps)):
                 if "${{" in step.text:
-                    return Reader(step, "runs steps that its callers choose")
+                    return step, "runs steps that its callers choose"
     return None
 
 

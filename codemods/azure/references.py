@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache
 from typing import Literal as OneOf
 from typing import NamedTuple
@@ -13,8 +12,9 @@ from codemods.azure.reads import related_files
 from codemods.azure.structure import entries, is_directive, job_of, jobs, scalars
 from codemods.azure.uses import ValueUse, uses_of
 from codemods.languages import yaml
-from codemods.model.errors import CodemodsError, Decline
+from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
+from codemods.pipelines.recognising import is_yaml
 
 _PART = r"""(?:\.(\w+)|\[\s*'([^']*)'\s*\])"""
 _DEPENDENCY = re.compile(rf"\b(stage)?dependencies{_PART}{_PART}?{_PART}?{_PART}?", re.IGNORECASE)
@@ -69,14 +69,13 @@ def references_to(workspace: Workspace, job: yaml.Node) -> Iterator[Mention]:
         same_stage = node.file is job.file and stage_of(node) is stage_of(job)
         return same_stage or bool(stages() & _stages_holding(workspace, node))
 
-    for scalar in (
-        each for root in roots if name in root.file.text.lower() for each in _mentions(root, name)
-    ):
+    mentions = (each for root in roots if name in root.file.text.lower() for each in _mentions(root, name))
+    for scalar in mentions:
         if scalar.text.lower() != name:
             found = _jobs_read(scalar, {stage for *_, stage in stages()}, is_near(scalar))
             yield from (each for each in found if scalar.text[each.start : each.end].lower() == name)
         elif _is_job_dependency(scalar):
-            if is_near(scalar) and not _names_another(workspace, scalar, job):
+            if is_near(scalar) and not _names_another(scalar, job):
                 yield Mention("dependency", scalar, 0, len(scalar.text))
         elif _is_passed_on(workspace, scalar, job, is_near):
             yield Mention("argument", scalar, 0, len(scalar.text))
@@ -89,7 +88,7 @@ def _is_passed_on(
     uses = uses_of(workspace, value)
     # A stage's own jobs are near, whoever calls it. A template of jobs stands where its caller does.
     waits = [use for use in uses if _waits(use) and is_near(use.node if stage_of(use.node) else value)]
-    if not waits or any(use.node is id_node(job) for use in uses) or _names_another(workspace, value, job):
+    if not waits or any(use.node is id_node(job) for use in uses) or _names_another(value, job):
         return False
     for use in uses:
         is_followed = use in waits and not use.is_out_of_reach
@@ -112,13 +111,8 @@ def _waits(use: ValueUse) -> bool:
 
 def _naming_texts(workspace: Workspace) -> dict[str, str]:
     """The YAML files that refer to any job, by path and in lower case."""
-    texts = {}
-    for path in workspace.paths():
-        with suppress(CodemodsError):
-            text = workspace.text(path) if path.endswith((".yml", ".yaml")) else None
-            if text and _NAMES_JOBS.search(text.lower()):
-                texts[path] = text.lower()
-    return texts
+    texts = {path: workspace.searchable_text(path).lower() for path in filter(is_yaml, workspace.paths())}
+    return {path: text for path, text in texts.items() if _NAMES_JOBS.search(text)}
 
 
 def _is_named_elsewhere(workspace: Workspace, path: str, name: str) -> bool:
@@ -144,7 +138,7 @@ def _is_job_dependency(scalar: yaml.Node) -> bool:
     return bool(keyed and owner) and keyed[0].name == "dependsOn" and keyed[0] in entries(owner)
 
 
-def _names_another(workspace: Workspace, scalar: yaml.Node, job: yaml.Node) -> bool:
+def _names_another(scalar: yaml.Node, job: yaml.Node) -> bool:
     """Whether a reference from another file means a job of the same id in that file."""
     if scalar.file.path == job.file.path:
         return False

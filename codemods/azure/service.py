@@ -1,9 +1,8 @@
 """Azure Pipelines as a service."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from codemods.azure import renaming
-from codemods.azure.callers import may_be_included
 from codemods.azure.guard import keeps_compiling
 from codemods.azure.ownership import owns
 from codemods.azure.schema import schema_of
@@ -14,7 +13,6 @@ from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.matrices import Wanted
 from codemods.pipelines.references import JobReferences
-from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import JobScripts
 from codemods.pipelines.service import Expanded, Inputs, Service
 
@@ -24,21 +22,14 @@ class Azure(Service):
     title = "Azure Pipelines"
     ids_ignore_case = True
     conventions = CONVENTIONS
-
-    def owns(self, workspace: Workspace, path: str) -> bool:
-        return owns(workspace, path)
-
-    def jobs(self, workspace: Workspace, path: str) -> Sequence[JobScripts]:
-        return jobs_in(workspace, path)
-
-    def check_job_id(self, name: str) -> None:
-        renaming.check_job_id(name)
+    owns = staticmethod(owns)
+    jobs = staticmethod(jobs_in)
+    schema = staticmethod(schema_of)
+    check_job_id = staticmethod(renaming.check_job_id)
+    job_mentions = staticmethod(renaming.job_mentions)
 
     def job_references(self, workspace: Workspace, job: JobScripts, new: str) -> JobReferences:
         return renaming.job_references(workspace, job.node, new)
-
-    def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
-        return renaming.job_mentions(workspace, path, name)
 
     def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
         from codemods.azure.flow import feeding
@@ -53,13 +44,9 @@ class Azure(Service):
     def compare(
         self, before: Workspace, after: Workspace, paths: Sequence[str], inputs: Inputs, spread: Spread
     ) -> Comparison:
-        from codemods.azure.comparison import compare
+        from codemods.azure.comparison.trees import compare
 
-        own = [path for path in paths if may_be_included(before, path) or may_be_included(after, path)]
-        return compare(before, after, own, inputs, spread)
-
-    def schema(self, workspace: Workspace, path: str) -> Schema | None:
-        return schema_of(workspace, path)
+        return compare(before, after, paths, inputs, spread)
 
     def guard(self) -> Guard:
         return SpreadingGuard(keeps_compiling)

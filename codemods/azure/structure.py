@@ -19,9 +19,14 @@ FIRST_KEYS = {
         *("download", "downloadBuild", "getPackage", "publish", "reviewApp"),
     ),
 }
+# What any step may have.
+STEP_SETTINGS = (
+    *("condition", "continueOnError", "displayName", "enabled", "env", "name"),
+    *("retryCountOnTaskFailure", "target", "timeoutInMinutes"),
+)
 
 
-def _kept_with_file(find: Callable[[Node], list[_Found]]) -> Callable[[Node | None], list[_Found]]:
+def _kept_with_file(find: Callable[[Node | None], list[_Found]]) -> Callable[[Node | None], list[_Found]]:
     """A parsed file never changes, so each of its nodes is searched once. No node holds nothing."""
 
     @wraps(find)
@@ -96,9 +101,14 @@ def nodes_in(root: Node | None) -> Iterator[Node]:
 
 
 @_kept_with_file
-def scalars(root: Node) -> list[Scalar]:
+def scalars(root: Node | None) -> list[Scalar]:
     """The keys and values at or below a node, in the order of the file."""
-    return [part for node in root.walk() for part in (node.key, node) if isinstance(part, Scalar)]
+    return [part for node in nodes_in(root) for part in (node.key, node) if isinstance(part, Scalar)]
+
+
+def arguments_named(call: Node, name: str) -> list[Node]:
+    """Where a template call gives this argument, under directives too. Case is ignored."""
+    return [each for each in entries(call.get("parameters")) if each.name.lower() == name.lower()]
 
 
 def inputs_of(step: Node) -> list[Node]:
@@ -126,13 +136,9 @@ def loop_names(nodes: Iterable[Node]) -> set[str]:
     return {found[2].lower() for node in nodes if (found := DIRECTIVE.match(node.name)) and found[2]}
 
 
+@_kept_with_file
 def jobs(root: Node | None) -> list[Node]:
     """Every `job` and `deployment`: in stages, and in lists that are passed to templates, too."""
-    return _jobs(root)
-
-
-@_kept_with_file
-def _jobs(root: Node) -> list[Node]:
     return [node for node in collections_in(root) if _is_job(node)]
 
 
@@ -146,17 +152,11 @@ def job_of(node: Node) -> Node | None:
     return next(filter(_is_job, node.ancestors()), None)
 
 
+@_kept_with_file
 def template_calls(root: Node | None) -> list[Node]:
     """Every list item, and the `extends` mapping, that has a `template` key."""
-    return _template_calls(root)
-
-
-@_kept_with_file
-def _template_calls(root: Node) -> list[Node]:
-    places = (
-        node for node in collections_in(root) if isinstance(node.parent, Sequence) or node.name == "extends"
-    )
-    return [node for node in places if isinstance(node.get("template"), Scalar)]
+    calls = (node for node in collections_in(root) if isinstance(node.get("template"), Scalar))
+    return [node for node in calls if isinstance(node.parent, Sequence) or node.name == "extends"]
 
 
 def declared_parameters(root: Node | None) -> dict[str, Node]:

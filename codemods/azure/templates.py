@@ -7,17 +7,10 @@ from typing import NamedTuple
 from codemods.azure.expressions import expressions_in, with_values
 from codemods.azure.structure import arguments_around, declared_parameters, template_calls
 from codemods.languages.yaml import Mapping, Node, YamlFile
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import load, root_of
 
 _MAX_VARIABLE_TEMPLATES = 20
-
-
-class Reached(NamedTuple):
-    """`file` is None for a template that is missing, in another repository, or named at compile time."""
-
-    call: Node
-    file: YamlFile | None
 
 
 class Reference(NamedTuple):
@@ -80,12 +73,9 @@ def _variables_of(workspace: Workspace, nested: tuple[Node, int]) -> dict[str, s
     return variables
 
 
+@remembered
 def template_path(workspace: Workspace, call: Node) -> str | None:
     """The file that a template call names, if it is in this repository and can be told."""
-    return workspace.remember(_find_target, call)
-
-
-def _find_target(workspace: Workspace, call: Node) -> str | None:
     reference = call.text_at("template")
     if "${{" in reference:
         reference = substitute_variables(reference, static_variables(workspace, call))
@@ -101,7 +91,7 @@ def called_template(workspace: Workspace, call: Node) -> Node | None:
 
 def is_call_of(node: Node, template: str) -> bool:
     """Whether the node calls a template whose path, as it is written, ends in this one."""
-    written = node.text_at("template").strip().replace("\\", "/").partition("@")[0]
+    written = Reference.of(node.text_at("template")).path
     return f"/{written}".endswith(f"/{template.lstrip('/')}")
 
 
@@ -143,15 +133,18 @@ def _existing(workspace: Workspace, path: str) -> str | None:
     return real if real and workspace.exists(real) else None
 
 
-def reached_templates(workspace: Workspace, node: Node) -> Iterator[Reached]:
-    """Every template call at or below the node, and below the templates that those reach."""
+def reached_templates(workspace: Workspace, node: Node) -> Iterator[tuple[Node, YamlFile | None]]:
+    """Every template call at or below the node, and below the templates that those reach, with its file.
+
+    That is None for a template that is missing, in another repository, or named at compile time.
+    """
     seen = set()
     pending = [node]
     while pending:
         for call in template_calls(pending.pop()):
             path = template_path(workspace, call)
             file = load(workspace, path) if path else None
-            yield Reached(call, file)
+            yield call, file
             if file and file.root and file.path not in seen:
                 seen.add(file.path)
                 pending.append(file.root)

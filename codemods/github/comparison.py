@@ -12,7 +12,7 @@ from codemods.github.given import contexts_given
 from codemods.github.guard import check
 from codemods.github.ownership import owns
 from codemods.github.structure import Workflow, is_local, paths_reaching, paths_used, users_in, workflow_at
-from codemods.model.errors import CodemodsError, place
+from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 from codemods.pipelines.compiled import Pipeline
 from codemods.pipelines.differences import compare_pipelines
@@ -57,25 +57,19 @@ def _compare_file(before: Workspace, after: Workspace, path: str, inputs: Inputs
         return
     old_faults, faults = check(before, path).faults, check(after, path).faults
     if broken := new_faults(old_faults, faults):
-        into.differences += (Finding(f"{BROKEN}: {_cause(each)}", pipeline=path) for each in broken)
+        into.differences += (Finding(f"{BROKEN}: {each}", pipeline=path) for each in broken)
         return
     if faults:
-        into.incomplete.append(Finding(f"it did not compile before: {_cause(faults[0])}", pipeline=path))
+        into.incomplete.append(Finding(f"it did not compile before: {faults[0]}", pipeline=path))
     elif old_faults:
-        into.differences.append(
-            Finding(f"it compiles now, and did not: {_cause(old_faults[0])}", pipeline=path)
-        )
+        into.differences.append(Finding(f"it compiles now, and did not: {old_faults[0]}", pipeline=path))
     try:
         old, new = workflow_at(before, path), workflow_at(after, path)
         if old and new:
             _compare_workflows(old, new, inputs, into)
     except CodemodsError as error:
         if not old_faults:
-            into.incomplete.append(Finding(f"it was not compared: {_cause(Fault(error))}", pipeline=path))
-
-
-def _cause(fault: Fault) -> str:
-    return f"{place(fault.error.path or '', fault.error.line)}: {fault.gist}"
+            into.incomplete.append(Finding(f"it was not compared: {Fault(error)}", pipeline=path))
 
 
 def _compare_workflows(old: Workflow, new: Workflow, inputs: Inputs, into: Comparison) -> None:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codemods.github.expressions.evaluation import Contexts
-from codemods.github.expressions.in_yaml import expressions_in, fault_at
+from codemods.github.expressions.in_yaml import reads_in
 from codemods.github.expressions.terms import Value, unknown
 from codemods.github.fields import Fields, within_call
 from codemods.github.legs import Leg, any_leg, contexts_of, contexts_passed, legs_given, needs_context
 from codemods.github.settings import Settings, job_settings, step_settings, workflow_settings
 from codemods.github.structure import Job, Step, Workflow
+from codemods.languages.yaml.faults import fault
 from codemods.pipelines import compiled
 from codemods.pipelines.findings import Finding
 from codemods.pipelines.wording import short, where
@@ -128,7 +129,7 @@ class _Compiler:
     def _steps(self, leg: Leg, caller: RunStep | None = None) -> Iterator[RunStep]:
         self._steps_left -= 1 + len(leg.job.steps)
         if self._steps_left < 0:
-            raise fault_at(leg.job.node, f"the workflow comes to more than {_MOST_STEPS:,} steps")
+            raise fault(leg.job.node, f"the workflow comes to more than {_MOST_STEPS:,} steps")
         for step in filter(leg.runs, leg.job.steps):
             title = short(step.text("name") or step.text("uses") or step.text("run"))
             title = caller.title + compiled.WITHIN + title if caller else title
@@ -142,5 +143,5 @@ def check_name(leg: Leg) -> str:
     """The matrix values follow the job's name, unless the name reads the matrix itself."""
     node = leg.job.get("name")
     name = leg.text(node) or leg.job.id
-    reads = [read for each in expressions_in(node) for read in each.reads] if node else []
-    return f"{name} ({leg.name})" if leg.name and not any(r.path[0] == "matrix" for r in reads) else name
+    reads_matrix = node is not None and any(read.path[0] == "matrix" for read in reads_in(node))
+    return f"{name} ({leg.name})" if leg.name and not reads_matrix else name

@@ -6,11 +6,12 @@ from graphlib import CycleError, TopologicalSorter
 
 from codemods.github.expressions.evaluation import check_call
 from codemods.github.expressions.functions import STATUS_FUNCTIONS
-from codemods.github.expressions.in_yaml import fault_at, is_condition, located
+from codemods.github.expressions.in_yaml import is_condition
 from codemods.github.expressions.parser import parse_text
 from codemods.github.legs import Leg, legs_of
 from codemods.github.structure import Job, Part, Step, Workflow, called_path
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
+from codemods.languages.yaml.faults import blaming, fault
 from codemods.languages.yaml.resolving import text_at
 from codemods.model.errors import CodemodsError, did_you_mean
 
@@ -53,31 +54,31 @@ def _key_faults(root: Node) -> Iterator[CodemodsError]:
         seen = set()
         for entry in mapping.children:
             if entry.name == "<<":
-                yield fault_at(entry, "GitHub does not read merge keys (<<)")
+                yield fault(entry, "GitHub does not read merge keys (<<)")
             elif entry.name in seen:
-                yield fault_at(entry, f"the key {entry.name} is repeated")
+                yield fault(entry, f"the key {entry.name} is repeated")
             seen.add(entry.name)
 
 
 def _shape_faults(workflow: Workflow) -> Iterator[CodemodsError]:
     if len(workflow.node.file.documents) > 1:
-        yield fault_at(workflow.node.file.documents[1], "a file holds only one document")
+        yield fault(workflow.node.file.documents[1], "a file holds only one document")
     if not workflow.is_action and not (workflow.triggers and workflow.jobs):
-        yield fault_at(workflow.node, "a workflow needs `on` and at least one job")
+        yield fault(workflow.node, "a workflow needs `on` and at least one job")
     for part in (workflow, *workflow.jobs):
         for node in (node for key, node in part.entries("defaults").items() if key != "run"):
-            yield fault_at(node, "defaults can only have run")
+            yield fault(node, "defaults can only have run")
 
 
 def _job_faults(job: Job) -> Iterator[CodemodsError]:
     if not JOB_ID.fullmatch(job.id):
-        yield fault_at(job.node, f"{job.id!r} cannot be a job's id")
+        yield fault(job.node, f"{job.id!r} cannot be a job's id")
     for key, contexts in _JOB_KEYS.items():
         yield from _expression_faults(job, key, contexts)
     if not job.get("uses") and not (job.items("runs-on") and job.steps):
-        yield fault_at(job.node, f"the job {job.id} needs runs-on and steps, or else uses")
+        yield fault(job.node, f"the job {job.id} needs runs-on and steps, or else uses")
     for key in (key for key in _NOT_BESIDE_USES if job.get("uses") and job.get(key)):
-        yield fault_at(job.node, f"the job {job.id} calls a workflow, so it cannot have {key}")
+        yield fault(job.node, f"the job {job.id} calls a workflow, so it cannot have {key}")
     try:
         yield from _call_faults(job)
         legs = legs_of(job)
@@ -85,9 +86,9 @@ def _job_faults(job: Job) -> Iterator[CodemodsError]:
         yield error
         return
     if len(legs) > _MOST_LEGS and legs[0].is_exact:
-        yield fault_at(job.node, f"the job {job.id} has more than {_MOST_LEGS} legs")
+        yield fault(job.node, f"the job {job.id} has more than {_MOST_LEGS} legs")
     if not legs or any(leg.is_exact and job.get("runs-on") and _lacks_runner(leg) for leg in legs):
-        yield fault_at(job.node, f"the job {job.id} has {'a leg with no runner' if legs else 'no leg'}")
+        yield fault(job.node, f"the job {job.id} has {'a leg with no runner' if legs else 'no leg'}")
 
 
 def _lacks_runner(leg: Leg) -> bool:
@@ -99,7 +100,7 @@ def _call_faults(job: Job) -> Iterator[CodemodsError]:
     if path is None:
         return
     if called is None or "workflow_call" not in called.triggers:
-        yield fault_at(job.node, f"{path} {'has no workflow_call trigger' if called else 'does not exist'}")
+        yield fault(job.node, f"{path} {'has no workflow_call trigger' if called else 'does not exist'}")
         return
     for key, kind in ("with", "inputs"), ("secrets", "secrets"):
         if job.text(key) == "inherit":
@@ -107,16 +108,16 @@ def _call_faults(job: Job) -> Iterator[CodemodsError]:
         declared = {name.lower(): node for name, node in called.entries("on", "workflow_call", kind).items()}
         given = {name.lower(): node for name, node in job.entries(key).items()}
         for name in (name for name in given if name not in declared):
-            yield fault_at(given[name], f"{name} is not among the {kind} of {path}")
+            yield fault(given[name], f"{name} is not among the {kind} of {path}")
         for name in (name for name in declared if name not in given):
             if text_at(declared[name], "required") == "true" and not declared[name].get("default"):
-                yield fault_at(job.node, f"{path} requires {name} among its {kind}")
+                yield fault(job.node, f"{path} requires {name} among its {kind}")
 
 
 def _step_faults(job: Job) -> Iterator[CodemodsError]:
     contexts, ids = _IN_ACTION if job.workflow.is_action else _ON_RUNNER, set()
     if job.get("steps") and not isinstance(job.get("steps"), Sequence):
-        yield fault_at(job.node, "steps must be a list")
+        yield fault(job.node, "steps must be a list")
         return
     for step in job.steps:
         for key in step.entries():
@@ -124,9 +125,9 @@ def _step_faults(job: Job) -> Iterator[CodemodsError]:
             allowed = contexts - {"secrets"} if key == "if" else contexts
             yield from _expression_faults(step, key, set() if is_fixed else allowed)
         if reason := _step_shape(step):
-            yield fault_at(step.node, reason)
+            yield fault(step.node, reason)
         if (name := step.text("id").lower()) and name in ids:
-            yield fault_at(step.node, f"two steps have the id {name}")
+            yield fault(step.node, f"two steps have the id {name}")
         ids.add(name)
 
 
@@ -148,7 +149,7 @@ def _expression_faults(part: Part, key: str, contexts: set[str]) -> Iterator[Cod
         if "${{" not in node.text and not (key == "if" and node.is_string):
             continue
         try:
-            with located(node):
+            with blaming(node):
                 _check_expressions(node, key, contexts)
         except CodemodsError as error:
             yield error
@@ -169,8 +170,8 @@ def _needs_faults(workflow: Workflow) -> Iterator[CodemodsError]:
     ids = [job.id.lower() for job in workflow.jobs]
     for job in workflow.jobs:
         for node in (node for node in job.items("needs") if node.text.lower() not in ids):
-            yield fault_at(node, f"a job needs {node.text}, which is no job.{did_you_mean(node.text, ids)}")
+            yield fault(node, f"a job needs {node.text}, which is no job.{did_you_mean(node.text, ids)}")
     try:
         TopologicalSorter({job.id: [each.id for each in job.needs] for job in workflow.jobs}).prepare()
     except CycleError as error:
-        yield fault_at(workflow.node, f"jobs wait for each other: {', '.join(sorted(set(error.args[1])))}")
+        yield fault(workflow.node, f"jobs wait for each other: {', '.join(sorted(set(error.args[1])))}")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from codemods.github.expressions.evaluation import Contexts, evaluate, index, joined
-from codemods.github.expressions.in_yaml import condition_of, fault_at, value_of
+from codemods.github.expressions.in_yaml import condition_of, value_of
 from codemods.github.expressions.parser import term_of
 from codemods.github.expressions.spelling import as_text, spelled
 from codemods.github.expressions.terms import Partial, Term, Value, unknown
@@ -13,6 +13,7 @@ from codemods.github.expressions.values import to_text
 from codemods.github.matrix import Combination, Matrix
 from codemods.github.structure import Job, Step, Workflow
 from codemods.languages.yaml import Node
+from codemods.languages.yaml.faults import fault
 from codemods.languages.yaml.resolving import text_at, value_at
 from codemods.pipelines.scripts import System, system_named
 
@@ -179,7 +180,7 @@ def contexts_passed(leg: Leg, user: Job | Step, called: Workflow) -> dict[str, V
     """What a called workflow or action knows of the leg that calls it."""
     above = [each.job.workflow.path for each in leg.chain]
     if len(above) > _DEEPEST_CALL or called.path in above:
-        raise fault_at(user.node, f"{called.path} calls itself, or calls nest too deep")
+        raise fault(user.node, f"{called.path} calls itself, or calls nest too deep")
     contexts = contexts_of(leg)
     seen = _SEEN_BY_ACTIONS if called.is_action else ("vars",)
     shared = {name: contexts[name] for name in seen if name in contexts}

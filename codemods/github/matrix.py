@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from codemods.github.expressions.evaluation import Contexts, index
-from codemods.github.expressions.in_yaml import fault_at, spliced, value_of
+from codemods.github.expressions.in_yaml import spliced, value_of
 from codemods.github.expressions.terms import Term, Value, is_known, unknown
 from codemods.github.expressions.values import equals, key_in
 from codemods.languages.yaml import Mapping, Node, Sequence
+from codemods.languages.yaml.faults import fault
 from codemods.languages.yaml.resolving import entries_of, items_of, value_at
 
 _LARGEST_PRODUCT = 20_000  # before `exclude`; GitHub runs at most 256 legs
@@ -38,7 +39,7 @@ class Matrix:
             self.combinations = [Combination(None)]
             return
         if not isinstance(self._data, dict):
-            raise fault_at(node, "a matrix must be a mapping")
+            raise fault(node, "a matrix must be a mapping")
         self._axes = {key: self._items(key) for key in self._data if key not in ("include", "exclude")}
         self.combinations = self._with_included(self._without_excluded(self._product()))
 
@@ -51,14 +52,14 @@ class Matrix:
         if key in ("include", "exclude") and not items:
             return []
         if not isinstance(items, list) or not items:
-            raise fault_at(node, f"the matrix's {key} must be a list of at least one value")
+            raise fault(node, f"the matrix's {key} must be a list of at least one value")
         if isinstance(node, Sequence):
             return [(value, item) for item in items_of(node) for value in spliced(item, self._contexts)]
         return [(value, node) for value in items]
 
     def _product(self) -> list[Combination]:
         if math.prod(map(len, self._axes.values())) > _LARGEST_PRODUCT:
-            raise fault_at(self._node, f"the matrix has more than {_LARGEST_PRODUCT:,} combinations")
+            raise fault(self._node, f"the matrix has more than {_LARGEST_PRODUCT:,} combinations")
         if not self._axes:
             return []
         found = []
@@ -74,9 +75,9 @@ class Matrix:
                 self.is_exact = False
                 continue
             if not isinstance(entry, dict) or not entry:
-                raise fault_at(node, "an entry of exclude must be a mapping with at least one key")
+                raise fault(node, "an entry of exclude must be a mapping with at least one key")
             if strays := [key for key in entry if key_in(self._axes, key) is None]:
-                raise fault_at(node, f"exclude names {strays[0]}, which is no axis of the matrix")
+                raise fault(node, f"exclude names {strays[0]}, which is no axis of the matrix")
             product = [each for each in product if not self._matches(entry, each)]
         return product
 
@@ -88,7 +89,7 @@ class Matrix:
                 own.append(Combination(None, entry=node))
                 continue
             if not isinstance(entry, dict) or not entry:
-                raise fault_at(node, "an entry of include must be a mapping with at least one key")
+                raise fault(node, "an entry of include must be a mapping with at least one key")
             sources = entries_of(node) if isinstance(node, Mapping) else dict.fromkeys(entry, node)
             wanted = {key: value for key, value in entry.items() if key_in(self._axes, key) is not None}
             extra = {key: value for key, value in entry.items() if key not in wanted}

@@ -51,7 +51,7 @@ def _need(node: yaml.Node) -> JobReference:
     for use in (node, *(alias for alias in node.file.aliases if alias.target is node)):
         if "needs" not in (use.name, use.parent and use.parent.name):
             raise Decline("an anchor shares the id with something else than needs", line=use.line)
-    return JobReference.whole(node)
+    return JobReference(node, 0, len(node.text))
 
 
 def _reads_of(name: str, node: yaml.Node) -> list[JobReference]:

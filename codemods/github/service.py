@@ -1,6 +1,6 @@
 """GitHub Actions as a service."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from codemods.github import references
 from codemods.github.guard import stays_valid
@@ -14,7 +14,6 @@ from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.matrices import Matrix, Wanted
 from codemods.pipelines.references import JobReferences
-from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import JobScripts
 from codemods.pipelines.service import Expanded, Inputs, Service
 
@@ -24,22 +23,17 @@ class GitHub(Service):
     title = "GitHub Actions"
     ids_ignore_case = True
     conventions = CONVENTIONS
-
-    def owns(self, workspace: Workspace, path: str) -> bool:
-        return owns(workspace, path)
+    owns = staticmethod(owns)
+    schema = staticmethod(schema_of)
+    check_job_id = staticmethod(references.check_job_id)
+    job_mentions = staticmethod(references.job_mentions)
 
     def jobs(self, workspace: Workspace, path: str) -> Sequence[JobScripts]:
         workflow = workflow_at(workspace, path)
         return list(jobs_in(workflow)) if workflow else []
 
-    def check_job_id(self, name: str) -> None:
-        references.check_job_id(name)
-
     def job_references(self, workspace: Workspace, job: JobScripts, new: str) -> JobReferences:
         return references.job_references(workspace, job.node.file.path, job.name, new)
-
-    def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
-        return references.job_mentions(workspace, path, name)
 
     def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
         from codemods.github.flow import feeding
@@ -64,9 +58,6 @@ class GitHub(Service):
         from codemods.github.comparison import compare
 
         return compare(before, after, paths, inputs)
-
-    def schema(self, workspace: Workspace, path: str) -> Schema | None:
-        return schema_of(workspace, path)
 
     def guard(self) -> Guard:
         return SpreadingGuard(stays_valid)

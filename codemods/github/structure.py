@@ -9,7 +9,7 @@ from codemods.languages.yaml import Editor, Mapping, Node, Scalar
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
 from codemods.model.errors import Decline
 from codemods.model.file import File
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import load, root_of
 
 _LOCAL = ("./", "$/")
@@ -173,12 +173,9 @@ def decline_at(node: Node, reason: str, advice: str = "") -> Decline:
     return Decline(reason, advice, path=node.file.path, line=node.line)
 
 
+@remembered
 def workflow_at(workspace: Workspace, path: str) -> Workflow | None:
     """None if the file is missing or empty. Raises CodemodsError if it is not YAML."""
-    return workspace.remember(_read, path)
-
-
-def _read(workspace: Workspace, path: str) -> Workflow | None:
     file = load(workspace, path)
     return Workflow(file.root, workspace) if file and file.root else None
 

@@ -1,6 +1,18 @@
-"""Files that are tied to each other, directly or through others."""
+"""Putting things in groups: by a key, or by their ties to each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+K = TypeVar("K")
+
+
+def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """The things under their keys. Keys and things keep their order."""
+    groups: dict[K, list[T]] = {}
+    for thing in things:
+        groups.setdefault(key(thing), []).append(thing)
+    return groups
 
 
 def leaders_of(ties: Iterable[Sequence[str]]) -> dict[str, str]:

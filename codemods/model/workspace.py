@@ -3,6 +3,7 @@
 import codecs
 import posixpath
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import wraps
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from codemods.model.errors import CodemodsError, Decline
@@ -203,3 +204,8 @@ class Workspace:
         twin._selected = self._selected
         twin.facts = self.facts
         return twin
+
+
+def remembered(compute: Callable[[Workspace, K], T]) -> Callable[[Workspace, K], T]:
+    """Make each call of the function go through `Workspace.remember`."""
+    return wraps(compute)(lambda workspace, key: workspace.remember(compute, key))

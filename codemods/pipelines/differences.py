@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from codemods.model.grouping import grouped
 from codemods.pipelines import kinds
 from codemods.pipelines.compiled import Leg, Pipeline, Step
 from codemods.pipelines.findings import Comparison, Finding
@@ -32,13 +33,11 @@ def compare_pipelines(path: str, old: Pipeline, new: Pipeline) -> Comparison:
     if not has_same_shape(old.legs, new.legs, twins):
         result.graphs.append(graph_of(path, old.legs, new.legs))
         found += _shape_changes(old.legs, new.legs, twins)
-    jobs: dict[str, dict[Leg, Leg]] = {}
     for one, other in twins.items():
-        jobs.setdefault(one.job_title, {})[one] = other
         if one.job != other.job:
             result.notes.append(Finding("the job's id changes", f"to {other.job}", one.title, path))
-    for legs in jobs.values():
-        found += _job_changes(legs, names)
+    for legs in grouped(twins, lambda leg: leg.job_title).values():
+        found += _job_changes({leg: twins[leg] for leg in legs}, names)
     result.differences += (each._replace(pipeline=path) for each in dict.fromkeys(found))
     if not found:
         for one, other in twins.items():
@@ -59,11 +58,8 @@ def _shape_changes(old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, L
 def _unpaired(legs: Sequence[Leg], paired: set[Leg], job: str, leg: str, several: str) -> Iterator[Finding]:
     """The last three word the finding: for a whole job, for one of its legs, and for several."""
     staying = {each.job_title for each in paired}
-    jobs: dict[str, list[Leg]] = {}
-    for each in legs:
-        if each not in paired:
-            jobs.setdefault(each.job_title, []).append(each)
-    for title, own in jobs.items():
+    unpaired = (each for each in legs if each not in paired)
+    for title, own in grouped(unpaired, lambda each: each.job_title).items():
         topic = job
         if title in staying and all(each.name for each in own):
             topic = leg if len(own) == 1 else f"{len(own)} {several}"

@@ -2,15 +2,12 @@
 
 from codemods.languages.yaml import Node, YamlFile, parse
 from codemods.model.errors import CodemodsError
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 
 
+@remembered
 def load(workspace: Workspace, path: str) -> YamlFile | None:
     """None if there is no such file. Raises CodemodsError if it is not YAML."""
-    return workspace.remember(_read, path)
-
-
-def _read(workspace: Workspace, path: str) -> YamlFile | None:
     text = workspace.text(path)
     return None if text is None else parse(text, workspace.resolve(path) or path)
 

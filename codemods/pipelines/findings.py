@@ -56,6 +56,9 @@ class Comparison:
     before: Reach = field(default_factory=Reach)
     after: Reach = field(default_factory=Reach)
 
+    def has_read(self, path: str) -> bool:
+        return self.before.has(path) or self.after.has(path)
+
     def extend(self, other: "Comparison") -> None:
         self.pipelines += other.pipelines
         self.differences += other.differences

@@ -20,6 +20,9 @@ class Fault(NamedTuple):
         """The same wherever an edit moves the fault to, and whatever names stand near it."""
         return self.error.reason.partition("\n")[0].partition(" Did you mean")[0]
 
+    def __str__(self) -> str:
+        return f"{place(self.error.path or '', self.error.line)}: {self.error.reason.splitlines()[0]}"
+
 
 class Checked(NamedTuple):
     """`files` are those that the pipeline reads. There are none if a fault stopped all further checks."""
@@ -59,7 +62,9 @@ def changes_to_blame(
     if not new.faults or not before.exists(path):
         return
     old = check(before, path)
-    for fault in new_faults(old.faults, new.faults) if old.files else ():
+    if not old.files:
+        return
+    for fault in new_faults(old.faults, new.faults):
         when = f" when {fault.when}" if fault.when else ""
         where = place(fault.error.path or path, fault.error.line)
         reason = f"{path} would no longer compile{when}: {where}: {fault.gist}"

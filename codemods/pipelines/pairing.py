@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 
+from codemods.model.grouping import grouped
 from codemods.pipelines.compiled import Leg
 
 _LEAST_LIKENESS = 1.0
@@ -20,9 +21,7 @@ def pair_legs(old: Sequence[Leg], new: Sequence[Leg]) -> dict[Leg, Leg]:
     twins: dict[Leg, Leg] = {}
     free = dict.fromkeys(new)
     for key in _KEYS:
-        waiting: dict[Hashable, list[Leg]] = {}
-        for leg in reversed(free):
-            waiting.setdefault(key(leg), []).append(leg)
+        waiting = grouped(reversed(free), key)
         for leg in old:
             if leg not in twins and waiting.get(key(leg)):
                 twins[leg] = waiting[key(leg)].pop()

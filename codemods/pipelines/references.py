@@ -13,10 +13,6 @@ class JobReference(NamedTuple):
     start: int
     end: int
 
-    @classmethod
-    def whole(cls, node: Node) -> "JobReference":
-        return cls(node, 0, len(node.text))
-
 
 class JobReferences(NamedTuple):
     """All that must change with a job's id, and what else the user should know of that change."""

@@ -63,16 +63,14 @@ def verify(
     before, after, changed = versions
     result = Verification()
     meaningful = [path for path in changed if not _holds_the_same(versions, path, services)]
-    for service in services if meaningful else ():
-        result.comparison.extend(service.compare(before, after, named or meaningful, inputs, spread))
+    if meaningful:
+        for service in services:
+            result.comparison.extend(service.compare(before, after, named or meaningful, inputs, spread))
     if not result.comparison.differences:
         result.comparison.incomplete += _schema_doubts(versions, meaningful, services, result.comparison)
 
-    def is_read(path: str) -> bool:
-        return result.comparison.before.has(path) or result.comparison.after.has(path)
-
     def is_ci(path: str) -> bool:
-        return is_read(path) or any(
+        return result.comparison.has_read(path) or any(
             any(service.owns(tree, path) for service in services) or looks_like_ci(tree, path)
             for tree in (before, after)
             if bytes_of(tree, path)
@@ -80,7 +78,7 @@ def verify(
 
     cosmetic = set(changed).difference(meaningful)
     for path in changed:
-        if named and path not in named and not is_read(path):
+        if named and path not in named and not result.comparison.has_read(path):
             continue
         if not is_ci(path):
             result.others.append(path)
@@ -100,10 +98,9 @@ def _schema_doubts(
     versions: Versions, paths: Sequence[str], services: Sequence[Service], comparison: Comparison
 ) -> Iterator[Finding]:
     """A comparison reads past much that a service rejects, such as an empty section or a quoted number."""
-    for path in paths:
-        if comparison.before.has(path) or comparison.after.has(path):
-            for service in services:
-                yield from changed_violations(versions.before, versions.after, path, service.schema)
+    for path in filter(comparison.has_read, paths):
+        for service in services:
+            yield from changed_violations(versions.before, versions.after, path, service.schema)
 
 
 def _was_compared(after: Workspace, path: str, comparison: Comparison) -> bool:
@@ -125,7 +122,7 @@ def _holds_the_same(versions: Versions, path: str, services: Sequence[Service]) 
 
 
 def _unreached(versions: Versions, path: str, comparison: Comparison) -> Iterator[Unreached]:
-    if not is_yaml(path) and not (comparison.before.has(path) or comparison.after.has(path)):
+    if not is_yaml(path) and not comparison.has_read(path):
         yield from _changed_lines(versions, path, _NO_SERVICE)
         return
     try:

@@ -3,13 +3,15 @@
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
 
-from codemods.model.errors import CodemodsError, place
+from codemods.model.errors import CodemodsError
+from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace
 from codemods.pipelines import kinds
-from codemods.pipelines.compiled import Leg, Pipeline
+from codemods.pipelines.compiled import Pipeline
 from codemods.pipelines.differences import compare_pipelines
 from codemods.pipelines.files import bytes_of
 from codemods.pipelines.findings import GONE_FILE, NEW_FILE, Comparison, Finding
+from codemods.pipelines.guard import Fault
 from codemods.pipelines.kinds import Kind, Rank
 
 # Compiles a pipeline as a run with the default values would. It raises CodemodsError.
@@ -74,7 +76,7 @@ def _changes_on_the_way(
     try:
         return compare_pipelines(new, compile(before, old), compile(after, new)).differences
     except CodemodsError as error:
-        topic = f"the renamed file was not compared with {old}: {_cause(error)}"
+        topic = f"the renamed file was not compared with {old}: {Fault(error)}"
         return [Finding(topic, pipeline=new, kind=Kind(rank=Rank.BROKEN))]
 
 
@@ -83,12 +85,8 @@ def _described(finding: Finding, tree: Workspace, compile: Compile) -> Finding:
     try:
         lines = tuple(f"{sign} {line}" for line in _outline(compile(tree, finding.pipeline)))
     except CodemodsError as error:
-        return finding._replace(detail=f"it does not compile alone: {_cause(error)}")
+        return finding._replace(detail=f"it does not compile alone: {Fault(error)}")
     return finding._replace(lines=lines)
-
-
-def _cause(error: CodemodsError) -> str:
-    return f"{place(error.path or '', error.line)}: {error.reason.splitlines()[0]}"
 
 
 def _trigger_settings(pipeline: Pipeline) -> list[str]:
@@ -105,11 +103,8 @@ def _outline(pipeline: Pipeline) -> Iterator[str]:
     """A line for what starts the pipeline, and one for each job."""
     if triggers := pipeline.triggers or _trigger_settings(pipeline):
         yield f"triggers: {', '.join(triggers)}"
-    jobs: dict[str, list[Leg]] = {}
-    for leg in pipeline.legs:
-        jobs.setdefault(leg.job_title, []).append(leg)
     names = {leg: leg.title for leg in pipeline.legs}
-    for title, legs in jobs.items():
+    for title, legs in grouped(pipeline.legs, lambda leg: leg.job_title).items():
         works = [leg.work(leg, names) for leg in legs]
         facts = [f"{len(legs)} legs"] if legs[1:] else []
         for subject, text in works[0].settings.items():

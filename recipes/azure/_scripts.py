@@ -10,11 +10,7 @@ from codemods.languages import yaml
 
 from ._steps import StepRecipe
 
-# What any step may have, and what the shortcuts and the Bash task both take as inputs.
-STEP_KEYS = (
-    *("condition", "continueOnError", "displayName", "enabled", "env", "name"),
-    *("retryCountOnTaskFailure", "target", "timeoutInMinutes"),
-)
+# What the shortcuts and the Bash task both take as inputs.
 INPUTS = ("workingDirectory", "failOnStderr")
 
 

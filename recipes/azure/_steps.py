@@ -97,7 +97,7 @@ def check_one_step(item: yaml.Node) -> None:
 
 def parts_of(workspace: Workspace, step: yaml.Node) -> list[yaml.Node]:
     """The step, and the templates that it runs."""
-    files = dict.fromkeys(each.file for each in reached_templates(workspace, step))
+    files = dict.fromkeys(file for _, file in reached_templates(workspace, step))
     return [step, *(file.root for file in files if file and file.root)]
 
 

@@ -1,9 +1,9 @@
-import json
 import re
 
 from codemods import Decline, File, azure
 from codemods.azure.structure import default_of
 from codemods.languages import yaml
+from codemods.languages.yaml.quoting import quote
 
 from ._packages import PackageRecipe, check_not_indexed
 
@@ -50,9 +50,7 @@ def _quoted_like(package: str, others: list[yaml.Node]) -> yaml.Fragment | str:
     """Many lists quote only the packages that have a version, so those of the same kind decide."""
     alike = [each for each in others if _has_version(each.text) == _has_version(package)]
     marks = {each.source[:1] for each in alike or others}
-    if marks == {"'"}:
-        return yaml.Fragment("'" + package.replace("'", "''") + "'")
-    return yaml.Fragment(json.dumps(package, ensure_ascii=False)) if marks == {'"'} else package
+    return yaml.Fragment(quote(package, marks.pop())) if marks in ({"'"}, {'"'}) else package
 
 
 def _has_version(package: str) -> bool:

@@ -1,10 +1,10 @@
 from typing import Literal
 
 from codemods import Decline, File, Retired, param
-from codemods.azure.structure import scalars
+from codemods.azure.structure import STEP_SETTINGS, scalars
 from codemods.languages import yaml
 
-from ._scripts import INPUTS, STEP_KEYS, ScriptRecipe, check_keys, is_bash_task, script_of
+from ._scripts import INPUTS, ScriptRecipe, check_keys, is_bash_task, script_of
 
 
 class BashTaskToScript(ScriptRecipe):
@@ -36,7 +36,7 @@ class BashTaskToScript(ScriptRecipe):
     def _convert(self, file: File, edit: yaml.Editor, step: yaml.Node) -> None:
         if not is_bash_task(step):
             raise Decline("the task is pinned to one version, which a shortcut cannot say")
-        check_keys(step, ("task", "inputs", *STEP_KEYS), STEP_KEYS)
+        check_keys(step, ("task", "inputs", *STEP_SETTINGS), STEP_SETTINGS)
         script, task, inputs = script_of(step), step.get("task"), step.get("inputs")
         if inputs:
             check_keys(inputs, ("targetType", "script", *INPUTS))

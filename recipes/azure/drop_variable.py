@@ -28,10 +28,12 @@ class DropVariable(azure.AzureRecipe):
                     if self.name.lower().startswith(_SERVICE_PREFIXES):
                         raise Decline(f"Azure itself may read {self.name}", "remove it by hand")
                     if reader := first_reader(file.workspace, job, self.name):
-                        raise Decline(f"{self.name} stays, since {reader}")
+                        node, how = reader
+                        raise Decline(f"{self.name} stays, since {node.file.path}:{node.line} {how}")
                     is_emptied = len(nodes) == len([*azure.entries(block), *azure.items(block)])
                     is_inserted = any(is_directive(each) and each.text for each in block.walk())
-                    holds_more = is_inserted or any(map(commented_neighbours, _blocks_of(block)))
+                    blocks = [block, *filter(is_directive, block.walk())]
+                    holds_more = is_inserted or any(map(commented_neighbours, blocks))
                     delete_all(edit, [block] if is_emptied and not holds_more else nodes)
 
     def _definitions(self, block: yaml.Node) -> list[yaml.Node]:
@@ -39,7 +41,3 @@ class DropVariable(azure.AzureRecipe):
         defined += [(item, item.text_at("name"), item.text_at("value")) for item in azure.items(block)]
         named = ((node, value) for node, name, value in defined if name.lower() == self.name.lower())
         return [node for node, value in named if self.value in (None, value)]
-
-
-def _blocks_of(variables: yaml.Node) -> list[yaml.Node]:
-    return [variables, *filter(is_directive, variables.walk())]

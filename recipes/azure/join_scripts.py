@@ -3,12 +3,12 @@ from itertools import groupby
 
 from codemods import Decline, Edit, File, azure, param
 from codemods.azure.called import with_called_scripts
-from codemods.azure.structure import job_of
+from codemods.azure.structure import STEP_SETTINGS, job_of
 from codemods.azure.templates import static_variables
 from codemods.languages import yaml
 
 from ._one_shell import check_nothing_handed_on, check_one_shell
-from ._scripts import INPUTS, STEP_KEYS, ScriptRecipe, check_keys, is_bash_task, script_of
+from ._scripts import INPUTS, ScriptRecipe, check_keys, is_bash_task, script_of
 
 _PER_STEP = ("name", "continueOnError", "retryCountOnTaskFailure", "timeoutInMinutes")
 
@@ -56,7 +56,7 @@ class JoinScripts(ScriptRecipe):
 
     def _check(self, file: File, group: list[yaml.Node], step: yaml.Node) -> None:
         for each in group[-1], step:
-            check_keys(each, ("task", "inputs", "script", "bash", *INPUTS, *STEP_KEYS))
+            check_keys(each, ("task", "inputs", "script", "bash", *INPUTS, *STEP_SETTINGS))
             if inputs := each.get("inputs"):
                 check_keys(inputs, ("targetType", "script", *INPUTS))
             if each.get("script"):

@@ -2,7 +2,7 @@ import re
 
 from codemods import CodemodsError, Decline, File, Regex, azure, param
 from codemods.azure.parameters import declares
-from codemods.azure.structure import is_directive, job_of
+from codemods.azure.structure import arguments_named, is_directive, job_of
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of, keyword_of
 
@@ -42,7 +42,7 @@ class PassParameter(azure.AzureRecipe):
             with yaml.change(
                 file, f"Pass {self.name} to {call.text_at('template').rpartition('/')[2]}", call
             ) as edit:
-                if any(map(self._is_passed_in_part, azure.entries(call.get("parameters")))):
+                if any(map(self._is_passed_in_part, arguments_named(call, self.name))):
                     raise Decline(
                         f"{self.name} is passed only under a condition", "see to the other cases by hand"
                     )
@@ -68,14 +68,12 @@ class PassParameter(azure.AzureRecipe):
                 self._visit(file.open(template.file.path), seen)
 
     def _is_passed_otherwise(self, call: yaml.Node) -> bool:
-        given = (
-            each for each in azure.entries(call.get("parameters")) if each.name.lower() == self.name.lower()
-        )
+        given = arguments_named(call, self.name)
         return self.value is not None and not all(map(self.value.node.same_as, given))
 
     def _is_passed_in_part(self, argument: yaml.Node) -> bool:
         block = argument.parent
-        if argument.name.lower() != self.name.lower() or block is None or not is_directive(block):
+        if block is None or not is_directive(block):
             return False
         chain = chain_of(block)
         return keyword_of(chain[-1].name) != "else" or not all(each.get(argument.name) for each in chain)

@@ -1,8 +1,8 @@
 from codemods import File, Retired
-from codemods.azure.structure import is_directive, scalars
+from codemods.azure.structure import STEP_SETTINGS, is_directive, scalars
 from codemods.languages import yaml
 
-from ._scripts import INPUTS, STEP_KEYS, ScriptRecipe, check_keys, is_bash_task, script_of
+from ._scripts import INPUTS, ScriptRecipe, check_keys, is_bash_task, script_of
 
 
 class ScriptToBashTask(ScriptRecipe):
@@ -40,7 +40,7 @@ class ScriptToBashTask(ScriptRecipe):
 
     def _convert(self, file: File, edit: yaml.Editor, script: yaml.Node) -> None:
         step = next(script.ancestors())
-        check_keys(step, (script.name, *INPUTS, *STEP_KEYS), STEP_KEYS)
+        check_keys(step, (script.name, *INPUTS, *STEP_SETTINGS), STEP_SETTINGS)
         if script.name == "script":
             self.check_script_is_bash(file, step)
         moving = [script, *(each for each in step.children if each.name in INPUTS)]

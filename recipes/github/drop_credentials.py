@@ -5,6 +5,7 @@ from codemods import Decline, File, github, param
 from codemods.github.calls import steps_within
 from codemods.languages import yaml
 from codemods.model.due import Due
+from codemods.model.grouping import grouped
 
 from ._git_use import GitUse, git_uses
 from ._known_actions import is_known, matching
@@ -35,9 +36,7 @@ class DropCredentials(github.GitHubRecipe):
                 yield Due("checkouts that keep the token", step.node.start, "every later step can read it")
 
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
-        uses: dict[yaml.Node, list[github.Step]] = {}
-        for step in _silent_checkouts(workflow):
-            uses.setdefault(step.get("with") or step.node, []).append(step)
+        uses = grouped(_silent_checkouts(workflow), lambda step: step.get("with") or step.node)
         for node, steps in uses.items():
             with yaml.change(file, "Do not leave the token to git", steps[0].node) as edit:
                 for step in steps:

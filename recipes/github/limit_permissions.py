@@ -49,7 +49,7 @@ class LimitPermissions(github.GitHubRecipe):
         with yaml.change(file, "Limit the token's permissions", at, spacing="neighbours") as edit:
             is_called = "workflow_call" in workflow.triggers
             if is_called:
-                _refuse_beyond_callers(workflow, needs.values())
+                _refuse_beyond_callers(workflow, list(needs.values()))
                 edit.note("if other repositories call this workflow, they must allow these permissions")
             if is_called and len(needs) < len(jobs):
                 raise Decline(
@@ -84,18 +84,17 @@ def _block(scopes: Iterable[str], granted: yaml.Node | None) -> dict[str, str]:
 
 
 def _refuse_beyond_callers(
-    workflow: github.Workflow, blocks: Iterable[dict[str, str]], above: tuple[str, ...] = ()
+    workflow: github.Workflow, blocks: list[dict[str, str]], above: tuple[str, ...] = ()
 ) -> None:
     """GitHub refuses to start a called workflow that asks for more than its caller has."""
-    blocks = list(blocks)
     callers = [caller for caller in workflow.callers if isinstance(caller, github.Job)]
     if not callers and not above:
         raise Decline("no workflow here calls it, so what its callers allow is not known")
     for caller in callers:
         given = declared(caller)
-        if given is None and caller.workflow.path not in above:
-            _refuse_beyond_callers(caller.workflow, blocks, (*above, workflow.path))
         if given is None:
+            if caller.workflow.path not in above:
+                _refuse_beyond_callers(caller.workflow, blocks, (*above, workflow.path))
             continue
         for scope, level in (pair for block in blocks for pair in block.items()):
             allowed = given.text.removesuffix("-all") or given.text_at(scope)

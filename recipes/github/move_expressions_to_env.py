@@ -1,6 +1,5 @@
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 from codemods import Decline, Edit, File, github, param
 from codemods.github.flow import sources_of
@@ -33,13 +32,14 @@ class MoveExpressionsToEnv(github.GitHubRecipe):
 
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
         for node, steps in _scripts(workflow).items():
-            _move(file, node, steps, partial(self._edits, node, steps))
+            _move(file, node, steps, split=self.split)
 
-    def _edits(self, node: yaml.Node, steps: Sequence[github.Step], splice: Splice) -> list[Edit]:
-        if steps[0].action:
-            return in_javascript(node.text, splice)
-        dialect = dialect_of(shells_of(steps))
-        return in_shell(parse(node.text, dialect), dialect, splice, split=self.split)
+
+def _edits(node: yaml.Node, steps: Sequence[github.Step], splice: Splice, *, split: bool) -> list[Edit]:
+    if steps[0].action:
+        return in_javascript(node.text, splice)
+    dialect = dialect_of(shells_of(steps))
+    return in_shell(parse(node.text, dialect), dialect, splice, split=split)
 
 
 def _scripts(workflow: github.Workflow) -> dict[yaml.Node, list[github.Step]]:
@@ -53,9 +53,7 @@ def _untrusted_reads(expression: github.Expression, steps: Sequence[github.Step]
     return [read for read in shown if any(is_untrusted(read.path, step) for step in steps)]
 
 
-def _move(
-    file: File, node: yaml.Node, steps: Sequence[github.Step], edits_for: Callable[[Splice], list[Edit]]
-) -> None:
+def _move(file: File, node: yaml.Node, steps: Sequence[github.Step], *, split: bool) -> None:
     added: dict[str, str] = {}
     edits: list[Edit] = []
     for expression in github.expressions_in(node):
@@ -65,7 +63,7 @@ def _move(
             _refuse_other_meaning(expression, steps)
             inherited = _inherited_name(node, expression, steps[0])
             name = inherited or _name_for(expression, untrusted[0], steps, added)
-            edits += edits_for(_splice(expression, steps, name))
+            edits += _edits(node, steps, _splice(expression, steps, name), split=split)
         except Decline as why:
             file.decline(line_at(node, expression.start), why.reason, why.advice)
         else:
@@ -133,15 +131,9 @@ def _name_for(
     parts = [part for step in steps for part in (step, step.job, step.workflow)]
     script = masked(steps[0].text("run"))
     for name, text in ({key: node.text for key, node in steps[0].entries("env").items()} | added).items():
-        is_same = text.strip().removeprefix("${{").removesuffix("}}").strip() == _on_one_line(
-            expression.source
-        )
-        if (
-            is_same
-            and "${{" in text
-            and _NAME.fullmatch(name)
-            and not re.search(rf"""(?<![\w"']){name}=""", script)
-        ):
+        source = text.strip().removeprefix("${{").removesuffix("}}").strip()
+        is_same = "${{" in text and source == _on_one_line(expression.source)
+        if is_same and _NAME.fullmatch(name) and not re.search(rf"""(?<![\w"']){name}=""", script):
             return name
     words = [word for word in read.path if word not in ("github", "event", "outputs", "*")]
     stem = re.sub(r"\W", "_", "_".join(words), flags=re.ASCII).upper().replace("PULL_REQUEST", "PR")

@@ -1,14 +1,15 @@
 """Keeping apt, dpkg and snap off the systems that lack them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from codemods import Edit, File, Workspace, azure
 from codemods.azure.parameters import declares
 from codemods.azure.structure import inputs_of
 from codemods.languages import yaml
 
-from ._systems import BUILT_ON, INSTALLS, Scope, Systems, SystemsStep, is_limited, limit
+from ._dnf_names import DNF_NAMES
+from ._systems import BUILT_ON, INSTALLS, Scope, SystemsStep, is_limited, limit
 
 APT_TOOL = (
     r"(?:(?<![\w/.-])|(?<=/bin/))(?:apt(?:-[\w-]+|itude)?|add-apt-repository|dpkg(?:-[\w-]+)?|snap)(?![\w/.-])"
@@ -49,10 +50,6 @@ def is_all_or_nothing(workspace: Workspace, template: yaml.Node) -> bool:
 
 
 class LimitApt(SystemsStep):
-    def __init__(self, systems: Systems, dnf_names: Mapping[str, str]) -> None:
-        super().__init__(systems)
-        self._dnf_names = dnf_names
-
     def visit(self, file: File) -> None:
         for scope in self.scopes(file, "packageManager"):
             steps = [step for step in scope.steps if not is_limited(step)]
@@ -85,7 +82,8 @@ class LimitApt(SystemsStep):
         shared = _SHARED.fullmatch(line)
         if not shared or not set(scope.managers.values()) <= {"apt", "dnf"}:
             return False
-        is_named_alike = all(self._dnf_names.get(name) == name for name in (shared[2] or "").split())
+        dnf_names = DNF_NAMES | self.systems.dnf_names
+        is_named_alike = all(dnf_names.get(name) == name for name in (shared[2] or "").split())
         return is_named_alike and not re.search(APT_TOOL, line[shared.end(1) :])
 
 

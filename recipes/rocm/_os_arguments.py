@@ -1,10 +1,9 @@
 """Handing `os` and `packageManager` down to the templates that need them."""
 
-from contextlib import suppress
-
-from codemods import CodemodsError, File, Recipe, Workspace, azure
+from codemods import File, Recipe, Workspace, azure
 from codemods.azure.parameters import declares
 from codemods.languages import yaml
+from codemods.pipelines.files import root_of
 
 from ._os_apt import is_all_or_nothing, uses_apt
 from ._os_artifacts import DOWNLOAD_TEMPLATE, depends_on_system
@@ -44,8 +43,8 @@ def _in_use(workspace: Workspace) -> set[str]:
     jobs: list[yaml.Node] = []
     for path in workspace.paths():
         if ".azuredevops/components/" in path and path.endswith(".yml"):
-            with suppress(CodemodsError):  # its own visit reports that
-                jobs += filter(runs_by_system, azure.jobs(yaml.parse(workspace.text(path) or "", path).root))
+            # A file that cannot be read has no jobs here, and its own visit reports it.
+            jobs += filter(runs_by_system, azure.jobs(root_of(workspace, path)))
     return {each.file.path for job in jobs for each in _reached(workspace, job)[1:]}
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from codemods import Decline, File, Recipe, Workspace, azure
+from codemods import Decline, File, Workspace, azure
 from codemods.azure.callers import calls_of
 from codemods.azure.expressions import reads_below, sole_expression
 from codemods.azure.parameters import declares
-from codemods.azure.structure import default_of
+from codemods.azure.structure import arguments_named, default_of
 from codemods.languages import yaml
 
-from ._dnf_names import VENDORS
-from ._systems import INSTALLS, is_limited
+from ._dnf_names import DNF_NAMES, VENDORS
+from ._systems import INSTALLS, SystemsStep, is_limited
 
 _TABLE = "dnfNames"
 _COMMENT = "for each apt package, what dnf installs in its place, or none"
@@ -49,11 +49,8 @@ _STEPS = """\
 """
 
 
-class InstallWithDnf(Recipe):
-    """`given` names win over those in the template, and those over the `known` ones."""
-
-    def __init__(self, known: Mapping[str, str], given: Mapping[str, str]) -> None:
-        self._known, self._given = known, given
+class InstallWithDnf(SystemsStep):
+    """The user's names win over those in the template, and those over the built-in ones."""
 
     def visit(self, file: File) -> None:
         root = yaml.read(file).root
@@ -62,10 +59,10 @@ class InstallWithDnf(Recipe):
             return
         wanted = [package for call in _calls(file) for package in _packages(file, call)]
         table = default_of(azure.declared_parameters(root).get(_TABLE.lower()))
-        names = {each.text: self._known[each.text] for each in wanted if each.text in self._known}
+        names = {each.text: DNF_NAMES[each.text] for each in wanted if each.text in DNF_NAMES}
         if table and "ninja-build" not in steps.source:
             names.pop("ninja-build", None)  # no step of this template would fetch it
-        names = dict(sorted({**names, **self._given}.items()))
+        names = dict(sorted({**names, **self.systems.dnf_names}.items()))
         with yaml.change(file, "Install with dnf", steps) as edit:
             if not declares(root, "aptPackages"):
                 raise Decline("the template has no aptPackages", "write the steps for dnf by hand")
@@ -83,7 +80,7 @@ class InstallWithDnf(Recipe):
 
     def _extend(self, edit: yaml.Editor, table: yaml.Node, names: Mapping[str, str]) -> None:
         for name, text in names.items():
-            if name in self._given or not table.get(name):
+            if name in self.systems.dnf_names or not table.get(name):
                 following = next((each for each in table.children if each.name > name), None)
                 edit.put(table, name, text, before=following)
 
@@ -122,8 +119,6 @@ def _lists(workspace: Workspace, argument: yaml.Node) -> list[yaml.Node]:
     if declaration is None:
         return [argument]
     calls = calls_of(workspace, argument.file.path)
-    given = [
-        each for call in calls for each in azure.entries(call.get("parameters")) if each.name.lower() == name
-    ]
+    given = [each for call in calls for each in arguments_named(call, name)]
     default = default_of(declaration)
     return [default, *given] if default else given

@@ -20,6 +20,7 @@ class Systems(NamedTuple):
     containers: dict[str, str]
     endpoint: str
     pools: dict[str, str]
+    dnf_names: dict[str, str]  # those that the user gave
 
 
 class Scope(NamedTuple):

@@ -6,7 +6,6 @@ from codemods.azure.expressions import reads_in
 from codemods.languages import yaml
 
 from ._conventions import COMPONENTS, STEPS, require_template
-from ._dnf_names import DNF_NAMES
 from ._os_apt import APT_TOOL, NAME_OF_APT, LimitApt
 from ._os_arguments import Declare, Pass, is_in_use
 from ._os_artifacts import NameBySystem
@@ -62,15 +61,15 @@ class MultiOs(azure.AzureRecipe):
         require_template(workspace, INSTALLS)
 
     def steps(self) -> Iterator[Use]:
-        systems = Systems(self.systems, self.containers, self.endpoint, self.pools)
+        systems = Systems(self.systems, self.containers, self.endpoint, self.pools, self.dnf_names)
         yield Use(LoopOverSystems(systems), files=[COMPONENTS])
         for name in ("os", "packageManager"):
             yield Use(Declare(name), files=[_TEMPLATES])
             yield Use(Pass(systems, name))
-        yield Use(LimitApt(systems, DNF_NAMES | self.dnf_names))
+        yield Use(LimitApt(systems))
         yield Use(NameBySystem(systems))
         if "dnf" in self.systems.values():
-            yield Use(InstallWithDnf(DNF_NAMES, self.dnf_names), files=[STEPS + INSTALLS])
+            yield Use(InstallWithDnf(systems), files=[STEPS + INSTALLS])
         if set(self.systems) != {BUILT_ON}:
             yield Use(_ListWhatIsLeft(systems))
 

@@ -106,10 +106,12 @@ def _previous(workspace: Workspace, version: str) -> tuple[int, ...] | None:
     return max((each for each in workspace.cached(_manifests) if each < wanted), default=None)
 
 
-class _NewManifest(Recipe):
+class _ForVersion(Recipe):
     def __init__(self, version: str) -> None:
         self._version = version
 
+
+class _NewManifest(_ForVersion):
     def creates(self) -> list[str]:
         return [f"tools/rocm-build/rocm-{self._version}.xml"]
 
@@ -137,19 +139,13 @@ class _NewManifest(Recipe):
             file.edit(change, Edit(0, 0, source.bom + source.edited(*edits)), check=xml.check)
 
 
-class _Unwritten(Recipe):
-    def __init__(self, version: str) -> None:
-        self._version = version
-
+class _Unwritten(_ForVersion):
     def visit(self, file: File) -> None:
         if not re.search(rf"ROCm.*(?<![\d.]){re.escape(self._version)}(?!\.?\d)", file.text):
             file.note(0, f"it has nothing on {self._version} yet; write that by hand")
 
 
-class _OtherMentions(Recipe):
-    def __init__(self, version: str) -> None:
-        self._version = version
-
+class _OtherMentions(_ForVersion):
     def visit(self, file: File) -> None:
         old = file.workspace.cached(self._old_versions)
         pattern = re.compile(rf"(?<![\d.])(?<![=<>~]=)(?:{'|'.join(map(re.escape, old))})(?:\.\d+)?(?!\.?\d)")

@@ -14,7 +14,7 @@ from codemods.azure.compiler.graph import unwrapped
 from codemods.azure.compiler.trace import PastLimit
 from codemods.azure.compiler.undecided import flattened
 from codemods.azure.compiler.values import Map, Under, Value, spelling_of
-from codemods.model.errors import CodemodsError, place
+from codemods.model.errors import CodemodsError
 from codemods.pipelines.compiled import Pipeline
 from codemods.pipelines.differences import compare_pipelines
 from codemods.pipelines.findings import BROKEN, Comparison, Finding
@@ -56,12 +56,12 @@ def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[s
     old, new = (_compiled(side, path, own) for side, own in zip(sides, values, strict=True))
     found = Comparison()
     if isinstance(old, CodemodsError) and isinstance(new, CodemodsError):
-        return Attempt(found, failure=f"it does not compile: {cause_of(Fault(new))}")
+        return Attempt(found, failure=f"it does not compile: {Fault(new)}")
     if isinstance(old, CodemodsError) or isinstance(new, CodemodsError):
         error = old if isinstance(old, CodemodsError) else new
         assert isinstance(error, CodemodsError)
         topic = "it compiles now, and did not before" if error is old else BROKEN
-        found.differences.append(Finding(f"{topic}: {cause_of(Fault(error))}", pipeline=path))
+        found.differences.append(Finding(f"{topic}: {Fault(error)}", pipeline=path))
         return Attempt(found, failure=error.reason.partition("\n")[0] if isinstance(error, PastLimit) else "")
     try:
         tree = sides[1].shared.sources.workspace
@@ -84,12 +84,12 @@ def _compare_faults(path: str, old: list[Fault], new: list[Fault], found: Compar
     known = {(each.gist, each.when) for each in old}
     for fault in new:
         if (fault.gist, fault.when) not in known:
-            finding = Finding(f"{BROKEN}: {cause_of(fault)}", pipeline=path, when=fault.when)
+            finding = Finding(f"{BROKEN}: {fault}", pipeline=path, when=fault.when)
             found.differences.insert(0, finding)
     if not found.differences:
         left = {each.gist for each in new}
         found.incomplete += (
-            Finding(f"it may not have compiled before: {cause_of(each)}", pipeline=path)
+            Finding(f"it may not have compiled before: {each}", pipeline=path)
             for each in old
             if each.gist not in left and not each.when
         )
@@ -100,10 +100,6 @@ def _compiled(compiler: Compiler, path: str, values: Mapping[str, Value]) -> Com
         return compiler.compile(path, values)
     except CodemodsError as error:
         return error
-
-
-def cause_of(fault: Fault) -> str:
-    return f"{place(fault.error.path or '', fault.error.line)}: {fault.error.reason.splitlines()[0]}"
 
 
 def _ids_still_named(compiled: Compiled, old: Pipeline, new: Pipeline) -> Iterator[Finding]:

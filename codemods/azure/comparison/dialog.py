@@ -63,16 +63,7 @@ class Dialog:
             shared |= {name.lower(): self._new[name.lower()].unknown() for name in self.choices.options}
             shared |= {key: self._any_value(key) for key in self.free}
         shared |= self._given | {name.lower(): value for name, value in chosen.items()}
-        old, new = (
-            {
-                key: each.choices[0] if each.choices else each.unknown()
-                for key, each in side.items()
-                if not each.default
-            }
-            | {key: value for key, value in shared.items() if key in side}
-            for side in (self._old, self._new)
-        )
-        return old, new
+        return _with_required(self._old, shared), _with_required(self._new, shared)
 
     def _added_keys(self, key: str) -> list[str]:
         old, new = (each.default and each.default.value for each in (self._old[key], self._new[key]))
@@ -92,6 +83,13 @@ class Dialog:
             for pair in parameter.default.value
         ]
         return Map(pairs, parameter.node)
+
+
+def _with_required(parameters: Parameters, values: Mapping[str, Value]) -> dict[str, Value]:
+    """The values that these parameters take, and one for each that has neither a value nor a default."""
+    required = {key: each for key, each in parameters.items() if not each.default}
+    fallbacks = {key: each.choices[0] if each.choices else each.unknown() for key, each in required.items()}
+    return fallbacks | {key: value for key, value in values.items() if key in parameters}
 
 
 def _declared(parameter: Parameter, without: list[str] | None = None) -> dict[str, str]:

@@ -107,7 +107,7 @@ class _Legs:
                     name=name,
                     stage=stage.id,
                     shown_name=" ".join(filter(None, (phase, name))),
-                    values=_leg_values(scope),
+                    values=[each.value for each in scope.variables.values() if each.level == "leg"],
                     outline=outline,
                     unit=job,
                     steps=steps,
@@ -181,10 +181,6 @@ def _is_order_open(units: Sequence[Unit]) -> bool:
     )
 
 
-def _leg_values(scope: Scope) -> list[str]:
-    return [each.value for each in scope.variables.values() if each.level == "leg"]
-
-
 def _lowered(names: Sequence[str]) -> frozenset[str]:
     return frozenset(name.lower() for name in names)
 
@@ -235,15 +231,14 @@ def _static_matrix(job: Map) -> list[tuple[str, Value]]:
 
 def _without_known_legs(scope: Scope, job: Map) -> Scope:
     """A matrix whose legs are not known may set any variable, as a group may."""
-    strategies = [pair.value for pair, _ in job.options("strategy")]
-    if any(
-        isinstance(each, Unknown) or (isinstance(each, Map) and _may_hold_legs(each)) for each in strategies
-    ):
+    if any(_may_hold_legs(pair.value) for pair, _ in job.options("strategy")):
         return scope._replace(groups=(*scope.groups, "the matrix"))
     return scope
 
 
-def _may_hold_legs(strategy: Map) -> bool:
+def _may_hold_legs(strategy: Value) -> bool:
+    if not isinstance(strategy, Map):
+        return isinstance(strategy, Unknown)
     return any(pair.key == "matrix" or isinstance(pair.key, Unknown) for pair, _ in strategy.branches())
 
 
@@ -262,8 +257,6 @@ def _identity(job: str, phase: str, leg: str, position: int, total: int) -> dict
 
 
 def _outline(step: Value) -> str:
-    return (
-        f"{step.pairs[0].key} {to_string(step.pairs[0].value)[:8]}"
-        if isinstance(step, Map) and step.pairs
-        else ""
-    )
+    if not isinstance(step, Map) or not step.pairs:
+        return ""
+    return f"{step.pairs[0].key} {to_string(step.pairs[0].value)[:8]}"

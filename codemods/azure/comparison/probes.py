@@ -9,6 +9,7 @@ import json
 from collections.abc import Iterator
 
 from codemods.languages.yaml import Node, Scalar, YamlFile
+from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace
 from codemods.pipelines.changes import changed_nodes
 
@@ -18,9 +19,7 @@ _OPPOSITES = {"true": "false", "false": "true"}
 def edited_values(before: YamlFile, after: YamlFile) -> Iterator[Node]:
     """The plain values of the new version that stand where the old one has another."""
     old, new = ([node for node in side if _is_plain(node)] for side in changed_nodes(before, after))
-    replaced: dict[tuple[str, ...], set[str]] = {}
-    for node in old:
-        replaced.setdefault(_keys(node), set()).add(node.text)
+    replaced = {keys: {node.text for node in nodes} for keys, nodes in grouped(old, _keys).items()}
     # What was only moved or quoted has the text that it had.
     return (node for node in new if _keys(node) in replaced and node.text not in replaced[_keys(node)])
 

@@ -8,7 +8,7 @@ that differs, and failing that, case by case until each case is equal.
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from codemods.azure.comparison.attempt import Attempt, attempt, cause_of
+from codemods.azure.comparison.attempt import Attempt, attempt
 from codemods.azure.comparison.dialog import Dialog
 from codemods.azure.comparison.lost import changed_losses
 from codemods.azure.compiler.choices import MAX_TRIES, Values, described
@@ -44,9 +44,9 @@ class Search:
             return self._finished()
         general = self._attempt({}, general=True)
         if not self._is_settled(general):
-            tried += (
-                (values, self._differences(values)) for values in islice(self._suspects(general), MAX_TRIES)
-            )
+            for values in islice(self._choices.worth_trying(self._open_parts(general)), MAX_TRIES):
+                made = self._attempt(self._choices.unusual(values), general=False)
+                tried.append((values, made.found.differences))
         result.differences += self._labelled(tried)
         if not result.differences:
             self._prove({}, general)
@@ -68,11 +68,8 @@ class Search:
             return
         old, new = made.compiled
         for _, fault in changed_losses(old.trace, new.trace, self._may_change):
-            topic = f"the change reaches a branch that does not compile: {cause_of(fault)}"
+            topic = f"the change reaches a branch that does not compile: {fault}"
             yield Finding(topic, pipeline=self._path, when=fault.when)
-
-    def _differences(self, values: Values) -> list[Finding]:
-        return self._attempt(self._choices.unusual(values), general=False).found.differences
 
     def _unknown_paths(self, made: Attempt) -> list[str]:
         calls = [call for side in made.compiled for call in side.trace.computed]
@@ -93,9 +90,6 @@ class Search:
             # Where those name none, the difference is one of order, or comes through a run-time variable.
             parts += differing or made.all_parts()
         return parts
-
-    def _suspects(self, general: Attempt) -> Iterator[Values]:
-        return self._choices.worth_trying(self._open_parts(general))
 
     def _labelled(self, tried: list[tuple[Values, list[Finding]]]) -> Iterator[Finding]:
         """Each difference once, with the values without any one of which it was seen to go."""

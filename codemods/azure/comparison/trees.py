@@ -1,11 +1,12 @@
 """Choosing the pipelines to compare, and accounting for the lines that they read."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from codemods.azure.callers import calls_of, files_reaching, is_started, may_be_included, pipelines_reaching
 from codemods.azure.comparison.coverage import Coverage, Place, unread_parts
 from codemods.azure.comparison.dialog import Dialog
+from codemods.azure.comparison.legs import pipeline_of
 from codemods.azure.comparison.probes import edited_values, with_another_value
 from codemods.azure.comparison.search import Search
 from codemods.azure.comparison.unsure import unsure_parts
@@ -17,10 +18,12 @@ from codemods.model.errors import CodemodsError
 from codemods.model.guard import Spread
 from codemods.model.workspace import Workspace
 from codemods.pipelines.changes import changed_nodes
+from codemods.pipelines.compiled import Pipeline
 from codemods.pipelines.files import bytes_of, load, root_of
-from codemods.pipelines.findings import Comparison, Finding
+from codemods.pipelines.findings import GONE_FILE, NEW_FILE, Comparison, Finding
 from codemods.pipelines.reach import Reach
 from codemods.pipelines.service import Inputs
+from codemods.pipelines.whole_files import explain_whole_files
 
 Sides = tuple[Compiler, Compiler]
 _NOT_INCLUDED = "no pipeline that was compared gets as far as including it"
@@ -30,7 +33,17 @@ def compare(
     before: Workspace, after: Workspace, paths: Sequence[str], inputs: Inputs, spread: Spread
 ) -> Comparison:
     """Compare the pipelines that reach these files. One that no pipeline includes is compared alone."""
-    return _Trees(before, after, inputs).compare(paths, spread)
+    own = [path for path in paths if may_be_included(before, path) or may_be_included(after, path)]
+    comparison = _Trees(before, after, inputs).compare(own, spread)
+    explain_whole_files(comparison, before, after, partial(_at_defaults, inputs))
+    return comparison
+
+
+def _at_defaults(inputs: Inputs, tree: Workspace, path: str) -> Pipeline:
+    compiler = _compiler(tree, inputs)
+    declared = compiler.parameters(path)
+    values, _ = Dialog(declared, declared, inputs.parameters).values({}, general=False)
+    return pipeline_of(compiler.compile(path, values).document, tree)
 
 
 def differences_made(before: Workspace, after: Workspace, changed: Sequence[str]) -> Iterator[Finding]:
@@ -119,15 +132,12 @@ class _Trees:
 
     def pipeline(self, path: str, sides: Sides) -> Comparison:
         if not all(tree.exists(path) for tree in self._trees):
-            topic = "the file is new" if self._trees[1].exists(path) else "the file is gone"
+            topic = NEW_FILE if self._trees[1].exists(path) else GONE_FILE
             return Comparison([path], differences=[Finding(topic, pipeline=path)])
-        declared = []
-        for side in sides:
-            try:
-                declared.append(side.parameters(path))
-            except CodemodsError:
-                continue  # compiling it will say why
-        old, new = declared if len(declared) == len(sides) else ({}, {})
+        try:
+            old, new = (side.parameters(path) for side in sides)
+        except CodemodsError:
+            old, new = {}, {}  # compiling it will say why
         return Search(path, sides, Dialog(old, new, self._inputs.parameters), self._may_change).run()
 
     def _try_alone(self, path: str, taken: list[set[Place]]) -> bool:

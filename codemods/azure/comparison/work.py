@@ -69,7 +69,7 @@ class AzureLeg(Leg):
 
     def work(self, twin: Leg, names: Mapping[Leg, str]) -> Work:
         assert isinstance(twin, AzureLeg)
-        run = _Run(self, twin, Expressions(self.neighbours, names))
+        run = _AtRunTime(self, twin, Expressions(self.neighbours, names))
         settings = {f"the job's {key}": text for key, text in run.job_settings().items()}
         stage = seen_from(self.stage_scope, self.stage_settings, run.expressions)
         settings |= {f"the stage's {key}": text for key, text in stage.items()}
@@ -103,15 +103,8 @@ class AzureLeg(Leg):
 
     def is_written_like(self, twin: "AzureLeg") -> bool:
         """Whether both have the same steps and variables, so that a script would change both alike."""
-        return (
-            self.identity == twin.identity
-            and self.scope == twin.scope
-            and len(self.steps) == len(twin.steps)
-            and all(
-                spelling_of(own) == spelling_of(other)
-                for (own, _), (other, _) in zip(self.steps, twin.steps, strict=True)
-            )
-        )
+        own, other = ([spelling_of(step) for step, _ in leg.steps] for leg in (self, twin))
+        return self.identity == twin.identity and self.scope == twin.scope and own == other
 
     def _gets_checkout(self) -> bool:
         """Whether the service puts `checkout: self` before its steps."""
@@ -179,11 +172,10 @@ def seen_from(scope: Scope, settings: Mapping[str, str], expressions: Expression
     """The settings of a pipeline or stage, with the values of the variables that they read."""
     seen = {}
     for key, text in settings.items():
-        read = [
-            f"{variable.name} is {scope.substituted(variable.value)}"
-            for variable in (scope.variables.values() if "$" in text or "variables" in text.lower() else ())
-            if variable.name.lower() in text.lower()
-        ]
+        lower = text.lower()
+        may_read = "$" in text or "variables" in lower
+        named = [each for name, each in scope.variables.items() if may_read and name in lower]
+        read = [f"{each.name} is {scope.substituted(each.value)}" for each in named]
         if is_condition(key):
             text = expressions.spelled(text, lambda _: None)
         if (key, text) != ("condition", DEFAULT_CONDITION):
@@ -191,7 +183,7 @@ def seen_from(scope: Scope, settings: Mapping[str, str], expressions: Expression
     return seen
 
 
-class _Run:
+class _AtRunTime:
     def __init__(self, leg: AzureLeg, twin: AzureLeg, expressions: Expressions) -> None:
         self._leg, self._twin = leg, twin
         self.expressions = expressions
@@ -232,8 +224,7 @@ class _Run:
                 text += "".join(f", before {each} is set" for each in own.read_too_early(name))
             elif _READS_DEPENDENCIES.search(text):
                 # Under a branch that is not decided it cannot be parsed, so any dependency may be meant.
-                near = self._leg.neighbours
-                text += f", after {' and '.join(sorted(near.direct_jobs | near.direct_stages)) or 'nothing'}"
+                text += f", after {' and '.join(sorted(self._leg.neighbours.direct)) or 'nothing'}"
             if (later := own.later_groups(variable)) and own.groups == others.groups:
                 text += f", unless {own.groups[-later]} or a later group sets it"
             yield f"the variable {min(variable.name, other.name)}", text + variable.traits

@@ -26,9 +26,9 @@ def typed(value: Value) -> Value:
 
 
 def parse_number(text: str) -> float | None:
-    return (
-        float(text) if _DECIMAL.fullmatch(text) else float(int(text, 0)) if _RADIX.fullmatch(text) else None
-    )
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    return float(int(text, 0)) if _RADIX.fullmatch(text) else None
 
 
 def to_boolean(value: Value) -> bool:

@@ -108,8 +108,8 @@ class Expansion:
         shared.files.add(template.name)
         here = Site(template, caller.outer)
         includes = (partial(self._items, site) for site in (here._replace(passer=caller.home), here))
-        for error in signature.template_faults if self._depth else ():
-            self._trace.tolerate(error)
+        if self._depth:
+            self._trace.tolerate(*signature.template_faults)
         parameters = signature.bind(arguments, call, self._trace, *includes)
         if shared.cautious and not self._depth and not signature.strict:
             # A template that is compiled alone may be given arguments that it does not declare.
@@ -262,8 +262,7 @@ class Expansion:
     def _items(self, site: Site, section: str, items: list[Value], node: yaml.Node) -> list[Value]:
         result: list[Value] = []
         for item in items:
-            for error in order_faults(item, section) if isinstance(item, Map) else ():
-                self._trace.tolerate(error)
+            self._trace.tolerate(*order_faults(item, section))
             if isinstance(item, Unread) or (
                 section == "variables" and isinstance(item, Map) and item.variable
             ):

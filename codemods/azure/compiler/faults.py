@@ -21,14 +21,16 @@ def faults_of(compiled: Compiled) -> list[Fault]:
 
 
 def _passed_faults(document: Map) -> Iterator[CodemodsError]:
-    """In the work that is passed to a template out of reach. The compiler took that for any argument."""
+    """The faults in the work that is passed to a template out of reach, which was taken for any argument."""
     own = unwrapped(document)
-    for stage in stages_of(own) if own is not document else ():
+    if own is document:
+        return
+    for stage in stages_of(own):
         yield from order_faults(stage.body, "stages")
         for job in jobs_of(stage):
             yield from order_faults(job.body, "jobs")
             for step, _ in flattened(job.body.get("steps")):
-                yield from order_faults(step, "steps") if isinstance(step, Map) else ()
+                yield from order_faults(step, "steps")
 
 
 def open_questions(compiled: Compiled) -> Iterator[str]:

@@ -29,6 +29,7 @@ from codemods.azure.compiler.values import (
     Under,
     Unknown,
     Value,
+    as_list,
     is_null,
     literal,
     marked,
@@ -41,18 +42,16 @@ from codemods.languages.yaml.faults import fault
 from codemods.model.errors import CodemodsError, did_you_mean
 
 _ITEM = "\0item"  # the key of a pair that is really an item for the list around the mapping
-# What a loop's body came to, by the loop and the values that the body reads.
-Iterations = dict[tuple[Directive, Hashable], list[Pair]]
-# The same for an item of a list, with the number of values that it counts for.
-Items = dict[tuple[MapForm, Hashable], tuple[Map, int]]
 
 
 @dataclass
 class Filled:
     """Earlier work, which need not be done again."""
 
-    iterations: Iterations = field(default_factory=dict)
-    items: Items = field(default_factory=dict)
+    # What a loop's body came to, by the loop and the values that the body reads.
+    iterations: dict[tuple[Directive, Hashable], list[Pair]] = field(default_factory=dict)
+    # The same for an item of a list, with the number of values that it counts for.
+    items: dict[tuple[MapForm, Hashable], tuple[Map, int]] = field(default_factory=dict)
 
 
 @dataclass
@@ -63,18 +62,13 @@ class _Chain:
     passed: Under = ()
 
 
+@dataclass
 class Filler:
     """`include_variables` gives the entries that one item of a `variables` list stands for."""
 
-    def __init__(
-        self,
-        trace: Trace,
-        filled: Filled,
-        include_variables: Callable[[Value, Variables, Node], list[Value]],
-    ) -> None:
-        self._trace = trace
-        self._filled = filled
-        self._include_variables = include_variables
+    trace: Trace
+    filled: Filled
+    include_variables: Callable[[Value, Variables, Node], list[Value]]
 
     def value(self, form: Form, context: Context) -> Value:
         if isinstance(form, Constant):
@@ -91,7 +85,7 @@ class Filler:
         early = [entry for name, entry in named if name == "variables"]
         late = [entry for name, entry in named if name not in ("variables", "parameters")]
         pairs = list(self._pairs(MapForm(form.node, early + late, True), context, _Chain(), True))
-        return checked_map(sorted(pairs, key=lambda pair: pair.node.start), form.node, self._trace)
+        return checked_map(sorted(pairs, key=lambda pair: pair.node.start), form.node, self.trace)
 
     def _evaluate(self, checked: Checked, context: Context, node: Node) -> Value:
         if checked.error:
@@ -103,7 +97,7 @@ class Filler:
         while context.undeclared:
             name = context.undeclared.pop()
             hint = did_you_mean(name, (pair.key for pair in context.parameters))
-            self._trace.tolerate(fault(node, f"the parameter {name} is not declared.{hint}"))
+            self.trace.tolerate(fault(node, f"the parameter {name} is not declared.{hint}"))
         return value
 
     def _text(self, form: Text, context: Context) -> Value:
@@ -124,14 +118,14 @@ class Filler:
         return Unknown(f"format({literal(text)})", text, whole, kind="string")
 
     def _items(self, form: ListForm, context: Context) -> Iterator[Value]:
-        self._trace.spend(len(form.items), form.node)
+        self.trace.spend(len(form.items), form.node)
         chain = _Chain()
         for item in form.items:
             if not isinstance(item, MapForm):
                 chain.state = "none"
                 value = self.value(item, context)
                 if isinstance(item, Text) and (value is None or isinstance(value, list)):
-                    self._trace.spend(len(value or ()), item.node)
+                    self.trace.spend(len(value or ()), item.node)
                     yield from value or ()
                 else:
                     yield value
@@ -149,24 +143,24 @@ class Filler:
             if pairs and all(isinstance(key, Pending) and isinstance(body, Map) for key, body, _ in pairs):
                 yield from (Map([pair._replace(value=[pair.value])], item.node) for pair in pairs)
             elif pairs or not item.entries:
-                yield checked_map(pairs, item.node, self._trace)
+                yield checked_map(pairs, item.node, self.trace)
 
     def _item(self, form: MapForm, reads: Iterable[Expression], context: Context) -> Map:
         """Most steps of a template come to the same for many callers. As one Map, they are examined once."""
-        identity, trace = (form, _values_of(reads, context)), self._trace
-        if known := self._filled.items.get(identity):
+        identity, trace = (form, _values_of(reads, context)), self.trace
+        if known := self.filled.items.get(identity):
             trace.spend(known[1], form.node)
             return known[0]
         remarks, spent = trace.remarks, trace.spent
         item = checked_map(list(self._mapping(form, context, _Chain())), form.node, trace)
         if trace.remarks == remarks:
-            self._filled.items[identity] = item, trace.spent - spent
+            self.filled.items[identity] = item, trace.spent - spent
         return item
 
     def _gathered(self, pairs: list[Pair], node: Node) -> Value:
         items = [pair for pair in pairs if pair.key is _ITEM]
         if not items:
-            return checked_map(pairs, node, self._trace)
+            return checked_map(pairs, node, self.trace)
         if len(items) < len(pairs):
             raise fault(items[0].node, "a mapping was expected here")
         return items[0].value if len(items) == 1 and not items[0].node.children else [p.value for p in items]
@@ -177,19 +171,15 @@ class Filler:
         return self._pairs(form, context, chain, form.is_scope)
 
     def _pairs(self, form: MapForm, context: Context, chain: _Chain, is_scope: bool) -> Iterator[Pair]:
-        self._trace.spend(len(form.entries), form.node)
+        self.trace.spend(len(form.entries), form.node)
         for key, body in form.entries:
             if isinstance(key, Directive):
                 yield from self._directive(key, body, context, chain, is_scope)
                 continue
             chain.state = "none"
             name = key.value if isinstance(key, Constant) else self._key(key, context)
-            if is_scope and name == "variables":
-                yield Pair(name, self._variables(body, context), body.node)
-            else:
-                yield Pair(
-                    name, body.value if isinstance(body, Constant) else self.value(body, context), body.node
-                )
+            fill = self._variables if is_scope and name == "variables" else self.value
+            yield Pair(name, fill(body, context), body.node)
 
     def _key(self, key: Form, context: Context) -> str:
         name = self.value(key, context)
@@ -198,31 +188,28 @@ class Filler:
         return to_string(name)
 
     def _body(self, body: Form, context: Context, is_scope: bool) -> Iterator[Pair]:
-        self._trace.taken.add(body.node)
-        if isinstance(body, MapForm):
-            if body.is_scope:
-                yield from self._mapping(body, context, _Chain())
-            else:
-                yield from self._pairs(body, context, _Chain(), is_scope)
+        self.trace.taken.add(body.node)
+        if isinstance(body, MapForm) and body.is_scope:
+            yield from self._mapping(body, context, _Chain())
+        elif isinstance(body, MapForm):
+            yield from self._pairs(body, context, _Chain(), is_scope)
         elif isinstance(body, ListForm):
             yield from (Pair(_ITEM, item, body.node) for item in self._items(body, context))
         elif isinstance(value := self.value(body, context), Map):
             yield from value
-        elif not is_null(value):
-            yield from (
-                Pair(_ITEM, item, body.node) for item in (value if isinstance(value, list) else [value])
-            )
+        else:
+            yield from (Pair(_ITEM, item, body.node) for item in as_list(value))
 
     def _undecided(self, key: Pending, body: Form, context: Context, is_scope: bool) -> Pair:
         inner = replace(context, variables=context.variables.nested())
         pairs: list[Pair] = []
-        with self._trace.branch(key.tests, body.node, lambda: _inputs_of(body, context)):
+        with self.trace.branch(key.tests, body.node, lambda: _inputs_of(body, context)):
             pairs = list(self._body(body, inner, is_scope))
         context.variables.adopt(inner.variables, key.tests)
         if pairs[0].key is _ITEM if pairs else isinstance(body, ListForm):
             items = Pair(key, [pair.value for pair in pairs], body.node)
             return Pair(_ITEM, Map([items], body.node), body.node)
-        return Pair(key, checked_map(pairs, body.node, self._trace), body.node)
+        return Pair(key, checked_map(pairs, body.node, self.trace), body.node)
 
     def _directive(
         self, key: Directive, body: Form, context: Context, chain: _Chain, is_scope: bool
@@ -234,7 +221,7 @@ class Filler:
             return self._loop(
                 key, self._evaluate(key.expression, context, body.node), body, context, is_scope
             )
-        self._trace.taken.add(body.node)
+        self.trace.taken.add(body.node)
         value = self.value(body, context)
         if isinstance(value, Unknown):
             return [inserted(value, body.node)]
@@ -274,7 +261,7 @@ class Filler:
             return Context(context.parameters, context.variables, context.undeclared, loops)
 
         for item, under, is_several in members(items, body.node):
-            self._trace.spend(1, body.node)
+            self.trace.spend(1, body.node)
             if is_several:
                 source, item = any_item(item, context)
                 pending = Pending(source, (*under, source))
@@ -289,13 +276,13 @@ class Filler:
         if key.reads is None:
             return self._body(body, context, is_scope)
         identity = key, _values_of(key.reads, context)
-        pairs = self._filled.iterations.get(identity)
+        pairs = self.filled.iterations.get(identity)
         if pairs is None:
-            remarks = self._trace.remarks
+            remarks = self.trace.remarks
             pairs = list(self._body(body, context, is_scope))
-            if self._trace.remarks == remarks:
-                self._filled.iterations[identity] = pairs
-        self._trace.spend(len(pairs), body.node)
+            if self.trace.remarks == remarks:
+                self.filled.iterations[identity] = pairs
+        self.trace.spend(len(pairs), body.node)
         return pairs
 
     def _variables(self, form: Form, context: Context) -> Value:
@@ -313,7 +300,7 @@ class Filler:
             return value
         entries = []
         for item in self._items(form, context):
-            included = self._include_variables(item, variables, form.node)
+            included = self.include_variables(item, variables, form.node)
             variables.define(included)
             entries += included
         return entries

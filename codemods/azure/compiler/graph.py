@@ -39,8 +39,10 @@ class Unit(NamedTuple):
     @property
     def is_certain(self) -> bool:
         """Whether its place in the graph is the same in every run."""
-        waits = [*self.depends_on, *(("", under) for _, under in self.body.options("dependsOn"))]
-        return not any(under or isinstance(name, Unknown) for name, under in [(self.id, self.under), *waits])
+        has_chosen_list = any(under for _, under in self.body.options("dependsOn"))
+        if self.under or isinstance(self.id, Unknown) or has_chosen_list:
+            return False
+        return not any(under or isinstance(name, Unknown) for name, under in self.depends_on)
 
 
 def _units(scope: Map, section: str) -> Iterator[Unit]:
@@ -125,8 +127,8 @@ def _faults(units: list[Unit], kind: str) -> Iterator[CodemodsError]:
                 if unit.id.lower() in certain:
                     yield fault(node, f"two {kind}s are named {unit.id}")
                 certain[unit.id.lower()] = [name.lower() for name, under in unit.depends_on if not under]
-        for name, _ in unit.depends_on if complete else ():
-            if name.lower() not in names and not isinstance(name, Unknown):
+        for name, _ in unit.depends_on:
+            if complete and name.lower() not in names and not isinstance(name, Unknown):
                 hint = did_you_mean(name, (each.id for each in units))
                 where = (unit.body.pair("dependsOn") or unit.body).node
                 yield fault(where, f"the {kind} {name}, which this one depends on, does not exist.{hint}")

@@ -8,14 +8,12 @@ from codemods.azure.compiler.trace import Trace
 from codemods.azure.compiler.undecided import flattened, with_items
 from codemods.azure.compiler.values import Map, Pair, Pending, Unknown, Value, to_string
 from codemods.azure.compiler.variables import entries_of
+from codemods.azure.structure import STEP_SETTINGS
 from codemods.languages.yaml.faults import blaming, fault
 from codemods.languages.yaml.quoting import Unquoted
 from codemods.model.errors import CodemodsError
 
-STEP_KEYS = (
-    *("task", "condition", "continueOnError", "displayName", "enabled", "env", "name"),
-    *("retryCountOnTaskFailure", "target", "timeoutInMinutes"),
-)
+STEP_KEYS = ("task", *STEP_SETTINGS)
 # The keys between a deployment and the steps of its hooks.
 HOOK_KEYS = (
     *("strategy", "runOnce", "rolling", "canary", "on"),
@@ -81,8 +79,12 @@ def as_task(step: Value) -> Value:
     return Map(pairs, step.node)
 
 
-def in_long_form(item: Value, section: str) -> Value:
-    """An item of a typed argument, as a template that inspects it sees it."""
+def in_long_form(items: Value, section: str) -> Value:
+    """The items of a typed argument, as a template that inspects them sees them."""
+    return with_items(items, lambda item: _long_form(item, section))
+
+
+def _long_form(item: Value, section: str) -> Value:
     if section == "steps":
         return as_task(item)
     if not isinstance(item, Map) or "template" in item:
@@ -98,15 +100,11 @@ def in_long_form(item: Value, section: str) -> Value:
         elif key == "variables" and isinstance(value, Map):
             value = variable_list(value)
         elif key in ("jobs", "steps"):
-            value = _all_in_long_form(value, key)
+            value = in_long_form(value, key)
         elif key in HOOK_KEYS or isinstance(key, Pending):
-            value = in_long_form(value, section)
+            value = _long_form(value, section)
         pairs.append(Pair(key, value, node))
     return Map(pairs, item.node)
-
-
-def _all_in_long_form(items: Value, section: str) -> Value:
-    return with_items(items, lambda item: in_long_form(item, section))
 
 
 def variable_list(variables: Map) -> list[Value]:
@@ -116,12 +114,13 @@ def variable_list(variables: Map) -> list[Value]:
     ]
 
 
-def order_faults(item: Map, section: str) -> list[CodemodsError]:
+def order_faults(item: Value, section: str) -> list[CodemodsError]:
     kinds = _KINDS.get(section, ())
-    if not item.pairs or item.pairs[0].key in kinds or isinstance(item.pairs[0].key, Unknown):
+    first = item.pairs[0].key if isinstance(item, Map) and item.pairs else None
+    if first is None or first in kinds or isinstance(first, Unknown):
         return []
     late = next((pair for pair in item if pair.key in kinds), None)
-    return [fault(late.node, f"{late.key} must be the first key, before {item.pairs[0].key}")] if late else []
+    return [fault(late.node, f"{late.key} must be the first key, before {first}")] if late else []
 
 
 def misfits(items: Value, kind: str) -> Iterator[tuple[Pair, bool]]:
@@ -146,10 +145,7 @@ def check_item(item: Map, trace: Trace) -> None:
         if pair and text.lower() not in _BOOLEANS and not text.startswith("$") and "${{" not in text:
             raise fault(pair.node, f"{name} must be true or false, not {text!r}")
     for pair, under in item.options("condition"):
-        if under:
-            with trace.branch(under, pair.node, pair.value):
-                _check_condition(pair)
-        else:
+        with trace.branch(under, pair.node, pair.value):
             _check_condition(pair)
 
 

@@ -21,8 +21,8 @@ def expanded(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
     document, _, trace = Compiler(workspace, inputs).compile(path, inputs.parameters)
     # Only a template is known to get away with reading a parameter that it does not declare.
     own = [each.error for each in trace.faults if each.error.path == path and not each.when]
-    for error in (*own, *graph_faults(document)):
-        raise error
+    if errors := [*own, *graph_faults(document)]:
+        raise errors[0]
     notes = [
         f"{call.node.file.path}:{call.node.line}: {call.text('template')} is not expanded; it needs --repo"
         for call in trace.unread

@@ -3,7 +3,7 @@
 from codemods.azure.callers import START_KEYS
 from codemods.azure.compiler.items import variable_list
 from codemods.azure.compiler.trace import Trace
-from codemods.azure.compiler.values import Map, Pair, Pending, Unknown, Value, is_null
+from codemods.azure.compiler.values import Map, Pair, Pending, Unknown, Value, as_list, is_null
 from codemods.languages.yaml.faults import fault
 
 SECTIONS = ("stages", "jobs", "steps", "variables")
@@ -25,7 +25,7 @@ def section_of(called: Map, section: str, trace: Trace) -> list[Value]:
         if isinstance(value, Map) and section == "variables":
             items += variable_list(value)
         elif isinstance(value, list | Unknown):
-            items += value if isinstance(value, list) else [value]
+            items += as_list(value)
         elif not is_null(value) and not (isinstance(value, Map) and not value.pairs):
             raise fault(node, f"{section} must be a list")
     return items
@@ -54,7 +54,7 @@ def _joined(one: Value, other: Value) -> Value:
     if is_null(one) or is_null(other):
         return other if is_null(one) else one
     if not isinstance(one, Map) or not isinstance(other, Map):
-        return [each for side in (one, other) for each in (side if isinstance(side, list) else [side])]
+        return as_list(one) + as_list(other)
     shared = [pair.key for pair in other if pair.key in one and not isinstance(pair.key, Unknown)]
     joined = [p._replace(value=_joined(p.value, other.get(p.key))) if p.key in shared else p for p in one]
     return Map([*joined, *(pair for pair in other if pair.key not in shared)], one.node)

@@ -7,13 +7,13 @@ from functools import cached_property, partial
 from codemods.azure.compiler.conversions import parse_number, typed
 from codemods.azure.compiler.items import in_long_form, misfits
 from codemods.azure.compiler.trace import Trace
-from codemods.azure.compiler.undecided import with_items
 from codemods.azure.compiler.values import (
     Map,
     Pair,
     Under,
     Unknown,
     Value,
+    as_list,
     as_text,
     decided,
     is_null,
@@ -171,8 +171,7 @@ class Signature:
 
     def bind(self, arguments: Map, call: Node, trace: Trace, from_caller: Include, from_here: Include) -> Map:
         """The parameters' values. `from_caller` expands calls in arguments, `from_here` in defaults."""
-        for error in self._faults:
-            trace.tolerate(error)
+        trace.tolerate(*self._faults)
         given, unnamed = _by_name(arguments)
 
         def default(parameter: Parameter, is_certain: bool) -> Value:
@@ -183,12 +182,10 @@ class Signature:
                 value = None
             else:
                 trace.taken.add(parameter.default.node)
-                is_fixed = not parameter.section
-                value = (
-                    parameter.fixed_default
-                    if is_fixed
-                    else _value(parameter, parameter.default, trace, from_here)
-                )
+                if parameter.section:
+                    value = _value(parameter, parameter.default, trace, from_here)
+                else:
+                    value = parameter.fixed_default
             if unnamed:
                 passed = f"argument({literal(parameter.name)}, {', '.join(unnamed)}, {literal(value)})"
                 return Unknown(passed, kind=parameter.kind)
@@ -199,14 +196,8 @@ class Signature:
             key: _undeclared(options[0][0]) for key, options in given.items() if key not in self.parameters
         }
         for key, parameter in (self.parameters | extra).items():
-            if key not in given:
-                bound.append(Pair(parameter.name, default(parameter, True), parameter.node))
-                continue
             options = []
-            for pair, under in given[key]:
-                if not under:
-                    options.append((self._argument(parameter, pair, trace, from_caller), under))
-                    continue
+            for pair, under in given.get(key, ()):
                 with trace.branch(under, pair.node, pair.value):
                     options.append((self._argument(parameter, pair, trace, from_caller), under))
             value = decided(options, partial(default, parameter, not options))
@@ -249,8 +240,7 @@ def _value(parameter: Parameter, argument: Pair, trace: Trace, include: Include)
             trace.doubt(f"{parameter.name}, of type {parameter.kind}, must take {first.key}")
     if section is None:
         return value
-    items = include(section, value if isinstance(value, list) else [value], argument.node)
-    items = with_items(items, lambda item: in_long_form(item, section))
+    items = in_long_form(include(section, as_list(value), argument.node), section)
     return items if isinstance(value, list) or len(items) != 1 else items[0]
 
 

@@ -68,13 +68,11 @@ def _prepared(file: yaml.YamlFile) -> tuple[MapForm, Signature]:
         form = form_of(file.root) if len(file.documents) == 1 and file.root else None
         if not isinstance(form, MapForm):
             raise CodemodsError("a pipeline or template must be one mapping", file.path, 1)
-        declared = [
-            body for key, body in form.entries if isinstance(key, Constant) and key.value == "parameters"
-        ]
-        if declared and not isinstance(declared[0], Constant):
-            for node in filter(_reads_context, declared[0].node.walk()):
-                raise fault(node, "a parameter's default cannot read variables or parameters")
-        file.memo[_prepared] = form, Signature(constant(declared[0]) if declared else None, form.node)
+        named = ((key.value, body) for key, body in form.entries if isinstance(key, Constant))
+        declared = next((body for name, body in named if name == "parameters"), None)
+        if declared and (reader := next(filter(_reads_context, declared.node.walk()), None)):
+            raise fault(reader, "a parameter's default cannot read variables or parameters")
+        file.memo[_prepared] = form, Signature(constant(declared) if declared else None, form.node)
     prepared: tuple[MapForm, Signature] = file.memo[_prepared]
     return prepared
 

@@ -48,8 +48,9 @@ class Trace:
             reason = f"the pipeline expands past the limit of {MAX_VALUES:,} values"
             raise PastLimit(reason, node.file.path, node.line)
 
-    def tolerate(self, error: CodemodsError) -> None:
-        self.faults.append(Fault(error, all_of(self.under) if self.under else ""))
+    def tolerate(self, *errors: CodemodsError) -> None:
+        for error in errors:
+            self.faults.append(Fault(error, all_of(self.under) if self.under else ""))
 
     def doubt(self, what: str, under: Under = ()) -> None:
         tests = self.under + under
@@ -57,7 +58,7 @@ class Trace:
 
     @contextmanager
     def branch(self, tests: Under, node: Node, given: Value) -> Iterator[None]:
-        """An undecided branch may never be taken, so a fault in it ends only the branch.
+        """A branch with undecided tests may never be taken, so a fault in it ends only the branch.
 
         This is the one place where work is dropped. So `given`, all that the branch works on, is kept in
         `lost`, where a comparison finds it. If it is costly to gather, it may be a function that does so.
@@ -66,9 +67,9 @@ class Trace:
         self.under += tests
         try:
             yield
-        except PastLimit:
-            raise
         except CodemodsError as error:
+            if not tests or isinstance(error, PastLimit):
+                raise
             self.tolerate(error)
             self.broken.add(node)
             self.lost.append(Lost(given() if callable(given) else given, self.faults[-1]))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from codemods.azure.compiler.values import Map, Pair, Pending, Under, Unknown, Value, is_null
+from codemods.azure.compiler.values import Map, Pair, Pending, Under, Unknown, Value, as_list
 from codemods.languages.yaml import Node
 
 
@@ -26,7 +26,7 @@ def flattened(items: Value, under: Under = (), *, ordered: bool = False) -> Iter
 
     Two items in one loop run in another order than in two. So `ordered` marks where each loop starts.
     """
-    for item in items if isinstance(items, list) else [] if is_null(items) else [items]:
+    for item in as_list(items):
         if pending := pending_body(item):
             key, body = pending
             inner = flattened(body, under + key.tests, ordered=ordered)

@@ -220,6 +220,13 @@ def is_null(value: Value) -> bool:
     return value is None or (isinstance(value, Unquoted) and value in ("", "null", "Null", "NULL"))
 
 
+def as_list(value: Value) -> list[Value]:
+    """Null is no item, and any other value that is no list is one."""
+    if isinstance(value, list):
+        return value
+    return [] if is_null(value) else [value]
+
+
 def to_string(value: Value) -> str:
     if isinstance(value, str):
         return value

@@ -1,7 +1,6 @@
 """The expressions and the value of a YAML node."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from codemods.github.expressions.evaluation import SUCCESS, Contexts, condition, evaluate
@@ -9,8 +8,8 @@ from codemods.github.expressions.parser import parse_text, term_of
 from codemods.github.expressions.terms import Term, Value, as_term
 from codemods.github.expressions.values import from_plain
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
+from codemods.languages.yaml.faults import blaming
 from codemods.languages.yaml.resolving import entries_of, followed, items_of
-from codemods.model.errors import CodemodsError
 
 _CONDITIONS = ("if", "pre-if", "post-if")
 # Under these, `if` is a name that the author chose.
@@ -48,7 +47,7 @@ class Expression(NamedTuple):
 def expressions_in(node: Node) -> list[Expression]:
     """The expressions in a scalar's text. A bare `if` is one. Raises CodemodsError for a bad one."""
     found = []
-    with located(node):
+    with blaming(node):
         for term, start, end in parse_text(node.text, is_condition(node)):
             source = node.text[start:end].removeprefix("${{").removesuffix("}}").strip()
             found.append(Expression(source, start, end, tuple(_reads(term, node.text))))
@@ -102,7 +101,7 @@ def value_of(node: Node | None, contexts: Contexts) -> Value:
     if is_condition(node):
         return condition_of(node, contexts)
     if "${{" in node.text:
-        with located(node):
+        with blaming(node):
             return evaluate(term_of(node.text), contexts)
     return typed(node)
 
@@ -123,19 +122,6 @@ def condition_of(node: Node | None, contexts: Contexts) -> bool | Term:
     """The answer of an `if`, which may be absent."""
     if node is None or not node.text.strip():
         return SUCCESS
-    with located(node):
+    with blaming(node):
         written = typed(node)
         return condition(term_of(written, True) if isinstance(written, str) else as_term(written), contexts)
-
-
-@contextmanager
-def located(node: Node) -> Iterator[None]:
-    """Give the errors of this block the node's place."""
-    try:
-        yield
-    except CodemodsError as error:
-        raise error if error.path else fault_at(node, error.reason) from None
-
-
-def fault_at(node: Node, reason: str) -> CodemodsError:
-    return CodemodsError(reason, node.file.path, node.line)

@@ -3,11 +3,8 @@
 import math
 import re
 from collections.abc import Mapping
-from typing import TypeVar
 
 from codemods.github.expressions.terms import Value
-
-T = TypeVar("T")
 
 _DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _WITH_BASE = re.compile(r"0x[\da-fA-F]+|0o[0-7]+", re.ASCII)
@@ -75,6 +72,6 @@ def is_less(left: Value, right: Value) -> bool:
     return to_number(left) < to_number(right)
 
 
-def key_in(mapping: Mapping[str, T], key: str) -> str | None:
+def key_in(mapping: Mapping[str, object], key: str) -> str | None:
     """The mapping's own spelling of a key, whose case does not count."""
     return key if key in mapping else next((each for each in mapping if each.lower() == key.lower()), None)

@@ -237,12 +237,11 @@ class Mapping(Collection):
         return ("{", [(child.key.meaning(), child.meaning()) for child in self.children if child.key])
 
 
-def collections_in(node: Node) -> list[Collection]:
+def collections_in(node: Node | None) -> list[Collection]:
     """The node, if it is a collection, and those below it. Quicker than `walk`."""
-    found = node.file.collections
-    if node.parent is None and len(node.file.documents) == 1:
-        return found
-    return [each for each in node.walk() if isinstance(each, Collection)]
+    if node and node.parent is None and len(node.file.documents) == 1:
+        return node.file.collections
+    return [each for each in node.walk() if isinstance(each, Collection)] if node else []
 
 
 def is_block_collection(node: Node | None) -> bool:

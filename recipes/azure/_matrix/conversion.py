@@ -7,7 +7,14 @@ from codemods.azure.callers import calls_of, is_started
 from codemods.azure.expressions import reads_below
 from codemods.azure.parameters import declare_parameter
 from codemods.azure.renaming import job_references
-from codemods.azure.structure import argument_of, declared_parameters, default_of, entries, jobs
+from codemods.azure.structure import (
+    argument_of,
+    arguments_named,
+    declared_parameters,
+    default_of,
+    entries,
+    jobs,
+)
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.model.edits import Edit
@@ -41,8 +48,8 @@ def convert_matrices(file: File, options: MatrixOptions) -> None:
             root = with_jobs(root).documents[0]
             found = holders(root)
         conversion = _Conversion(file, root, options, line if root.file.text != file.text else 0)
-        edit, text = conversion.run(found)
-        if text is not None:
+        if converted := conversion.run(found):
+            edit, text = converted
             file.edit(change, Edit(0, len(file.text), text))
             change.drafts += (draft for path, draft in edit.drafts.items() if path != file.path)
 
@@ -58,7 +65,7 @@ class _Conversion:
         self._parameter, self._lists = self._choose_parameter()
         self._notes: list[tuple[int, str]] = []
 
-    def run(self, found: Sequence[yaml.Node]) -> tuple[yaml.Editor, str | None]:
+    def run(self, found: Sequence[yaml.Node]) -> tuple[yaml.Editor, str] | None:
         loops: list[Loop] = []
         for job in found:
             try:
@@ -79,7 +86,7 @@ class _Conversion:
             else:
                 self._remark(loops)
                 return edit, text
-        return yaml.Editor(), None
+        return None
 
     def _without_culprits(self, loops: list[Loop], why: Decline) -> list[Loop]:
         """Keep the loops that convert alone. If all do, the last gives way."""
@@ -106,11 +113,7 @@ class _Conversion:
         name, declared = self._options.parameter, declared_parameters(self._root)
         lists = default_of(declared.get(name.lower()))
         # An argument replaces the whole default, and so would lack the new list.
-        passed = any(
-            each.name.lower() == name.lower()
-            for call in self._calls
-            for each in entries(call.get("parameters"))
-        )
+        passed = any(arguments_named(call, name) for call in self._calls)
         looped = any(
             read.path[2:3] in ((), ("*",)) for _, read in reads_below(self._root, "parameters", name)
         )
@@ -161,7 +164,7 @@ class _Conversion:
 
     def _check_meaning(self, edit: yaml.Editor, text: str) -> None:
         """The rules above cannot see everything, such as what a wrapper template does with a job."""
-        from codemods.azure.comparison import differences_made
+        from codemods.azure.comparison.trees import differences_made
         from codemods.pipelines.findings import BROKEN
 
         after: Workspace = self._workspace.copy()

@@ -61,9 +61,7 @@ def _plan(workspace: Workspace, options: ExtractOptions) -> _Plan:
     search, folder, plan = Search(lists, options), _Folder(workspace, options), _Plan()
     added = Counter[str]()  # the new files that each pipeline includes
     for merger in search.mergers(with_obstacles=False):
-        starts = sorted(
-            (run.steps[0].items[0] for run in merger.runs), key=lambda at: (at.file.path, at.start)
-        )
+        starts = sorted((run.items[0] for run in merger.runs), key=lambda at: (at.file.path, at.start))
         try:
             path = folder.claim(merger)
             writer = Writer(workspace, merger.runs, path)
@@ -101,7 +99,7 @@ class _Folder:
         self._prefix = naming.shared_prefix(names)
 
     def claim(self, merger: Merger) -> str:
-        extension = posixpath.splitext(merger.runs[0].steps[0].items[0].file.path)[1]
+        extension = posixpath.splitext(merger.runs[0].items[0].file.path)[1]
         if name := self._options.name:
             path = posixpath.join(self._options.folder, name if name.endswith(_ENDS) else name + extension)
             if path.lower() in self._taken:

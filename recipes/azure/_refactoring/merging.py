@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from codemods.languages import yaml
+
 from .steps import Field, Input, MovableStep
 from .values import SCRIPTS, Part, differing_words
 
@@ -18,6 +20,10 @@ class StepRun:
     """Neighbouring steps in one list."""
 
     steps: Sequence[MovableStep]
+
+    @cached_property
+    def items(self) -> list[yaml.Node]:
+        return [item for step in self.steps for item in step.items]
 
     @cached_property
     def fields(self) -> list[Field]:

@@ -82,7 +82,7 @@ def _labels(merger: Merger) -> dict[MovableStep, list[str]]:
 def _with_caller(name: str, merger: Merger) -> str:
     """`install` says little. If only `llvm.yml` calls it, it is `llvm-install`."""
     words = [word for word in name.split("-") if word != "and"]
-    path, *others = {run.steps[0].items[0].file.path for run in merger.runs}
+    path, *others = {run.items[0].file.path for run in merger.runs}
     stem = posixpath.splitext(posixpath.basename(path))[0]
     caller = re.split(r"[\W_]+", stem.lower())[-1]
     is_telling = caller.isalpha() and caller not in (*words, *_VAGUE_FILE_NAMES)
@@ -92,7 +92,7 @@ def _with_caller(name: str, merger: Merger) -> str:
 def _whole_files(merger: Merger) -> Iterator[str]:
     """A run that is all of a template has a name already."""
     for run in merger.runs:
-        first, last = run.steps[0].items[0], run.steps[-1].items[-1]
+        first, last = run.items[0], run.items[-1]
         root = first.file.root
         steps = (
             root.get("steps") if root and {each.name for each in root.children} <= _TEMPLATE_KEYS else None
@@ -116,13 +116,11 @@ def _joined(labels: list[list[str]]) -> str:
         elif len(first) == len(last) > 1 and first[1:] == last[1:] and not shared:
             terms = [first[0], "and", *last]
         name = re.sub(r"[\W_]+", "-", "-".join(terms)).removesuffix("-and")
+        if len(name) <= _LONGEST_NAME:
+            return name
         longest = max(labels, key=len)
-        if len(name) <= _LONGEST_NAME or len(longest) <= 2:
-            return (
-                name
-                if len(name) <= _LONGEST_NAME
-                else name[: _LONGEST_NAME + 9].rpartition("-")[0] or "steps"
-            )
+        if len(longest) <= 2:
+            return name[: _LONGEST_NAME + 9].rpartition("-")[0] or "steps"
         labels = [label[:-1] if label is longest else label for label in labels]
 
 

@@ -5,7 +5,7 @@ from codemods.azure.structure import arguments_around, declared_parameters
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import keyword_of
-from codemods.model.errors import Decline
+from codemods.model.errors import CodemodsError, Decline
 from codemods.model.workspace import Workspace
 
 UNTYPED = "legacyObject"  # the type of a parameter in the old mapping form, whose scalars are all strings
@@ -24,6 +24,14 @@ def type_of(root: yaml.Node | None, name: str) -> str:
     if declared is None:
         return ""
     return UNTYPED if declared.key else declared.text_at("type") or "string"
+
+
+def callee_of(workspace: Workspace, step: yaml.Node) -> yaml.Node | None:
+    """The template that the step calls, if it is a call of one that can be read."""
+    try:
+        return called_template(workspace, step) if step.get("template") else None
+    except CodemodsError:
+        return None
 
 
 def require_unseen(workspace: Workspace, node: yaml.Node) -> None:

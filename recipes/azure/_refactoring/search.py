@@ -1,11 +1,12 @@
 """Choosing the runs to extract: the one that saves most first, until none is left that is worth it."""
 
 import heapq
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from codemods.azure.steps import is_step
 from codemods.azure.structure import entries
 from codemods.languages import yaml
+from codemods.model.grouping import grouped
 
 from .merging import Merger, StepRun, merged
 from .options import ExtractOptions
@@ -94,7 +95,7 @@ class Search:
         return [run for run in runs if self._taken.isdisjoint(run.steps)]
 
     def _take(self, merger: Merger) -> None:
-        for item in (item for run in merger.runs for step in run.steps for item in step.items):
+        for item in (item for run in merger.runs for item in run.items):
             related = (*item.walk(), *item.ancestors())
             self._taken.update(self._steps[node] for node in related if node in self._steps)
 
@@ -102,9 +103,7 @@ class Search:
         """The template that is worth most, for some of these runs."""
         if len(runs) < self._fewest_runs:
             return None
-        variants: dict[Hashable, list[StepRun]] = {}
-        for run in runs:
-            variants.setdefault(run.content, []).append(run)
+        variants = grouped(runs, lambda run: run.content)
         ranked = sorted(variants.values(), key=len, reverse=True)
         found = (each for at in range(min(len(ranked), _MAX_VARIANTS)) for each in self._grown(ranked[at:]))
         best = max((each for each in found if self._is_wanted(*each)), key=self._rank, default=None)
@@ -137,7 +136,7 @@ class Search:
             return True
         run = merger.runs[0]
         is_alone = len(run.steps) == 1
-        only_renames = is_alone and run.steps[0].items[0].get("template") is not None
+        only_renames = is_alone and run.items[0].get("template") is not None
         # A template that is mostly parameters says nothing that its calls do not.
         is_hollow = merger.call_lines + len(merger.differences) > run.lines * 0.6
         fewest_lines = _FEWEST_LINES_ALONE if is_alone else _FEWEST_LINES

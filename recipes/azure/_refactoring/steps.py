@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -19,10 +18,9 @@ from codemods.azure.structure import (
     loop_names,
     scalars,
 )
-from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of, is_later_branch
-from codemods.model.errors import CodemodsError, Decline
+from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
 
 from . import layout, places
@@ -138,20 +136,14 @@ def written_steps(chain: list[yaml.Node]) -> list[yaml.Node]:
 
 
 def _is_extracted(workspace: Workspace, step: yaml.Node) -> bool:
-    template = _callee(workspace, step)
+    template = places.callee_of(workspace, step)
     return template is not None and MARK in template.file.text
-
-
-def _callee(workspace: Workspace, step: yaml.Node) -> yaml.Node | None:
-    with suppress(CodemodsError):
-        return called_template(workspace, step) if step.get("template") else None
-    return None
 
 
 def _require_written_out(workspace: Workspace, chain: list[yaml.Node]) -> None:
     """Steps that come from a value may call templates, whose paths start where the value is spliced in."""
     for step in written_steps(chain):
-        callee = _callee(workspace, step)
+        callee = places.callee_of(workspace, step)
         passed = (each for each in entries(step.get("parameters")) if "${{" in each.source)
         if not any(entry.name in FIRST_KEYS["steps"] for entry in entries(step)) or any(
             places.type_of(callee, each.name) in places.ITEM_TYPES for each in passed

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
@@ -10,9 +9,7 @@ from typing import NamedTuple
 from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.expressions import sole_expression
 from codemods.azure.structure import arguments_around, is_directive
-from codemods.azure.templates import called_template
 from codemods.languages import yaml
-from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 
 from . import places
@@ -72,9 +69,7 @@ def _type_for(workspace: Workspace, node: yaml.Scalar, item: yaml.Node) -> str:
     is_text = node.is_string and not sole_expression(node.text)
     for call, argument in arguments_around(node):
         if not call.holds(item) or call is item:
-            declared = ""
-            with suppress(CodemodsError):
-                declared = places.type_of(called_template(workspace, call), argument.name)
+            declared = places.type_of(places.callee_of(workspace, call), argument.name)
             if argument is node and declared in ("string", "boolean", "number", "object"):
                 return declared
             return "string" if is_text and node.name not in ("template", "task") else ""

@@ -46,7 +46,7 @@ class Writer:
 
     def template(self) -> str:
         run = self._merger.runs[0]
-        item = run.steps[0].items[0]
+        item = run.items[0]
         declarations = "".join(f"- name: {each.name}\n  type: {each.type}\n" for each in self._parameters)
         sections = [_legal_notice(self._merger.runs), f"{MARK}\n"]
         if declarations:
@@ -59,7 +59,7 @@ class Writer:
     def calls(self) -> Iterator[tuple[str, Edit]]:
         """Each file's path, with the edit that replaces a run in it."""
         for number, run in enumerate(self._merger.runs):
-            items = [item for step in run.steps for item in step.items]
+            items = run.items
             lines = [each.text for each in _comments(run) if each.text.rstrip() not in self._moved_comments]
             lines.append(f"- template: {path_for_call(self._workspace, items[0], self._path)}")
             if self._parameters:
@@ -68,11 +68,11 @@ class Writer:
             yield items[0].file.path, layout.replacing(self._start(run), items, "\n".join(lines) + "\n")
 
     def _start(self, run: StepRun) -> int:
-        item = run.steps[0].items[0]
+        item = run.items[0]
         return _heading_start(item) if self._moves_heading else layout.first_line_start(item)
 
     def _body(self, run: StepRun) -> str:
-        items = [item for step in run.steps for item in step.items]
+        items = run.items
         text, start = items[0].file.text, self._start(run)
         end = next_line_start(text, body_end(items[-1]))
         staying = (each for each in _comments(run) if each.text.rstrip() not in self._moved_comments)
@@ -119,13 +119,13 @@ def _heading_start(item: yaml.Node) -> int:
 
 
 def _heading(run: StepRun) -> list[str]:
-    item = run.steps[0].items[0]
+    item = run.items[0]
     return _COMMENT_LINE.findall(item.file.text, _heading_start(item), layout.first_line_start(item))
 
 
 def _comments(run: StepRun) -> list[yaml.Comment]:
     """List the comments in and between the run's steps."""
-    first, *others = (item for step in run.steps for item in step.items)
+    first, *others = run.items
     found = list(yaml.comments_in(first))
     for item in others:
         between = _COMMENT_LINE.finditer(
@@ -153,7 +153,7 @@ def _without(text: str, comment: yaml.Comment) -> Edit:
 
 def _legal_notice(runs: list[StepRun]) -> str:
     """The licence or copyright that all the files open with."""
-    texts = {run.steps[0].items[0].file.text.replace("\r\n", "\n") for run in runs}
+    texts = {run.items[0].file.text.replace("\r\n", "\n") for run in runs}
     opening = _OPENING_COMMENTS.match(commonprefix(list(texts)))
     notice = opening[0] if opening and _LEGAL_NOTICE.search(opening[0]) else ""
     return _EMPTY_COMMENTS.sub("", notice)
