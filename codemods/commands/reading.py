@@ -7,7 +7,7 @@ from importlib import import_module
 
 from codemods.commands.command import Command
 from codemods.commands.gathering import Gathering
-from codemods.languages.patterns import GROOVY_FILES
+from codemods.languages.patterns import GROOVY_FILES, NO_SUFFIX
 from codemods.model.file import File
 from codemods.model.globs import Globs
 from codemods.scripts.shells import dialect_named, interpreter_of
@@ -22,9 +22,7 @@ _DOCKERFILES = (
     "!*.dockerignore",
 )
 _MAKEFILES = ("Makefile", "GNUmakefile", "*.mk")
-# A script may have no suffix. Files named like LICENSE are none.
-_NO_SUFFIX = ("*", "!?*.*", "![A-Z][A-Z][A-Z]*", "![Cc]hange[Ll]og", "!copyright")
-FILES = (*_NO_SUFFIX, *_DOCKERFILES, *GROOVY_FILES, *_MAKEFILES, *_SCRIPTS, "*.py", "*.yml", "*.yaml")
+FILES = (*NO_SUFFIX, *_DOCKERFILES, *GROOVY_FILES, *_MAKEFILES, *_SCRIPTS, "*.py", "*.yml", "*.yaml")
 """The files that can hold commands."""
 _KINDS = {
     ("*.yml", "*.yaml"): "yaml",

@@ -8,7 +8,7 @@ from codemods.model.globs import Globs
 
 _CHECKS: dict[tuple[str, ...], Callable[[str], object]] = {
     yaml.FILES: yaml.parse,
-    python.FILES: python.check,
+    python.FILES: python.parse,
     toml.FILES: toml.check,
     xml.FILES: xml.check,
     groovy.FILES: groovy.parse,

@@ -1,60 +1,79 @@
 """Where a module or class gives a name its value."""
 
-import ast
 import re
 from collections.abc import Iterator
 
 import libcst as cst
+from libcst.metadata import FunctionScope, GlobalScope
 
-from codemods import File
+from codemods import File, param
 from codemods.languages import python
+from codemods.languages.python.excerpts import with_matches
+from codemods.languages.python.imports import aliases_of
+from codemods.languages.python.syntax import is_same_value
+from codemods.model.seeking import words_of
+
+from ._base import ValueRecipe, last_word
 
 
-def assigned(file: File, name: str) -> Iterator[tuple[cst.BaseExpression, bool]]:
-    """Each value in a plain `name = value` outside functions, and whether another name shares it.
+class AssignmentRecipe(ValueRecipe):
+    name: str = param("The name.")
 
-    Whatever else binds the name there is declined.
-    """
-    if not all(word in file.text for word in re.findall(r"\w+", name)):
-        return
-    source, name = python.read(file), name.replace('"', "'")
-    nodes = list(_outside_functions(file))
-    plain = {each for node in nodes if isinstance(node, ast.Assign) for each in node.targets}
-    plain |= {node.target for node in nodes if isinstance(node, ast.AnnAssign)}
-    lines = set()
-    for node in nodes:
-        if is_stored(node) and ast.unparse(node) == name:
-            if node in plain:
-                lines.add(node.lineno)
-            else:
-                file.decline(node.lineno, f"{name} is set here, but not by a plain `=`", "edit it by hand")
-    if not lines:
-        return
-    for node in nodes:
-        if isinstance(node, ast.ImportFrom) and any(
-            (each.asname or each.name) == name for each in node.names
-        ):
-            file.decline(node.lineno, f"{name} is imported here too", "set it where it comes from")
-    statements: list[cst.Assign | cst.AnnAssign] = [*source.find(cst.Assign), *source.find(cst.AnnAssign)]
-    for each in sorted(statements, key=source.span):
-        targets = [part.target for part in each.targets] if isinstance(each, cst.Assign) else [each.target]
-        written = (
-            source.source(target).replace('"', "'") for target in targets if source.line(target) in lines
-        )
-        if each.value and name in written:
-            yield each.value, len(targets) > 1
+    def validate(self) -> None:
+        super().validate()
+        self._root = re.split(r"\W", python.Code(self.name).source)[0]
 
+    def sought(self) -> list[str]:
+        return [last_word(word) for word in words_of(self.name)]
 
-def _outside_functions(file: File) -> Iterator[ast.stmt | ast.expr]:
-    """The code of a module and its classes. Python's own parser is far quicker for this than libcst."""
-    pending: list[ast.AST] = [python.check(file.text)]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.stmt | ast.expr):
-            yield node
-        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.comprehension):
-            pending += ast.iter_child_nodes(node)
+    def read(self, file: File) -> python.PythonFile:
+        return with_matches(file.text, file.path, last_word(self._root))
+
+    def assigned(self, file: File, source: python.PythonFile) -> Iterator[tuple[cst.BaseExpression, bool]]:
+        """Each value in a plain `name = value` outside functions, and whether another name shares it.
+
+        Whatever else binds the name there is declined.
+        """
+        plain: dict[cst.CSTNode, cst.Assign | cst.AnnAssign] = {
+            part.target: each for each in source.find(cst.Assign) for part in each.targets
+        }
+        plain |= {each.target: each for each in source.find(cst.AnnAssign)}
+        targets = [
+            each
+            for each in stored(source)
+            if is_same_value(source.source(each), self.name) and not _is_in_function(source, each)
+        ]
+        for target in targets:
+            if target not in plain:
+                reason = f"{self.name} is set here, but not by a plain `=`"
+                file.decline(source.line(target), reason, "edit it by hand")
+            elif value := (statement := plain[target]).value:
+                yield value, isinstance(statement, cst.Assign) and len(statement.targets) > 1
+        if plain.keys().isdisjoint(targets):
+            return
+        for imports in source.find(cst.ImportFrom):
+            names = [each.evaluated_alias or each.evaluated_name for each in aliases_of(imports)]
+            if self.name in names and not _is_in_function(source, imports):
+                reason = f"{self.name} is imported here too"
+                file.decline(source.line(imports), reason, "set it where it comes from")
 
 
-def is_stored(node: ast.AST) -> bool:
-    return isinstance(getattr(node, "ctx", None), ast.Store)
+def stored(source: python.PythonFile) -> list[cst.BaseExpression]:
+    """Each name, attribute and item that is given a value."""
+    targets = [each.asname.name for each in source.find(cst.WithItem) if each.asname]
+    for kind in cst.AssignTarget, cst.AnnAssign, cst.AugAssign, cst.For, cst.NamedExpr:
+        targets += (each.target for each in source.find(kind))  # type: ignore[attr-defined]
+    return sorted((part for target in targets for part in unpacked(target)), key=source.span)
+
+
+def unpacked(target: cst.BaseExpression) -> list[cst.BaseExpression]:
+    if isinstance(target, cst.Tuple | cst.List):
+        return [part for each in target.elements for part in unpacked(each.value)]
+    return [target]
+
+
+def _is_in_function(source: python.PythonFile, node: cst.CSTNode) -> bool:
+    scope = source.scope(node)
+    while not isinstance(scope, FunctionScope | GlobalScope):
+        scope = scope.parent
+    return isinstance(scope, FunctionScope)

@@ -5,16 +5,40 @@ import re
 
 import libcst as cst
 
-from codemods import CodemodsError, Decline, File, Recipe, param
+from codemods import CodemodsError, Decline, File, param
 from codemods.languages import python
+from codemods.languages.patterns import NO_SUFFIX
+from codemods.model.seeking import SeekingRecipe
+from codemods.model.workspace import rough_text
+from codemods.scripts.shells import interpreter_of
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _COLLECTIONS = (cst.List, cst.Tuple, cst.Set, cst.Dict)
 _AS_CODE = "give code=true, with quotes around the value if it is a string"
 
 
-class ValueRecipe(Recipe):
-    files = python.FILES
+class PythonRecipe(SeekingRecipe):
+    """A recipe for Python's modules, and for its programs that have a `#!` line and no suffix."""
+
+    files = (*NO_SUFFIX, *python.FILES)
+
+    def visit(self, file: File) -> None:
+        if is_python(file.path, file.text) and all(re.search(each, file.text) for each in self.sought()):
+            self.edit(file)
+
+    def edit(self, file: File) -> None:
+        raise NotImplementedError
+
+    def may_concern(self, path: str, data: bytes) -> bool:
+        return is_python(path, rough_text(data)) and super().may_concern(path, data)
+
+
+def is_python(path: str, text: str) -> bool:
+    is_program = interpreter_of(text).startswith(("python", "pypy")) or re.match(r"#!.*\buv run\b", text)
+    return path.endswith((".py", ".pyi")) or bool(is_program)
+
+
+class ValueRecipe(PythonRecipe):
     value: str = param(
         "The new value. It becomes a string, in the quotes of the old one. A number or boolean stays one."
     )
@@ -48,18 +72,13 @@ class ValueRecipe(Recipe):
             return python.Code(self.value.title())  # the string "false" would count as true
         return self.value
 
-    def note_if_computed(self, file: File, old: cst.BaseExpression) -> None:
+    def note_if_computed(self, file: File, line: int, old: cst.BaseExpression) -> None:
         if is_computed(old) and not self.code:
-            file.note(
-                python.read(file).line(old), "the old value was computed, and a fixed one takes its place"
-            )
+            file.note(line, "the old value was computed, and a fixed one takes its place")
 
     def note_quoted_number(self, file: File, line: int, old: cst.BaseExpression | None) -> None:
-        if (
-            _is_number(self.value)
-            and not isinstance(old, cst.BaseString)
-            and self.value_like(old) == self.value
-        ):
+        is_new_string = not isinstance(old, cst.BaseString) and self.value_like(old) == self.value
+        if is_new_string and _is_number(self.value):
             file.note(line, f"{self.value} is written as a string; give code=true for a number")
 
 
@@ -104,9 +123,10 @@ def calls_of(source: python.PythonFile, name: str) -> list[cst.Call]:
     ]
 
 
-def may_name(file: File, name: str) -> bool:
-    """A quick test that spares most files the slow parser."""
-    return re.search(rf"\b{name.rpartition('.')[2]}\b", file.text) is not None
+def last_word(name: str) -> str:
+    """A pattern for the one part of a dotted name that no way of importing it can leave out."""
+    word = name.rpartition(".")[2]
+    return rf"{word}\b(?<!\w{word})"  # A search skips ahead only by a pattern's first letters.
 
 
 def check_dotted(*names: str) -> None:

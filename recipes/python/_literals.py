@@ -9,7 +9,9 @@ from codemods import Decline
 from codemods.languages import python, yaml
 
 from ._base import dotted
-from ._mutations import Keys
+
+Keys = tuple[object, ...]
+"""The way to an item, as in `name["a"][0]`. None stands for a key that is not known."""
 
 
 class Literal:
@@ -24,7 +26,7 @@ class Literal:
         self.is_mapping = isinstance(node, cst.Dict) or (
             isinstance(node, cst.Call) and dotted(node.func) == "dict"
         )
-        pairs = self._pairs()
+        pairs = self.pairs()
         unknown = [index for index, (key, _) in enumerate(pairs) if key is None]
         self.is_open = bool(unknown) or not (self.is_list or self.is_mapping or _is_constant(node))
         self.children: dict[Any, Literal] = {}
@@ -36,12 +38,12 @@ class Literal:
                 stays = not unknown or index > unknown[-1]
                 self.children[key] = Literal(value, is_final and stays, (*keys, key))
 
-    def _pairs(self) -> list[tuple[Any, cst.BaseExpression]]:
+    def pairs(self) -> list[tuple[Any, cst.BaseExpression]]:
         """The key is None where it is not known."""
         match self.node:
             case cst.Dict(elements=entries):
                 return [
-                    (_key(each.key) if isinstance(each, cst.DictElement) else None, each.value)
+                    (key_of(each.key) if isinstance(each, cst.DictElement) else None, each.value)
                     for each in entries
                 ]
             case cst.Call(args=args) if self.is_mapping:
@@ -57,7 +59,7 @@ class Literal:
             return {key: child.data() for key, child in self.children.items()}
         if self.is_list:
             return [child.data() for child in self.children.values()]
-        return _constant(self.node) if _is_constant(self.node) else None
+        return key_of(self.node)
 
     def find(self, path: yaml.Path) -> list["Literal"]:
         found = []
@@ -78,23 +80,23 @@ class Literal:
     def as_mapping(self, new_key: str) -> cst.Dict | cst.Call:
         if new_key in map(str, self.children):
             raise Decline("the dict has this key, but not as a string", "edit it by hand")
-        if isinstance(self.node, cst.Dict) and self.is_final:
-            return self.node
-        if (
-            isinstance(self.node, cst.Call)
-            and self.is_mapping
-            and self.is_final
-            and not self.is_open
-            and new_key.isidentifier()
-        ):
-            return self.node
+        takes_keyword = self.is_mapping and not self.is_open and new_key.isidentifier()
+        match self.node:
+            case cst.Dict() if self.is_final:
+                return self.node
+            case cst.Call() if self.is_final and takes_keyword:
+                return self.node
         raise Decline(
             "the key cannot be added here: what would hold it is not a plain dict", "edit it by hand"
         )
 
 
-def _key(node: cst.BaseExpression) -> object:
-    return _constant(node) if _is_constant(node) else None
+def key_of(node: cst.BaseExpression) -> object:
+    """The value of a constant. None for any other expression."""
+    if not _is_constant(node):
+        return None
+    text = python.text_of(node)
+    return ast.literal_eval(cst.Module([]).code_for_node(node)) if text is None else text
 
 
 def _is_constant(node: cst.BaseExpression) -> bool:
@@ -102,8 +104,3 @@ def _is_constant(node: cst.BaseExpression) -> bool:
         return isinstance(node.operator, cst.Minus) and isinstance(node.expression, cst.Integer | cst.Float)
     is_word = dotted(node) in ("True", "False", "None")
     return is_word or isinstance(node, cst.Integer | cst.Float) or python.text_of(node) is not None
-
-
-def _constant(node: cst.BaseExpression) -> object:
-    text = python.text_of(node)
-    return ast.literal_eval(cst.Module([]).code_for_node(node)) if text is None else text

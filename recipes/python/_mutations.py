@@ -1,32 +1,27 @@
 """Where a file changes a dict or list after making it."""
 
-import ast
-import re
 from collections.abc import Iterator
 
-from codemods import File
+import libcst as cst
+from libcst.metadata import FunctionScope, ImportAssignment
+
 from codemods.languages import python
+from codemods.languages.python.syntax import is_same_value
 
-from ._assignments import is_stored
-
-Keys = tuple[object, ...]
-"""The way to an item, as in `name["a"][0]`. None stands for a key that is not known."""
+from ._assignments import stored, unpacked
+from ._literals import Keys, Literal, key_of
 
 _REORDERING = ("clear", "insert", "pop", "popitem", "remove", "reverse", "sort")
 
 
-def mutations(file: File, name: str) -> Iterator[tuple[int, Keys]]:
+def mutations(source: python.PythonFile, name: str, root: str) -> Iterator[tuple[int, Keys]]:
     """The line of each statement that may replace, move or delete an item of `name`, and that item."""
-    name = name.replace('"', "'")
-    root = re.split(r"\W", name)[0]
-    for node in _reaching(python.check(file.text), root) if root in file.text else ():
-        for item, further in _changed_by(node):
-            keys = further
-            while isinstance(item, ast.Subscript) and ast.unparse(item) != name:
-                keys = (_key(item.slice), *keys)
-                item = item.value
-            if keys and ast.unparse(item) == name:
-                yield node.lineno, keys
+    for item, keys in _changed(source):
+        while isinstance(item, cst.Subscript) and not is_same_value(source.source(item), name):
+            keys = (_index(item), *keys)
+            item = item.value
+        if keys and is_same_value(source.source(item), name) and not _is_local(source, item, root):
+            yield source.line(item), keys
 
 
 def may_overlap(one: Keys, other: Keys) -> bool:
@@ -34,43 +29,42 @@ def may_overlap(one: Keys, other: Keys) -> bool:
     return all(left is None or left == right for left, right in zip(one, other, strict=False))
 
 
-def _reaching(module: ast.AST, name: str) -> Iterator[ast.stmt | ast.expr]:
-    """All code, but for the functions that have a variable of this name."""
-    pending = [module]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.stmt | ast.expr):
-            yield node
-        if not (isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and _binds(node, name)):
-            pending += ast.iter_child_nodes(node)
+def _is_local(source: python.PythonFile, node: cst.CSTNode, name: str) -> bool:
+    bindings = (each for each in source.scope(node)[name] if not isinstance(each, ImportAssignment))
+    return any(isinstance(each.scope, FunctionScope) for each in bindings)
 
 
-def _binds(function: ast.AST, name: str) -> bool:
-    return any(
-        (isinstance(node, ast.arg) and node.arg == name)
-        or (isinstance(node, ast.Name) and node.id == name and is_stored(node))
-        for node in ast.walk(function)
-    )
+def _changed(source: python.PythonFile) -> Iterator[tuple[cst.BaseExpression, Keys]]:
+    """Each expression that is changed, with the keys that lead on from it."""
+    yield from ((target, ()) for target in stored(source))
+    for target in (each for statement in source.find(cst.Del) for each in unpacked(statement.target)):
+        if isinstance(target, cst.Subscript) and isinstance(_index(target), int):  # later items move up
+            yield target.value, (None,)
+        else:
+            yield target, ()
+    for call in source.find(cst.Call):
+        if isinstance(call.func, cst.Attribute):
+            yield from ((call.func.value, (key,)) for key in _keys_changed(call.func.attr.value, call))
 
 
-def _changed_by(node: ast.AST) -> list[tuple[ast.expr, Keys]]:
-    """Each expression that the node changes, with the keys that lead on from it."""
-    match node:
-        case ast.Subscript(ctx=ast.Del(), slice=ast.Constant(value=int())):  # later items move up
-            return [(node.value, (None,))]
-        case ast.Subscript(ctx=ast.Store() | ast.Del()):
-            return [(node, ())]
-        case ast.Call(func=ast.Attribute(value=owner, attr="update")):
-            keys: list[object] = [each.arg for each in node.keywords]
-            for each in node.args:
-                keys += map(_key, each.keys) if isinstance(each, ast.Dict) else [None]
-            return [(owner, (key,)) for key in keys]
-        case ast.Call(func=ast.Attribute(value=owner, attr="pop"), args=[ast.Constant(value=str(key)), *_]):
-            return [(owner, (key,))]
-        case ast.Call(func=ast.Attribute(value=owner, attr=method)) if method in _REORDERING:
-            return [(owner, (None,))]
-    return []
+def _keys_changed(method: str, call: cst.Call) -> Iterator[object]:
+    if method == "update":
+        for each in call.args:
+            if each.keyword:
+                yield each.keyword.value
+            elif isinstance(each.value, cst.Dict):
+                yield from (key for key, _ in Literal(each.value).pairs())
+            else:
+                yield None
+    elif method in _REORDERING:
+        yield python.text_of(call.args[0].value) if method == "pop" and call.args else None
 
 
-def _key(node: ast.expr | None) -> object:
-    return node.value if isinstance(node, ast.Constant) else None
+def _index(item: cst.Subscript) -> object:
+    """The key, or None if it is not known. An index that counts from the end is not."""
+    match item.slice:
+        case [cst.SubscriptElement(slice=cst.Index(value=value))] if not isinstance(
+            value, cst.UnaryOperation
+        ):
+            return key_of(value)
+    return None

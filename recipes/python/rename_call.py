@@ -1,21 +1,23 @@
 import re
+from typing import Literal
 
 import libcst as cst
 from libcst.metadata import Assignment, ClassScope, GlobalScope, ImportAssignment
 
-from codemods import Decline, File, Recipe, Retired, param
+from codemods import Decline, File, Retired, param
 from codemods.languages import python
+from codemods.languages.python.editor import change_in
+from codemods.languages.python.excerpts import with_mentions
 
-from ._base import calls_of, check_dotted, dotted, may_name
+from ._base import PythonRecipe, calls_of, check_dotted, dotted, is_python, last_word
 
 
-class RenameCall(Recipe):
+class RenameCall(PythonRecipe):
     """Call another function in place of one, matched as it is written. Imports and definitions stay.
 
     The new function must be imported or defined already. A use that is not a call is declined.
     """
 
-    files = python.FILES
     old: str = param("The function, such as log.warn.")
     new: str = param("What to call instead.")
 
@@ -29,12 +31,18 @@ class RenameCall(Recipe):
         # `json.load` is no mention of `load`, but `self.log.warn` may be one of `log.warn`.
         word = rf"\b{re.escape(self.old)}\b" if "." in self.old else rf"(?<![\w.]){self.old}\b"
         excused = rf"\b(?:def|class)\s+\w+|{re.escape(self.new)}\b"
-        return [Retired(word, self.old, regex=True, unless=excused)]
+        reason = "this recipe changes only plain calls in Python files"
+        also_in: Literal["code"] | None = "code" if "." in self.old else None  # one word may mean anything
+        return [Retired(word, self.old, regex=True, unless=excused, reason=reason, also_in=also_in)]
 
-    def visit(self, file: File) -> None:
-        if not may_name(file, self.old):
-            return
-        source = python.read(file)
+    def applies_to(self, file: File) -> bool:
+        return "." in self.old or is_python(file.path, file.text)
+
+    def sought(self) -> list[str]:
+        return [last_word(self.old)]
+
+    def edit(self, file: File) -> None:
+        source = with_mentions(file.text, file.path, self.old, self.new)
         for kind in cst.SimpleString, cst.FormattedStringText, cst.Import, cst.ImportFrom, cst.Comment:
             for node in source.find(kind):
                 file.dismiss(*source.span(node))
@@ -47,7 +55,7 @@ class RenameCall(Recipe):
                 file.dismiss(start, end)
                 file.note(source.line(call), f"this call stays, or {self.new} would call itself")
                 continue
-            with python.change(file, f"Call {self.new} in place of {self.old}", call) as edit:
+            with change_in(file, source, f"Call {self.new} in place of {self.old}", call) as edit:
                 if dotted(call.func) != self.old:
                     raise Decline(f"{self.old} is imported under another name", "use python.rename-import")
                 self._check_names(source, call)

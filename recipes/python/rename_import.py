@@ -1,24 +1,27 @@
 import re
+from functools import partial
 
 import libcst as cst
 
-from codemods import File, Recipe, Retired, param
+from codemods import File, Retired, param
 from codemods.languages import python
+from codemods.languages.python.excerpts import with_bindings
 
-from ._base import check_dotted, may_name
+from ._base import PythonRecipe, check_dotted, last_word
 
+_LOADERS = ("patch", "import_module", "__import__", "importorskip", "find_spec", "modules")
 _PROSE = re.compile(r"(?m)(?:^|['\"]{3})(?!.*(?:>>>|\bimport ))(?!\s*\.\.\. ).+")
 
 
-class RenameImport(Recipe):
+class RenameImport(PythonRecipe):
     """Rename an imported module or object, with its imports and its uses.
 
     Each import is changed where it stands, so one that is guarded or lazy stays so. The file keeps its old
     local name, with `as`, where the new one is taken or another file may import it. Strings are never
-    changed: one that names the old module or object is declined.
+    changed: one that names the old module or object is declined, as is a mention in other code, such as
+    Cython or a pipeline.
     """
 
-    files = python.FILES
     old: str = param("Its full name, such as distutils.core.setup.")
     new: str = param("Its new full name.")
 
@@ -31,26 +34,32 @@ class RenameImport(Recipe):
     def retires(self) -> list[Retired]:
         old, new = re.escape(self.old), re.escape(self.new) + r"\b"
         module, _, last = self.old.rpartition(".")
-        # One word, such as `yaml`, is common in prose. It counts only where it is written as a module.
-        named = rf"(?<![\w./-]){old}\b(?!-)" if module else rf"(?<=['\"]){old}(?=[.:]\w)"
-        named += rf"|(?:(?<=\bimport )|(?<=-m )){old}\b|(?<=\bfrom ){old}\b(?=[\w.]* import\b)"
-        loaded = rf"(?:patch|import_module|__import__|importorskip|find_spec|modules)[(\[]\s*['\"]{old}\b"
+        # Each choice starts with plain text and then looks behind it, which lets a search skip ahead.
         if module:
-            named += rf"|\bfrom {re.escape(module)} import [^;#\n]*\b{last}\b(?<! as {last})"
-
-        excused = rf"(?:\w+[(\[]\s*['\"])?{new}" if self.new.startswith(self.old + ".") else ""
+            named = rf"{old}(?<![\w./-]{old})\b(?!-)"
+            named += rf"|from(?<!\wfrom) {re.escape(module)} import [^;#\n]*\b{last}\b(?<! as {last})"
+        else:  # One word, such as `yaml`, is common in prose. It counts only where it is written as a module.
+            named = rf"{old}\b(?:(?<=['\"]{old})(?=[.:]\w)|(?<=\bimport {old})|(?<=-m {old})"
+            named += rf"|(?<=\bfrom {old})(?=[\w.]* import\b))"
+        loaded = rf"[(\[](?=\s*['\"]{old}\b)(?:{'|'.join(f'(?<={each}.)' for each in _LOADERS)})\s*.{old}"
+        excused = rf"(?:[(\[]\s*['\"])?{new}" if self.new.startswith(self.old + ".") else ""
+        reason = "this recipe changes only Python's imports and the names that they bind"
+        retired = partial(Retired, called=self.old, regex=True, reason=reason, also_in="code")
         return [
-            Retired(loaded, self.old, regex=True, unless=excused, together=True),
-            Retired(named, self.old, regex=True, unless=f"{loaded}|{excused}" if excused else loaded),
+            retired(loaded, unless=excused, together=True),
+            retired(named, unless=f"{loaded}|{excused}" if excused else loaded),
         ]
 
-    def visit(self, file: File) -> None:
+    def sought(self) -> list[str]:
+        return [last_word(self.old)]
+
+    def edit(self, file: File) -> None:
         root = self.old.partition(".")[0]
-        if not may_name(file, self.old) or not (may_name(file, root) or root in file.path.split("/")):
+        if not re.search(last_word(root), file.text) and root not in file.path.split("/"):
             return
         python.rename_import(file, self.old, self.new)
-        source = python.read(file)
-        for name in source.find(cst.Name):
+        source = with_bindings(file.text, file.path, self.old, self.new)
+        for name in *source.find(cst.Name), *source.hidden:
             # Its binding was followed, so if the name is left, it stands for something else.
             if name.value == root and source.scope(name)[root]:
                 file.dismiss(*source.span(name))

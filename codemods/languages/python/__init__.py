@@ -6,7 +6,8 @@ Importing libcst takes longer than most runs, so the names that need it load on 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from codemods.languages.python.source import PythonFile, check, parse, read
+from codemods.languages.python.source import PythonFile, parse, read
+from codemods.languages.python.syntax import check
 from codemods.languages.python.values import Code, quote
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 import libcst as cst
 from libcst.metadata import Assignment, ClassScope, GlobalScope, Scope
 
+from codemods.languages.python.excerpts import Excerpt
 from codemods.languages.python.imports import Imported, imports_in, root_of
-from codemods.languages.python.source import read
 from codemods.model.file import File
 from codemods.model.workspace import Workspace
 
@@ -34,26 +34,30 @@ class Binding:
 
 
 class Bindings:
-    def __init__(self, file: File, root: str) -> None:
-        self._file, self._source = file, read(file)
+    def __init__(self, file: File, source: Excerpt, root: str) -> None:
+        self._file, self._source = file, source
         self.imports = list(imports_in(file, self._source, root))
         self._attributes = {each.value: each for each in self._source.find(cst.Attribute)}
         found: dict[tuple[Scope, str], Binding] = {}
         for each in self.imports:
             found.setdefault((each.scope, each.local), Binding(each.scope, each.local)).imports.append(each)
         self._found, self.all = found, list(found.values())
-        # `import os.path` binds both `os.path` and `os` for libcst.
+        references: dict[tuple[Scope, str], set[cst.CSTNode]] = defaultdict(set)
         for scope in {each.scope for each in self.all}:
-            roots: dict[str, set[cst.CSTNode]] = defaultdict(set)
             for assignment in scope.assignments:
-                roots[assignment.name.partition(".")[0]].update(map(root_of, assignment.references))
-            for name, nodes in roots.items():
-                if binding := found.get((scope, name)):
-                    if isinstance(scope, GlobalScope):  # an annotation may come before its import
-                        nodes.update(self.unbound.get(name, ()))
-                    ordered = sorted(nodes, key=self._source.span)
-                    binding.uses = [list(self._chain(node)) for node in ordered if isinstance(node, cst.Name)]
-                    binding.annotations = [node for node in ordered if not isinstance(node, cst.Name)]
+                # `import os.path` binds both `os.path` and `os` for libcst.
+                references[scope, assignment.name.partition(".")[0]].update(
+                    map(root_of, assignment.references)
+                )
+        for use in source.hidden:
+            for assignment in source.scope(use)[use.value]:
+                references[assignment.scope, use.value].add(use)
+        for key, binding in found.items():
+            if isinstance(binding.scope, GlobalScope):  # an annotation may come before its import
+                references[key].update(self.unbound.get(binding.name, ()))
+            ordered = sorted(references[key], key=source.span)
+            binding.uses = [list(self._chain(node)) for node in ordered if isinstance(node, cst.Name)]
+            binding.annotations = [node for node in ordered if not isinstance(node, cst.Name)]
 
     def of(self, imported: Imported) -> Binding:
         return self._found[imported.scope, imported.local]
@@ -143,7 +147,8 @@ class Bindings:
     def unbound(self) -> dict[str, list[cst.Name]]:
         """The names that are read and bound nowhere, which a star import may give."""
         scopes = {self._source.scope(name) for name in self._source.find(cst.Name)}
-        roots = (root_of(access) for scope in scopes for access in scope.accesses if not access.referents)
+        roots = [root_of(access) for scope in scopes for access in scope.accesses if not access.referents]
+        roots += (use for use in self._source.hidden if not self._source.scope(use)[use.value])
         names: dict[str, list[cst.Name]] = {}
         for root in sorted(roots, key=self._source.span):
             if isinstance(root, cst.Name):

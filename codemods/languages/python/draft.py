@@ -8,8 +8,8 @@ from typing import Any, Self
 import libcst as cst
 
 from codemods.languages.python.commas import CommaList
-from codemods.languages.python.source import PythonFile, check
-from codemods.languages.python.values import dump
+from codemods.languages.python.source import PythonFile
+from codemods.languages.python.syntax import check_for, is_same
 from codemods.model.change import Draft
 from codemods.model.edits import Edit, splice
 from codemods.model.errors import CodemodsError, Decline
@@ -62,12 +62,13 @@ class PythonDraft(Draft):
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str:
         whole = cls._merged(drafts)
-        text = splice(whole.file.text, cls.sketch([whole]))
+        file, edits = whole.file, cls.sketch([whole])
+        text = splice(file.text, edits)
         try:
-            with whole.file.within_limits():
-                intended = whole.file.module.visit(_Intent(whole)).code
-                # That tree is printed with escapes for all that is not ASCII, whatever the coding line.
-                is_intended = dump(check(text)) == dump(check(intended))
+            check_for(file.text, file.path)(text)
+            with file.within_limits():
+                # The intent is printed with escapes for all that is not ASCII, whatever the coding line.
+                is_intended = is_same(splice(file._code, edits), file.module.visit(_Intent(whole)).code)
             if not is_intended:
                 raise Decline("Python would read the result as something else", "edit it by hand")
         except CodemodsError as error:

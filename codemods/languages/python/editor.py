@@ -1,24 +1,31 @@
 """The edits that a recipe can ask for."""
 
 import re
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 
 import libcst as cst
+import tree_sitter_python
+from tree_sitter import Language, Query, QueryCursor
 
 from codemods.languages.python.draft import Container, Entries, PythonDraft, items_of
 from codemods.languages.python.source import PythonFile, read
-from codemods.languages.python.values import Code, Value, indented, meaning, quote
+from codemods.languages.python.syntax import is_same_value, outline
+from codemods.languages.python.values import Code, Value, indented, quote
 from codemods.model.edits import Edit, line_start, newline_at
 from codemods.model.errors import Decline
 from codemods.model.file import File
 
 
-@contextmanager
-def change(file: File, description: str, at: cst.CSTNode) -> Iterator["Editor"]:
+def change(file: File, description: str, at: cst.CSTNode) -> AbstractContextManager["Editor"]:
     """Gather edits to the nodes of `read(file)` into one change that is reported at `at`."""
-    source = read(file)
+    return change_in(file, read(file), description, at)
+
+
+@contextmanager
+def change_in(file: File, source: PythonFile, description: str, at: cst.CSTNode) -> Iterator["Editor"]:
     with file.change(description, source.line(at)) as pending:
         editor = Editor(source)
         yield editor
@@ -30,15 +37,9 @@ def text_of(node: cst.CSTNode | None) -> str | None:
     """The value of a string literal. None for any other node, f-strings and bytes among them."""
     if not isinstance(node, cst.SimpleString | cst.ConcatenatedString):
         return None
-    value = literal_value(node)
-    return value if isinstance(value, str) else None
-
-
-def literal_value(node: cst.SimpleString | cst.ConcatenatedString) -> str | bytes | None:
-    import warnings
-
     with warnings.catch_warnings(action="ignore"):  # about an escape such as \d
-        return node.evaluated_value
+        value = node.evaluated_value
+    return value if isinstance(value, str) else None
 
 
 class Editor:
@@ -58,7 +59,7 @@ class Editor:
             start, end = self._file.span(node.lpar[-1])[0], self._file.span(node.rpar[0])[1]
         text, intended = self._render(value, node)
         with self._file.within_limits():
-            is_same = meaning(self._file.text[start:end]) == meaning(text)
+            is_same = is_same_value(self._file.text[start:end], text)
         if not is_same:
             whole = self._file.text
             if "\n" in text:
@@ -114,10 +115,12 @@ class Editor:
             for part in (getattr(node, "key", None), getattr(node, "value", None)):
                 if isinstance(part, cst.SimpleString):
                     return part.quote[0]
-        return _usual_quote(self._file)
+        return _usual_quote(self._file.text)
 
 
 @lru_cache(maxsize=1)
-def _usual_quote(file: PythonFile) -> str:
-    quotes = [node.quote for node in file.find(cst.SimpleString)]
+def _usual_quote(text: str) -> str:
+    query = Query(Language(tree_sitter_python.language()), "(string_start) @opening")
+    openings = QueryCursor(query).captures(outline(text)).get("opening", [])
+    quotes = [text[each.start_byte : each.end_byte].lstrip("bruBRU") for each in openings]
     return "'" if quotes.count("'") > quotes.count('"') else '"'

@@ -9,8 +9,8 @@ import libcst as cst
 from codemods.languages.python.bindings import Bindings
 from codemods.languages.python.commas import CommaList
 from codemods.languages.python.draft import inside
-from codemods.languages.python.imports import Imported, Statement, is_under, package_of
-from codemods.languages.python.source import PythonFile, read
+from codemods.languages.python.imports import Imported, Statement, aliases_of, is_under, package_of
+from codemods.languages.python.source import PythonFile
 from codemods.model.edits import Edit, line_end, line_start, newline_at, next_line_start
 from codemods.model.errors import Decline
 from codemods.model.file import File
@@ -20,8 +20,8 @@ _REST_OF_LINE = re.compile(r"[ \t]*(?:#[^\r\n]*)?(?=\r?\n|\Z)")
 
 
 class ImportEdits:
-    def __init__(self, file: File, bindings: Bindings, root: str) -> None:
-        self._file, self._source, self._bindings, self._root = file, read(file), bindings, root
+    def __init__(self, file: File, source: PythonFile, bindings: Bindings, root: str) -> None:
+        self._file, self._source, self._bindings, self._root = file, source, bindings, root
         self._edits: list[Edit] = []
         self._moved: dict[Statement, set[int]] = defaultdict(set)
         self._added: dict[Statement, list[str]] = defaultdict(list)
@@ -45,7 +45,7 @@ class ImportEdits:
         alias = line.partition("import ")[2]
         if each.alias.asname and each.alias.evaluated_name == each.local == alias:
             alias = f"{alias} as {alias}"  # which marks a re-export
-        is_alone = not isinstance(statement.names, cst.ImportStar) and len(statement.names) == 1
+        is_alone = len(aliases_of(statement)) == 1
         is_in_place = module == each.module or (is_alone and module and each.module)
         if not is_in_place or self._has(each, line):
             self.remove(each)
@@ -64,8 +64,7 @@ class ImportEdits:
         self._edits.append(Edit(self._source.span(parts[0])[0], self._source.span(parts[-1])[1], module))
 
     def remove(self, each: Imported) -> None:
-        assert not isinstance(each.statement.names, cst.ImportStar)
-        self._moved[each.statement].add(each.statement.names.index(each.alias))
+        self._moved[each.statement].add(aliases_of(each.statement).index(each.alias))
 
     def add(self, after: Imported, line: str) -> None:
         if not self._has(after, line):
@@ -98,8 +97,7 @@ def _rewritten(source: PythonFile, statement: Statement, moved: set[int], lines:
 
     They stay in its block, so an import that is guarded or lazy remains so.
     """
-    assert not isinstance(statement.names, cst.ImportStar)
-    text, (start, end), names = source.text, source.span(statement), statement.names
+    text, (start, end), names = source.text, source.span(statement), aliases_of(statement)
     indent, rest = text[line_start(text, start) : start], _REST_OF_LINE.match(text, end)
     has_own_line = not indent.strip() and rest is not None
     gap = newline_at(text, start) + indent if has_own_line else "; "

@@ -1,6 +1,6 @@
 """A file's imports: what each one imports, and the name that it binds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -71,8 +71,12 @@ def imports_in(file: File, source: PythonFile, root: str) -> Iterator[Imported]:
     statements: list[Statement] = [*source.find(cst.Import), *source.find(cst.ImportFrom)]
     for statement in sorted(statements, key=source.span):
         module = module_of(file, statement, root)
-        for alias in () if isinstance(statement.names, cst.ImportStar) else statement.names:
+        for alias in aliases_of(statement):
             yield Imported(statement, alias, module, source.scope(statement))
+
+
+def aliases_of(statement: Statement) -> Sequence[cst.ImportAlias]:
+    return () if isinstance(statement.names, cst.ImportStar) else statement.names
 
 
 def root_of(access: Access) -> cst.CSTNode:

@@ -8,9 +8,10 @@ from itertools import pairwise
 import libcst as cst
 
 from codemods.languages.python.bindings import Binding, Bindings
+from codemods.languages.python.excerpts import with_bindings
 from codemods.languages.python.import_edits import ImportEdits
-from codemods.languages.python.imports import Imported, Statement, is_under, module_of, package_of
-from codemods.languages.python.source import check, read
+from codemods.languages.python.imports import Imported, Statement, aliases_of, is_under, module_of, package_of
+from codemods.languages.python.syntax import check_for
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
@@ -21,10 +22,10 @@ _IN_QUOTES = "an annotation in quotes uses the name"
 
 def rename_import(file: File, old: str, new: str) -> None:
     """Give a module or object its new full name in a file's imports and their uses, as one change."""
-    renaming = _Renaming(file, old, f"builtins.{new}" if "." in old and hasattr(builtins, new) else new)
+    renaming = _Renaming(file, old, new)
     if lines := list(renaming.lines()):
         with file.change(f"Rename {old} to {new}", min(lines)) as change:
-            file.edit(change, *renaming.edits(), check=check)
+            file.edit(change, *renaming.edits(), check=check_for(file.text, file.path))
     for line in renaming.quoted_uses():
         file.decline(line, _IN_QUOTES, _BY_HAND)
 
@@ -35,11 +36,13 @@ def _full_name(meaning: str, use: list[cst.Name]) -> str:
 
 class _Renaming:
     def __init__(self, file: File, old: str, new: str) -> None:
-        self._file, self._source, self._old, self._new = file, read(file), old, new
+        self._file, self._old = file, old
+        self._new = f"builtins.{new}" if "." in old and hasattr(builtins, new) else new
+        self._source = source = with_bindings(file.text, file.path, old, new)
         self._root = old.rpartition(".")[0].partition(".")[0]  # the outermost package, if there is one
-        self._bindings = Bindings(file, self._root)
+        self._bindings = Bindings(file, source, self._root)
         self._edits: list[Edit] = []
-        self._imports = ImportEdits(file, self._bindings, self._root)
+        self._imports = ImportEdits(file, source, self._bindings, self._root)
         self._froms = [each for each in self._source.find(cst.ImportFrom) if self._changes_module(each)]
 
     def lines(self) -> Iterator[int]:
@@ -61,15 +64,14 @@ class _Renaming:
                         yield self._source.line(string)
 
     def edits(self) -> list[Edit]:
-        for name in self._starred():
-            raise Decline(
-                "the name may come from `import *`", "import it by name first", line=self._source.line(name)
-            )
+        if starred := self._starred():
+            line = self._source.line(starred[0])
+            raise Decline("the name may come from `import *`", "import it by name first", line=line)
         for whole in self._froms:
             self._imports.set_module(whole, self._renamed(module_of(self._file, whole, self._root)))
         for binding in self._bindings.all:
-            for line in self._lookups(binding):
-                raise Decline("the name is looked up by a string", _BY_HAND, line=line)
+            if lookups := list(self._lookups(binding)):
+                raise Decline("the name is looked up by a string", _BY_HAND, line=lookups[0])
             renamed = [each for each in binding.imports if self._is_renamed(each)]
             if renamed and self._is_old(renamed[0].meaning):
                 self._rename_binding(binding, renamed)
@@ -92,7 +94,7 @@ class _Renaming:
 
     def _changes_module(self, statement: cst.ImportFrom) -> bool:
         module = module_of(self._file, statement, self._root)
-        names = () if isinstance(statement.names, cst.ImportStar) else statement.names
+        names = aliases_of(statement)
         is_done = bool(names) and not any(self._is_old(f"{module}.{each.evaluated_name}") for each in names)
         return self._is_old(module) and not is_done and not self._moves_along(statement)
 
@@ -100,11 +102,12 @@ class _Renaming:
         """Whether the name itself changes, and not only the module that it comes from."""
         return self._is_old(each.name) and not is_under(each.module, self._old)
 
-    def _starred(self) -> Iterator[cst.Name]:
+    def _starred(self) -> list[cst.Name]:
         module, _, last = self._old.rpartition(".")
-        stars = (each for each in self._source.find(cst.ImportFrom) if isinstance(each.names, cst.ImportStar))
+        stars = (each for each in self._source.find(cst.ImportFrom) if not aliases_of(each))
         if any(module_of(self._file, each, self._root) == module for each in stars):
-            yield from self._bindings.unbound.get(last, ())
+            return self._bindings.unbound.get(last, [])
+        return []
 
     def _lookups(self, binding: Binding) -> Iterator[int]:
         """The lines with a `getattr(module, "name")`, or the like."""
@@ -131,22 +134,21 @@ class _Renaming:
         follows = not is_named and self._can_follow(binding, local, new if is_from else local)
         if follows and binding.annotations:
             raise Decline(_IN_QUOTES, _BY_HAND, line=self._source.line(binding.annotations[0]))
-        for each in binding.imports:
-            if each in renamed and each.meaning == each.name:
-                keeps_name = is_named or not follows
-                self._imports.replace(
-                    each,
-                    self._renamed(each.name),
-                    binding.name if keeps_name else None,
-                    from_=is_from or (keeps_name and not each.alias.asname),
-                )
-            elif each in renamed and follows:
-                self._imports.replace(each, self._renamed(each.name), None, from_=False)
-            elif each in renamed:
-                raise Decline(f"the name {binding.name} cannot be changed here", _BY_HAND)
+        for each in renamed:
+            self._reimport(each, is_from=is_from, keeps_name=not follows)
         if follows:
             uses = (use for use in binding.uses if self._is_old(_full_name(first.meaning, use)))
             self._edits += (Edit(*self._source.span(use[0]), written) for use in uses)
+
+    def _reimport(self, each: Imported, *, is_from: bool, keeps_name: bool) -> None:
+        new = self._renamed(each.name)
+        if each.meaning == each.name:
+            from_ = is_from or (keeps_name and not each.alias.asname)
+            self._imports.replace(each, new, each.local if keeps_name else None, from_=from_)
+        elif keeps_name:
+            raise Decline(f"the name {each.local} cannot be changed here", _BY_HAND)
+        else:
+            self._imports.replace(each, new, None, from_=False)
 
     def _can_follow(self, binding: Binding, local: str, meaning: str) -> bool:
         """An import with no use is there for other files, unless it is a plain `import x`."""
@@ -192,14 +194,12 @@ class _Renaming:
             raise Decline(f"{module} may be a class, which cannot be imported as a module", _BY_HAND)
         self._require_root(binding)
         first = binding.imports[0]
-        for each in [first] if self._imports.is_at_top(first) else binding.imports:
+        places = [first] if self._imports.is_at_top(first) else binding.imports
+        for each in places:
             self._imports.add(each, f"import {module}")
         for each in binding.imports:
-            if (
-                instead
-                and is_under(self._old, each.name)
-                and (each is first or self._imports.is_at_top(each))
-            ):
+            is_replaced = each is first or self._imports.is_at_top(each)
+            if instead and is_replaced and is_under(self._old, each.name):
                 self._imports.remove(each)
 
     def _respelled(self, names: list[cst.Name], written: str) -> Iterator[Edit]:

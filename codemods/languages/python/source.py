@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import ast
 import re
-import sys
-import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
+from os.path import commonprefix
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from codemods.languages.limits import refuse_long_code
+from codemods.languages.python import syntax
 from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
@@ -20,25 +18,8 @@ if TYPE_CHECKING:
     from libcst import CSTNode, MetadataWrapper, Module
     from libcst.metadata import CodeRange, Scope
 
-MAX_DEPTH = 150
-MAX_TREE = 256 << 10  # libcst is about fifty times slower than Python's own parser
-_FRAMES = 30 * MAX_DEPTH  # what libcst may need to walk the deepest tree
+MAX_TREE = 512 << 10  # libcst is about fifty times slower than Python's own parser
 Node = TypeVar("Node", bound="CSTNode")
-
-
-def check(text: str, path: str | None = None) -> ast.Module:
-    """Read text with Python's own parser, or raise CodemodsError. It suits `File.edit` as `check`."""
-    refuse_long_code(text, path)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            # As bytes, so that a coding line counts as it does when the file runs.
-            return ast.parse(text.encode())
-    except (SyntaxError, ValueError) as error:
-        version = f"{sys.version_info.major}.{sys.version_info.minor}"
-        reason, line = getattr(error, "msg", error), getattr(error, "lineno", None)
-        raise CodemodsError(f"not valid Python {version}: {reason}", path, line) from error
-    except (RecursionError, MemoryError) as error:
-        raise CodemodsError("nested too deeply for Python's parser", path) from error
 
 
 class PythonFile:
@@ -47,30 +28,20 @@ class PythonFile:
     def __init__(self, text: str, path: str) -> None:
         self.text = text
         self.path = path
-        self._syntax = check(text, path)
+        self._code = text  # what libcst is given
+        syntax.is_newer(text, path)
 
     @cached_property
     def module(self) -> Module:
-        """libcst's tree. A file over 256 KiB is refused."""
-        import libcst
-
-        if len(self.text) > MAX_TREE:
-            raise CodemodsError(
-                f"larger than the limit of {MAX_TREE >> 10} KiB for editing Python", self.path
-            )
-        self._check_depth()
+        """libcst's tree. A file with over 512 KiB of code, spaces aside, is refused."""
+        if len(self._code) - self._code.count(" ") > MAX_TREE:
+            raise CodemodsError(f"has more code to edit than the limit of {MAX_TREE >> 10} KiB", self.path)
+        module = syntax.libcst_tree(self._code, self.path)
         with self.within_limits():
-            try:
-                module = libcst.parse_module(self.text)
-            except (libcst.ParserSyntaxError, libcst.CSTValidationError) as error:
-                reason = str(getattr(error, "message", error)).splitlines()[0]
-                line = getattr(error, "raw_line", None)
-                raise CodemodsError(f"libcst cannot read it: {reason}", self.path, line) from error
-            code = module.code
+            printed = module.code
         # Spans come from printing the tree, so they hold only if that gives the text back.
-        if code != self.text:
-            same = (index for index, (a, b) in enumerate(zip(code, self.text, strict=False)) if a != b)
-            line = line_number(self.text, next(same, len(code)))
+        if printed != self._code:
+            line = line_number(self.text, len(commonprefix([printed, self._code])))
             advice = "remove the stray space, form feed or backslash there"
             raise Decline("libcst does not keep this line as it is", advice, path=self.path, line=line)
         return module
@@ -98,7 +69,7 @@ class PythonFile:
 
     def line(self, node: CSTNode) -> int:
         """The line on which the node starts."""
-        return self._positions[node].start.line
+        return line_number(self.text, self.span(node)[0])
 
     def names(self, node: CSTNode) -> set[str]:
         """The imported or built-in names that an expression may stand for: `subprocess.run`."""
@@ -115,17 +86,9 @@ class PythonFile:
             scopes = self.metadata.resolve(ScopeProvider)
         return cast("Scope", scopes.get(node) or scopes[self.module])
 
-    @contextmanager
-    def within_limits(self) -> Iterator[None]:
+    def within_limits(self) -> AbstractContextManager[None]:
         """Give libcst room to recurse. It does so for each of a run of adjacent strings too."""
-        before = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(before, _FRAMES))
-        try:
-            yield
-        except RecursionError as error:
-            raise CodemodsError("holds an expression that is too long for libcst", self.path) from error
-        finally:
-            sys.setrecursionlimit(before)
+        return syntax.room_to_recurse(self.path)
 
     @cached_property
     def _positions(self) -> Mapping[CSTNode, CodeRange]:
@@ -143,24 +106,7 @@ class PythonFile:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", self.text)), len(self.text)]
-
-    def _check_depth(self) -> None:
-        level: list[ast.AST] = [self._syntax]
-        for _ in range(MAX_DEPTH + 3):  # the module, the statement and the innermost value are no nesting
-            level = [child for node in level for child in _code_in(node)]
-        if level:
-            line = min((getattr(node, "lineno", 0) for node in level), key=lambda line: line or sys.maxsize)
-            raise CodemodsError(f"nested deeper than the limit of {MAX_DEPTH} levels", self.path, line)
-
-
-def _code_in(node: ast.AST) -> Iterator[ast.AST]:
-    """The statements and expressions one level down."""
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt | ast.expr | ast.pattern):
-            yield child
-        else:
-            yield from _code_in(child)
+        return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", self._code)), len(self._code)]
 
 
 @lru_cache(maxsize=4)

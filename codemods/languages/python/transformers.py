@@ -6,7 +6,8 @@ from os.path import commonprefix
 import libcst as cst
 from libcst.codemod import Codemod, CodemodContext, SkipFile
 
-from codemods.languages.python.source import check, read
+from codemods.languages.python.source import read
+from codemods.languages.python.syntax import check_for
 from codemods.model.edits import Edit, line_number
 from codemods.model.errors import Decline
 from codemods.model.file import File
@@ -38,10 +39,9 @@ class TransformerRecipe(Recipe):
             raise Decline(str(why) or "the transformer skipped the file") from why
         if code != file.text:
             line = line_number(code, len(commonprefix([code, file.text])))
-            with file.change(
-                self.describe().partition("\n")[0].partition(". ")[0].rstrip("."), line
-            ) as change:
-                file.edit(change, Edit(0, len(file.text), code), check=check)
+            summary = self.describe().partition("\n")[0].partition(". ")[0].rstrip(".")
+            with file.change(summary, line) as change:
+                file.edit(change, Edit(0, len(file.text), code), check=check_for(file.text, file.path))
 
 
 def recipe_for(kind: type[cst.CSTTransformer]) -> type[Recipe]:

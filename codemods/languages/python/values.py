@@ -4,7 +4,7 @@ import ast
 import re
 from dataclasses import dataclass
 
-from codemods.languages.python.source import check
+from codemods.languages.python.syntax import check
 from codemods.model.errors import CodemodsError
 
 _OPENING = re.compile(r"""([A-Za-z]{0,2})('''|\"\"\"|'|")""")
@@ -29,22 +29,10 @@ class Code:
 Value = str | Code
 
 
-def meaning(expression: str) -> str:
-    """The same for two expressions that differ only in layout and quotes."""
-    return dump(check(f"({expression}\n)"))
-
-
 def indented(source: str, newline: str, indent: str) -> str:
     """An expression's source for a place at this indent. If a string may span its lines, they stay put."""
     has_long_string = "'''" in source or '"""' in source or "\\\n" in source
     return source.replace("\n", newline if has_long_string else newline + indent)
-
-
-def dump(tree: ast.AST) -> str:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant):
-            node.kind = None  # u"a" is "a"
-    return ast.dump(tree)
 
 
 def quote(text: str, like: str = '""') -> str:

@@ -136,7 +136,41 @@ EDITS = [
         "from m import f as g\ng(k='b')\n",
     ),
 ]
+NEWER = "type A[T] = list[T]\ndef n[T](x: T): return f'{x['k']}'\n"
+EDITS += [
+    (command, NEWER + before, NEWER + after)
+    for command, before, after in [
+        (
+            imports("a", "b"),
+            "import a\ntype B = a.C\nf'{a.f('')}'\n",
+            "import b\ntype B = b.C\nf'{b.f('')}'\n",
+        ),
+        (f"{CALL} old=l.a new=l.b", "f'{l.a('')}'\n", "f'{l.b('')}'\n"),
+        (f"{SET} value=é", "class C[T]:\n  V = 'a'\n", "class C[T]:\n  V = 'é'\n"),
+        (f"{SET} value=1,2 code=true", "V = f'{x['k']}'\n", "V = 1,2\n"),
+        (f"{ITEM} path=$.b value=x", "V = {'a': f'{x['k']}'}\n", "V = {'a': f'{x['k']}', 'b': 'x'}\n"),
+        (f"{KEYWORD} value=b", "f'{f(k='a')}'\n", "f'{f(k='b')}'\n"),
+    ]
+]
+# What libcst is not given still counts.
+EDITS += [
+    (imports("a", "b"), *(f"import {n}\nclass C:\n  a = 1\n  a.x\n  def f(): {n}.x\n" for n in "ab")),
+    (imports("a", "b"), *(f"import {n}\ndef f(a):\n  def g(): a.x\ndef h(): {n}()\n" for n in "ab")),
+    (
+        imports("a", "b"),
+        "from c import *\nimport a\na.x\nb.y\n",
+        "from c import *\nimport b as a\na.x\nb.y\n",
+    ),
+    (imports("a.f", "b.f"), "import a as n\nn.h()\nn.f()\n", "import a as n\nimport b\nn.h()\nb.f()\n"),
+    (imports("a.f", "a.g"), *(f"import a\ndef h(a):\n  x = 1\n  a.f\nx = 1; a.{n}; y = 2" for n in "fg")),
+    (imports("a", "b"), *(f"import {n}\nmatch é:\n  case 1: x\n  case {n}.B: y\n" for n in "ab")),
+    (f"{ITEM} path=$.a value=x", "W = 'w'\nV = {}\n", "W = 'w'\nV = {'a': 'x'}\n"),
+    (f"{SET} value=1", "if x:\n\x0c  y \\\n\nV = 0\n", "if x:\n\x0c  y \\\n\nV = 1\n"),
+]
 NEAR_MISSES = [
+    (f"{KEYWORD} value=2,3 code=true", NEWER + "f(f'{x['k']}', k=1)\n", "would"),
+    (f"{ITEM} path=$[0] value=2,3 code=true", NEWER + "V = [1, f'{x['k']}']\n", "something else"),
+    (f"{ITEM} path=$.a value=x", "V = {'a': 'x'}\ndef f():\n  global V\n  V = V.pop('a')\n", "may change"),
     (f"{CALL} old=f new=g", "from m import f\nif TYPE_CHECKING:\n  from m import g\nf()\n", "not defined"),
     (f"""{ITEM} 'path=$["1"]' value=x""", "V = {1: 'a'}\n", "not as a string"),
     ("python.set-keyword call=open keyword=mode value=rb add=true", "open(f, 'r')\n", "by position"),
@@ -202,7 +236,10 @@ NEAR_MISSES = [
 REFUSALS = [
     (imports("a", "class"), "", "not a Python name"),
     ("python.set-keyword call=f keyword=a.b value=1", "", "cannot name an argument"),
-    (f"{SET} value=a", "V = 'b'\n#" + "x" * (256 << 10), "limit of 256 KiB"),
+    (f"{SET} value=a", "V = 'b'  #" + "x" * (512 << 10), "limit of 512 KiB"),
+    (f"{SET} value=a", "V = 'b'\nprint 'c'\n", "tool.py:2: not valid Python"),
+    (f"{SET} value=a", "# coding: nothing\nV = 'b'\n", "unknown encoding"),
+    (f"{SET} value=a name=3x", "", "not valid Python"),
 ]
 
 
@@ -238,6 +275,32 @@ def test_the_deepest_nesting_can_be_edited(tree, left, right):
     deep = f"x = {left * 150}1{right * 150}\n"
     assert run(tree, "tool.py", deep + "V = 1\n", f"{SET} value=2") == (deep + "V = 2\n", [])
     assert run(tree, "tool.py", deep + "import a\n", imports("a", "b")) == (deep + "import b\n", [])
+
+
+def test_a_large_module_is_edited(tree):
+    rest = "def f(x):\n    return [x, x + 1]\n" * 25_000
+    assert run(tree, "tool.py", f"import a\n{rest}a.g()\n", imports("a", "b")) == (
+        f"import b\n{rest}b.g()\n",
+        [],
+    )
+
+
+@pytest.mark.parametrize("program", ["/usr/bin/python3", "/usr/bin/env -S uv run --script"])
+@pytest.mark.parametrize(("command", "before", "after"), EDITS[:2])
+def test_a_program_without_a_suffix_is_edited(tree, program, command, before, after):
+    check_edit(tree, "bin/tool", command, f"#!{program}\n{before}", f"#!{program}\n{after}")
+
+
+@pytest.mark.parametrize("name", ["bin/tool", "Makefile"])
+def test_another_file_without_a_suffix_is_not_edited(tree, name):
+    for command in f"{SET} value=2", f"{CALL} old=f new=g":
+        assert run(tree, name, "V=1\nf()\n", command) == ("V=1\nf()\n", [])
+
+
+@pytest.mark.parametrize("name", ["fast.pyx", "Makefile", "ci.yml"])
+@pytest.mark.parametrize("command", [imports("a", "b"), f"{CALL} old=a.f new=a.g"])
+def test_a_mention_in_other_code_is_reported(tree, name, command):
+    check_decline(tree.write({"tool.py": ""}), name, command, "import a; a.f()\n", "still mentioned")
 
 
 def test_a_name_that_another_file_takes_is_kept(tree):

@@ -1,0 +1,146 @@
+"""Whether a text is Python, and whether two texts say the same.
+
+Python's own parser is the judge. Syntax that is newer than this interpreter must suit both libcst and
+tree-sitter, since the first does the editing and the second also takes Python 2.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from importlib.util import decode_source
+from typing import TYPE_CHECKING
+
+from codemods.languages.limits import refuse_long_code
+from codemods.model.errors import CodemodsError
+
+if TYPE_CHECKING:
+    from libcst import Module
+    from tree_sitter import Node
+
+MAX_DEPTH = 150
+_FRAMES = 30 * MAX_DEPTH  # what libcst may need to walk the deepest tree
+_NO_LEVEL = ("argument_list", "keyword_argument", "pair", "block", "expression_statement", "assignment")
+
+
+def check(text: str, path: str | None = None) -> ast.Module:
+    """Read text with Python's own parser, or raise CodemodsError. It suits `File.edit` as `check`."""
+    refuse_long_code(text, path)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # As bytes, so that a coding line counts as it does when the file runs.
+            return ast.parse(text.encode())
+    except (SyntaxError, ValueError) as error:
+        version = f"{sys.version_info.major}.{sys.version_info.minor}"
+        reason, line = getattr(error, "msg", error), getattr(error, "lineno", None)
+        raise CodemodsError(f"not valid Python {version}: {reason}", path, line) from error
+    except (RecursionError, MemoryError) as error:
+        raise CodemodsError("nested too deeply for Python's parser", path) from error
+
+
+@lru_cache(maxsize=2)
+def is_newer(text: str, path: str | None = None) -> bool:
+    """Whether only a later Python can read the text. Raises CodemodsError if none can."""
+    refuse_long_code(text, path)
+    try:
+        check(text, path)
+    except CodemodsError as error:
+        if not error.line or outline(text).has_error:  # Without a line, it is no matter of syntax.
+            raise
+        try:
+            libcst_tree(text, path)
+        except CodemodsError:
+            raise error from None
+        return True
+    return False
+
+
+def check_for(text: str, path: str) -> Callable[[str], object]:
+    """The check for what an edit makes of this text. If this interpreter can read it, that must stay so."""
+    return is_newer if is_newer(text, path) else check
+
+
+@lru_cache(maxsize=2)
+def outline(text: str) -> Node:
+    """tree-sitter's tree. Each character is read as one byte, so that offsets count characters."""
+    import tree_sitter
+    import tree_sitter_python
+
+    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
+    return parser.parse((text if text.isascii() else re.sub(r"[^\0-\x7f]", "_", text)).encode()).root_node
+
+
+def libcst_tree(text: str, path: str | None) -> Module:
+    import libcst
+
+    _refuse_deep(text, path)
+    try:
+        with room_to_recurse(path):
+            return libcst.parse_module(text)
+    except (libcst.ParserSyntaxError, libcst.CSTValidationError) as error:
+        reason = str(getattr(error, "message", error)).splitlines()[0]
+        raise CodemodsError(f"libcst cannot read it: {reason}", path) from error
+
+
+def _refuse_deep(text: str, path: str | None) -> None:
+    """The parser of libcst has no limit of its own, and crashes the process."""
+    pending = [(outline(text), 0)]
+    while pending:
+        node, depth = pending.pop()
+        if depth > MAX_DEPTH:
+            line = text.count("\n", 0, node.start_byte) + 1
+            raise CodemodsError(f"nested deeper than the limit of {MAX_DEPTH} levels", path, line)
+        if node.end_byte - node.start_byte > MAX_DEPTH - depth:  # each level takes a character
+            for child in node.named_children:
+                depth += child.type == "elif_clause"  # libcst puts each one inside the last
+                pending.append((child, depth + (child.named_child_count > 0 and child.type not in _NO_LEVEL)))
+
+
+@contextmanager
+def room_to_recurse(path: str | None) -> Iterator[None]:
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, _FRAMES))
+    try:
+        yield
+    except RecursionError as error:
+        raise CodemodsError("holds an expression that is too long for libcst", path) from error
+    finally:
+        sys.setrecursionlimit(before)
+
+
+def is_same(one: str, other: str) -> bool:
+    """Whether two programs differ only in layout and quotes. libcst has no say in it."""
+    try:
+        return _dump(check(one)) == _dump(check(other))
+    except CodemodsError:
+        one, other = decode_source(one.encode()), decode_source(other.encode())
+        return _shape(outline(one), one) == _shape(outline(other), other)
+
+
+def is_same_value(one: str, other: str) -> bool:
+    return is_same(f"({one}\n)", f"({other}\n)")
+
+
+def _dump(tree: ast.AST) -> str:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant):
+            node.kind = None  # u"a" is "a"
+    return ast.dump(tree)
+
+
+def _shape(node: Node, text: str) -> object:
+    source = text[node.start_byte : node.end_byte]
+    if node.type == "string" and not re.match(r"(?i)r?[ft]", source):
+        return _dump(check(source))
+    if not node.children or node.type == "string_content":
+        return source
+    kept = [each for each in node.children if not each.is_extra and each.type not in (",", "(", ")")]
+    parts = [_shape(each, text) for each in kept]
+    if node.type == "parenthesized_expression":
+        return parts[0]
+    return node.type.replace("expression_list", "tuple"), parts
