@@ -10,6 +10,7 @@ from codemods.azure.scripts import CONVENTIONS, jobs_in
 from codemods.languages.yaml import Node
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
+from codemods.pipelines.branches import BranchSyntax
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.matrices import Wanted
 from codemods.pipelines.references import JobReferences
@@ -30,6 +31,11 @@ class Azure(Service):
 
     def job_references(self, workspace: Workspace, job: JobScripts, new: str) -> JobReferences:
         return renaming.job_references(workspace, job.node, new)
+
+    def branch_syntax(self, workspace: Workspace, path: str) -> BranchSyntax | None:
+        from codemods.azure.branches import AzureBranches
+
+        return AzureBranches() if self.owns(workspace, path) else None
 
     def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
         from codemods.azure.flow import feeding

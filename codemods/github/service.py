@@ -1,6 +1,6 @@
 """GitHub Actions as a service."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from codemods.github import references
 from codemods.github.guard import stays_valid
@@ -11,6 +11,7 @@ from codemods.github.structure import workflow_at
 from codemods.languages.yaml import Node
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
+from codemods.pipelines.branches import BranchSyntax
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.matrices import Matrix, Wanted
 from codemods.pipelines.references import JobReferences
@@ -34,6 +35,16 @@ class GitHub(Service):
 
     def job_references(self, workspace: Workspace, job: JobScripts, new: str) -> JobReferences:
         return references.job_references(workspace, job.node.file.path, job.name, new)
+
+    def branch_syntax(self, workspace: Workspace, path: str) -> BranchSyntax | None:
+        from codemods.github.branches import syntax_of
+
+        return syntax_of(workspace, path)
+
+    def own_names(self, workspace: Workspace) -> Iterable[str]:
+        from codemods.github.branches import own_names
+
+        return own_names(workspace)
 
     def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
         from codemods.github.flow import feeding

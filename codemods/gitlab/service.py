@@ -7,6 +7,7 @@ from codemods.gitlab.ownership import owns
 from codemods.languages.yaml import Node
 from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.workspace import Workspace
+from codemods.pipelines.branches import BranchSyntax
 from codemods.pipelines.files import load
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.matrices import Wanted
@@ -46,6 +47,11 @@ class GitLab(Service):
         from codemods.gitlab.references import job_mentions
 
         return job_mentions(workspace, path, name)
+
+    def branch_syntax(self, workspace: Workspace, path: str) -> BranchSyntax | None:
+        from codemods.gitlab.branches import GitLabBranches
+
+        return GitLabBranches() if self.owns(workspace, path) else None
 
     def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
         from codemods.gitlab.flow import feeding

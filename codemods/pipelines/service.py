@@ -9,6 +9,7 @@ from codemods.languages.yaml import Node
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.guard import Guard, Spread
 from codemods.model.workspace import Workspace
+from codemods.pipelines.branches import BranchSyntax
 from codemods.pipelines.files import load
 from codemods.pipelines.findings import Comparison
 from codemods.pipelines.matrices import Matrix, Wanted, listed_legs_in
@@ -61,6 +62,14 @@ class Service(ABC):
 
     def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
         """The spans of the file in which this word may mean a job. What a rename leaves is declined."""
+        return ()
+
+    def branch_syntax(self, workspace: Workspace, path: str) -> BranchSyntax | None:
+        """How the file names branches, if it is this service's or belongs to a tool that comes with it."""
+        return None
+
+    def own_names(self, workspace: Workspace) -> Iterable[str]:
+        """What the repository calls itself in this service's files, as OWNER/NAME."""
         return ()
 
     def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:

@@ -1,16 +1,12 @@
 """Telling another repository's branch from ours, with only the files to go by."""
 
 import re
-from contextlib import suppress
 
-from codemods import CodemodsError, Workspace, azure
+from codemods import Workspace
 from codemods.languages import yaml
+from codemods.pipelines.branches import BranchSyntax
+from codemods.services import SERVICES
 
-from ._places import path_of
-
-_OWN_NAME = re.compile(
-    r"github\.repository\s*[=!]=\s*'([\w.-]+/[\w.-]+)'|github\.com/([\w.-]+/[\w.-]+)/(?:actions|workflows)\b"
-)
 _REPOSITORY = r"(?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?"
 _HOST = r"\w\.\w+[/:]"
 # Each ends where the branch begins.
@@ -33,24 +29,17 @@ def is_foreign_text(workspace: Workspace, before: str, after: str) -> bool:
     return cloned is not None and _is_foreign(workspace, cloned["repository"])
 
 
-def is_foreign_value(workspace: Workspace, node: yaml.Node) -> bool:
+def is_foreign_value(workspace: Workspace, syntax: BranchSyntax, node: yaml.Node) -> bool:
     """Whether the value is a ref or a trigger beside the name of another repository."""
     for each in (node, *node.ancestors()):
         owner = each.parent
         if owner and re.search(r"(?i)branch|ref$|^trigger$", each.name):
-            if path_of(owner) == "resources/repositories" and (name := owner.text_at("name")):
-                return _is_foreign(workspace, name, _template_from(owner))
+            if repository := syntax.repository_of(each):
+                return _is_foreign(workspace, *repository)
             for name in map(owner.text_at, ("repository", "repo", "project")):
                 if "/" in name:
                     return _is_foreign(workspace, name)
     return False
-
-
-def _template_from(resource: yaml.Node) -> str:
-    """The path of a template that the file takes from this Azure resource, past any variable in it."""
-    written = (call.text_at("template").rpartition("@") for call in azure.template_calls(resource.file.root))
-    paths = (path for path, _, alias in written if alias == resource.text_at("repository"))
-    return next(paths, "").rpartition("}}")[2].strip("/")
 
 
 def _is_foreign(workspace: Workspace, repository: str, path: str = "") -> bool:
@@ -62,10 +51,4 @@ def _is_foreign(workspace: Workspace, repository: str, path: str = "") -> bool:
 
 
 def _own_names(workspace: Workspace) -> set[str]:
-    """What this repository calls itself, in its workflows' conditions and its README's badges."""
-    names = set()
-    for path in workspace.paths():
-        if path.startswith((".github/workflows/", "README")):
-            with suppress(CodemodsError):
-                names |= {(a or b).lower() for a, b in _OWN_NAME.findall(workspace.text(path) or "")}
-    return names
+    return {name.lower() for service in SERVICES for name in service.own_names(workspace)}

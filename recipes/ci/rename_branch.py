@@ -1,26 +1,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from fnmatch import fnmatchcase
 
 from codemods import CodemodsError, Decline, Edit, File, Recipe, Retired, param
 from codemods.languages import yaml
-from codemods.services import service_name
+from codemods.pipelines.branches import HEADS, BranchSyntax, BranchTest, branch_in, is_at, path_of
+from codemods.services import SERVICES
 
-from ._comparisons import Comparison, comparisons
-from ._patterns import github_glob, patterns_in, whole_regex
-from ._places import PLACES, Places, is_at, is_own_ref, path_of
 from ._repositories import is_foreign_text, is_foreign_value
 
-_HEADS = "refs/heads/"
 _LEADS_TO_BRANCH = (
     r"\b(?:origin|upstream|heads|branch(?:es)?|blob|tree|raw|edit|commits|compare|gh-readonly-queue)/\Z"
 )
 _WILDCARD = re.compile(r"(?!/).*[*?\[]")
-_GITLAB_KEYWORDS = {
-    *("api", "branches", "chat", "external", "external_pull_requests", "merge_requests"),
-    *("pipelines", "pushes", "schedules", "tags", "triggers", "web"),
-}
 _ABOUT_BRANCHES = re.compile(
     r"(?i)branch|refs/heads/|\borigin\b|\b(?:ref|revision)\b|targetRevision|\bbase *[=~!]"
 )
@@ -38,7 +30,7 @@ class RenameBranch(Recipe):
     new: str = param("Its new name.")
 
     def validate(self) -> None:
-        self.old, self.new = self.old.removeprefix(_HEADS), self.new.removeprefix(_HEADS)
+        self.old, self.new = self.old.removeprefix(HEADS), self.new.removeprefix(HEADS)
         for name in self.old, self.new:
             if not re.fullmatch(r"[^\s'\"`$\\*?\[\]();&|<>!^~:,]+", name):
                 raise CodemodsError(f"{name!r} is not a plain branch name")
@@ -62,108 +54,105 @@ class RenameBranch(Recipe):
         return [] if self.new == self.old else [self._retired]
 
     def visit(self, file: File) -> None:
-        places = _places_in(file)
-        if places is None:
+        syntaxes = (service.branch_syntax(file.workspace, file.path) for service in SERVICES)
+        syntax = next(filter(None, syntaxes), None)
+        if syntax is None:
             self._dismiss_in_other_file(file)
         elif self.new != self.old:
             for scalar in _scalars(file):
-                if not scalar.is_key and _WILDCARD.match(scalar.text) and is_at(scalar, places.filters):
-                    self._check_pattern(file, scalar)
-                if places.variables:
-                    self._check_unnamed(file, scalar, places)
-                if places.variables and self.old.rpartition("/")[2].lower() in scalar.text.lower():
-                    self._check_other_spellings(file, scalar, places)
+                if not scalar.is_key and _WILDCARD.match(scalar.text) and is_at(scalar, syntax.filters):
+                    self._check_pattern(file, scalar, syntax)
+                self._check_unnamed(file, scalar, syntax)
+                if self.old.rpartition("/")[2].lower() in scalar.text.lower():
+                    self._check_other_spellings(file, scalar, syntax)
                 if self.old in scalar.text:
-                    self._rename(file, scalar, places)
-                    self._dismiss(file, scalar, places)
+                    self._rename(file, scalar, syntax)
+                    self._dismiss(file, scalar, syntax)
 
-    def _rename(self, file: File, scalar: yaml.Node, places: Places) -> None:
+    def _rename(self, file: File, scalar: yaml.Node, syntax: BranchSyntax) -> None:
         description = f"Rename the branch {self.old} to {self.new}"
-        is_whole = not scalar.is_key and _branch(scalar.text) == self.old
+        is_whole = not scalar.is_key and branch_in(scalar.text) == self.old
         renamed = scalar.text.removesuffix(self.old) + self.new
-        if is_whole and is_at(scalar, places.filters):
+        if is_whole and is_at(scalar, syntax.filters):
             with yaml.change(file, description, scalar) as edit:
-                self._rename_in_filter(edit, scalar, renamed)
-        elif is_whole and (is_at(scalar, places.refs) or is_own_ref(scalar)):
+                self._rename_in_filter(edit, scalar, renamed, syntax)
+        elif is_whole and syntax.is_own_ref(scalar):
             with yaml.change(file, description, scalar) as edit:
                 _set_name(edit, scalar, renamed)
-        elif places.variables:
-            tests = list(comparisons(scalar.text, places.variables))
-            if ours := {each for each in tests if each.name.removeprefix(_HEADS) == self.old}:
-                with yaml.change(file, description, scalar) as edit:
-                    if any(each.name.removeprefix(_HEADS) == self.new for each in tests):
-                        raise Decline(f"it tests for {self.new} already", f"take out the test for {self.old}")
-                    others = (
-                        each for key in _keys_beside(scalar) for each in comparisons(key, places.variables)
-                    )
-                    if any(each.name.removeprefix(_HEADS) == self.new for each in others):
-                        raise Decline(f"a block beside it tests for {self.new}", "join the two by hand")
-                    edit.edit_text(scalar, *sorted(self._edit_of(scalar, each) for each in ours))
+        elif ours := _tests_for(self.old, scalar.text, syntax):
+            with yaml.change(file, description, scalar) as edit:
+                if _tests_for(self.new, scalar.text, syntax):
+                    raise Decline(f"it tests for {self.new} already", f"take out the test for {self.old}")
+                if any(_tests_for(self.new, key, syntax) for key in _keys_beside(scalar)):
+                    raise Decline(f"a block beside it tests for {self.new}", "join the two by hand")
+                edit.edit_text(scalar, *sorted(self._edit_of(scalar, each, syntax) for each in ours))
 
-    def _rename_in_filter(self, edit: yaml.Editor, scalar: yaml.Node, renamed: str) -> None:
-        keywords = _GITLAB_KEYWORDS.intersection((scalar.text, renamed))
-        if keywords and is_at(scalar, PLACES["gitlab"].filters):
-            raise Decline(f"{min(keywords)} is a keyword in only and except", "test the branch in rules")
-        if "+" in self.old + self.new and is_at(scalar, PLACES["github"].filters):
-            raise Decline("in GitHub's filters, + repeats a character", "write the name by hand, with \\+")
-        others = [each for each in _filters_beside(scalar) if each is not scalar]
-        for each in (each for each in others if _excludes(each) != _excludes(scalar)):
-            fits_old, fits_new = (_fits(each, name) for name in (self.old, self.new))
-            if _branch(each.text) == self.new or (_excludes(each) and fits_new and not fits_old):
+    def _rename_in_filter(
+        self, edit: yaml.Editor, scalar: yaml.Node, renamed: str, syntax: BranchSyntax
+    ) -> None:
+        for name in scalar.text, renamed:
+            syntax.check_filter_name(name)
+        others = [each for each in _filters_beside(scalar, syntax) if each is not scalar]
+        for each in (each for each in others if syntax.excludes(each) != syntax.excludes(scalar)):
+            fits_old, fits_new = (syntax.fits(each, name) for name in (self.old, self.new))
+            if branch_in(each.text) == self.new or (syntax.excludes(each) and fits_new and not fits_old):
                 raise Decline(f"the filter treats {self.new} the other way", "choose which rule stays")
-        # In GitHub's lists the last match wins, so beside a `!` each entry's place counts.
+        # The last match may win, so beside a `!` each entry's place counts.
         is_ordered = any(each.text.startswith("!") and "*" in each.text for each in others)
-        if not is_ordered and any(_branch(each.text) == self.new for each in others):
+        if not is_ordered and any(branch_in(each.text) == self.new for each in others):
             edit.delete(scalar)
         else:
             _set_name(edit, scalar, renamed)
 
-    def _edit_of(self, scalar: yaml.Node, test: Comparison) -> Edit:
+    def _edit_of(self, scalar: yaml.Node, test: BranchTest, syntax: BranchSyntax) -> Edit:
         end = test.start + len(test.name)
-        if test.is_of_last_part and "/" in self.old + self.new:
-            raise Decline("Build.SourceBranchName holds only a name's last part", "test Build.SourceBranch")
+        for name in self.old, self.new:
+            syntax.check_tested_name(test, name)
         if scalar.text[end : end + 1] in ("$", "|", ")") and not re.fullmatch(r"[\w-]+", self.new):
             raise Decline(f"{self.new} would need escapes in this regular expression", "change it by hand")
         return Edit(end - len(self.old), end, self.new)
 
-    def _check_pattern(self, file: File, scalar: yaml.Node) -> None:
+    def _check_pattern(self, file: File, scalar: yaml.Node, syntax: BranchSyntax) -> None:
         """A wildcard never mentions the branch, and still may fit only one of its names."""
-        beside = [each for each in _filters_beside(scalar) if _excludes(each) == _excludes(scalar)]
-        is_lost = not any(_branch(each.text) == self.old or _fits(each, self.new) for each in beside)
-        if is_lost and _fits(scalar, self.old):
+        beside = [
+            each
+            for each in _filters_beside(scalar, syntax)
+            if syntax.excludes(each) == syntax.excludes(scalar)
+        ]
+        is_lost = not any(branch_in(each.text) == self.old or syntax.fits(each, self.new) for each in beside)
+        if is_lost and syntax.fits(scalar, self.old):
             file.decline(scalar.line, f"a pattern fits {self.old} but not {self.new}", f"list {self.new} too")
 
-    def _check_unnamed(self, file: File, scalar: yaml.Node, places: Places) -> None:
+    def _check_unnamed(self, file: File, scalar: yaml.Node, syntax: BranchSyntax) -> None:
         """A regular expression or a prefix may tell the two names apart, and mention neither."""
-        patterns = list(patterns_in(scalar.text, places.variables))
-        if scalar.text.startswith("/") and places is PLACES["gitlab"]:
-            is_used = re.search(rf"(?:{places.variables})\s*[=!]~\s*\${re.escape(scalar.name)}\b", file.text)
-            if is_used or is_at(scalar, places.filters):
-                patterns += whole_regex(scalar.text)
+        patterns = syntax.patterns_in(scalar)
         for each in (each for each in patterns if not any(self._retired.spans_in(each.written))):
             if each.fits(self.old) and not each.fits(self.new):
                 file.decline(
                     scalar.line, f"a pattern fits {self.old} but not {self.new}", "change it by hand"
                 )
 
-    def _check_other_spellings(self, file: File, scalar: yaml.Node, places: Places) -> None:
-        """Expressions ignore case, and Build.SourceBranchName holds only a name's last part."""
-        for test in comparisons(scalar.text, places.variables):
-            name = test.name.removeprefix(_HEADS)
+    def _check_other_spellings(self, file: File, scalar: yaml.Node, syntax: BranchSyntax) -> None:
+        """Expressions ignore case, and some variables hold only a name's last part."""
+        for test in syntax.tests_in(scalar.text):
+            name = test.name.removeprefix(HEADS)
             old, new = (
-                each.rpartition("/")[2] if test.is_of_last_part else each for each in (self.old, self.new)
+                each.rpartition("/")[2] if syntax.holds_last_part(test.variable) else each
+                for each in (self.old, self.new)
             )
             if name != self.old and name.lower() == old.lower() != new.lower():
                 file.decline(scalar.line, f"the test for {name} may mean {self.old}", "change it by hand")
 
-    def _dismiss(self, file: File, scalar: yaml.Node, places: Places) -> None:
+    def _dismiss(self, file: File, scalar: yaml.Node, syntax: BranchSyntax) -> None:
         if scalar.is_key:
             is_unrelated = "${{" not in scalar.text and path_of(scalar) in ("", "jobs", "runs")
         else:
             is_prose = not re.search(rf"['/]{re.escape(self.old)}'", scalar.text) and is_at(
-                scalar, places.unrelated
+                scalar, syntax.unrelated
             )
-            is_unrelated = is_prose or ("${{" not in scalar.text and is_foreign_value(file.workspace, scalar))
+            is_unrelated = is_prose or (
+                "${{" not in scalar.text and is_foreign_value(file.workspace, syntax, scalar)
+            )
         for start, end in self._retired.spans_in(scalar.source):
             before, after = scalar.source[:start].rpartition("\n")[2], scalar.source[end:].partition("\n")[0]
             if (
@@ -187,10 +176,8 @@ class RenameBranch(Recipe):
                 file.dismiss(start, end)
 
 
-def _places_in(file: File) -> Places | None:
-    if re.search(r"(?:^|/)\.github/dependabot\.ya?ml$", file.path):
-        return PLACES["dependabot"]
-    return PLACES.get(service_name(file.workspace, file.path) or "")
+def _tests_for(branch: str, text: str, syntax: BranchSyntax) -> set[BranchTest]:
+    return {test for test in syntax.tests_in(text) if test.name.removeprefix(HEADS) == branch}
 
 
 def _scalars(file: File) -> Iterator[yaml.Node]:
@@ -205,28 +192,10 @@ def _set_name(edit: yaml.Editor, scalar: yaml.Node, name: str) -> None:
         edit.set(scalar, name)  # in quotes, or 3.10 would be read as 3.1
 
 
-def _branch(text: str) -> str:
-    return text.removeprefix("!").removeprefix(_HEADS)
-
-
-def _fits(item: yaml.Node, branch: str) -> bool:
-    """Whether an item of a filter fits the branch, in the syntax of its service."""
-    if is_at(item, PLACES["github"].filters):
-        return github_glob(_branch(item.text)).fits(branch)
-    if item.text.startswith("/"):
-        return any(each.fits(branch) for each in whole_regex(item.text))
-    return fnmatchcase(branch, _branch(item.text))
-
-
-def _filters_beside(scalar: yaml.Node) -> list[yaml.Node]:
+def _filters_beside(scalar: yaml.Node, syntax: BranchSyntax) -> list[yaml.Node]:
     """All the names and patterns of the filter that holds this one."""
-    holder = scalar if scalar.key else scalar.parent or scalar
-    if holder.name in ("include", "exclude") and holder.parent:
-        holder = holder.parent
-    sides = [holder]
-    if holder.name in ("only", "except") and holder.parent:
-        sides = [each for each in holder.parent.children if each.name in ("only", "except")]
-    return [each for side in sides for each in side.walk() if each.text]
+    entry = scalar if scalar.key else scalar.parent or scalar
+    return [each for side in syntax.filter_of(entry) for each in side.walk() if each.text]
 
 
 def _keys_beside(key: yaml.Node) -> list[str]:
@@ -236,10 +205,6 @@ def _keys_beside(key: yaml.Node) -> list[str]:
         return []
     holders = mapping.parent.children if isinstance(mapping.parent, yaml.Sequence) else [mapping]
     return [entry.name for holder in holders for entry in holder.children]
-
-
-def _excludes(item: yaml.Node) -> bool:
-    return item.text.startswith("!") or path_of(item).endswith(("/exclude", "/except"))
 
 
 def _is_other_word(before: str, after: str) -> bool:
