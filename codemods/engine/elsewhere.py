@@ -11,7 +11,9 @@ from codemods.model.change import Findings
 from codemods.model.errors import CodemodsError
 from codemods.model.globs import Globs
 from codemods.model.workspace import Workspace
+from codemods.scripts.code import Code
 from codemods.scripts.shells import shell_of_file
+from codemods.scripts.trace import Trace
 from codemods.services import service_of
 
 # Nothing runs these, and most of them record the past.
@@ -46,11 +48,10 @@ def _may_run(path: str, text: str, workspace: Workspace) -> bool:
 
 def _reached_from_jobs(workspace: Workspace) -> set[str]:
     """The files of tasks and the scripts that the trace finds, whatever their suffix."""
-    reached: set[str] = set()
+    code: list[Code] = []
     for path in workspace.paths():
         if path.endswith((".yml", ".yaml")) and (service := service_of(workspace, path)):
             with suppress(CodemodsError):  # A pipeline that cannot be read runs nothing.
-                for job in service.jobs(workspace, path):
-                    own = {script.node.file.path for script in job.scripts}
-                    reached |= {body.code.path for body in job.trace(workspace).bodies} - own
-    return reached
+                scripts = [script for job in service.jobs(workspace, path) for script in job.scripts]
+                code += (each for script in scripts for each in script.code())
+    return {body.code.path for body in Trace(workspace, code).bodies} - {each.path for each in code}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codemods import CodemodsError, Decline, File, Retired, commands
 from codemods.commands import Command, Word
 
-from ..shell._mentions import UNREAD, WORD_START, dismiss_names
+from ..shell._mentions import UNREAD, dismiss_names, starting_word
 
 HOLDERS_HELP = "More names of variables, keys or arguments that hold CMake's flags."
 _OTHER_MODE = re.compile(
@@ -33,9 +33,11 @@ _DEFINITION = re.compile(r"([^=:\s]+)(?::\w+)?=")
 _NOT_CMAKE = re.compile(
     r"(?:.*-)?(?:g?cc|[gc]\+\+|clang(?:\+\+)?|nvcc|hipcc|gfortran|cl)(?:-\d+)?|java|mvnw?|gradlew?|ant|meson"
 )
-_CALL = r"""(?<![\w.$-])(?<!\s\./)cmake3?(?:\.exe)?["']?[\s,\\`^]+["']?(?:-[SBDGH]|--preset|\.\.?(?!\w)|\$)"""
+# The look-behinds follow the word, which lets the search skip ahead to it.
+_CMAKE = r"cmake(?<![\w.$-]cmake)(?<!\s\./cmake)"
+_ARGUMENTS = r"""3?(?:\.exe)?["']?[\s,\\`^]+["']?(?:-[SBDGH]|--preset|\.\.?(?!\w)|\$)"""
 # In Python, a list to which later statements add the arguments.
-_STARTED_CALL = r"""(?:(?<=cmd = \[.)|(?<=command = \[.)|(?<=args = \[.))cmake(?=["']\])"""
+_ONLY_ITEM = r"""(?:(?<=cmd = \[.cmake)|(?<=command = \[.cmake)|(?<=args = \[.cmake))(?=["']\])"""
 
 
 class Option(NamedTuple):
@@ -144,7 +146,7 @@ def names_folder(word: Word) -> bool:
 
 
 def retired_flag(name: str, unless: str = "") -> Retired:
-    flag = rf"""{WORD_START}-D[\s"',\\]*{re.escape(name)}(?::\w+)?(?=["'\\]*=)"""
+    flag = rf"""{starting_word("-D")}[\s"',\\]*{re.escape(name)}(?::\w+)?(?=["'\\]*=)"""
     return Retired(
         flag, f"-D{name}", regex=True, unless=unless and flag + unless, reason=UNREAD, also_in="code"
     )
@@ -152,7 +154,7 @@ def retired_flag(name: str, unless: str = "") -> Retired:
 
 def retired_calls(lacking: str, unless: str) -> Retired:
     """The calls that seem to configure, but for those with a match of `unless` on their line."""
-    call = f"{_CALL}|{_STARTED_CALL}"
+    call = f"{_CMAKE}(?:{_ARGUMENTS}|{_ONLY_ITEM})"
     return Retired(
         call,
         f"a call of cmake without {lacking}",

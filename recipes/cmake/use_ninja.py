@@ -15,7 +15,7 @@ from ._surroundings import Surroundings, check_system
 from ._trees import Build, Uses, in_repository, named_folder, starts_build, whole
 
 # Parsing Python is slow, so a file must look as if it ran CMake.
-_IN_PYTHON = re.compile(r"""["']cmake3?["']|\bcmake3? +[-.$%{]""")
+_IN_PYTHON = re.compile(r"""cmake3?(?:["']| +[-.$%{])""")
 _ELSEWHERE = re.compile(r"(?i)cmake|(?:build|setup|config)\w*(?:args|flags|options)")
 
 

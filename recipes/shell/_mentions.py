@@ -7,13 +7,20 @@ from codemods import File, commands
 from codemods.commands import Command
 
 UNREAD = "it stands in no command that this recipe can edit"
-# A dash before a word makes it a longer one, except in `${NAME:-word}`.
-WORD_START = r"(?<!\w)(?<!(?<!:)-)"
+
+
+def starting_word(text: str, joining: str = "") -> str:
+    """A pattern for the text where no letter, dash or mark of `joining` is before it, but `${NAME:-` may be.
+
+    The look-behinds follow the text, which lets the search skip ahead to it.
+    """
+    word = re.escape(text)
+    return rf"{word}(?<![\w{joining}]{word})(?<!(?<!:)-{word})"
 
 
 def as_program(name: str) -> str:
     """A pattern for the name as a word, with a folder before it or `.exe` after it, but no image's tag."""
-    return rf"{WORD_START}(?<![.$]){re.escape(name)}(?![\w/=-]|:\w|\.(?!exe\b)\w)"
+    return rf"{starting_word(name, '.$')}(?![\w/=-]|:\w|\.(?!exe\b)\w)"
 
 
 def is_spelled(command: Command, text: str, name: str) -> bool:

@@ -3,7 +3,7 @@ import re
 from codemods import CodemodsError, File, Retired, commands, param
 from codemods.commands import Command, Word
 
-from ._mentions import UNREAD, WORD_START
+from ._mentions import UNREAD, starting_word
 
 _PRINTS_OR_COMPARES = ("echo", "printf", "[", "test", "grep", "egrep", "fgrep")
 
@@ -24,7 +24,7 @@ class ReplaceArgument(commands.CommandRecipe):
         return f"the argument {self.old}"
 
     def retires(self) -> list[Retired]:
-        whole = rf"{WORD_START}(?<![./]){re.escape(self.old)}(?![\w/-]|\.\w)"
+        whole = rf"{starting_word(self.old, './')}(?![\w/-]|\.\w)"
         called, new = f"the argument {self.old}", re.escape(self.new)
         return [
             Retired(
