@@ -163,21 +163,25 @@ def _nearest_pool_systems(
     return frozenset(systems or ["unknown"])
 
 
-def _pool_systems(workspace: Workspace, pool: Node, node: Node) -> Iterator[System]:
+def _labels_of(pool: Node) -> list[str]:
+    """What tells its system best."""
     fields = list(entries(pool))
     demands = [each for field in fields if field.name == "demands" for each in (field, *items(field))]
-    labels = (
+    return (
         [found[1] for each in demands if (found := _DEMAND.search(each.text))]
         or [field.text for field in fields if field.name in ("vmImage", "os")]
         or [field.text for field in fields if field.name in ("image", "name")]
         or [pool.text]
     )
+
+
+def _pool_systems(workspace: Workspace, pool: Node, node: Node) -> Iterator[System]:
     variables = static_variables(workspace, node)
     job = next((each for each in (node, *node.ancestors()) if each.get("strategy", "matrix")), None)
     legs = list(entries(job.get("strategy", "matrix"))) if job else []
     for values in [{each.name.lower(): each.text for each in entries(leg)} for leg in legs] or [{}]:
         known = variables | values
-        for label in labels:
+        for label in _labels_of(pool):
             yield system_named(_with_macros_filled(substitute_variables(label, variables), known))
 
 

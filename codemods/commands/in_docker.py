@@ -95,7 +95,8 @@ def _instructions(text: str) -> Iterator[_Instruction]:
     position = 0
     while found := _INSTRUCTION.search(text, position):
         word, position, heredocs = found["word"].upper(), next_line_start(text, found.end()), []
-        for indent, name in _HEREDOC.findall(found["body"]) if word in ("RUN", "COPY", "ADD") else ():
+        markers = _HEREDOC.findall(found["body"]) if word in ("RUN", "COPY", "ADD") else []
+        for indent, name in markers:
             marker = ("^\t*" if indent else "^") + re.escape(name) + r"\r?$"
             if name and (closing := re.compile(marker, re.MULTILINE).search(text, position)):
                 heredocs.append((position, closing.start()))

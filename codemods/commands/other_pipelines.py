@@ -28,22 +28,31 @@ def jobs_in(file: yaml.YamlFile, path: str) -> list[JobScripts]:
     keys = next((pattern for names, pattern in _KEYS.items() if path in Globs(names)), None)
     if keys is None or file.root is None:
         return []
-    is_open = _MAY_BE_WINDOWS.search(file.text)
-    shells = frozenset[Shell](["unknown" if is_open else "bash"])
-    systems = frozenset[System](["unknown" if is_open else "linux"])
-    if "appveyor" in path:  # Its usual images run Windows.
-        shells, systems = frozenset(["unknown"]), frozenset(["windows"])
+    shells, systems = _machine_of(path, file.text)
     jobs: dict[yaml.Node, list[Script]] = {}
     for node in file.root.walk():
         entry = node if node.key or not node.parent else node.parent
-        names = entry.name, f"{entry.parent.name if entry.parent else ''}.{entry.name}"
-        if isinstance(node, yaml.Scalar) and node.text and any(re.fullmatch(keys, name) for name in names):
+        if isinstance(node, yaml.Scalar) and node.text and _holds_script(entry, keys):
             owner = entry.parent or entry
-            if owner.text_at("shell") and not re.search(r"\b(?:ba)?sh\b", owner.text_at("shell")):
-                continue
             steps = next((each for each in node.ancestors() if each.name == "steps"), None)
             scripts = jobs.setdefault(steps or owner, [])
             continues = bool(scripts) and (steps is None or scripts[-1].node.parent is entry)
-            step = owner if entry.name == "command" else node if entry is not node else owner
+            step = node if entry is not node and entry.name != "command" else owner
             scripts.append(Script(node, step, shells, owner.text_at("working_directory"), continues))
     return [JobScripts("", node, systems, scripts) for node, scripts in jobs.items()]
+
+
+def _holds_script(entry: yaml.Node, keys: str) -> bool:
+    owner = entry.parent or entry
+    is_for_shell = not owner.text_at("shell") or re.search(r"\b(?:ba)?sh\b", owner.text_at("shell"))
+    return bool(
+        is_for_shell and (re.fullmatch(keys, entry.name) or re.fullmatch(keys, f"{owner.name}.{entry.name}"))
+    )
+
+
+def _machine_of(path: str, text: str) -> tuple[frozenset[Shell], frozenset[System]]:
+    if path.endswith("appveyor.yml"):  # Its usual images run Windows.
+        return frozenset(["unknown"]), frozenset(["windows"])
+    if _MAY_BE_WINDOWS.search(text):
+        return frozenset(["unknown"]), frozenset(["unknown"])
+    return frozenset(["bash"]), frozenset(["linux"])

@@ -151,11 +151,8 @@ class TextHost(Host):
         """The edited command, read alone, must have exactly the intended words."""
         statement = command.statement
         start, end = (statement.start, statement.end) if statement else (0, len(self.text))
-        new = " ".join(each.text for each in edits)
-        if statement and statement.in_backticks and re.search(r"[\\`]", new):
-            raise Decline("the new text would need escapes between backticks", "use $(...) there first")
-        if statement and statement.variable and re.search(r"[;&|<>()#]", new) and "eval " in self.text:
-            raise Decline("eval may read the new text as code", "edit it by hand")
+        if statement:
+            self._check_second_reading(statement, " ".join(each.text for each in edits))
         end = max([end, *(edit.end for edit in edits)])
         before = self.text[start:end]
         result = splice(before, [Edit(each.start - start, each.end - start, each.text) for each in edits])
@@ -168,6 +165,12 @@ class TextHost(Host):
         is_raw = wish.prefixes or any(each.raw for each in wish.tails) or any(e.raw for e in wish.additions)
         if not is_raw and [word.text for word in words] != _intended(command, wish):
             raise Decline("the shell would read the result as something else", "edit it by hand")
+
+    def _check_second_reading(self, statement: Statement, new: str) -> None:
+        if statement.in_backticks and re.search(r"[\\`]", new):
+            raise Decline("the new text would need escapes between backticks", "use $(...) there first")
+        if statement.variable and re.search(r"[;&|<>()#]", new) and "eval " in self.text:
+            raise Decline("eval may read the new text as code", "edit it by hand")
 
     def _parse_result(self, before: str, result: str) -> shell.Script:
         fault = Decline("the script would no longer parse", "edit it by hand")

@@ -108,5 +108,5 @@ class Call:
     def runs_nothing(self) -> bool:
         """Whether none of its arguments is a program that it runs."""
         texts = [word.text for word in self.arguments[:3]]
-        is_install = "install" in texts and re.fullmatch(r"python[\d.]*|conda|mamba|gem", self.name)
+        is_install = "install" in texts and re.fullmatch(r"python[\d.]*|conda|mamba|npm|gem", self.name)
         return bool(is_install or _RUNS_NOTHING.fullmatch(self.name))

@@ -6,7 +6,7 @@ may run its arguments. That errs towards finding too much.
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -63,19 +63,23 @@ def callees(workspace: Workspace, call: Call, words: Sequence[str], *, guess: bo
         yield Gap("missing", "", f"{_place_of(call)} pipes a script into {call.name}")
     names, before = workspace.cached(paths_by_name), ""
     for index, word in enumerate(words):
-        role, name = _role_at(words, index, before, call), program_name(word.rpartition("=")[2])
+        path = word.replace(":", "=").rpartition("=")[2]
+        role, name = _role_at(words, index, before, call), program_name(path)
         before = before if word.startswith("-") else word
         try:
-            if tasks.RUNNER.fullmatch(name) and "=" not in word and words[0] not in ("import", "from"):
+            if tasks.RUNNER.fullmatch(name) and path == word and words[0] not in ("import", "from"):
                 arguments = takewhile(lambda each: each not in ";&|", words[index + 1 :])
                 yield from tasks.code_run_by(workspace, [name, *arguments], call.folder, guess=guess)
             elif role == "module":
                 for ending in (".py", "/__main__.py"):
                     yield from _scripts(workspace, call, word.replace(".", "/") + ending, role, guess)
+            elif endings := _endings_left_off(path, role, call, names):
+                for ending in endings:
+                    yield from _scripts(workspace, call, path + ending, role, guess)
             elif name.lower() in names or (role != "named" and not word.startswith("-")):
-                yield from _scripts(workspace, call, word.rpartition("=")[2], role, guess)
+                yield from _scripts(workspace, call, path, role, guess)
         except CodemodsError as error:
-            path = error.path or word
+            path = error.path or path
             yield Gap("unreadable", path, f"{path} cannot be read: {error.reason}")
 
 
@@ -87,6 +91,17 @@ def _role_at(words: Sequence[str], index: int, before: str, call: Call) -> _Role
         return "module"
     is_sourced = before in ("source", "eval") or (before == "." and index == 1)
     return "given" if is_sourced or _is_interpreter(before) else "named"
+
+
+def _endings_left_off(word: str, role: _Role, call: Call, names: Container[str]) -> list[str]:
+    """PowerShell, cmd and node add a script's suffix themselves."""
+    is_for_cmd = call.statement is not None and call.statement.dialect == "cmd"
+    is_run = role == "given" or (role == "program" and ("/" in word or is_for_cmd))
+    if not (is_run or (not call.words and word.startswith("./"))):
+        return []
+    name = posixpath.basename(word).lower()
+    endings = [ending for ending in (".ps1", ".cmd", ".bat", ".js") if name + ending in names]
+    return ["", *endings] if endings else []
 
 
 def _reads_script_from_pipe(call: Call) -> bool:
@@ -109,16 +124,22 @@ def _scripts(workspace: Workspace, call: Call, word: str, role: _Role, guess: bo
     paths = files.paths_named(workspace, word, call) if is_run or "*" not in name else []
     if role == "module":
         paths = [path for path in paths if f"/{path}".endswith(f"/{word}")]
-    # A name such as `__init__.py`, in passing, stands for none of the many files that have it.
-    is_in_passing = role == "named" and shell_of_file(name) not in DIALECTS
-    if len(paths) > 1 and "*" not in name and (is_in_passing or not guess):
-        beside = [path for path in paths if posixpath.dirname(path) == posixpath.dirname(call.path)]
-        paths = beside if beside or is_in_passing else paths
+    elif len(paths) > 1 and "*" not in name:
+        paths = _likely(paths, call, role, guess)
     for path in paths:
         if (is_run and role == "given") or files.is_script(workspace, path):
             yield workspace.remember(files.code_of, path)
     if is_run and not paths:
         yield from _gaps(call, name)
+
+
+def _likely(namesakes: list[str], call: Call, role: _Role, guess: bool) -> list[str]:
+    """A name such as `__init__.py` that a program has in passing stands only for the one beside it."""
+    beside = [path for path in namesakes if posixpath.dirname(path) == posixpath.dirname(call.path)]
+    is_in_passing = role == "named" and shell_of_file(namesakes[0]) not in DIALECTS
+    if is_in_passing and (not guess or shell_of_file(call.path) == "other"):
+        return beside
+    return namesakes if guess else beside or namesakes
 
 
 def _gaps(call: Call, name: str) -> Iterator[Gap]:

@@ -175,6 +175,16 @@ def without(script: Script, gone: Collection[Statement]) -> tuple[list[Edit], li
     spans = [each.lines for statement in gone for each in statement.redirects if each.lines]
     spans += (span for chain in chains - whole for span in _links(text, chain, going))
     spans += (span for block in {chain.block for chain in whole} for span in _lines(text, block, whole))
+    staying = [
+        each
+        for each in script.statements
+        if each.pipeline not in going and not any(block.owner in going for block in each.block.outward())
+    ]
+    return _deletions(text, spans), staying
+
+
+def _deletions(text: str, spans: list[tuple[int, int]]) -> list[Edit]:
+    """Spans that touch become one. A text that had no final newline is left with none."""
     edits: list[Edit] = []
     for start, end in sorted(spans):
         if edits and start <= edits[-1].end:
@@ -182,12 +192,7 @@ def without(script: Script, gone: Collection[Statement]) -> tuple[list[Edit], li
         edits.append(Edit(start, end, ""))
     if edits[-1].end == len(text) and not text.endswith("\n") and text[: edits[-1].start].endswith("\n"):
         edits[-1] = edits[-1]._replace(start=line_end(text, edits[-1].start - 1))
-    staying = [
-        each
-        for each in script.statements
-        if each.pipeline not in going and not any(block.owner in going for block in each.block.outward())
-    ]
-    return edits, staying
+    return edits
 
 
 def _links(text: str, chain: Chain, going: set[Pipeline]) -> Iterator[tuple[int, int]]:

@@ -16,6 +16,7 @@ _RULE = re.compile(
     rf"(?m)^([^\s#:=][^:=\n]*)::?(?![:=])({_LINE})((?:\n(?:\t{_LINE}|(?:#|ifn?(?:eq|def)\b|else\b|endif\b).*|\s*?$))*)"
 )
 _RECIPE = re.compile(r"(?m)^@?([\w-]+)(?: [^:\n]*)?:(?!=)(.*)((?:\n(?:[ \t].*|\r?$))*)")
+_MESSAGE = re.compile(r"\$\((?:info|warning|error) .*")
 _SETTING = re.compile(rf"(?m)^(?:export +|override +)?([\w.]+)[ \t]*[:?+]*=[ \t]*({_LINE})")
 
 
@@ -57,7 +58,7 @@ def of_make(path: str, text: str) -> Iterator[Task]:
             is_default = bool({*names} & {*goals})
             names = [re.sub(r"%|\$.*", "*", name) for name in names]
             yield Task(names, " ".join(variables.values(as_shell(needs))), code, is_default)
-    yield Task([], "", [Code(_without(_RULE, text), path, variables=settings)])
+    yield Task([], "", [Code(_MESSAGE.sub("", _without(_RULE, text)), path, variables=settings)])
 
 
 def of_just(path: str, text: str) -> Iterator[Task]:

@@ -13,7 +13,7 @@ from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
 from codemods.scripts import task_files
 from codemods.scripts.code import Code, paths_by_name
-from codemods.scripts.folders import SOURCES, in_tree, within
+from codemods.scripts.folders import SOURCES, UNKNOWN, in_tree, within
 from codemods.scripts.task_files import Task, by_headings
 
 
@@ -64,10 +64,22 @@ def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, gues
     paths = [path for path in every if (posixpath.dirname(path) or ".") == place]
     if any(map(_IN_OTHER_PACKAGES.fullmatch, words)) or (guess and not paths):
         paths = every
+    yield from workspace.remember(
+        _code_asked_for, (runner, tuple(paths), tuple(asked), folder if name else "")
+    )
+
+
+def _code_asked_for(
+    workspace: Workspace, key: tuple[Runner, tuple[str, ...], tuple[str, ...], str]
+) -> list[Code]:
+    """Without a folder, each file's tasks run in its own. Code that runs in several has an unknown one."""
+    runner, paths, asked, folder = key
+    folders: dict[Code, str] = {}
     for path in paths:
-        start = folder if name else within(SOURCES, posixpath.dirname(path))
+        start = folder or within(SOURCES, posixpath.dirname(path))
         for task in _chosen(workspace.remember(_tasks_in, (runner, path)), asked):
-            yield from (code._replace(folder=start) for code in task.code)
+            folders |= {code: start if folders.get(code, start) == start else UNKNOWN for code in task.code}
+    return [code._replace(folder=start) for code, start in folders.items()]
 
 
 def every_task(workspace: Workspace) -> Iterator[tuple[str, list[Code]]]:

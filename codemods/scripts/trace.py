@@ -1,9 +1,9 @@
 """What code runs, followed to its end: through functions, variables, called scripts and task runners."""
 
+import fnmatch
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from codemods.languages.shell import Word
@@ -12,11 +12,18 @@ from codemods.scripts import files
 from codemods.scripts.call import Call
 from codemods.scripts.callees import Gap, GapKind, callees, script_given, words_in
 from codemods.scripts.code import Body, Code, bodies_of
-from codemods.scripts.folders import SOURCES, UNKNOWN
+from codemods.scripts.folders import SOURCES, UNKNOWN, in_tree
 from codemods.scripts.moves import follow_body
+from codemods.scripts.shells import shell_of_file
+from codemods.scripts.tasks import RUNNER
 from codemods.scripts.variables import Variables, assignments_in
 
 _MOST_FOLDERS = 8  # Code that is called from more folders is followed once more, from an unknown one.
+_FROM_CALLER = re.compile(r"\$\{?[@*?\d]")
+# In another language, a word such as `make` or `task` is a program only at the start of a command.
+_IN_PROSE = re.compile(
+    rf"(?:(?<=\w )(?<!-m )(?<!sudo )(?<!run )(?<!docker )|(?<=\.)|(?<== ))(?:{RUNNER.pattern})\b"
+)
 
 
 class Mention(NamedTuple):
@@ -39,6 +46,7 @@ class Answer(NamedTuple):
 class _Visit(NamedTuple):
     body: Body
     caller: Call
+    folder: str
 
 
 class Trace:
@@ -99,17 +107,21 @@ class Trace:
         return self.calls[count:]
 
     def _start(self, code: Code, caller: Call) -> Iterator[_Visit]:
+        folder, code = code.folder or caller.folder, code._replace(folder="")
         bodies = self._workspace.remember(bodies_of, code)
         if (code, 0) not in self._folders:
             self.variables.add(code.variables)
             for name in filter(None, bodies):
                 self._functions.setdefault(name, []).extend(bodies[name])
-        yield _Visit(bodies[""][0], replace(caller, folder=code.folder) if code.folder else caller)
+        yield _Visit(bodies[""][0], caller, folder)
 
-    def _enter(self, body: Body, caller: Call) -> Iterator[_Visit]:
+    def _enter(self, body: Body, caller: Call, folder: str) -> Iterator[_Visit]:
         folders = self._folders.setdefault((body.code, body.start), set())
-        folder = UNKNOWN if body.calls is None or len(folders) >= _MOST_FOLDERS else caller.folder
-        if folder in folders:
+        if body.calls is None or len(folders) >= _MOST_FOLDERS:
+            folder = UNKNOWN
+        elif self._guess and folder not in folders and (folders or not in_tree(folder)):
+            folder = UNKNOWN  # All that it may run from any folder is then found at once.
+        if folder in folders or (self._guess and UNKNOWN in folders):
             return
         if not folders:
             self.bodies.append(body)
@@ -128,7 +140,7 @@ class Trace:
             yield from self._started_by(call)
 
     def _started_by(self, call: Call) -> Iterator[_Visit]:
-        if call.runs_nothing or call.is_message:
+        if not call.words or call.is_message or (call.runs_nothing and not RUNNER.fullmatch(call.name)):
             return
         if given := script_given(call):
             text = given.text if isinstance(given, Word) else call.script[slice(*given.body or (0, 0))]
@@ -138,9 +150,11 @@ class Trace:
         values = [self.variables.values(word.text) for word in own]
         heredocs = [each.body for each in call.statement.redirects if each.body] if call.statement else []
         rest = words_in(" ".join(value for each in values[1:] for value in each))
-        for first in values[0] if values else ():
-            words = [*words_in(first), *rest]
+        for first in values[0]:
+            # The arguments need one look only, unless they name tasks.
+            words = [*words_in(first), *(rest if first == values[0][0] or RUNNER.search(first) else rest[:4])]
             yield from self._functions_among(words, call)
+            yield from self._functions_fitting(first, call)
             for code in callees(self._workspace, call, words, guess=self._guess):
                 yield from self._reach(code, call)
         for start, end in heredocs:
@@ -152,19 +166,24 @@ class Trace:
         elif code not in self.gaps:
             self.gaps.append(code)
 
-    def _functions_among(self, words: Sequence[str], caller: Call) -> Iterator[_Visit]:
-        """A computed program may be any function that fits."""
-        names = [word.lower() for word in words]
-        if caller.program and names and "*" in names[0]:
-            names += [name for name in self._functions if fnmatchcase(name, names[0])]
-        for name in names:
-            yield from (_Visit(body, caller) for body in self._functions.get(name, ()))
+    def _functions_among(self, words: Iterable[str], caller: Call) -> Iterator[_Visit]:
+        for word in words:
+            yield from (_Visit(body, caller, caller.folder) for body in self._functions.get(word.lower(), ()))
+
+    def _functions_fitting(self, program: str, caller: Call) -> Iterator[_Visit]:
+        """A computed name may be any function that fits, as in `do_$name` or a script's `"$@"`."""
+        pattern = "".join(words_in(program)[:1]).lower()
+        is_chosen_outside = not caller.function and _FROM_CALLER.match(program)
+        if caller.program and "*" in pattern and (pattern.strip("*") or is_chosen_outside):
+            yield from self._functions_among(fnmatch.filter(self._functions, pattern), caller)
 
 
 def _named_in_text(workspace: Workspace, key: tuple[Body, bool]) -> list[Code | Gap]:
     """What code that was not parsed may start, from whichever folder."""
     body, guess = key
     anywhere = Call((), body.code.path, body.code.line, folder=UNKNOWN)
-    lines = [*body.text.splitlines(), *files.imported_by(workspace, body.code)]
+    is_program = shell_of_file(body.code.path, body.code.text) == "other"
+    text = _IN_PROSE.sub("", body.text) if is_program else body.text
+    lines = dict.fromkeys([*text.splitlines(), *files.imported_by(workspace, body.code)])
     found = (each for line in lines for each in callees(workspace, anywhere, words_in(line), guess=guess))
     return list(dict.fromkeys(found))

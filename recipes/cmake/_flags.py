@@ -97,7 +97,9 @@ def generator_of(command: Command) -> str | None:
 
 def definitions(command: Command, name: str) -> Iterator[tuple[Option, int]]:
     """Each `-D` of this variable, with the length of its word's text up to the value."""
-    for option in options(command) if configures(command) else ():
+    if not configures(command):
+        return
+    for option in options(command):
         found = _DEFINITION.match(option.value) if option.name == "-D" else None
         if found and found[1] == name:
             yield option, option.start + found.end()

@@ -49,6 +49,10 @@ def is_build_call(command: Command) -> bool:
     return is_cmake(command) and any(word.text == "--build" for word in command.arguments)
 
 
+def runs_build(command: Command) -> bool:
+    return is_make(command) or is_build_call(command)
+
+
 def folder_of(command: Command) -> str:
     """Where a call of make, or of `cmake --build`, builds."""
     folder, texts = command.folder, [word.text for word in command.arguments]

@@ -9,21 +9,15 @@ from functools import cached_property
 from codemods import File
 from codemods.commands import Command
 from codemods.commands.tracing import TracedJob
-from codemods.scripts.code import paths_by_name
 from codemods.scripts.folders import SOURCES, Relation, in_tree, relation
 
-from ._flags import configures, is_cmake, operands, options, surely_configures
-from ._make import TIES, Rewriter, folder_of, in_the_way, is_build_call, is_make
+from ._bystanders import Bystanders
+from ._flags import configures, operands, options, surely_configures
+from ._make import Rewriter, folder_of, in_the_way, is_build_call, is_make, runs_build
 from ._settings import Settings
 
 # Other programs that write build files into the folder where they run.
 _OTHER_GENERATORS = re.compile(r"[Cc]onfigure|config|bootstrap(?:\.sh)?|autogen\.sh|qmake\d?")
-# Scripts from outside the tree that are known to set variables and stay in their folder.
-_ENVIRONMENTS = re.compile(
-    r"activate|enable|(?:set)?vars\.sh|conda\.sh|emsdk_env\.sh|setup-env\.sh|(?:local_)?setup\.(?:ba)?sh"
-    r"|conan(?:build|run)\.sh|os-release|lsb-release|\.?env|\.?profile|\.bashrc|\.bash_profile"
-)
-_BUILDS_NOTHING = re.compile(r"(?i).*(?:python|pip|pkg_?config|ctest|cpack)\w*\}?|\$\{?(?:CC|CXX|GIT|SED)\}?")
 _MAKEFILES = ("Makefile", "GNUmakefile", "makefile")
 
 
@@ -95,7 +89,7 @@ class Uses:
         self._rivals = {each.folder: each for each in job.commands if _OTHER_GENERATORS.fullmatch(each.name)}
         self._generated = {build.tree for build in self.builds} | self._rivals.keys()
         self._builders: dict[str, list[Command]] = {}
-        for command in filter(_builds, job.commands):
+        for command in filter(runs_build, job.commands):
             self._builders.setdefault(folder_of(command), []).append(command)
         self._unowned = [
             folder
@@ -135,7 +129,7 @@ class Uses:
 
     def builders_on(self, build: Build) -> Iterator[Command]:
         """The makes that surely work on the build, and the `cmake --build`s that may. Declines any doubt."""
-        self._bystanders.check(build, self._places[build.calls[0]])
+        self._bystanders.check(build.tree, self._places[build.calls[0]])
         rival = self._rivals.get(build.tree)
         if rival and ("$" not in build.tree or rival.function == build.calls[0].function):
             raise in_the_way(rival, "writes build files into the same folder")
@@ -145,8 +139,13 @@ class Uses:
             )
 
     @cached_property
-    def _bystanders(self) -> "_Bystanders":
-        return _Bystanders(self)
+    def _bystanders(self) -> Bystanders:
+        others = [
+            each
+            for each in self.job.commands
+            if not (runs_build(each) or each.is_message or starts_build(each))
+        ]
+        return Bystanders(others, self._places, self.settings, self.file)
 
     def _works_on(self, command: Command, folder: str, build: Build) -> bool:
         first, found = build.calls[0], self._relation(folder, command, build)
@@ -206,90 +205,3 @@ def _share_branching(one: Command, other: Command) -> bool:
         if each.statement
     ]
     return len(owners) == 2 and bool(owners[0] & owners[1])
-
-
-class _Bystanders:
-    """The commands of a job that neither configure nor build, and may still bear on a build."""
-
-    def __init__(self, uses: Uses) -> None:
-        others = [
-            (place, each)
-            for place, each in enumerate(uses.job.commands)
-            if not (_builds(each) or each.is_message or starts_build(each))
-        ]
-        self.moved = {folder for _, each in others for folder in _moved_by(each)}
-        self.moving = [each for _, each in others if each.moves or _sources_unseen(uses.file, each)]
-        self._ties = [(place, each, tie) for place, each in others if (tie := _tie_in(each))]
-        self._probes = [each for _, each in others if each.is_own and _asks_for_ninja(each)]
-        self._computed = [(place, each) for place, each in others if _may_build(each, uses.settings)]
-
-    def check(self, build: Build, start: int) -> None:
-        """`start` is the place of the build's first call. Ties in other files count if they may reach it."""
-        for place, command, tie in self._ties:
-            is_setting = re.match("CMAKE_|.*FLAGS", tie) and command.name in ("export", "echo")
-            if command.is_own or is_setting or (place > start and _may_concern(command, build)):
-                raise in_the_way(command, f"has {tie}, which may tie this build to its generator")
-        if self._probes:
-            raise in_the_way(self._probes[0], "asks for Ninja, so make may be the fallback")
-        for place, command in self._computed:
-            named = [command.path_to(word.text) for word in command.arguments]
-            is_there = build.tree in named or command.folder == build.tree != SOURCES
-            if is_there and (place > start or command.function):
-                raise in_the_way(command, "runs a computed program on this build")
-
-
-def _may_concern(command: Command, build: Build) -> bool:
-    """Where its folder is in doubt, it must have make for an argument, as an unknown wrapper does."""
-    folders = [command.folder, *(command.path_to(word.text) for word in command.arguments)]
-    relations = {relation(folder, build.tree) for folder in folders}
-    has_make = any(word.text in ("make", "gmake") for word in command.arguments)
-    is_named = f"{posixpath.basename(build.tree)}/" in command.text
-    return is_named or bool(relations - {"apart", "unknown"}) or (has_make and "unknown" in relations)
-
-
-def _builds(command: Command) -> bool:
-    return is_make(command) or is_build_call(command)
-
-
-def _sources_unseen(file: File, command: Command) -> bool:
-    if command.name not in ("source", ".") or not command.arguments:
-        return False
-    name = posixpath.basename(command.arguments[0].text)
-    return not _ENVIRONMENTS.fullmatch(name) and name.lower() not in file.workspace.cached(paths_by_name)
-
-
-def _tie_in(command: Command) -> str:
-    """To install make, or to look for it, is not to run it."""
-    only_looks = command.name in ("which", "type") or [word.text for word in command.words[:2]] == [
-        "command",
-        "-v",
-    ]
-    ties = (found[0] for found in re.finditer(TIES, command.text))
-    return next((tie for tie in ties if tie != "make" or not (only_looks or command.runs_nothing)), "")
-
-
-def _asks_for_ninja(command: Command) -> bool:
-    if not command.statement or "ninja" not in command.text.lower() or command.runs_nothing:
-        return False
-    is_tested = command.statement.block.kind == "condition" or command.statement.pipeline.chain.has_or
-    is_build = command.name == "ninja" and "--version" not in command.text
-    return not is_build and (
-        is_tested or command.name in ("which", "type", "hash") or "command -v" in command.text
-    )
-
-
-def _may_build(command: Command, settings: Settings) -> bool:
-    """Whether its program is computed, and is not seen to be something other than make."""
-    if command.name == "eval":
-        return True
-    if not (command.program and command.program.is_opaque) or is_cmake(command):
-        return False
-    programs = [(value.split() or ["$?"])[0] for value in settings.values(command.program.text)]
-    return any(
-        re.search(r"make\b|[$`][^/]*$", each) and not _BUILDS_NOTHING.fullmatch(each) for each in programs
-    )
-
-
-def _moved_by(command: Command) -> list[str]:
-    sources = command.arguments[:-1] if command.name in ("mv", "cp", "ln", "rsync") else ()
-    return [command.path_to(word.text) for word in sources]

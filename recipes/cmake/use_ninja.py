@@ -23,9 +23,10 @@ class UseNinja(commands.CommandRecipe):
     """Configure CMake builds with `-GNinja`, and turn the `make` calls on them into `ninja`.
 
     A build is switched only if all that uses its folder is understood: in its job, in other jobs and Docker
-    stages, and in the scripts of the tree. A `make` is converted where its folder and all its arguments are
-    certain (`-j`, `-l`, `-C`, one target, `DESTDIR`, `VERBOSE=1`). Otherwise the build is declined, and what
-    stands in the way is named. So is a build that may run on Windows. Installing Ninja is left to you.
+    stages, and in the scripts and tasks of the tree. A `make` is converted where its folder and all its
+    arguments are certain (`-j`, `-l`, `-k`, `-C`, targets, `DESTDIR`, `VERBOSE=1`). Otherwise the build is
+    declined, and what stands in the way is named. So is a build that may run on Windows. Installing Ninja is
+    left to you.
     """
 
     later_steps: bool = param("Also convert make in later steps of a pipeline's job.", default=True)

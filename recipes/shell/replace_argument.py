@@ -47,7 +47,8 @@ class ReplaceArgument(commands.CommandRecipe):
                 with commands.change(file, f"Replace the argument {self.old}", command) as edit:
                     if not self.new:
                         edit.remove(command, *words)
-                    for word in words if self.new else ():
+                        continue
+                    for word in words:
                         edit.set_word(command, word, self.new, raw=self.raw)
             elif self._is_another(command):
                 commands.dismiss(file, command)

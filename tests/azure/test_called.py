@@ -13,6 +13,7 @@ MAY_SET = {
     "a script that another calls": ("ci/a.sh", {"ci/a.sh": '. "$here/b.sh"', "ci/b.sh": SETS_V}),
     "a script with no suffix": ("./ci/setup", {"ci/setup": "#!/bin/sh\n" + SETS_V}),
     "a script that works the name out": ("ci/a.sh v", {"ci/a.sh": SETS.format("$1")}),
+    "one of two namesakes": ("run $(dir)/a.py", {"x/a.py": "", "y/a.py": SETS_V}),
     "a task of make": ("make setup", {"Makefile": "setup:\n\tbash a.sh\n", "a.sh": SETS_V}),
     "a task of npm": ("npm run a", {"package.json": '{"scripts": {"a": "sh a.sh"}}', "a.sh": SETS_V}),
     "a script in UTF-16": ("a.ps1", {"a.ps1": "\0".join(SETS_V)}),

@@ -1,0 +1,102 @@
+"""The commands of a job that neither configure nor build, and may still bear on a build."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+
+from codemods import File
+from codemods.commands import Command
+from codemods.scripts.code import paths_by_name
+from codemods.scripts.folders import SOURCES, relation
+
+from ._flags import is_cmake
+from ._make import TIES, in_the_way
+from ._settings import Settings
+
+# Scripts from outside the tree that are known to set variables and stay in their folder.
+_ENVIRONMENTS = re.compile(
+    r"activate|enable|(?:set)?vars\.sh|conda\.sh|emsdk_env\.sh|setup-env\.sh|(?:local_)?setup\.(?:ba)?sh"
+    r"|conan(?:build|run)\.sh|os-release|lsb-release|\.?env|\.?profile|\.bashrc|\.bash_profile"
+)
+_BUILDS_NOTHING = re.compile(r"(?i).*(?:python|pip|pkg_?config|ctest|cpack)\w*\}?|\$\{?(?:CC|CXX|GIT|SED)\}?")
+
+
+class Bystanders:
+    """`places` has the position of each in its job."""
+
+    def __init__(
+        self, commands: Sequence[Command], places: Mapping[Command, int], settings: Settings, file: File
+    ) -> None:
+        others = [(places[each], each) for each in commands]
+        self.moved = {folder for each in commands for folder in _moved_by(each)}
+        self.moving = [each for each in commands if each.moves or _sources_unseen(file, each)]
+        self._ties = [(place, each, tie) for place, each in others if (tie := _tie_in(each))]
+        self._probes = [each for each in commands if each.is_own and _asks_for_ninja(each)]
+        self._computed = [(place, each) for place, each in others if _may_build(each, settings)]
+
+    def check(self, tree: str, start: int) -> None:
+        """`start` is the place of the build's first call. Ties in other files count if they may reach it."""
+        for place, command, tie in self._ties:
+            is_setting = re.match("CMAKE_|.*FLAGS", tie) and command.name in ("export", "echo")
+            if command.is_own or is_setting or (place > start and _may_concern(command, tree)):
+                raise in_the_way(command, f"has {tie}, which may tie this build to its generator")
+        if self._probes:
+            raise in_the_way(self._probes[0], "asks for Ninja, so make may be the fallback")
+        for place, command in self._computed:
+            named = [command.path_to(word.text) for word in command.arguments]
+            is_there = tree in named or command.folder == tree != SOURCES
+            if is_there and (place > start or command.function):
+                raise in_the_way(command, "runs a computed program on this build")
+
+
+def _may_concern(command: Command, tree: str) -> bool:
+    """Where its folder is in doubt, it must have make for an argument, as an unknown wrapper does."""
+    folders = [command.folder, *(command.path_to(word.text) for word in command.arguments)]
+    relations = {relation(folder, tree) for folder in folders}
+    has_make = any(word.text in ("make", "gmake") for word in command.arguments)
+    is_named = f"{posixpath.basename(tree)}/" in command.text
+    return is_named or bool(relations - {"apart", "unknown"}) or (has_make and "unknown" in relations)
+
+
+def _sources_unseen(file: File, command: Command) -> bool:
+    if command.name not in ("source", ".") or not command.arguments:
+        return False
+    name = posixpath.basename(command.arguments[0].text)
+    return not _ENVIRONMENTS.fullmatch(name) and name.lower() not in file.workspace.cached(paths_by_name)
+
+
+def _tie_in(command: Command) -> str:
+    """To install make, or to look for it, is not to run it."""
+    only_looks = command.name in ("which", "type") or [word.text for word in command.words[:2]] == [
+        "command",
+        "-v",
+    ]
+    ties = (found[0] for found in re.finditer(TIES, command.text))
+    return next((tie for tie in ties if tie != "make" or not (only_looks or command.runs_nothing)), "")
+
+
+def _asks_for_ninja(command: Command) -> bool:
+    if not command.statement or "ninja" not in command.text.lower() or command.runs_nothing:
+        return False
+    is_tested = command.statement.block.kind == "condition" or command.statement.pipeline.chain.has_or
+    is_build = command.name == "ninja" and "--version" not in command.text
+    return not is_build and (
+        is_tested or command.name in ("which", "type", "hash") or "command -v" in command.text
+    )
+
+
+def _may_build(command: Command, settings: Settings) -> bool:
+    """Whether its program is computed, and is not seen to be something other than make."""
+    if command.name == "eval":
+        return True
+    if not (command.program and command.program.is_opaque) or is_cmake(command):
+        return False
+    programs = [(value.split() or ["$?"])[0] for value in settings.values(command.program.text)]
+    return any(
+        re.search(r"make\b|[$`][^/]*$", each) and not _BUILDS_NOTHING.fullmatch(each) for each in programs
+    )
+
+
+def _moved_by(command: Command) -> list[str]:
+    sources = command.arguments[:-1] if command.name in ("mv", "cp", "ln", "rsync") else ()
+    return [command.path_to(word.text) for word in sources]
