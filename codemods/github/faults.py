@@ -53,11 +53,12 @@ def _key_faults(root: Node) -> Iterator[CodemodsError]:
     for mapping in (node for node in root.walk() if isinstance(node, Mapping)):
         seen = set()
         for entry in mapping.children:
-            if entry.name == "<<":
+            name = str(entry.name).lower()  # GitHub ignores the case in every mapping, even in `env`
+            if name == "<<":
                 yield fault(entry, "GitHub does not read merge keys (<<)")
-            elif entry.name in seen:
+            elif name in seen:
                 yield fault(entry, f"the key {entry.name} is repeated")
-            seen.add(entry.name)
+            seen.add(name)
 
 
 def _shape_faults(workflow: Workflow) -> Iterator[CodemodsError]:
