@@ -1,14 +1,20 @@
 """A value as its author wrote it, for a report. What is compared is in one spelling, which nobody wrote."""
 
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
 from codemods.github.expressions.evaluation import Contexts, evaluate
-from codemods.github.expressions.in_yaml import Expression, expressions_in, is_condition
+from codemods.github.expressions.in_yaml import Expression, expressions_in, is_condition, reads_in
 from codemods.github.expressions.parser import term_of
 from codemods.github.expressions.spelling import as_text, spelled
 from codemods.github.expressions.terms import Value, as_term
 from codemods.github.expressions.values import is_primitive
+from codemods.github.structure import Workflow
 from codemods.languages.yaml import Node
 
 _FILLED_IN = ("matrix", "inputs")
+_DOTTED = re.compile(r"\w+(?:\.[\w*-]+)+")
 
 
 def as_written(node: Node, contexts: Contexts) -> str:
@@ -21,6 +27,19 @@ def as_written(node: Node, contexts: Contexts) -> str:
     for expression in reversed(expressions):
         text = text[: expression.start] + _shown(node, expression, contexts) + text[expression.end :]
     return text
+
+
+def in_written_case(text: str, workflows: Iterable[Workflow]) -> str:
+    """What came through a call or a matrix was worked out, which left its names in lower case."""
+    names = {name for workflow in workflows for name in _names_read(workflow)}
+    written = {name.lower(): name for name in sorted(names)}  # one that is written in lower case stays
+    return _DOTTED.sub(lambda found: written.get(found[0], found[0]), text)
+
+
+@lru_cache(maxsize=64)
+def _names_read(workflow: Workflow) -> set[str]:
+    nodes = (node for node in workflow.scalars() if "${{" in node.text or is_condition(node))
+    return {node.text[read.start : read.end] for node in nodes for read in reads_in(node)}
 
 
 def _span(node: Node, expression: Expression) -> str:

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from codemods.github.expressions.evaluation import Contexts
 from codemods.github.expressions.in_yaml import reads_in
+from codemods.github.expressions.spelling import as_text
 from codemods.github.expressions.terms import Value, unknown
 from codemods.github.fields import Fields, within_call
 from codemods.github.legs import Leg, any_leg, contexts_of, contexts_passed, legs_given, needs_context
+from codemods.github.secrets import is_passed, secrets_in
 from codemods.github.settings import Settings, job_settings, step_settings, workflow_settings
 from codemods.github.structure import Job, Step, Workflow
+from codemods.languages.yaml import Node
 from codemods.languages.yaml.faults import fault
-from codemods.pipelines import compiled
+from codemods.pipelines import compiled, kinds
 from codemods.pipelines.findings import Finding
 from codemods.pipelines.wording import short, where
 
@@ -63,11 +66,39 @@ class Run(compiled.Leg):
         return self._fields.as_written(text)
 
     def further_differences(self, new: compiled.Leg) -> Iterator[Finding]:
+        assert isinstance(new, Run)
+        missing = new._missing_secrets()
+        for name in sorted(missing.keys() - self._missing_secrets().keys()):
+            topic = f"the secret {name} is not passed to the called workflow, so it is empty"
+            topic += " unless the job's environment has it" if new.leg.job.get("environment") else ""
+            yield Finding(topic, where(missing[name]), kind=kinds.SECRETS)
         if self.job == new.job:
             return
         for step in self.steps:
             if any(map(_READS_JOB_ID.search, self._of(step).values())):
                 yield Finding(f"{where(step.source.node)} reads the job's id, which changes")
+
+    def secrets(self) -> dict[str, Node]:
+        job = self.leg.job
+        nodes = [*job.workflow.scalars("env"), *job.scalars()]
+        read = {name: node for node in reversed(nodes) for name in secrets_in(node)}
+        # On this leg, a step may not run, and an expression may not get as far as a secret.
+        settings = as_text([self.settings, *(step.settings for step in self.steps)]).upper() if read else ""
+        return {name: node for name, node in read.items() if f"SECRETS.{name}" in settings}
+
+    def _missing_secrets(self) -> dict[str, Node]:
+        read = self.secrets() if self.leg.caller else {}
+        return {name: node for name, node in read.items() if not is_passed(name, self.leg.caller)}
+
+    def doubts(self, new: compiled.Leg) -> Iterator[str]:
+        assert isinstance(new, Run)
+        for name in sorted(self._needs_in_another_case() ^ new._needs_in_another_case()):
+            yield f"it needs {name}, whose id has another case, so GitHub may not find that job"
+
+    def _needs_in_another_case(self) -> set[str]:
+        jobs = [leg.job for leg in self.leg.chain]
+        needed = {node.text for job in jobs for node in job.items("needs")}
+        return needed - {each.id for job in jobs for each in job.needs}
 
 
 class Compiled(NamedTuple):

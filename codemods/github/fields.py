@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from codemods.github.as_written import as_written
+from codemods.github.as_written import as_written, in_written_case
 from codemods.github.expressions.evaluation import Contexts
 from codemods.github.expressions.spelling import as_text, spelled
 from codemods.github.expressions.terms import Partial, Term, Value, as_term
@@ -11,7 +11,7 @@ from codemods.github.settings import Settings
 from codemods.github.structure import Part, Step, Workflow
 from codemods.languages.yaml import Node, Scalar
 from codemods.model.errors import CodemodsError
-from codemods.pipelines.kinds import HANDED_ON
+from codemods.pipelines.kinds import HANDED_ON, LIMIT_ON, SOURCE_OF
 
 Keys = tuple[str, ...]
 
@@ -27,6 +27,7 @@ class Fields:
 
     def __init__(self) -> None:
         self._sources: dict[str, tuple[Sequence[Part], Keys, Contexts]] = {}
+        self._workflows: set[Workflow] = set()  # those that a value may have come from
 
     def as_written(self, text: str) -> str:
         if text not in self._sources:
@@ -34,7 +35,8 @@ class Fields:
         parts, keys, contexts = self._sources[text]
         node = next(filter(None, (_node_at(part, keys) for part in parts)), None)
         try:
-            return as_written(node, contexts).rstrip("\n") if isinstance(node, Scalar) else text
+            filled = as_written(node, contexts).rstrip("\n") if isinstance(node, Scalar) else text
+            return in_written_case(filled, self._workflows)
         except CodemodsError:
             return text  # a part that the whole expression never gets to may fail alone
 
@@ -58,8 +60,7 @@ class Fields:
             level = f" (call {depth + 1})" if depth else ""
             lifted = [key for key in _INHERITED if key in call and key not in taken]
             taken.update(lifted)
-            if lifted:
-                fields[f"{HANDED_ON} of settings{level}"] = ", ".join(lifted)
+            fields |= {f"{SOURCE_OF} {key}": f"the calling job{level}" for key in lifted}
             for keys, text in self._of_one_job(caller, call, _TYPED_IN_CALL).items():
                 fields[_subject_in_call(keys, lifted, level)] = text
         if not leg.job.workflow.is_action:
@@ -87,6 +88,7 @@ class Fields:
         self, settings: Settings, parts: Sequence[Part], contexts: Contexts, typed: Keys
     ) -> dict[Keys, str]:
         fields = {}
+        self._workflows.update(part for part in parts if isinstance(part, Workflow))
         for keys, value in _leaves(settings, ()):
             is_typed = keys[0] in typed or (keys[-1] in _NEVER_TEXT and isinstance(value, str))
             fields[keys] = text = _typed_text(value) if is_typed else _text(value)
@@ -118,7 +120,7 @@ def _subject_in_call(keys: Keys, lifted: Sequence[str], level: str) -> str:
     if keys == ("uses",):
         return f"the job's reusable workflow{level}"
     if keys == ("permissions",):
-        return f"{HANDED_ON} of permissions{level}"  # only a limit, as the called job has its own
+        return f"{LIMIT_ON} permissions{level}"  # the called job has its own
     return f"the calling job{level}'s {'.'.join(keys)}"
 
 

@@ -1,7 +1,7 @@
 """What a pipeline will run, in terms that hold for any service."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
@@ -18,6 +18,7 @@ class Step(NamedTuple):
     kind: str
     fields: Mapping[str, str]
     where: str  # such as "ci.yml line 3"
+    written: Mapping[str, str] = {}  # for reports: fields as the author wrote them, where only it knows
 
 
 class Work(NamedTuple):
@@ -64,6 +65,10 @@ class Leg(ABC):
     def as_written(self, text: str) -> str:
         """A text of its `work` as the author would know it. Only reports use it."""
         return text
+
+    def secrets(self) -> Collection[str]:
+        """The names of those that it reads. Only reports use them."""
+        return ()
 
     def further_differences(self, new: "Leg") -> Iterable[Finding]:
         """What only this service can tell about the leg and its twin in the new version."""

@@ -10,11 +10,13 @@ from codemods.pipelines.graph import graph_of, has_same_shape, waiting_changes
 from codemods.pipelines.kinds import Kind, Rank
 from codemods.pipelines.pairing import pair_legs
 from codemods.pipelines.step_pairing import StepChange, changed_steps
-from codemods.pipelines.wording import Wording, change_in, changed_keys, from_to
+from codemods.pipelines.wording import Wording, change_in, changed_keys, from_to, short
 
 # For the old version and the new, what turns a compared text back into the author's.
 Writers = tuple[Callable[[str], str], Callable[[str], str]]
 
+_NEW_JOB = "a new job runs"
+_OUTLINED = (kinds.PERMISSIONS, kinds.SECRETS, kinds.MACHINES, kinds.JOB_CONDITIONS)
 _JOBS_GO = Kind("jobs no longer run", Rank.GONE)
 _JOBS_COME = Kind("new jobs run", Rank.NEW)
 _ORDER = Kind("jobs wait for other jobs than before", Rank.CONDITIONS)
@@ -32,7 +34,7 @@ def compare_pipelines(path: str, old: Pipeline, new: Pipeline) -> Comparison:
     found = list(_setting_changes(old.settings, new.settings, (old.as_written, new.as_written)))
     if not has_same_shape(old.legs, new.legs, twins):
         result.graphs.append(graph_of(path, old.legs, new.legs))
-        found += _shape_changes(old.legs, new.legs, twins)
+        found += _shape_changes(old.legs, new.legs, twins, names)
     for one, other in twins.items():
         if one.job != other.job:
             result.notes.append(Finding("the job's id changes", f"to {other.job}", one.title, path))
@@ -46,13 +48,35 @@ def compare_pipelines(path: str, old: Pipeline, new: Pipeline) -> Comparison:
     return result
 
 
-def _shape_changes(old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, Leg]) -> Iterator[Finding]:
+def _shape_changes(
+    old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, Leg], names: Mapping[Leg, str]
+) -> Iterator[Finding]:
     for each in _unpaired(old, set(twins), "a job no longer runs", "a leg goes", "legs go"):
         yield each._replace(kind=_JOBS_GO)
-    for each in _unpaired(new, set(twins.values()), "a new job runs", "a leg is new", "legs are new"):
-        yield each._replace(kind=_JOBS_COME)
+    jobs = grouped(new, lambda leg: leg.job_title)
+    for each in _unpaired(new, set(twins.values()), _NEW_JOB, "a leg is new", "legs are new"):
+        facts, steps = outline_of(jobs[each.job], names) if each.topic == _NEW_JOB else ([], "")
+        lines = filter(None, ("; ".join(facts), steps and f"steps: {steps}"))
+        yield each._replace(kind=_JOBS_COME, lines=tuple(f"+ {line}" for line in lines))
     for each in waiting_changes(old, new, twins):
         yield each._replace(kind=_ORDER)
+
+
+def outline_of(legs: Sequence[Leg], names: Mapping[Leg, str]) -> tuple[list[str], str]:
+    """For the legs of one job: what it may do, where and when it runs, and then its steps."""
+    facts: dict[str, Rank] = {}
+    steps: dict[str, None] = {}
+    for leg in legs:
+        work = leg.work(leg, names)
+        steps |= dict.fromkeys(step.title for step in work.steps)
+        for subject, text in work.settings.items():
+            kind, name = kinds.kind_of_setting(subject), subject.partition("'s ")[2]
+            if (kind in _OUTLINED or name == "uses") and text != "the default":
+                facts[f"{name} {leg.as_written(text)}"] = kind.rank
+        facts |= {f"secret {name}": Rank.ACCESS for name in sorted(leg.secrets())}
+    if needs := dict.fromkeys(each.job_title for leg in legs for each in leg.needs):
+        facts[f"waits for {', '.join(needs)}"] = Rank.CONDITIONS
+    return sorted(facts, key=facts.__getitem__), "; ".join(steps)
 
 
 def _unpaired(legs: Sequence[Leg], paired: set[Leg], job: str, leg: str, several: str) -> Iterator[Finding]:
@@ -110,26 +134,43 @@ def _step_changes(change: StepChange, writers: Writers) -> Iterator[Finding]:
         yield from _field_changes(old, new, writers)
     elif old:
         yield Finding(f"the step {old.title!r} no longer runs here", old.where, kind=_STEPS_GO)
+    elif new and new.kind.startswith("./"):
+        yield Finding(f"the job now calls the local action {new.fields['uses']}", new.where, kind=_STEPS_COME)
     elif new:
         yield Finding(f"the step {new.title!r} now runs here", new.where, kind=_STEPS_COME)
 
 
 def _field_changes(old: Step, new: Step, writers: Writers) -> Iterator[Finding]:
-    for key in changed_keys(old.fields, new.fields):
-        kind = kinds.kind_of_field(key)
-        subject = key if kind.rank == Rank.HANDED_ON else f"a step's {key}"
-        predicate, lines = _worded(old.fields.get(key), new.fields.get(key), writers, kind)
+    added = {key.lower(): key for key in new.fields if key not in old.fields}
+    respelled = {key: added[key.lower()] for key in old.fields.keys() - new.fields if key.lower() in added}
+    for former in (key for key in changed_keys(old.fields, new.fields) if key not in respelled.values()):
+        key = respelled.get(former, former)
+        kind, before, after = kinds.kind_of_field(key), old.fields.get(former), new.fields.get(key)
+        subject = former if kind.rank == Rank.HANDED_ON else f"a step's {former}"
+        written = old.written.get(former), new.written.get(key)
+        predicate, lines = _worded(before, after, writers, kind, written)
+        if key != former:
+            predicate = f"is now spelled {key}" + ("" if before == after else f", and {predicate}")
         yield Finding(f"{subject} {predicate}", new.where, step=new.title, field=key, lines=lines, kind=kind)
 
 
-def _worded(old: str | None, new: str | None, writers: Writers, kind: Kind) -> Wording:
-    before = None if old is None else writers[0](old)
-    after = None if new is None else writers[1](new)
+def _worded(
+    old: str | None,
+    new: str | None,
+    writers: Writers,
+    kind: Kind,
+    written: Sequence[str | None] = (None, None),
+) -> Wording:
+    before = written[0] or (None if old is None else writers[0](old))
+    after = written[1] or (None if new is None else writers[1](new))
     if before is not None and after is not None:
         if before == after and kind in (kinds.JOB_CONDITIONS, kinds.STEP_CONDITIONS):
-            return Wording("is written as before, but what it comes to changes", (f"- {old}", f"+ {new}"))
+            lines = f"- {old or 'the default'}", f"+ {new or 'the default'}"
+            return Wording("is written as before, but what it comes to changes", lines)
         if before == after:
             return Wording("is written as before, but what it reads changes")
-        if kind == kinds.PERMISSIONS:
+        if kind == kinds.PERMISSIONS or (before.isdecimal() and after.isdecimal()):
             return Wording(from_to(before, after))
+        if kind.rank == Rank.LABELS and (short(before), short(after)) == (before, after):
+            return Wording(from_to(repr(before), repr(after)))
     return change_in(before, after, is_script=kind == kinds.SCRIPTS)

@@ -21,9 +21,11 @@ def has_same_shape(old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, L
 
 
 def waiting_changes(old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, Leg]) -> Iterator[Finding]:
-    """Changes in all that a leg waits for, directly or not. Legs that came or went are left out."""
-    kept = list(twins)
-    before, after = _waits(old, kept), _waits(new, list(twins.values()))
+    """Changes in all that a leg waits for, directly or not. Of what came or went, only new jobs count."""
+    staying = {leg.job_title for leg in twins.values()}
+    arrived = [leg for leg in new if leg.job_title not in staying]
+    kept = [*twins, *arrived]
+    before, after = _waits(old, kept), _waits(new, [*twins.values(), *arrived])
     for one, other in twins.items():
         if lost := before[one] & ~after[other]:
             yield Finding("the job waits for fewer jobs", f"no longer for {_named(lost, kept)}", one.title)

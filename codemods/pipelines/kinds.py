@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 # Opens the name of a value that a call only hands on. What it does shows in the jobs and steps that read it.
 HANDED_ON = "the call's input"
+# These open what only says how a calling job and the one that it calls share a setting.
+SOURCE_OF = "the source of the job's"
+LIMIT_ON = "the caller's limit on"
 
 
 class Rank(IntEnum):
@@ -40,18 +43,19 @@ PARAMETERS = Kind("the parameters of a run change", Rank.CONDITIONS)
 SCRIPTS = Kind("scripts change", Rank.SCRIPTS)
 TRIGGERS = Kind("triggers change", Rank.TRIGGERS)
 PERMISSIONS = Kind("permissions change", Rank.ACCESS)
+SECRETS = Kind("secrets or environments change", Rank.ACCESS)
 MACHINES = Kind("jobs run on other machines or images", Rank.MACHINES)
 JOB_CONDITIONS = Kind("jobs run under other conditions", Rank.CONDITIONS)
 STEP_CONDITIONS = Kind("steps run under other conditions", Rank.STEPS)
 _LABELS = Kind("names and descriptions change", Rank.LABELS)
 _DECLARED = Kind("declared inputs or outputs change")
-_INPUTS = Kind("calls hand on other inputs", Rank.HANDED_ON)
+_INPUTS = Kind("calls hand on other inputs or settings", Rank.HANDED_ON)
 
 # By the first name of a setting's key, as the services spell it.
 _OF_SETTINGS = {
     **dict.fromkeys(("on", "trigger", "pr", "schedules", "workflow"), TRIGGERS),
     **dict.fromkeys(("permissions", "id_tokens"), PERMISSIONS),
-    **dict.fromkeys(("secrets", "environment"), Kind("secrets or environments change", Rank.ACCESS)),
+    **dict.fromkeys(("secrets", "environment"), SECRETS),
     **dict.fromkeys(("runs-on", "pool", "container", "image", "services", "tags"), MACHINES),
     **dict.fromkeys(
         ("if", "condition", "compile-time condition", "rules", "when", "dependsOn"),
@@ -74,7 +78,7 @@ _OWNED = re.compile(r"(.*?'s) ([^.]*)(.*)", re.DOTALL)
 @lru_cache(maxsize=1024)
 def kind_of_setting(subject: str) -> Kind:
     """For a key of `Work.settings` or `Pipeline.settings`, such as "the job's pool.name"."""
-    if subject.startswith(HANDED_ON):
+    if subject.startswith((HANDED_ON, SOURCE_OF, LIMIT_ON)):
         return _INPUTS
     if subject.startswith("the variable "):
         return VARIABLES

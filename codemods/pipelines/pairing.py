@@ -1,5 +1,6 @@
 """Which leg of the new pipeline is which of the old, though ids and names may have changed."""
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -7,6 +8,7 @@ from codemods.model.grouping import grouped
 from codemods.pipelines.compiled import Leg
 
 _LEAST_LIKENESS = 1.0
+_PREPARING = re.compile(r"check ?out|set ?up|cache|install|^task use")  # steps that any job may have
 _NEIGHBOURS = 10  # on each side
 # From the surest to the least sure. A leg that lacks what a key looks at stands for itself.
 _KEYS: list[Callable[[Leg], Hashable]] = [
@@ -27,7 +29,7 @@ def pair_legs(old: Sequence[Leg], new: Sequence[Leg]) -> dict[Leg, Leg]:
                 twins[leg] = waiting[key(leg)].pop()
                 del free[twins[leg]]
     candidates = _neighbours([leg for leg in old if leg not in twins], list(free))
-    scored = [(_likeness(one, other), one, other) for one, other in candidates]
+    scored = [(_likeness(one, other), one, other) for one, other in candidates if _is_related(one, other)]
     for score, one, other in sorted(scored, key=lambda each: -each[0]):
         if score >= _LEAST_LIKENESS and one not in twins and other in free:
             twins[one] = other
@@ -41,6 +43,19 @@ def _neighbours(old: Sequence[Leg], new: Sequence[Leg]) -> Iterator[tuple[Leg, L
         middle = index * len(new) // len(old)
         places = range(max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS + 1, len(new)))
         yield from ((leg, new[place]) for place in sorted(places, key=lambda place: abs(place - middle)))
+
+
+def _is_related(old: Leg, new: Leg) -> bool:
+    """One id holds the other, or most of the work is alike. A matrix in common is not enough."""
+    before, after = old.job.lower(), new.job.lower()
+    if before in after or after in before:
+        return True
+    return SequenceMatcher(None, _work(old), _work(new)).quick_ratio() > 1 / 2
+
+
+def _work(leg: Leg) -> list[str]:
+    steps = [step.lower() for step in leg.outline]
+    return re.findall(r"\w+", " ".join([step for step in steps if not _PREPARING.search(step)] or steps))
 
 
 def _likeness(old: Leg, new: Leg) -> float:

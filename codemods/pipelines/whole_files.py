@@ -7,8 +7,8 @@ from codemods.model.errors import CodemodsError
 from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace
 from codemods.pipelines import kinds
-from codemods.pipelines.compiled import Pipeline
-from codemods.pipelines.differences import compare_pipelines
+from codemods.pipelines.compiled import ONLY_JOB, Pipeline
+from codemods.pipelines.differences import compare_pipelines, outline_of
 from codemods.pipelines.files import bytes_of
 from codemods.pipelines.findings import GONE_FILE, NEW_FILE, Comparison, Finding
 from codemods.pipelines.guard import Fault
@@ -105,13 +105,8 @@ def _outline(pipeline: Pipeline) -> Iterator[str]:
         yield f"triggers: {', '.join(triggers)}"
     names = {leg: leg.title for leg in pipeline.legs}
     for title, legs in grouped(pipeline.legs, lambda leg: leg.job_title).items():
-        works = [leg.work(leg, names) for leg in legs]
-        facts = [f"{len(legs)} legs"] if legs[1:] else []
-        for subject, text in works[0].settings.items():
-            if kinds.kind_of_setting(subject) == kinds.PERMISSIONS and "write" in text:
-                facts.append(f"permissions {text}")
-            elif subject.endswith("'s uses"):
-                facts.append(f"calls {text}")
-        steps = "; ".join(dict.fromkeys(step.title for work in works for step in work.steps))
-        job = f"{title} ({', '.join(facts)})" if facts else title
+        facts, steps = outline_of(legs, names)
+        facts = [f"{len(legs)} legs", *facts] if legs[1:] else facts
+        job = "steps" if title == ONLY_JOB else title
+        job += f" ({'; '.join(facts)})" if facts else ""
         yield f"{job}: {steps}" if steps else job

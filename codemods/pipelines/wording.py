@@ -13,6 +13,7 @@ _WORD = re.compile(r"(?:\$\{\{.*?\}\}|[^\s,()'])+|'[^'\s]*'|\S")
 _EXPRESSION = re.compile(r"\$\{\{.*?\}\}")
 # Words with one of these, cut out of their line, no longer read as what they were.
 _SYNTAX = re.compile(r"[\n|&;]|(?:^|\s)[][{}\\=!]+(?:\s|$)")
+_LOGIC = re.compile(r"&&|\|\||[!=]=")
 _QUOTED = re.compile("'[^']*'")
 _LIST = re.compile(r"\['[^']*'(?:, '[^']*')*\]")
 _SHOWN_CHARACTERS = 70
@@ -47,7 +48,8 @@ def change_in(old: str | None, new: str | None, *, is_script: bool = False) -> W
     words = _changed_words(old, new)
     if not words or (is_script and len(words) > _SHOWN_CHARACTERS // 2):
         return Wording(CHANGES, _changed_lines(old, new))
-    return Wording(words, _changed_lines(old, new) if is_script else ())
+    # A few words out of a test do not say what is tested.
+    return Wording(words, _changed_lines(old, new) if is_script or _LOGIC.search(new) else ())
 
 
 def field_changes(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[tuple[str, str]]:

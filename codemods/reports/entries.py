@@ -85,12 +85,14 @@ class Folding:
         if finding.job == ONLY_JOB:
             return ""
         is_whole = self._unfolded or len(finding.job) <= _LONGEST_JOB or not finding.job.endswith(")")
-        return finding.job if is_whole else finding.job[: _LONGEST_JOB - 4] + "...)"
+        opening = finding.job[: max(_LONGEST_JOB - 4, len(finding.job_without_leg) + 2)]
+        return finding.job if is_whole else opening.partition("$")[0] + "...)"
 
-    def _detail(self, finding: Finding) -> str:
+    def _detail(self, finding: Finding, *, is_in_pipeline: bool = True) -> str:
         detail = finding.detail
         if not self._unfolded:
-            detail = detail.replace(f"{finding.pipeline} line ", "line ")
+            line = "line " if is_in_pipeline else f"{self._name(finding.pipeline)} line "
+            detail = detail.replace(f"{finding.pipeline} line ", line)
         return f"{finding.step!r}, {detail}" if finding.step not in finding.topic else detail
 
     def _shared(self, group: Sequence[Finding]) -> Item:
@@ -99,15 +101,14 @@ class Folding:
         if len(group) == 1:
             return self._alone(first)
         text = _with_when(first)
-        steps = {each.step for each in group}
+        # A line alone would not say of which pipeline it is.
+        detail = self._detail(first, is_in_pipeline=all(each.pipeline == first.pipeline for each in group))
         if all(each.detail == first.detail for each in group):
-            text += f" ({self._detail(first)})" if first.detail else ""
-        elif first.step in first.topic and first.step:
-            text += f" ({count(len({each.detail for each in group}), 'step')})"
+            text += f" ({detail})" if first.detail else ""
         elif first.step:
-            text += f" ({first.step!r} and other steps)" if len(steps) > 1 else f" ({first.step!r})"
+            text += f" ({detail}, and other steps)"
         elif first.detail:
-            text += f" (as in {self._job(first) or self._name(first.pipeline)}: {self._detail(first)})"
+            text += f" (as in {self._job(first) or self._name(first.pipeline)}: {detail})"
         forms = len({_form(each) for each in group})
         variety = f"; this is one of {forms} such changes" if forms > 1 else ""
         return self._item(f"{text} [{self._extent(group)}{variety}]", first.lines)
@@ -120,6 +121,8 @@ class Folding:
         if len(paths) > 1:
             return f"{count(len(jobs), 'job')} in {len(paths)} pipelines"
         without_legs = dict.fromkeys(each.job_without_leg for each in findings if each.job)
+        if ONLY_JOB in without_legs:
+            return paths[0]
         named = f": {', '.join(without_legs)}" if len(without_legs) <= _MOST_NAMED else ""
         return f"{count(len(jobs), 'job')} in {paths[0]}{named}"
 

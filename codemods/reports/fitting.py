@@ -1,8 +1,9 @@
-"""Cutting a report down to a number of lines. Each cut says how much it left out."""
+"""Cutting a report down to a number of rows of a terminal. Each cut says how much it left out."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from codemods.languages.diff import LineMatcher
 from codemods.pipelines.kinds import Rank
@@ -10,10 +11,17 @@ from codemods.reports.entries import Entry, Item
 from codemods.reports.terminal import count
 
 _WORD = re.compile(r"\W*\w+|\W+")  # with the punctuation before it
-_WIDEST_TEXT = 200
-_WIDEST_LINE = 130
+# What a cut leaves whole: a file, a line, a count of jobs, and the marks between the parts of a sentence.
+_KEPT = re.compile(
+    r"((?<![^\s(])[^\s(]+\.ya?ml(?::\d+)?|\bline \d+|, when | \(['\"]|['\"], (?=\S* ?line )| \[\d+ \w+)"
+)
+_COLUMNS = 100
+_INDENT = 6  # of an item's lines; its sentence has less
+_WIDEST_LINE = _COLUMNS - _INDENT
+_SHORTEST_PART = 12
 _CONTEXT = 20  # characters kept on each side of a change in a long line
-_LINES_OF_AN_ITEM = (40, 12, 6, 4)  # the first is taken at which all else fits
+# The lines of an item, and the rows of its sentence. The first is taken at which all else fits.
+_SIZES_OF_AN_ITEM = ((40, 4), (12, 4), (12, 2), (6, 2), (4, 2))
 _SHARE_OF_LATER_SECTIONS = 4  # lines that each is sure of
 _MOST_ITEMS = 8  # of one entry, where not all fits
 _URGENT_ITEMS = 3  # shown for each entry up to Rank.ACCESS before a later entry gets any
@@ -36,14 +44,21 @@ def fitted(sections: Sequence[Section], room: int) -> list[Section]:
 
 
 def _height(entries: Sequence[Entry]) -> int:
-    return sum(1 + len(item.lines) for entry in entries for item in (entry.head, *entry.items))
+    items = (item for entry in entries for item in (entry.head, *entry.items))
+    return sum(rows(line) for item in items for line in (item.text, *item.lines))
+
+
+def rows(line: str) -> int:
+    """How many it takes once it is indented and the terminal has wrapped it."""
+    wide = 0 if line.isascii() else sum(east_asian_width(each) in "WF" for each in line)
+    return (_INDENT + len(line.expandtabs()) + wide - 1) // _COLUMNS + 1
 
 
 def _fitted_entries(entries: Sequence[Entry], room: int) -> list[Entry]:
-    for most in _LINES_OF_AN_ITEM:
+    for size in _SIZES_OF_AN_ITEM:
         # No more items than `room` can be shown, so the others need no cutting.
         cut = [
-            Entry(_cut(head, most), [*(_cut(item, most) for item in items[:room]), *items[room:]], rank)
+            Entry(_cut(head, *size), [*(_cut(item, *size) for item in items[:room]), *items[room:]], rank)
             for head, items, rank in entries
         ]
         if _height(cut) <= room:
@@ -52,7 +67,7 @@ def _fitted_entries(entries: Sequence[Entry], room: int) -> list[Entry]:
     kept = [_with_first(entry, number) for entry, number in zip(cut, shown, strict=False)]
     if rest := cut[len(kept) :]:
         heads = "; ".join(entry.head.text.partition(" [")[0] for entry in rest)
-        kept.append(Entry(Item(_clipped(f"and {len(rest)} more: {heads}", _WIDEST_TEXT)), []))
+        kept.append(Entry(Item(_clipped(f"and {len(rest)} more: {heads}", _WIDEST_LINE - 4)), []))
     return kept
 
 
@@ -73,7 +88,8 @@ def _items_to_show(entries: Sequence[Entry], room: int) -> list[int]:
         has_grown = False
         for index, entry in enumerate(entries[: len(shown)]):
             if shown[index] < min(len(entry.items), _MOST_ITEMS):
-                cost = 1 + len(entry.items[shown[index]].lines)
+                now, grown = (_with_first(entry, shown[index] + more) for more in (0, 1))
+                cost = _height([grown]) - _height([now])
                 if cost <= room:
                     shown[index] += 1
                     room -= cost
@@ -90,7 +106,8 @@ def _with_first(entry: Entry, number: int) -> Entry:
     return Entry(head, items[:number], rank)
 
 
-def _cut(item: Item, most: int) -> Item:
+def _cut(item: Item, most: int, height: int) -> Item:
+    width = height * _WIDEST_LINE
     lines = list(item.lines)
     if len(lines) > most:
         lines = [line for line in lines if line[1:].strip()]
@@ -101,14 +118,14 @@ def _cut(item: Item, most: int) -> Item:
         going = going[: max((most - 1) // 2, most - 1 - len(coming))]
         kept = sorted(going + coming[: most - 1 - len(going)])
         lines = [*(lines[at] for at in kept), f"  and {count(len(lines) - len(kept), 'more line')}"]
-    return Item(_clipped(item.text, _WIDEST_TEXT), tuple(_narrowed(line, lines) for line in lines))
+    return Item(_shortened(item.text, width), tuple(_narrowed(line, lines, width) for line in lines))
 
 
-def _narrowed(line: str, lines: Sequence[str]) -> str:
+def _narrowed(line: str, lines: Sequence[str], width: int) -> str:
     """A long line loses the long stretches that it shares with its other version."""
     others = [_WORD.findall(each[2:]) for each in lines if each[0] not in (line[0], " ")]
-    if len(line) <= _WIDEST_LINE or not others:
-        return _clipped(line, _WIDEST_LINE)
+    if len(line) <= width // 2 or not others:
+        return _clipped(line, width)
     words = _WORD.findall(line[2:])
     twin = max(others, key=lambda each: len(set(each).intersection(words)))
     stretches = []
@@ -117,12 +134,18 @@ def _narrowed(line: str, lines: Sequence[str]) -> str:
         if tag == "equal" and len(stretch) > 3 * _CONTEXT:
             stretch = f"{stretch[:_CONTEXT]} ... {stretch[-_CONTEXT:]}"
         stretches.append(stretch)
-    return _clipped(line[:2] + "".join(stretches), _WIDEST_TEXT)
+    return _clipped(line[:2] + "".join(stretches), width)
 
 
 def _clipped(text: str, width: int) -> str:
-    """A sentence keeps its end, which says where and when it holds."""
-    if len(text) <= width:
-        return text
-    tail = text[text.rfind(" [") :] if text.endswith("]") and " [" in text[-width // 2 :] else ""
-    return text[: width - len(tail) - 3] + "..." + tail
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def _shortened(sentence: str, width: int) -> str:
+    """Its longest parts are cut first. It stays too long rather than lose a file or a line."""
+    parts = _KEPT.split(sentence)
+    for longest in range(width, _SHORTEST_PART, -4):
+        if len(sentence) <= width:
+            break
+        sentence = "".join(part if at % 2 else _clipped(part, longest) for at, part in enumerate(parts))
+    return sentence

@@ -7,14 +7,14 @@ from codemods.pipelines.findings import Finding
 from codemods.pipelines.kinds import Kind, Rank
 from codemods.pipelines.verdict import Verification
 from codemods.reports.entries import Entry, Folding, Item, unreached_entries
-from codemods.reports.fitting import Section, fitted
+from codemods.reports.fitting import Section, fitted, rows
 from codemods.reports.terminal import count
 
 # What gives the whole report. A run that wrote nothing leaves nothing for `diff --all` to compare.
 ALL_OF_A_DIFF = "--all"
 ALL_OF_A_RUN = "--verify --format json"
 _OUT_OF_REACH = Kind("some of what is called is out of reach")
-_MOST_LINES = 48  # two screens of 24
+_MOST_ROWS = 48  # two screens of 24
 
 
 class Report(NamedTuple):
@@ -52,8 +52,8 @@ def report(verification: Verification, *, unfolded: bool, rest: str) -> Report:
     closing = [f"Not compared: {count(len(others), 'other changed file')}."] if others else []
     telling = _without_echoes(differences)
     whole = _sections(verification, telling, unfolded=False)
-    # One line is the verdict's, and one is kept for saying where the rest is.
-    sections = fitted(whole, _MOST_LINES - len(closing) - 2)
+    # One row is kept for saying where the rest is.
+    sections = fitted(whole, _MOST_ROWS - len(closing) - rows(verdict(verification)) - 1)
     if sections != whole or len(telling) < len(differences):
         closing.append(f"This is not all: {rest} gives the rest.")
     return Report(sections, closing)

@@ -81,7 +81,7 @@ DIFFERENT = {
         "strategy: {maxParallel: 1, matrix: {a: {}, b: {}}}\n" + STEP,
         "a: {}, b: {}",
         "b: {}, a: {}",
-        "turn in the matrix",
+        "order in which its legs start",
     ),
     "the order of run-time variables": (
         "variables: {a: '$[ 1 ]', b: '$[ variables.a ]'}\n" + STEP,

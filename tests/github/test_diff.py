@@ -46,6 +46,7 @@ SAME = {
     "job renamed with its readers": workflow(
         job(id="«a→b»", more="name: Build"), job("run: ${{ needs.«a→b».outputs.v }}", more="needs: «a→b»")
     ),
+    "job needed twice": workflow(job(id="a"), job(more="needs: «a→[a, a]»")),
     "default passed": {
         CI: workflow(CALL + "«→    with: {deep: false}\n»"),
         CALLED: workflow(job(), on=CALLABLE),
@@ -115,6 +116,9 @@ DIFFERS = {
         "default",
     ),
     "no longer valid": (workflow(job("run: ${{ «github→gihtub».sha }}")), "no longer compiles"),
+    "input in two cases": (workflow(job("uses: a/b@v1\nwith: {«→Py: 2, »py: 3}")), "key py is repeated"),
+    "variable in two cases": (workflow(job(more="env: {a: 1«→, A: 1»}")), "key A is repeated"),
+    "job in two cases": (workflow("«→" + job(id="Test") + "»", job()), "key test is repeated"),
     "valid again": (workflow(job(more="«needs: nothing→»")), "compiles now"),
 }
 
@@ -134,6 +138,7 @@ UNVERIFIED = {
         "could read it",
     ),
     "expression that fails": (workflow(job("run: ${{ fromJSON('«[→{»') }}")), "fromJSON cannot read"),
+    "need in another case": (workflow(job(id="a"), job(more="needs: «a→A»")), "may not find"),
     "repeated key": (workflow(job("run: «a→b»\nrun: c")), "did not compile before"),
 }
 

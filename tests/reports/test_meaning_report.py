@@ -51,7 +51,7 @@ def test_a_long_report_fits_two_screens_with_what_matters_first(edit):
 @pytest.mark.parametrize("options", [["--all"], ["--all", "--format", "markdown"], ["--format", "json"]])
 def test_all_and_json_leave_nothing_out(edit, options):
     said = edit(many_changes())(*options)
-    assert all(f"+ new{n} || b" in said and f"key{n} has 2" in said for n in range(60))
+    assert all(f"+ new{n} || b" in said and f"key{n} changes from 1 to 2" in said for n in range(60))
     assert "This is not all" not in said
 
 
@@ -97,7 +97,10 @@ def test_a_renaming_alone_is_a_difference(edit):
 def test_a_new_or_deleted_pipeline_says_what_it_runs(edit):
     new = workflow(job("run: make", "uses: a/b@v1", matrix="n: [1, 2]", more="permissions: write-all"))
     said = edit({CI: f"«→{new}»", "azure-pipelines.yml": "«pr: none\nsteps: [script: lint]→»"})()
-    assert "+ triggers: push\n      + test (2 legs, permissions 'write-all'): make; a/b@v1\n" in said
+    assert (
+        "+ triggers: push\n      + test (2 legs; permissions 'write-all'; runs-on ubuntu-24.04): make;"
+        in said
+    )
     assert re.search(r"the file is gone\n +- triggers: pr \(none\)\n +- .*: lint\n", said)
 
 
@@ -142,6 +145,7 @@ def test_a_move_into_a_workflow_shows_what_changes_for_the_job(edit):
     assert "workflow-concurrency.group is now gcc" in said
     assert not re.search(r"call's input|permissions|ref_name|call\.", said)
     assert "the call's input tool is now 'gcc'" in report("--all")
+    assert "the source of the job's permissions is now the calling job" in report("--all")
 
 
 def test_a_move_into_an_action_shows_what_changes_for_the_job(edit):
@@ -149,6 +153,7 @@ def test_a_move_into_an_action_shows_what_changes_for_the_job(edit):
     local = action("run: make ${{ inputs.tool }} -j\nshell: sh", inputs="{tool: {}}")
     said = edit({CI: workflow(job(f"if: github.ref_name\n«{old}→{new}»")), ACTION: f"«→{local}»"})()
     assert "run gains -j" in said and "ref_name" not in said and "no longer" not in said
+    assert "now calls the local action ./.github/actions/local" in said and "+ steps: make" in said
 
 
 @pytest.mark.parametrize(
@@ -188,3 +193,98 @@ def test_azures_conditions_print_as_written(edit):
     condition = "startsWith(variables['Build.Reason'], 'Pull')"
     said = edit({"azure-pipelines.yml": f"steps:\n- script: a«→\n  condition: {condition}»\n"})()
     assert f"condition is now {condition} " in said
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner", "is_lost"),
+    [
+        ("{}", "inherit", True),
+        ("inherit", "{}", True),
+        ("{}", "{key: '${{ secrets.KEY }}'}", True),
+        ("inherit", "inherit", False),
+        ("{key: '${{ secrets.OTHER }}'}", "{KEY: '${{ secrets.key }}'}", False),
+    ],
+)
+def test_a_secret_that_a_call_does_not_pass_is_named(edit, outer, inner, is_lost):
+    work = job("run: a ${{ secrets.Key }} ${{ secrets.GITHUB_TOKEN }} ${{ false && secrets.IDLE }}")
+    on = "{workflow_call: {secrets: {key: {}}}}"
+    files = {
+        CI: workflow(f"«{work}→  test:\n    uses: ./{OTHER}\n    secrets: {outer}\n»"),
+        OTHER: "«→" + workflow(f"  test:\n    uses: ./{CALLED}\n    secrets: {inner}\n", on=on) + "»",
+        CALLED: f"«→{workflow(work, on=on)}»",
+    }
+    lost = re.findall(r"the secret (\w+) is not passed.*called.yml line (\d+)", edit(files)())
+    assert lost == [("KEY", "6")] * is_lost
+
+
+def test_a_new_job_says_what_it_may_do_and_who_waits_for_it(edit):
+    new = job("run: push ${{ secrets.KEY }}", id="pub", runs_on="own", more="permissions: write-all")
+    said = edit(workflow(job(more="«→needs: pub»"), f"«→{new}»"))()
+    assert "+ permissions 'write-all'; secret KEY; runs-on own\n      + steps: push" in said
+    assert "test: the job waits for more jobs (now also for pub)" in said
+
+
+def test_a_new_leg_is_not_a_new_job_to_wait_for(edit):
+    assert "waits" not in edit(workflow(job(id="a", matrix="n: [1«→, 2»]"), job(more="needs: a")))()
+
+
+@pytest.mark.parametrize(("work", "is_renamed"), [("ruff check", False), ("cibuildwheel -v", True)])
+@pytest.mark.parametrize("matrix", ["", "os: [ubuntu]"])
+def test_only_a_job_that_does_like_work_is_renamed(edit, work, is_renamed, matrix):
+    steps = "uses: actions/checkout@v4", "uses: actions/setup-python@v5", f"run: «cibuildwheel→{work}»"
+    said = edit(workflow(job(*steps, id="«wheels→lint»", matrix=matrix)))()
+    assert ("changes its name" in said) == is_renamed != ("a job no longer runs" in said)
+
+
+def test_findings_that_are_cut_keep_their_lines(edit):
+    step = f"name: {'Long name ' * 7}\nuses: a/b@v1\nwith:\n  KEY: «{'a' * 60}→{'b' * 60}»"
+    jobs = [job(step.replace("KEY", f"k{n}"), id=f"j{n}") for n in range(30)]
+    lines = edit(workflow(*jobs))().splitlines()
+    cut = [line for line in lines if "a step's with" in line]
+    assert cut and all(re.fullmatch(r" +ci.yml: .*\.\.\..*line \d+\)", line) for line in cut)
+
+
+def test_wrapped_rows_count_towards_the_two_screens(edit):
+    jobs = [job(id=f"j{n}", more=f"key{n}: «{'a' * 60}→{'b' * 60}»") for n in range(40)]
+    assert sum(-(-len(line) // 100) for line in edit(workflow(*jobs))().splitlines()) <= 48
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ("name: «Set name→Set up»\nrun: a", "name changes from 'Set name' to 'Set up'"),
+        ("run: a\nenv: {«Dir: a→dir: b»}", "env.Dir is now spelled env.dir, and has b in place of a"),
+        ("run: a\nif: vars.A == '«a→b»'", "- vars.A == 'a'\n      + vars.A == 'b'"),
+    ],
+)
+def test_a_small_change_is_said_with_enough_around_it(edit, step, words):
+    assert words in edit(workflow(job(step)))()
+
+
+def test_an_expression_keeps_its_case_through_a_call(edit):
+    call = f"  test:\n    uses: ./{CALLED}\n    with:\n      tool: «gcc→${{{{ vars.My_Tool }}}}»\n"
+    called = workflow(job("run: make ${{ inputs.tool }}"), on=CALLABLE)
+    assert "+ make ${{ vars.My_Tool }}" in edit({CI: workflow(call), CALLED: called})()
+
+
+def test_azures_template_expressions_print_as_written(edit):
+    condition = "and(always(), eq(${{ parameters.fast }}, False))"
+    test = "containsValue(parameters.all, variables['Build.Reason'])"
+    text = f"""trigger: none
+parameters:
+- {{name: fast, type: boolean, default: false}}
+- {{name: all, type: object, default: {[f"name{n}" for n in range(40)]}}}
+steps:
+- script: a«→
+  condition: {condition}»
+«- script: b→- ${{{{ if {test} }}}}:
+  - script: b»
+"""
+    said = edit({"azure-pipelines.yml": text})("--all")
+    assert f"condition is now {condition}" in said and f"condition is now {test}" in said
+
+
+def test_the_templates_of_a_new_azure_pipeline_are_read(edit):
+    files = {"azure-pipelines.yml": "«→pr: none\nsteps: [template: t.yml]»", "t.yml": "«→steps: [script: a]»"}
+    said = edit(files)()
+    assert "the file is new" in said and "Unverified" not in said

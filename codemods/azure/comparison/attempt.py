@@ -65,7 +65,10 @@ def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[s
         return Attempt(found, failure=error.reason.partition("\n")[0] if isinstance(error, PastLimit) else "")
     try:
         tree = sides[1].shared.sources.workspace
-        pipelines = pipeline_of(old.document, tree), pipeline_of(new.document, tree)
+        pipelines = tuple(
+            pipeline_of(each.document, tree, side.shared.filled.written)
+            for each, side in zip((old, new), sides, strict=True)
+        )
         found = compare_pipelines(path, *pipelines)
     except CodemodsError as error:
         return Attempt(found, failure=error.reason)

@@ -31,13 +31,16 @@ _OF_THE_JOB = ("container", "services", "workspace", "continueOnError", "strateg
 _IMPLIED_JOB = "Job"  # the id that the service gives it
 
 
-def pipeline_of(compiled: Map, workspace: Workspace) -> Pipeline:
+def pipeline_of(compiled: Map, workspace: Workspace, sources: Mapping[str, str]) -> Pipeline:
+    """`sources` is the compiler's `Filled.written`."""
     document = unwrapped(compiled)
     scope = Scope().with_blocks(document, "pipeline")
     is_job = bool(document.options("steps"))
     settings = fields_of(document, "pipeline", (*_APART, *_OF_THE_JOB) if is_job else _APART)
     resources = {key: text for key, text in settings.items() if key.startswith("resources")}
     legs = _Legs(document, scope, resources, workspace).all()
+    for leg in legs:
+        leg.sources = sources
     if document.options("extends"):
         # The template may add jobs, which get what all of ours override.
         settings |= _pool_of([document])
@@ -204,7 +207,11 @@ def _job_settings(job: Unit, is_stage: bool, matrix: Sequence[tuple[str, Value]]
 
 def _turn(settings: Mapping[str, str], position: int) -> dict[str, str]:
     """Where not all legs may run at once, their order counts."""
-    return {"turn in the matrix": str(position)} if "strategy.maxParallel" in settings else {}
+    return (
+        {"place in the order in which its legs start": str(position)}
+        if "strategy.maxParallel" in settings
+        else {}
+    )
 
 
 def _pool_of(owners: Sequence[Map]) -> dict[str, str]:

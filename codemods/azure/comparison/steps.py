@@ -56,6 +56,15 @@ def is_condition(key: str) -> bool:
     return key.partition(" ")[0] == "condition"
 
 
+def condition_as_written(owner: Map) -> str:
+    """With its `${{ }}` not worked out. One that only hands on an argument is given as that."""
+    pair = owner.pair("condition")
+    if pair is None:
+        return ""
+    is_handed_on = pair.node.text.lstrip().startswith("${{")
+    return " ".join((owner.text("condition") if is_handed_on else pair.node.text).split())
+
+
 def steps_of(job: Map, around: Under = ()) -> Iterator[tuple[Value, Under]]:
     """A deployment's steps stand under the names of their hooks."""
     for (key, value, _), under in job.branches(around):
@@ -77,7 +86,8 @@ def written_step(item: Map) -> Written:
         for key in (f"inputs.{name}" for name in _SWITCHES):
             if fields.get(key) in ("True", "False"):
                 fields[key] = fields[key].lower()
-    step = Step(title, kind, {_shown(k, kind): v for k, v in fields.items()}, where(item.node))
+    shown = {_shown(key, kind): text for key, text in fields.items()}
+    step = Step(title, kind, shown, where(item.node), {"condition": condition_as_written(item)})
     with_macros = [
         _shown(key, kind) for key, text in fields.items() if "$(" in text and key.startswith(_TAKES_MACROS)
     ]
@@ -118,7 +128,7 @@ def running_step(
     """Given what a leg makes of its `macros` and `conditions`, and the pipeline of its `resources`."""
     value_of = dict(zip(written.macros, values, strict=True))
     filled = partial(MACRO.sub, lambda macro: value_of[macro[0]])
-    title, kind, own, place = written.step
+    title, kind, own, place, source = written.step
     fields = {**own, **{key: filled(own[key]) for key in written.with_macros}}
     for key, text in zip(written.resources, early, strict=True):
         if text != fields[key]:
@@ -130,7 +140,7 @@ def running_step(
         fields["hook"] = ".".join(hooks).removeprefix("strategy.")
     if tests := [each for each in under if each not in HOOK_KEYS]:
         fields["compile-time condition"] = ", ".join(tests)
-    return Step(filled(title), kind, fields, place)
+    return Step(filled(title), kind, fields, place, source)
 
 
 @lru_cache(maxsize=4096)

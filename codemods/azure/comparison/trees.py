@@ -1,6 +1,7 @@
 """Choosing the pipelines to compare, and accounting for the lines that they read."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 
 from codemods.azure.callers import calls_of, files_reaching, is_started, may_be_included, pipelines_reaching
@@ -11,6 +12,7 @@ from codemods.azure.comparison.probes import edited_values, with_another_value
 from codemods.azure.comparison.search import Search
 from codemods.azure.comparison.unsure import unsure_parts
 from codemods.azure.compiler.compiling import Compiler
+from codemods.azure.compiler.values import Map
 from codemods.azure.ownership import owns
 from codemods.azure.templates import Reference, reached_templates
 from codemods.languages.yaml import Node
@@ -41,9 +43,13 @@ def compare(
 
 def _at_defaults(inputs: Inputs, tree: Workspace, path: str) -> Pipeline:
     compiler = _compiler(tree, inputs)
+    return pipeline_of(_alone(compiler, path, inputs, general=False), tree, compiler.shared.filled.written)
+
+
+def _alone(compiler: Compiler, path: str, inputs: Inputs, *, general: bool) -> Map:
     declared = compiler.parameters(path)
-    values, _ = Dialog(declared, declared, inputs.parameters).values({}, general=False)
-    return pipeline_of(compiler.compile(path, values).document, tree)
+    values, _ = Dialog(declared, declared, inputs.parameters).values({}, general=general)
+    return compiler.compile(path, values).document
 
 
 def differences_made(before: Workspace, after: Workspace, changed: Sequence[str]) -> Iterator[Finding]:
@@ -132,6 +138,8 @@ class _Trees:
 
     def pipeline(self, path: str, sides: Sides) -> Comparison:
         if not all(tree.exists(path) for tree in self._trees):
+            with suppress(CodemodsError):  # it may be gone
+                _alone(sides[1], path, self._inputs, general=True)  # this reads a new one's templates
             topic = NEW_FILE if self._trees[1].exists(path) else GONE_FILE
             return Comparison([path], differences=[Finding(topic, pipeline=path)])
         try:

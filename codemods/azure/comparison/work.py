@@ -12,6 +12,7 @@ from codemods.azure.comparison.scopes import RUNTIME, Scope, Variable
 from codemods.azure.comparison.steps import (
     DEFAULT_CONDITION,
     Written,
+    condition_as_written,
     is_condition,
     reader_in,
     running_step,
@@ -60,6 +61,7 @@ class AzureLeg(Leg):
     is_whole: bool  # whether no caller and no template out of reach can add to the job
     workspace: Workspace  # where the scripts that its steps call are read
     written: dict[str, str] = field(default_factory=dict)  # each condition, by the spelling that is compared
+    sources: Mapping[str, str] = field(default_factory=dict)  # of the expressions that hold a digest
 
     @property
     def job_title(self) -> str:
@@ -113,7 +115,10 @@ class AzureLeg(Leg):
         )
 
     def as_written(self, text: str) -> str:
-        return _DIGEST.sub("<object>", self.written.get(text, text))
+        text = self.written.get(text, text)
+        for expression in sorted((each for each in self.sources if each in text), key=len, reverse=True):
+            text = text.replace(expression, self.sources[expression])
+        return _DIGEST.sub("<object>", text)
 
     def further_differences(self, new: Leg) -> Iterator[Finding]:
         assert isinstance(new, AzureLeg)
@@ -198,14 +203,14 @@ class _AtRunTime:
         self._scope = Scope({**lent, **leg.scope.variables, **system}, leg.scope.groups)
         self._overwritten: set[str] = set()
 
-    def _spelled(self, text: str, scope: Scope) -> str:
+    def _spelled(self, text: str, scope: Scope, written: str = "") -> str:
         def value_of(name: str) -> str | None:
             value = None if name in self._overwritten else scope.known(name)
             return None if value is None else scope.substituted(value, self._overwritten, (name,))
 
         spelled = self.expressions.spelled(text, value_of)
         if "(" in spelled:  # any other field could hold a plain True
-            self._leg.written[spelled] = " ".join(text.split())
+            self._leg.written.setdefault(spelled, written or " ".join(text.split()))
         return spelled
 
     def variables(self) -> Iterator[tuple[str, str]]:
@@ -234,7 +239,7 @@ class _AtRunTime:
         settings = dict(leg.settings)
         for key, text in leg.settings.items():
             if key == "condition" and "${{" not in text:
-                settings[key] = self._spelled(text, leg.job_scope)
+                settings[key] = self._spelled(text, leg.job_scope, condition_as_written(leg.unit.body))
             elif is_condition(key):
                 settings |= seen_from(leg.job_scope, {key: text}, self.expressions)
             elif (found := RUNTIME.fullmatch(text)) and key.startswith(_TAKES_EXPRESSIONS):

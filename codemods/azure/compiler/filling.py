@@ -52,6 +52,8 @@ class Filled:
     iterations: dict[tuple[Directive, Hashable], list[Pair]] = field(default_factory=dict)
     # The same for an item of a list, with the number of values that it counts for.
     items: dict[tuple[MapForm, Hashable], tuple[Map, int]] = field(default_factory=dict)
+    # For reports: how each expression was written of which only a part with a digest is left.
+    written: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -94,6 +96,8 @@ class Filler:
             value = evaluate(checked.expression, context)
         except CodemodsError as error:
             raise type(error)(error.reason, node.file.path, node.line) from error
+        if isinstance(value, Unknown) and "<object " in value.expression:
+            self.filled.written.setdefault(value.expression, checked.source)
         while context.undeclared:
             name = context.undeclared.pop()
             hint = did_you_mean(name, (pair.key for pair in context.parameters))

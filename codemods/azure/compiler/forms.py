@@ -29,6 +29,7 @@ class Checked:
     """An unknown name is an `error` only where the expression is reached."""
 
     expression: Expression
+    source: str
     error: str = ""
 
 
@@ -145,7 +146,7 @@ def reads_of(body: Form) -> tuple[Expression, ...] | None:
 
 def _expression(source: str, loops: tuple[str, ...]) -> Checked:
     expression = expressions.parse(source)
-    return Checked(expression, next(name_faults(expression, loops), ""))
+    return Checked(expression, source.strip(), next(name_faults(expression, loops), ""))
 
 
 @lru_cache(maxsize=4096)
