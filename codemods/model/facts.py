@@ -21,7 +21,7 @@ class Facts:
     def table(self, name: str) -> Table:
         """The facts in the file of this name. The result is shared, so it must not be changed."""
         if name not in self._tables:
-            self._tables[name] = _laid_over(_built_in(name), self.own.get(name, {}))
+            self._tables[name] = laid_over(_built_in(name), self.own.get(name, {}))
         return self._tables[name]
 
     @property
@@ -49,10 +49,10 @@ def _built_in(name: str) -> Table:
     return derived
 
 
-def _laid_over(below: Table, above: Table) -> Table:
+def laid_over(below: Table, above: Table) -> Table:
     """Tables merge at every depth. Any other value replaces the one below it."""
     merged = dict(below)
     for key, value in above.items():
         both_are_tables = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        merged[key] = _laid_over(merged[key], value) if both_are_tables else value
+        merged[key] = laid_over(merged[key], value) if both_are_tables else value
     return merged

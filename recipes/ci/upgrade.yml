@@ -5,9 +5,11 @@ description: |
 parameters:
   releases: {description: 'What `codemods pins --upgrade` prints, for pinned commits and unknown actions.', default: ''}
 steps:
+- github.upgrade-runners
 - github.use-environment-files
 - github.replace-archived-actions: {releases: <% releases %>}
 - github.upgrade-actions: {releases: <% releases %>}
+- azure.upgrade-images
 - gitlab.only-to-rules
 - gitlab.use-default
 - gitlab.use-pages-keyword

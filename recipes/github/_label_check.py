@@ -76,8 +76,8 @@ def _check_legs(
         if not waiting:
             raise decline_at(leg.job.node, "the job's legs would change in more than their runner")
         _compare(labels, leg, waiting.pop(0))
-    for leg in (leg for waiting in twins.values() for leg in waiting):
-        raise decline_at(leg.job.node, "the job would gain a leg")
+    if gained := [leg for waiting in twins.values() for leg in waiting]:
+        raise decline_at(gained[0].job.node, "the job would gain a leg")
     refuse_idle_steps(before, after, "move or delete the step first")
 
 

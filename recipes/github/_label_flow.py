@@ -2,13 +2,15 @@
 
 import re
 
+from codemods.pipelines.images.moving import whole_label
+
 
 class Relabelling:
     """Labels ignore case. `whole` finds the old one where it is no part of a longer label."""
 
     def __init__(self, old: str, new: str) -> None:
         self.old, self.new = old, new
-        self.whole = re.compile(rf"(?<![\w.-]){re.escape(old)}(?![\w-]|\.\w)", re.IGNORECASE)
+        self.whole = whole_label(old)
         longest_first = sorted((old, new), key=len, reverse=True)
         self._either = re.compile("|".join(map(re.escape, longest_first)), re.IGNORECASE)
 

@@ -210,7 +210,7 @@ def test_choice_input(check):
 def test_a_change_of_processor_is_noted(check):
     files = {CI: workflow(job(runs_on="macos-«13→14»"))}
     result = check("github.replace-runner", {"old": "macos-13", "new": "macos-14"}, files)
-    assert [note.message for note in result.notes] == ["macos-13 is an Intel runner, and macos-14 is arm64"]
+    assert [note.message for note in result.notes] == ["macos-13 is x64, and macos-14 is arm64"]
 
 
 @pytest.mark.parametrize(("passed", "default"), [("'22.04'", "latest"), ("latest", "'22.04'")])

@@ -1,0 +1,45 @@
+"""What the legs that run on a hosted image do there."""
+
+from collections.abc import Iterator, Sequence
+
+from codemods.github.legs import Leg
+from codemods.github.structure import Job, Step
+from codemods.languages.yaml import Node
+from codemods.pipelines.images.needs import Input, Workload, trace_of_code
+from codemods.pipelines.scripts import Script
+from codemods.scripts.code import Code
+from codemods.scripts.shells import shell_named
+
+
+def host_of(leg: Leg) -> Leg:
+    """The leg that has the runner: itself or, for an action's, the one that uses the action."""
+    return next((each for each in leg.chain if not each.job.workflow.is_action), leg)
+
+
+def workload_of(job: Job, legs: Sequence[Leg], knows_label: bool) -> Workload:
+    """`legs` are some of the job's own, with those of the local actions that they use."""
+    running = [(leg.at(step), step) for leg in legs for step in leg.job.steps if leg.runs(step)]
+    if job.get("container"):
+        running = []  # Its steps see nothing of the image.
+    code = [each for leg, step in running for each in _code(leg, step)]
+    inputs = [
+        Input(step.action, name.lower(), leg.text(node), node)
+        for leg, step in running
+        for name, node in step.entries("with").items()
+    ]
+    names: list[Node | None] = [job.get("name"), *(step.get("name") for step in job.steps)]
+    names += [node for leg in legs for source in leg.sources.values() for node in source.walk()]
+    trace = trace_of_code(job.workflow.workspace, code)
+    return Workload(
+        trace, [step.action for _, step in running], inputs, list(filter(None, names)), knows_label
+    )
+
+
+def _code(leg: Leg, step: Step) -> Iterator[Code]:
+    """The step's script, and the inputs and variables that may name a program or a script."""
+    if run := step.get("run"):
+        shells, folder = frozenset([shell_named(leg.shell(step))]), step.setting("working-directory")
+        yield from Script(run, step.node, shells, leg.text(folder), texts=[leg.text(run)]).code()
+    variables = [node for part in (step, step.job, step.workflow) for node in part.scalars("env")]
+    for node in (*step.scalars("with"), *variables):
+        yield Code(leg.text(node), node.file.path, node.line)
