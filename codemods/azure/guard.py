@@ -15,8 +15,7 @@ from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.recipe import Recipe
 from codemods.model.workspace import Workspace, rough_text
 from codemods.pipelines.files import root_of
-from codemods.pipelines.guard import changes_to_blame
-from codemods.pipelines.violations import violating_changes
+from codemods.pipelines.guard import breaking_changes
 
 
 class AzureRecipe(Recipe):
@@ -49,7 +48,4 @@ def keeps_compiling(
     for path in changed:
         if path not in covered and path not in checked and is_pipeline(root_of(after, path)):
             checked[path] = check(after, path)
-    broken = [
-        each for path, new in checked.items() for each in changes_to_blame(before, changed, path, new, check)
-    ]
-    yield from broken or violating_changes(before, after, changed, schema_of)
+    yield from breaking_changes(before, after, changed, checked, check, schema_of)

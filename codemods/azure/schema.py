@@ -82,7 +82,7 @@ def _only_adds_items(node: Node) -> bool:
 
 
 def _standard(schema: Json) -> Json:
-    """With the editor's own keywords put as JSON Schema."""
+    """Put the editor's own keywords as JSON Schema."""
     if not isinstance(schema, dict):
         return schema
     if schema.get("type") == "boolean":

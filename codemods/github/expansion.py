@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from codemods.github.comparison import out_of_reach
-from codemods.github.compiling import Run, compile_workflow
+from codemods.github.compiling import Run, RunStep, compile_workflow
 from codemods.github.expressions.functions import to_data
 from codemods.github.expressions.spelling import as_text
 from codemods.github.expressions.terms import Partial, Term, Value
@@ -18,13 +18,13 @@ from codemods.pipelines.service import Expanded, Inputs
 
 def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
     workflow = workflow_at(workspace, path)
-    for fault in check(workspace, path).faults:
-        raise fault.error
+    if faults := check(workspace, path).faults:
+        raise faults[0].error
     if workflow is None:
         raise CodemodsError("no such file", path)
     declared = workflow.declared_inputs
-    for name in (name for name in inputs.parameters if name.lower() not in declared):
-        raise CodemodsError(f"it has no input {name}.{did_you_mean(name, declared)}", path)
+    if strays := [name for name in inputs.parameters if name.lower() not in declared]:
+        raise CodemodsError(f"it has no input {strays[0]}.{did_you_mean(strays[0], declared)}", path)
     compiled = compile_workflow(workflow, contexts_given(workflow, inputs))
     document = _shown(compiled.settings | {"jobs": [dict(_job(run)) for run in compiled.runs]})
     text = as_yaml(document)
@@ -42,15 +42,12 @@ def _job(run: Run) -> Iterator[tuple[str, Value]]:
         yield "needs", list(dict.fromkeys(each.job for each in run.needs))
     yield from run.settings.items()
     if run.steps:
-        own = run.leg.job.workflow.path
-        places = [step.source.workflow.path for step in run.steps]
-        yield (
-            "steps",
-            [
-                step.settings if path == own else {"from": path, **step.settings}
-                for step, path in zip(run.steps, places, strict=True)
-            ],
-        )
+        yield "steps", [_step(step, run.leg.job.workflow.path) for step in run.steps]
+
+
+def _step(step: RunStep, own_path: str) -> Value:
+    path = step.source.workflow.path
+    return step.settings if path == own_path else {"from": path, **step.settings}
 
 
 def _shown(value: Value) -> object:

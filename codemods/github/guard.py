@@ -20,7 +20,6 @@ from codemods.model.guard import Guard, Spread, SpreadingGuard
 from codemods.model.recipe import Recipe
 from codemods.model.workspace import Workspace
 from codemods.pipelines.guard import Checked, Fault, breaking_changes
-from codemods.pipelines.violations import violating_changes
 
 
 class GitHubRecipe(Recipe):
@@ -53,8 +52,9 @@ def stays_valid(
     own = [path for path in changed if owns(before, path) or owns(after, path)]
     if not own:
         return
-    broken = list(breaking_changes(before, after, changed, paths_reaching(after, own), check, spread))
-    yield from broken or violating_changes(before, after, own, schema_of)
+    paths = paths_reaching(after, own)
+    checked = dict(zip(paths, spread(check, after, paths), strict=True))
+    yield from breaking_changes(before, after, changed, checked, check, schema_of)
 
 
 def check(workspace: Workspace, path: str) -> Checked:
@@ -63,9 +63,8 @@ def check(workspace: Workspace, path: str) -> Checked:
     try:
         workflow = workflow_at(workspace, path)
         if workflow is None:
-            return Checked(
-                [Fault(CodemodsError("the file is empty", path))] if workspace.exists(path) else [], ()
-            )
+            is_empty = workspace.exists(path)
+            return Checked([Fault(CodemodsError("the file is empty", path))] if is_empty else [], ())
         called = filter(None, map(called_path, users_in(workflow)))
         return Checked([Fault(error) for error in faults_in(workflow)], {path, *called})
     except CodemodsError as error:

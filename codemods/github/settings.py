@@ -44,7 +44,7 @@ _PULL_REQUEST_TYPES = ["opened", "reopened", "synchronize"]  # where none are na
 
 
 def workflow_settings(workflow: Workflow, contexts: Contexts) -> Settings:
-    """Those that its jobs do not inherit."""
+    """Give the settings that its jobs do not inherit."""
     if workflow.is_action:
         return _written(workflow, contexts, "runs") | {"runs": _written(workflow.jobs[0], contexts, "steps")}
     settings = _written(workflow, contexts, "on", "jobs", "env", "defaults", "permissions")
@@ -55,7 +55,7 @@ def workflow_settings(workflow: Workflow, contexts: Contexts) -> Settings:
 
 
 def _unused_permissions(workflow: Workflow, contexts: Contexts) -> Value:
-    """Those at the top that no job has. A caller must grant them all the same, or the run does not start."""
+    """No job has these from the top. A caller must grant them all the same, or the run does not start."""
     own = workflow.get("permissions")
     asked = _granted(value_of(own, contexts))
     of_jobs = [value_of(job.get("permissions") or own, contexts) for job in workflow.jobs]

@@ -66,7 +66,7 @@ class Workflow(Part):
 
     @cached_property
     def jobs(self) -> list["Job"]:
-        """In the order of the file."""
+        """Its jobs, in the order of the file."""
         if runs := self.get("runs"):
             return [Job("", runs, self)]
         return [Job(name, node, self) for name, node in self.entries("jobs").items()]
@@ -124,7 +124,7 @@ class Job(Part):
 
     @cached_property
     def steps(self) -> list["Step"]:
-        """In the order of the file, with those under `parallel`."""
+        """Its steps in the order of the file, with those under `parallel`."""
         return [Step(each, self) for node in self.items("steps") for each in _ungrouped(node)]
 
     @property
@@ -175,7 +175,7 @@ def decline_at(node: Node, reason: str, advice: str = "") -> Decline:
 
 @remembered
 def workflow_at(workspace: Workspace, path: str) -> Workflow | None:
-    """None if the file is missing or empty. Raises CodemodsError if it is not YAML."""
+    """Give None if the file is missing or empty. Raises CodemodsError if it is not YAML."""
     file = load(workspace, path)
     return Workflow(file.root, workspace) if file and file.root else None
 

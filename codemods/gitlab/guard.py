@@ -8,7 +8,6 @@ from codemods.model.errors import CodemodsError
 from codemods.model.guard import Spread
 from codemods.model.workspace import Workspace
 from codemods.pipelines.guard import Checked, Fault, breaking_changes
-from codemods.pipelines.violations import violating_changes
 
 
 def stays_valid(
@@ -18,8 +17,8 @@ def stays_valid(
 
     roots = [root for tree in (before, after) for path in changed for root in roots_of(tree, path)]
     pipelines = sorted({root.path for root in roots if not root.is_part and after.exists(root.path)})
-    broken = list(breaking_changes(before, after, changed, pipelines, check, spread))
-    yield from broken or violating_changes(before, after, changed, schema_of)
+    checked = dict(zip(pipelines, spread(check, after, pipelines), strict=True))
+    yield from breaking_changes(before, after, changed, checked, check, schema_of)
 
 
 def check(workspace: Workspace, path: str) -> Checked:

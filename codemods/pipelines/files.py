@@ -7,7 +7,7 @@ from codemods.model.workspace import Workspace, remembered
 
 @remembered
 def load(workspace: Workspace, path: str) -> YamlFile | None:
-    """None if there is no such file. Raises CodemodsError if it is not YAML."""
+    """Give None if there is no such file. Raises CodemodsError if it is not YAML."""
     text = workspace.text(path)
     return None if text is None else parse(text, workspace.resolve(path) or path)
 
@@ -22,7 +22,7 @@ def root_of(workspace: Workspace, path: str) -> Node | None:
 
 
 def bytes_of(workspace: Workspace, path: str) -> bytes:
-    """Empty for a file that is missing or cannot be read."""
+    """They are empty for a file that is missing or cannot be read."""
     try:
         return workspace.read(path) or b""
     except CodemodsError:

@@ -1,12 +1,12 @@
 """What a service accepted before a run, it must still accept after it."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codemods.model.change import Declined
 from codemods.model.errors import CodemodsError, place
-from codemods.model.guard import Spread
 from codemods.model.workspace import Workspace
+from codemods.pipelines.violations import SchemaOf, violating_changes
 
 
 class Fault(NamedTuple):
@@ -42,26 +42,22 @@ def breaking_changes(
     before: Workspace,
     after: Workspace,
     changed: Sequence[str],
-    pipelines: Sequence[str],
+    checked: Mapping[str, Checked],
     check: Callable[[Workspace, str], Checked],
-    spread: Spread,
-) -> Iterator[Declined]:
-    """The changed files that give one of the pipelines a new fault. `check` may run in a worker."""
-    for path, new in zip(pipelines, list(spread(check, after, pipelines)), strict=True):
-        yield from changes_to_blame(before, changed, path, new, check)
+    schema_of: SchemaOf,
+) -> list[Declined]:
+    """The changed files that give a pipeline a new fault, or else those that newly break the schema.
+
+    `checked` has the new version of each pipeline. Its old one is checked only if the new one has a fault.
+    """
+    broken: list[Declined] = []
+    for path, new in checked.items():
+        if new.faults and before.exists(path):
+            broken += _changes_to_blame(changed, path, check(before, path), new)
+    return broken or list(violating_changes(before, after, changed, schema_of))
 
 
-def changes_to_blame(
-    before: Workspace,
-    changed: Sequence[str],
-    path: str,
-    new: Checked,
-    check: Callable[[Workspace, str], Checked],
-) -> Iterator[Declined]:
-    """For one pipeline, whose new version has been checked."""
-    if not new.faults or not before.exists(path):
-        return
-    old = check(before, path)
+def _changes_to_blame(changed: Sequence[str], path: str, old: Checked, new: Checked) -> Iterator[Declined]:
     if not old.files:
         return
     for fault in new_faults(old.faults, new.faults):

@@ -28,7 +28,7 @@ _RENDERED = re.compile(rb"(?<!\$)\{\{|\{%")
 
 @cache
 def _not_yaml() -> Globs:
-    """Made on demand, since it imports pathspec."""
+    """It is made on demand, since it imports pathspec."""
     return Globs(_NOT_YAML)
 
 
@@ -37,7 +37,7 @@ def is_yaml(path: str) -> bool:
 
 
 def may_be_ci(path: str) -> bool:
-    """By its name alone."""
+    """Judge the file by its name alone."""
     return is_yaml(path) or path in _not_yaml()
 
 

@@ -84,7 +84,7 @@ class Schema(ABC):
         return False
 
     def further_violations(self, root: Node) -> Iterable[Violation]:
-        """Of rules that the service's own parser has, and that JSON Schema cannot state."""
+        """Check the rules that the service's own parser has, and that JSON Schema cannot state."""
         return ()
 
     def violations(self, root: Node) -> list[Violation]:

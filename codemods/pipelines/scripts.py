@@ -59,7 +59,7 @@ class Script(NamedTuple):
 
     @property
     def variables(self) -> Iterator[tuple[str, str]]:
-        """Those around it. The services all write them as a mapping, or as a list of names and values."""
+        """Yield the variables around it. Every service writes a mapping, or a list of names and values."""
         for scope in self.node.ancestors():
             for section in filter(None, (value_at(scope, key) for key in _VARIABLE_KEYS)):
                 yield from ((name, text_at(value)) for name, value in entries_of(section).items())

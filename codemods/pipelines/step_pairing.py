@@ -21,7 +21,7 @@ class StepChange(NamedTuple):
 
 
 def changed_steps(old: Sequence[Step], new: Sequence[Step]) -> list[StepChange]:
-    """Empty only if both have the same fields in the same order."""
+    """The list is empty only if both have the same fields in the same order."""
     if [step.fields for step in old] == [step.fields for step in new]:
         return []
     numbers: dict[frozenset[tuple[str, str]], str] = {}

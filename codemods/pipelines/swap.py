@@ -73,7 +73,7 @@ class Swap:
 
 
 def respelled(text: str, old: str, new: str) -> str:
-    """With a version replaced in each spelling, as in py312, linux_3_12 or "Python 3.12"."""
+    """Replace a version in each spelling, as in py312, linux_3_12 or "Python 3.12"."""
     if not re.fullmatch(r"\d+(?:\.\d+)*", old):
         return text
     spellings = {old.replace(".", dot): new.replace(".", dot) for dot in (".", "_", "")}
@@ -82,7 +82,7 @@ def respelled(text: str, old: str, new: str) -> str:
 
 
 def scalars_of(value: yaml.Node | Mapping[str, yaml.Node]) -> Scalars:
-    """Those of a node, or of a leg's values by key. Aliases are followed, and keys are in lower case."""
+    """Give the scalars of a node, or of a leg's values. Aliases are followed, and keys are in lower case."""
     node = yaml.followed(value) if isinstance(value, yaml.Node) else value
     if isinstance(node, yaml.Sequence):
         parts: dict[str | int, yaml.Node] = dict(enumerate(items_of(node)))

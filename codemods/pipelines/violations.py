@@ -15,7 +15,7 @@ SchemaOf = Callable[[Workspace, str], Schema | None]  # None for a file that is 
 def changed_violations(
     before: Workspace, after: Workspace, path: str, schema_of: SchemaOf
 ) -> Iterator[Finding]:
-    """Those that only one version has. The service may then accept only one, so they are not the same."""
+    """Yield the violations that only one version has. The service may accept just one, so they may differ."""
     old, new = (_violations(tree, path, schema_of) for tree in (before, after))
     for own, other, verb in (new, old, "rejects"), (old, new, "rejected"):
         shared = Counter(map(_identity, other))

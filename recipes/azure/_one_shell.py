@@ -25,7 +25,7 @@ _END = "end_of_script"
 
 
 def check_one_shell(earlier: str, later: str) -> None:
-    """Raises Decline. Both scripts end in a newline."""
+    """Decline unless the earlier script leaves its shell as it found it. Both end in a newline."""
     script, _ = _read(earlier + _END), _read(later)
     last_words = [word.text for statement in script.statements[-1:] for word in statement.words]
     if last_words != [_END] or re.search(r"[&|]\s*\Z", earlier):
@@ -38,7 +38,7 @@ def check_one_shell(earlier: str, later: str) -> None:
 
 
 def check_nothing_handed_on(earlier: str, later: str, known_variables: Container[str]) -> None:
-    """Raises Decline. `earlier` comes with the scripts that it calls. Known names are in lower case."""
+    """`earlier` comes with the scripts that it calls, and the known names are in lower case."""
     # A program can set one too, unseen.
     macros = (name.lower() for name in re.findall(r"\$\((\w[\w.]*)\)", later) if name not in _COMMANDS)
     is_unknown = any(name not in known_variables and not name.startswith(_PREDEFINED) for name in macros)

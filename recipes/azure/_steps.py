@@ -83,7 +83,7 @@ class BesideStep(StepRecipe):
 
 
 def steps_anywhere(root: yaml.Node | None, name: str) -> Iterator[yaml.Node]:
-    """Such steps in lists of any name, as in a template's argument or a parameter's default."""
+    """Find the steps of that name in any list, as in a template's argument or a parameter's default."""
     for node in nodes_in(root):
         is_work = any(map(node.get, ("task", "template", "script", "bash", "pwsh", "powershell")))
         if is_work and is_step(node, name):

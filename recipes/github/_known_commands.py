@@ -23,7 +23,7 @@ def scopes_of_command(line: str, table: Mapping[str, str]) -> list[str]:
 
 
 def scopes_of_script(code: str, methods: Mapping[str, str]) -> Iterator[str]:
-    """For the JavaScript of actions/github-script, without its expressions."""
+    """The code is the JavaScript of actions/github-script, without its expressions."""
     from codemods.languages import javascript
 
     root = javascript.parse(code)

@@ -12,7 +12,7 @@ Place = tuple[str, int, int]  # of a value: its file, start and end
 
 @dataclass
 class Coverage:
-    """As in Shared, but plain data, which a worker process can return."""
+    """It holds what Shared does, but as plain data, which a worker process can return."""
 
     files: set[str] = field(default_factory=set)
     taken: set[Place] = field(default_factory=set)

@@ -57,7 +57,7 @@ class Dialog:
                 )
 
     def values(self, chosen: Values, *, general: bool) -> tuple[dict[str, Value], dict[str, Value]]:
-        """For each version. What is not chosen has its default, or with `general` is unknown."""
+        """Give each version its values. What is not chosen has its default, or with `general` is unknown."""
         shared: dict[str, Value] = {}
         if general:
             shared |= {name.lower(): self._new[name.lower()].unknown() for name in self.choices.options}

@@ -49,7 +49,7 @@ _SWITCH = re.compile(
 
 
 def fields_of(scope: Map, level: Level, apart: Collection[str] = ()) -> dict[str, str]:
-    """Of a pipeline, stage, job or step, but for the keys in `apart`."""
+    """Give the fields of a pipeline, stage, job or step, but for the keys in `apart`."""
     fields: dict[str, str] = {}
     optional = ("parameters",) if scope.options("template") else _OPTIONAL[level]
     for (key, value, node), under in scope.branches():

@@ -80,7 +80,7 @@ class Expressions:
         return tuple(map(Literal, sorted(legs)))
 
     def _job_reference(self, lookup: Lookup) -> str | None:
-        """For a job's result or output, in any of the ways to reach it."""
+        """Give one name to a job's result or output, however it is reached."""
         near = self._neighbours
         path: list[str] = []
         part: Expression = lookup
@@ -121,7 +121,7 @@ class Expressions:
 
 @lru_cache(maxsize=1024)
 def _parsed(text: str) -> tuple[Expression | None, Mapping[str, str]]:
-    """With a numbered name in place of each `${{ }}` that is still open, and what each number stands for."""
+    """Parse it with a numbered name in place of each open `${{ }}`, and say what each number stands for."""
     if _STAND_IN.search(text):
         return None, {}
     unknowns: dict[str, str] = {}

@@ -90,7 +90,7 @@ class Scope(NamedTuple):
         return variable.value
 
     def substituted(self, text: str, unsure: Collection[str] = (), inside: tuple[str, ...] = ()) -> str:
-        """With each macro replaced whose value is known, but for those in `unsure`."""
+        """Replace each macro whose value is known, but for those in `unsure`."""
 
         if "$(" not in text:
             return text

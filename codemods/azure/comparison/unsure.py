@@ -20,7 +20,7 @@ _OWN_KEYS = ("env", "inputs", "variables")  # the user names the keys below thes
 
 
 def unsure_parts(root: Node) -> Iterator[tuple[Node, str]]:
-    """Each with the reason."""
+    """Yield each such part of the file, with the reason."""
     yield from _expressions(root, ())
     for node in root.walk():
         if isinstance(node, Scalar) and node.text in ("", "~", "null") and (what := _needing_value(node)):

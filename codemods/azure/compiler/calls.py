@@ -68,7 +68,7 @@ def split_by_template(call: Map) -> Iterator[tuple[Map, Pending]]:
 
 
 def own_arguments(template: Template, values: Mapping[str, Value]) -> Map:
-    """A pipeline's own. One with listed values and no default takes the first."""
+    """Make a pipeline's own arguments. A parameter with listed values and no default takes the first."""
     root, declared = template.form.node, template.signature.parameters
     pairs = {
         key: Pair(each.name, each.values[0], root)
@@ -97,7 +97,7 @@ def arguments_in(call: Map) -> Map:
 
 @lru_cache(maxsize=4096)
 def key_of(home: Template, passer: Template | None, section: str, call: Map) -> Hashable:
-    """None for a call that is not worth remembering."""
+    """Give None for a call that is not worth remembering."""
     arguments = call.get("parameters")
     if len(call.pairs) != (2 if isinstance(arguments, Map) else 1):
         return None

@@ -19,11 +19,11 @@ class Choices:
         self._reads = {name: re.compile(rf"parameters\.{re.escape(name)}(?!\w)") for name in self.options}
 
     def named_in(self, text: str) -> tuple[str, ...]:
-        """Those that an expression which was left over depends on."""
+        """Name the parameters on which an expression that was left over depends."""
         return tuple(name for name, read in self._reads.items() if read.search(text))
 
     def worth_trying(self, texts: Iterable[str]) -> Iterator[Values]:
-        """Those that one text names are combined, the fewest first. The others keep their defaults."""
+        """Combine the parameters that one text names, the fewest first. The others keep their defaults."""
         seen = [self.defaults]
         for names in sorted(dict.fromkeys(map(self.named_in, texts)), key=len):
             for chosen in product(*(self.options[name] for name in names)):

@@ -36,7 +36,7 @@ def to_boolean(value: Value) -> bool:
 
 
 def plain(value: Value) -> Any:
-    """As the data of Python's json module."""
+    """Convert the value to the data of Python's json module."""
     if isinstance(value, Map):
         return {key: plain(each) for key, each, _ in value}
     if isinstance(value, list):

@@ -119,7 +119,7 @@ class Expansion:
         return Filler(self._trace, shared.filled, include_variables).document(template.form, context)
 
     def _target(self, call: Map, site: Site) -> Template | None:
-        """None if the template is out of reach."""
+        """Give None if the template is out of reach."""
         for pair, _ in call.branches():
             if pair.key not in ("template", "parameters") and not isinstance(pair.key, Unknown):
                 raise fault(pair.node, f"a template call takes only parameters, not {pair.key}")

@@ -68,7 +68,7 @@ def jobs_of(stage: Unit) -> list[Unit]:
 
 
 def unwrapped(document: Map) -> Map:
-    """With the stages or jobs that are passed to a template out of reach taken as the pipeline's own."""
+    """Take the stages or jobs that are passed to a template out of reach as the pipeline's own."""
     call = document.get("extends")
     arguments = call.get("parameters") if isinstance(call, Map) else None
     if not isinstance(arguments, Map):

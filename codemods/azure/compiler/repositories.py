@@ -11,7 +11,7 @@ from codemods.pipelines.guard import Fault
 
 
 def alias_faults(document: Map, trace: Trace) -> Iterator[Fault]:
-    """For a pipeline that is started. A template may count on its callers to declare an alias."""
+    """This is for a pipeline that is started. A template may count on its callers to declare an alias."""
     declared = list(_declared(document))
     if any(isinstance(each, Unknown) for each in declared):
         return

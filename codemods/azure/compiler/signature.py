@@ -68,7 +68,7 @@ class Parameter:
 
     @cached_property
     def fixed_default(self) -> Value:
-        """Converted once, since some run to hundreds of lines. Not for one that may call templates."""
+        """It is converted once, since some run to hundreds of lines. It must be unable to call templates."""
         assert self.default
         return self.converted(self.default)
 
@@ -267,7 +267,7 @@ def _as_strings(value: Value) -> Value:
 
 
 def _scalar(value: Value, kind: str) -> Value:
-    """None if the value does not fit."""
+    """Give None if the value does not fit."""
     if isinstance(value, Map | list):
         return None
     text = _as_strings(value)

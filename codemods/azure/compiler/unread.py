@@ -47,7 +47,7 @@ class Passing:
         return items
 
     def _section_called(self, item: Value, site: Site) -> str | None:
-        """For a call in an argument whose type is not known: the section that its template gives."""
+        """Name the section that a template gives, for a call in an argument whose type is not known."""
         if not isinstance(item, Map) or isinstance(item, Unread) or not (written := item.text("template")):
             return None
         reference = Reference.of(getattr(written, "likely", None) or written)

@@ -250,7 +250,7 @@ def as_text(value: Value) -> str:
 
 
 def literal(value: Value) -> str:
-    """As an expression would spell it. A long table is shown by its digest and by what it depends on."""
+    """Spell it as an expression would. A long table is shown by its digest and by what it depends on."""
     text = spelling_of(value)
     if len(text) <= _LONGEST_SPELLING or not isinstance(value, Map | list):
         return text

@@ -12,7 +12,7 @@ _PREDEFINED = ("build.", "system.", "resources.", "pipeline.")
 
 @dataclass
 class Variables:
-    """By lower-case name. `outer` are those of the files that include this one.
+    """Names are in lower case. `outer` are those of the files that include this one.
 
     When `cautious`, one that nothing defines is unknown and not empty, and one of `outer` shows its value.
     """

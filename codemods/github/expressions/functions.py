@@ -54,7 +54,7 @@ def _from_json(text: Value) -> Value:
 
 
 def to_data(value: Value) -> object:
-    """With whole numbers as integers, for writing."""
+    """Turn whole numbers into integers, for writing."""
     if isinstance(value, dict):
         return {key: to_data(each) for key, each in value.items()}
     if isinstance(value, list):

@@ -13,7 +13,7 @@ _STRONGEST = len(BINARY_OPERATORS)
 
 
 def as_text(value: Value) -> str:
-    """As a workflow would hold it, with what only a run knows between `${{ }}`."""
+    """Write the value as a workflow would hold it, with what only a run knows between `${{ }}`."""
     if is_primitive(value):
         return to_text(value).replace("${{", "${{ '${{' }}")
     term = as_term(value)
@@ -23,7 +23,7 @@ def as_text(value: Value) -> str:
 
 
 def spelled(term: Term) -> str:
-    """As it would stand between the braces."""
+    """Spell the term as it would stand between the braces."""
     parts = term.operands
     match term.kind:
         case "literal":

@@ -55,7 +55,7 @@ def _models(parts: Parts) -> list[yaml.Node]:
 
 
 def _entries_of(items: list[yaml.Node], parts: Parts, own: list[yaml.Node]) -> list[yaml.Node]:
-    """Those without which the copies of these items of an axis would not make the same legs."""
+    """List the entries without which the copies of these items of an axis would not make the same legs."""
     needed = _keys_of_every_leg(parts.legs)
     excluded = [entry for entry in parts.excluded if parts.refers_to(entry, items)]
     joined = [entry for entry in parts.joined if parts.refers_to(entry, items) and _keys(entry) <= needed]
@@ -121,7 +121,7 @@ def _working_scalars(job: Job) -> list[yaml.Scalar]:
 
 
 def _keys_of_every_leg(legs: Sequence[Leg]) -> set[str]:
-    """Of those that the axes make."""
+    """Only the legs that the axes make count."""
     keys = [{key.lower() for key in leg.sources} for leg in legs if leg.entry is None]
     return set.intersection(*keys) if keys else set()
 

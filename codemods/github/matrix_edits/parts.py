@@ -9,7 +9,7 @@ from codemods.pipelines.swap import Scalars, Swap, scalars_of
 
 
 def axes_of(job: Job) -> dict[str, yaml.Node]:
-    """By key in lower case."""
+    """Give the matrix's axes by key in lower case."""
     entries = job.entries("strategy", "matrix")
     return {key.lower(): node for key, node in entries.items() if key not in ("include", "exclude")}
 

@@ -65,7 +65,7 @@ def _moving(parts: Parts) -> list[yaml.Node]:
 
 
 def _one_of_each(parts: Parts, items: list[yaml.Node]) -> list[yaml.Node]:
-    """Of the items that would be equal once they have the new value, the first."""
+    """Keep the first of the items that would be equal once they have the new value."""
     found: dict[object, yaml.Node] = {}
     for item in items:
         texts = parts.texts(item)
