@@ -42,7 +42,7 @@ class RenameCall(PythonRecipe):
         return [last_word(self.old)]
 
     def edit(self, file: File) -> None:
-        source = with_mentions(file.text, file.path, self.old, self.new)
+        source = with_mentions(file.text, file.path, self.old, bound=self.new.split("."))
         for kind in cst.SimpleString, cst.FormattedStringText, cst.Import, cst.ImportFrom, cst.Comment:
             for node in source.find(kind):
                 file.dismiss(*source.span(node))

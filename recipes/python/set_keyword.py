@@ -1,3 +1,5 @@
+import re
+
 import libcst as cst
 
 from codemods import CodemodsError, File, param
@@ -30,7 +32,8 @@ class SetKeyword(ValueRecipe):
 
     def edit(self, file: File) -> None:
         # A class's `__init__` tells what its call takes by position.
-        source = with_mentions(file.text, file.path, self.call, "__init__")
+        is_class = re.search(rf"class\s+{last_word(self.call)}", file.text)
+        source = with_mentions(file.text, file.path, self.call, bound=["__init__"] if is_class else [])
         given = {call: self._argument(call) for call in calls_of(source, self.call)}
         for call in filter(self._argument, source.find(cst.Call)):
             if call not in given and (dotted(call.func) or "").endswith(f".{self.call}"):

@@ -53,16 +53,23 @@ def with_matches(text: str, path: str, pattern: str) -> Excerpt:
     return Excerpt(text, path, [found.start() for found in re.finditer(pattern, text)])
 
 
-def with_mentions(text: str, path: str, *names: str) -> Excerpt:
-    """The statements that may mean one of the dotted names, and those that bind a module on its way."""
-    words, modules = _spellings(text, names)
-    return with_matches(text, path, rf"\b(?:import|{words})\b|\b(?:{modules})\b(?!\.)")
+def with_mentions(text: str, path: str, name: str, bound: Sequence[str] = ()) -> Excerpt:
+    """The statements that may mean a dotted name, and those that bind its modules or one of the `bound`."""
+    words = _spellings(text, name.split(".")[-1:])
+    modules = _spellings(text, [*name.split(".")[:-1], *bound])
+    offsets = [
+        found.start()
+        for found in re.finditer(rf"\b(?:({words})|(?<!\.)(?:{modules}))\b", text)
+        if found[1] or not _is_plain_use(outline(text), *found.span())
+    ]
+    return Excerpt(text, path, offsets)
 
 
 @lru_cache(maxsize=1)
 def with_bindings(text: str, path: str, *names: str) -> Excerpt:
-    """Like `with_mentions`, but with all uses of the modules too. Most uses are hidden, which is quicker."""
-    words, modules = _spellings(text, names)
+    """All that binds or uses a part of the dotted names. Most uses are hidden, which is quicker."""
+    words = _spellings(text, [name.rpartition(".")[2] for name in names])
+    modules = _spellings(text, [part for name in names for part in name.split(".")[:-1]])
     offsets, uses = [], []
     for found in re.finditer(rf"\b(?:{words}|(?<!\.)(?:{modules}))\b|{_ALSO_KEPT}", text):
         if _is_plain_use(outline(text), *found.span()):
@@ -77,13 +84,10 @@ def with_bindings(text: str, path: str, *names: str) -> Excerpt:
     return source
 
 
-def _spellings(text: str, names: Sequence[str]) -> Iterator[str]:
-    """A pattern for the names' last parts, and one for their other parts, each with the file's aliases."""
-    lasts = [name.rpartition(".")[2] for name in names]
-    modules = [part for name in names for part in name.split(".")[:-1]]
-    for words in lasts, modules:
-        aliases = (re.findall(rf"{word}\b[\w.]*(?:[\s\\]|#.*+)++as[\s\\]+(\w+)", text) for word in set(words))
-        yield "|".join(set(words).union(*aliases)) or "(?!)"
+def _spellings(text: str, words: Sequence[str]) -> str:
+    """A pattern for the words, and for the aliases that the text gives them."""
+    aliases = (re.findall(rf"{word}\b[\w.]*(?:[\s\\]|#.*+)++as[\s\\]+(\w+)", text) for word in set(words))
+    return "|".join(set(words).union(*aliases)) or "(?!)"
 
 
 def _is_plain_use(root: Node, start: int, end: int) -> bool:
