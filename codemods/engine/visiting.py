@@ -36,6 +36,10 @@ def visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings 
     if findings and (findings.declined or findings.notes or findings.left):
         drop_waived_messages(findings, waivers_in(workspace, step.names))
         findings.declined = [each._replace(advice=step.usable(each.advice)) for each in findings.declined]
+        findings.left = [
+            each._replace(declined=each.declined._replace(advice=step.usable(each.declined.advice)))
+            for each in findings.left
+        ]
         findings.notes = [each._replace(message=step.usable(each.message)) for each in findings.notes]
     return findings
 

@@ -21,6 +21,12 @@ def test_advice_names_the_recipe_that_takes_its_parameter(tree, takes_it):
     assert "prune=false" in said and ("in a run of yaml.remove-lines alone" in said) != takes_it
 
 
+def test_advice_on_a_mention_names_that_recipe_too(tree):
+    recipe = "description: x\nsteps:\n- jenkins.rename-helper: {old: a, new: b}\n"
+    said = tree.write({"r.yml": recipe, "Jenkinsfile": "x.a()\n"}).codemods("run", "r.yml").stderr
+    assert "in a run of jenkins.rename-helper alone" in " ".join(said.split())
+
+
 @pytest.mark.parametrize(
     ("name", "text", "where"),
     [
