@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from codemods import CodemodsError, Decline, Edit, File, Recipe, param
+from codemods import CodemodsError, Decline, Edit, File, param
 from codemods.languages import groovy
+from codemods.model.seeking import SeekingRecipe
 
 CODE_HELP = "Write the value as Groovy code, and not as a string."
 _BOOLEAN = re.compile(r"true|false", re.IGNORECASE)
@@ -14,7 +15,7 @@ _ARITHMETIC = re.compile(r"[\d.(][\d.()\s]*[-+*/][-+*/\d.()\s]+")  # as in 2 * 6
 _AS_CODE = "give code=true, with quotes around the value if it is a string"
 
 
-class JenkinsRecipe(Recipe):
+class JenkinsRecipe(SeekingRecipe):
     files = groovy.FILES
 
 
@@ -137,7 +138,7 @@ def check_code(name: str, code: str) -> groovy.Script:
         script = groovy.parse(code)
     except CodemodsError as error:
         raise CodemodsError(f"parameter {name}: {error.reason}") from error
-    for fault in script.faults():
+    if fault := next(iter(script.faults()), None):
         raise CodemodsError(f"parameter {name}: {fault}")
     return script
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from codemods import Decline, File, Retired, param
 from codemods.languages import groovy
+from codemods.model.seeking import words_of
 
 from ._base import JenkinsRecipe, stages_named, whole_statement
 
@@ -25,9 +26,11 @@ class StageEnding(JenkinsRecipe):
 
     def retires(self) -> list[Retired]:
         quoted = rf"""(['"]){re.escape(self.name)}\1"""
-        return [
-            Retired(quoted, f"the stage {self.name}", regex=True, advice="see whether that needs the stage")
-        ]
+        reason, advice = "this recipe changes only the stage itself", "see whether that needs the stage"
+        return [Retired(quoted, f"the stage {self.name}", regex=True, reason=reason, advice=advice)]
+
+    def sought(self) -> list[str]:
+        return words_of(self.name)
 
     def visit(self, file: File) -> None:
         script = groovy.read(file)

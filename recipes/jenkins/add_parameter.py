@@ -24,6 +24,9 @@ class AddParameter(JenkinsRecipe):
     def looks_for(self) -> str:
         return "a pipeline"
 
+    def sought(self) -> list[str]:
+        return ["pipeline|parameters"]
+
     def visit(self, file: File) -> None:
         script = groovy.read(file)
         if not script.pipelines and any(call.name == "parameters" for call in script.calls):
@@ -41,18 +44,22 @@ class AddParameter(JenkinsRecipe):
                 for each in declared:
                     if not any(other.holds(each.node) for other in script.pipelines):
                         file.note(script.line(each.node), f"{self.name} is declared here too; keep only one")
-                nodes = (each.node for each in declarations_of(script, self.after))
-                after = next((node for node in nodes if block and node in block.calls), None)
-                if self.after and not after:
-                    file.note(
-                        script.line(block or pipeline), f"there is no {self.after}, so {self.name} goes last"
-                    )
-                if block:
-                    model = after if isinstance(after, groovy.Call) else next(reversed(block.calls), None)
-                    edit.insert(block, self._declaration(model), after=after)
-                else:
-                    code = f"parameters {{\n\t{self._declaration(None)}\n}}"
-                    edit.insert(pipeline, code, before=pipeline.block("stages"))
+                self._insert(file, edit, pipeline, block)
+
+    def _insert(
+        self, file: File, edit: groovy.Editor, pipeline: groovy.Call, block: groovy.Call | None
+    ) -> None:
+        script = groovy.read(file)
+        nodes = (each.node for each in declarations_of(script, self.after))
+        after = next((node for node in nodes if block and node in block.calls), None)
+        if self.after and not after:
+            file.note(script.line(block or pipeline), f"there is no {self.after}, so {self.name} goes last")
+        if block:
+            model = after if isinstance(after, groovy.Call) else next(reversed(block.calls), None)
+            edit.insert(block, self._declaration(model), after=after)
+        else:
+            code = f"parameters {{\n\t{self._declaration(None)}\n}}"
+            edit.insert(pipeline, code, before=pipeline.block("stages"))
 
     @property
     def _kind(self) -> str:

@@ -1,5 +1,6 @@
 from codemods import CodemodsError, Decline, File, param
 from codemods.languages import groovy
+from codemods.model.seeking import words_of
 
 from ._base import JenkinsRecipe, check_code, pipelines_of, stages_named, whole_statement
 
@@ -23,6 +24,9 @@ class AddStage(JenkinsRecipe):
 
     def looks_for(self) -> str:
         return f"the stage {self.after or self.before}" if self.after or self.before else "a pipeline"
+
+    def sought(self) -> list[str]:
+        return words_of(self.after or self.before or "pipeline")
 
     def visit(self, file: File) -> None:
         script = groovy.read(file)

@@ -3,6 +3,7 @@ from itertools import groupby, pairwise
 
 from codemods import Decline, Edit, File, param
 from codemods.languages import groovy
+from codemods.model.seeking import words_of
 
 from ._base import JenkinsRecipe, check_expression, is_command, stages_named
 
@@ -44,6 +45,9 @@ class AddWhen(JenkinsRecipe):
 
     def looks_for(self) -> str:
         return f"the stage {self.stage}"
+
+    def sought(self) -> list[str]:
+        return words_of(self.stage)
 
     def visit(self, file: File) -> None:
         for stage in stages_named(groovy.read(file), self.stage):

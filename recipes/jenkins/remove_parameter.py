@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from codemods import Decline, File, Retired, param
 from codemods.languages import groovy
+from codemods.model.seeking import words_of
 
 from ._base import JenkinsRecipe, in_code, whole_statement
 from ._parameters import declarations_of, decline_unread
@@ -24,7 +25,13 @@ class RemoveParameter(JenkinsRecipe):
 
     def retires(self) -> list[Retired]:
         read = rf"""\b(?:params|env)(?:\??\.|\[['"]){re.escape(self.name)}\b"""
-        return [Retired(read, f"the parameter {self.name}", regex=True, advice="remove that too")]
+        reason = "this recipe removes only its declaration"
+        return [
+            Retired(read, f"the parameter {self.name}", regex=True, reason=reason, advice="remove that too")
+        ]
+
+    def sought(self) -> list[str]:
+        return words_of(self.name)
 
     def visit(self, file: File) -> None:
         script = groovy.read(file)

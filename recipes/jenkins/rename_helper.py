@@ -4,6 +4,7 @@ from functools import cache, partial
 
 from codemods import CodemodsError, Decline, Edit, File, Retired, param
 from codemods.languages import groovy
+from codemods.model.seeking import words_of
 
 from ._base import JenkinsRecipe, check_identifier, in_code
 
@@ -32,52 +33,56 @@ class RenameHelper(JenkinsRecipe):
         return f"the function {self.old}"
 
     def retires(self) -> list[Retired]:
-        advice = "if it is the helper, give its object as `receiver` or rename it by hand"
-        return [Retired(self.old, advice=advice)]
+        advice = "if it is the helper, give receiver=OBJECT or rename it by hand"
+        reason = "this recipe renames only what it can tell is the function"
+        return [Retired(self.old, reason=reason, advice=advice)]
+
+    def sought(self) -> list[str]:
+        return words_of(self.old)
 
     def visit(self, file: File) -> None:
         script = groovy.read(file)
         if self.old not in file.text:
             return
-        names = [(tokens, index) for tokens, index in script.names() if tokens[index].word == self.old]
         functions = {each.start for each in script.functions if each.name == self.old}
         calls = {call.start for call in script.calls if call.name == self.old}
         is_closure = not functions and any(
             each.name == self.old and each.value.tokens[0].word == "{" for each in script.assignments
         )
+        starts, variables, foreign = self._sorted_names(file, script, calls, functions, is_closure=is_closure)
+        self._dismiss(file, starts | foreign if functions else starts | foreign | variables)
+        if not starts:
+            return
+        with groovy.change(file, f"Rename {self.old} to {self.new}", min(starts)) as edit:
+            self._check(file, script, is_defined=bool(functions) or is_closure)
+            if variables and not functions:
+                raise Decline(
+                    f"{self.old} is also a variable here, which the calls may mean", "rename it by hand"
+                )
+            if functions and calls - starts and _has_class(script):
+                raise Decline(
+                    f"{self.old} is also called on an object that may be of this file's class",
+                    "if it is, give receiver=OBJECT",
+                )
+            edit.edit_source(*(Edit(start, start + len(self.old), self.new) for start in sorted(starts)))
+
+    def _sorted_names(
+        self, file: File, script: groovy.Script, calls: set[int], functions: set[int], *, is_closure: bool
+    ) -> tuple[set[int], set[int], set[int]]:
+        """Where the name is the helper, where it is a variable, and where it is another object's."""
         is_ours = cache(partial(self._is_ours, file))
-        starts, unrelated, variables = set(functions), set(), set()
-        for tokens, index in names:
+        helpers, variables, foreign = set(functions), set[int](), set[int]()
+        for tokens, index in script.names():
+            if tokens[index].word != self.old:
+                continue
             start, before = tokens[index].start, tokens[index - 1].word if index else ""
             if before in _DOTS:
-                if (start in calls or before == ".&") and is_ours(tokens[index - 2].word):
-                    starts.add(start)
-            elif _is_key(tokens, index):
-                unrelated.add(start)
-            elif start in calls or start in functions or is_closure:
-                starts.add(start)
-            else:
-                variables.add(start)
-        self._dismiss(
-            file,
-            {tokens[index].start for tokens, index in names}
-            - unrelated
-            - (variables if functions else set()),
-        )
-        if starts:
-            with groovy.change(file, f"Rename {self.old} to {self.new}", min(starts)) as edit:
-                self._check(file, script, is_defined=bool(functions) or is_closure)
-                if variables and not functions:
-                    raise Decline(
-                        f"{self.old} is also a variable here, which the calls may mean", "rename it by hand"
-                    )
-                has_class = any(tokens[index].word == "class" for tokens, index in script.names())
-                if functions and has_class and calls - starts:
-                    raise Decline(
-                        f"{self.old} is also called on an object that may be of this file's class",
-                        "give that object as `receiver`",
-                    )
-                edit.edit_source(*(Edit(start, start + len(self.old), self.new) for start in sorted(starts)))
+                is_helper = (start in calls or before == ".&") and is_ours(tokens[index - 2].word)
+                (helpers if is_helper else foreign).add(start)
+            elif not _is_key(tokens, index):
+                is_helper = start in calls or start in functions or is_closure
+                (helpers if is_helper else variables).add(start)
+        return helpers, variables, foreign
 
     def _dismiss(self, file: File, in_doubt: set[int]) -> None:
         """All but the names in code that may be the helper. A string is only text."""
@@ -120,6 +125,10 @@ class RenameHelper(JenkinsRecipe):
             except Decline as why:
                 raise Decline(f"{self.old} cannot be renamed in {path}", "mend that first") from why
         return self.old in defined or self.new in defined  # that file may have had its turn already
+
+
+def _has_class(script: groovy.Script) -> bool:
+    return any(tokens[index].word == "class" for tokens, index in script.names())
 
 
 def _is_key(tokens: Sequence[groovy.Token], index: int) -> bool:

@@ -3,6 +3,7 @@ import re
 from codemods import Decline, Edit, File, param
 from codemods.languages import groovy
 from codemods.languages.text import Replacement
+from codemods.model.seeking import words_of
 
 from ._base import StageRecipe
 
@@ -19,6 +20,9 @@ class ReplaceInStrings(StageRecipe):
 
     def looks_for(self) -> str:
         return f"a string with {self.old!r}"
+
+    def sought(self) -> list[str]:
+        return [self.old] if self.regex else words_of(self.old)
 
     def visit(self, file: File) -> None:
         for string in filter(self.in_scope, groovy.read(file).strings):

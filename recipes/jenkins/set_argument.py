@@ -1,5 +1,6 @@
 from codemods import Decline, Edit, File, param
 from codemods.languages import groovy
+from codemods.model.seeking import words_of
 
 from ._base import (
     CODE_HELP,
@@ -48,6 +49,9 @@ class SetArgument(StageRecipe):
 
     def looks_for(self) -> str:
         return f"a call of {self.call} with {self.name}"
+
+    def sought(self) -> list[str]:
+        return words_of(self.call)
 
     def visit(self, file: File) -> None:
         script = groovy.read(file)

@@ -28,38 +28,46 @@ class SetCronValue(JenkinsRecipe):
     def looks_for(self) -> str:
         return f"{self.name} in a parameterizedCron line"
 
+    def sought(self) -> list[str]:
+        return ["parameterizedCron"]
+
     def visit(self, file: File) -> None:
         script = groovy.read(file)
         calls = [call for call in script.calls if call.name == "parameterizedCron"]
+        if not calls:
+            return
         variables = {word for call in calls for word in re.findall(r"\w+", call.source)}
-        mention = re.compile(rf"(?m)^(?![ \t]*#).*?[%;][ \t]*{re.escape(self.name)}[ \t]*=.*")
         schedules = {
             each for each in script.strings if each.call == "parameterizedCron" or each.variable in variables
         }
-        if calls and not any(_LINE.search(each.text) for each in schedules):
+        if not any(_LINE.search(each.text) for each in schedules):
             file.decline(
                 script.line(calls[0]), "the schedule is not written out in this file", "edit it by hand"
             )
-        for string in script.strings if calls else ():
+        for string in script.strings:
             lines = list(_LINE.finditer(string.text)) if string in schedules else []
-            starts = {line.start() for line in lines}
-            for each in mention.finditer(string.text) if string.call not in ("sh", "bat", "echo") else ():
-                if each.start() not in starts and self._is_chosen(each[0]):
-                    where = script.line(string.span(*each.span())[0])
-                    file.decline(
-                        where, "this may be part of a schedule, in a form that is not read", "edit it by hand"
-                    )
-            chosen = [line for line in lines if self._is_chosen(line[0])]
-            if edits := [edit for line in chosen for edit in self._edits(line)]:
-                with groovy.change(file, f"Set {self.name} in the schedule", string) as edit:
-                    if edits[-1].end >= len(string.text.rstrip(" \t")) and _JOINED.match(
-                        file.text, string.end
-                    ):
-                        raise Decline("the line goes on in text that is joined to it", "edit it by hand")
-                    edit.edit_text(string, *edits)
-                    for part in edits if self.value is not None else ():
-                        if string.placeholders.keys() & string.text[part.start : part.end]:
-                            file.note(script.line(string.span(part.start, part.end)[0]), WAS_COMPUTED)
+            if string.call not in ("sh", "bat", "echo"):
+                self._decline_unread(file, string, {line.start() for line in lines})
+            if edits := [edit for line in lines if self._is_chosen(line[0]) for edit in self._edits(line)]:
+                self._change(file, string, edits)
+
+    def _decline_unread(self, file: File, string: groovy.String, read: set[int]) -> None:
+        mention = rf"(?m)^(?![ \t]*#).*?[%;][ \t]*{re.escape(self.name)}[ \t]*=.*"
+        for each in re.finditer(mention, string.text):
+            if each.start() not in read and self._is_chosen(each[0]):
+                line = groovy.read(file).line(string.span(*each.span())[0])
+                file.decline(
+                    line, "this may be part of a schedule, in a form that is not read", "edit it by hand"
+                )
+
+    def _change(self, file: File, string: groovy.String, edits: list[Edit]) -> None:
+        with groovy.change(file, f"Set {self.name} in the schedule", string) as edit:
+            if edits[-1].end >= len(string.text.rstrip(" \t")) and _JOINED.match(file.text, string.end):
+                raise Decline("the line goes on in text that is joined to it", "edit it by hand")
+            edit.edit_text(string, *edits)
+            for part in edits:
+                if self.value is not None and string.placeholders.keys() & string.text[part.start : part.end]:
+                    file.note(groovy.read(file).line(string.span(part.start, part.end)[0]), WAS_COMPUTED)
 
     def _is_chosen(self, line: str) -> bool:
         return bool(re.search(self.lines or "", line.strip(" \t|")))

@@ -35,6 +35,9 @@ class SetEnvironment(StageRecipe):
     def looks_for(self) -> str:
         return f"{self.name} in an environment block"
 
+    def sought(self) -> list[str]:
+        return [f"{re.escape(self.name)}|pipeline|stage"] if self.add else [re.escape(self.name)]
+
     def visit(self, file: File) -> None:
         script = groovy.read(file)
         named = [each for each in script.assignments if each.name == self.name and self.in_scope(each)]

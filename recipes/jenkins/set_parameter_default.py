@@ -1,5 +1,6 @@
 from codemods import Decline, Edit, File, param
 from codemods.languages import groovy
+from codemods.model.seeking import words_of
 
 from ._base import JenkinsRecipe, argument_after, as_boolean, note_if_computed
 from ._parameters import Declaration, declarations_of, decline_unread
@@ -15,6 +16,9 @@ class SetParameterDefault(JenkinsRecipe):
 
     def looks_for(self) -> str:
         return f"the parameter {self.name}"
+
+    def sought(self) -> list[str]:
+        return words_of(self.name)
 
     def visit(self, file: File) -> None:
         declarations = declarations_of(groovy.read(file), self.name)

@@ -205,7 +205,7 @@ REFUSALS = [
     (f"{CRON} value=5%", "", "cannot hold"),
     ("jenkins.add-stage code=a", "", "expected one stage"),
     ("jenkins.add-parameter name=P type=boolean default=no", "", "true or false"),
-    (RENAME, "a {" * 101 + "}" * 101, "limit of 100 levels"),
+    ("jenkins.rename-helper old=a new=b", "a {" * 101 + "}" * 101, "limit of 100 levels"),
 ]
 
 
