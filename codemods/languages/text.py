@@ -33,7 +33,8 @@ class Replacement:
         edits = self._edits(text)
         if edits and self._edits(splice(text, edits)):
             raise Decline(
-                "the result would match again, so a second run would change it further", "narrow `old`"
+                "the result would match again, so a second run would change it further",
+                "give a narrower old=TEXT",
             )
         return edits
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from codemods import CodemodsError, Edit, File, Recipe, Use, Workspace, param
 from codemods.languages import xml
+from codemods.model.seeking import SeekingRecipe
 
 _VARIABLES = ".azuredevops/variables-global.yml"
 _MANIFEST = re.compile(r"tools/rocm-build/rocm-(\d+)\.(\d+)\.(\d+)\.xml")
@@ -145,7 +146,12 @@ class _Unwritten(_ForVersion):
             file.note(0, f"it has nothing on {self._version} yet; write that by hand")
 
 
-class _OtherMentions(_ForVersion):
+class _OtherMentions(_ForVersion, SeekingRecipe):
+    def sought(self) -> list[str]:
+        """ROCm, and a version of this major release or the last."""
+        major = int(self._version.partition(".")[0])
+        return ["(?i)rocm", rf"(?<![\d.])(?:{major}|{major - 1})\.\d"]
+
     def visit(self, file: File) -> None:
         old = file.workspace.cached(self._old_versions)
         pattern = re.compile(rf"(?<![\d.])(?<![=<>~]=)(?:{'|'.join(map(re.escape, old))})(?:\.\d+)?(?!\.?\d)")

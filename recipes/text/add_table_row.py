@@ -2,7 +2,8 @@ import re
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from codemods import Decline, File, Recipe, param
+from codemods import Decline, File, param
+from codemods.model.seeking import SeekingRecipe, words_of
 
 from ._lines import Line, insertion, lines_of
 
@@ -14,7 +15,7 @@ _OTHER_BLOCK = re.compile(r"#{1,6}\s|```|~~~|<!--|(?:[-*+]|\d+[.)])\s+[^\s|]")
 _LINK = re.compile(r"\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])")
 
 
-class AddTableRow(Recipe):
+class AddTableRow(SeekingRecipe):
     """Add a row to a Markdown table, unless a row has the same first cell."""
 
     files = ("*.md",)
@@ -24,6 +25,9 @@ class AddTableRow(Recipe):
 
     def looks_for(self) -> str:
         return f"a table with the column {self.header}"
+
+    def sought(self) -> list[str]:
+        return words_of(self.header)
 
     def visit(self, file: File) -> None:
         lines = list(lines_of(file.text))

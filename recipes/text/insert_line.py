@@ -1,10 +1,11 @@
-from codemods import CodemodsError, Edit, File, Recipe, Regex, param
+from codemods import CodemodsError, Edit, File, Regex, param
+from codemods.model.seeking import SeekingRecipe
 
 from ._lines import insertion, is_continued, line_above, lines_of
 from ._syntax import syntax_check
 
 
-class InsertLine(Recipe):
+class InsertLine(SeekingRecipe):
     """Insert a line beside another, or last, unless the file has it."""
 
     line: str = param("The new line, or several.")
@@ -17,6 +18,9 @@ class InsertLine(Recipe):
 
     def looks_for(self) -> str:
         return self.after or self.before or ""
+
+    def sought(self) -> list[str]:
+        return [self.looks_for()]
 
     def visit(self, file: File) -> None:
         check = syntax_check(file)

@@ -1,18 +1,22 @@
 from itertools import groupby
 
-from codemods import Edit, File, Recipe, Regex, param
+from codemods import Edit, File, Regex, param
+from codemods.model.seeking import SeekingRecipe
 
 from ._lines import is_continued, line_above, lines_of
 from ._syntax import syntax_check
 
 
-class RemoveLine(Recipe):
+class RemoveLine(SeekingRecipe):
     """Remove the lines that match."""
 
     matching: Regex = param("Lines with a match of this go.")
 
     def looks_for(self) -> str:
         return self.matching
+
+    def sought(self) -> list[str]:
+        return [self.matching]
 
     def visit(self, file: File) -> None:
         check = syntax_check(file)

@@ -1,13 +1,14 @@
 import re
 
-from codemods import Edit, File, Recipe, Regex, Retired, param
+from codemods import Edit, File, Regex, Retired, param
 from codemods.languages.text import Replacement
+from codemods.model.seeking import SeekingRecipe
 
 from ._lines import ending_of, lines_of
 from ._syntax import syntax_check
 
 
-class Replace(Recipe):
+class Replace(SeekingRecipe):
     """Replace text, or matches of a regular expression, within the chosen lines of any file."""
 
     old: str = param("The text to find, within one line.")
@@ -28,7 +29,11 @@ class Replace(Recipe):
         pattern = r"\s+".join(map(re.escape, re.split(r"(?<=\S)\s+(?=\S)", self.old)))
         new = r"\r?\n".join(map(re.escape, self.new.split("\n")))
         called = " ".join(self.old.splitlines()) or "a line break"
-        return [Retired(pattern, called, regex=True, unless=new, in_comments=True)]
+        reason = "this recipe replaces only the exact text, within one line"
+        return [Retired(pattern, called, regex=True, unless=new, in_comments=True, reason=reason)]
+
+    def sought(self) -> list[str]:
+        return [self.old] if self.regex else [re.escape(word) for word in self.old.split()]
 
     def visit(self, file: File) -> None:
         check = syntax_check(file)

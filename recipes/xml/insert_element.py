@@ -1,17 +1,18 @@
 import re
 
-from codemods import CodemodsError, Decline, Edit, File, Recipe, param
+from codemods import CodemodsError, Decline, Edit, File, param
 from codemods.languages import xml
 from codemods.languages.ordering import place_in_order
 
+from ._base import XmlRecipe
 
-class InsertElement(Recipe):
+
+class InsertElement(XmlRecipe):
     """Add an element to another, after the last of its kind or in order, unless it is there.
 
     A place between the directives of a preprocessor or template, such as `<?if?>` or `{% if %}`, is declined.
     """
 
-    files = xml.FILES
     path: xml.Path = param("The parent, such as /manifest.")
     value: str = param("The new element, as XML text.")
     order_by: str = param("An attribute that names such elements and keeps them in order.", default="")
@@ -23,9 +24,6 @@ class InsertElement(Recipe):
             raise CodemodsError(f"parameter value: {error.reason}") from error
         if self.order_by and self.order_by not in self._new.attributes:
             raise CodemodsError(f"the new element has no attribute {self.order_by}")
-
-    def looks_for(self) -> str:
-        return str(self.path)
 
     def visit(self, file: File) -> None:
         selects_new = None  # tried once in a file, since that reads all of it again
@@ -39,7 +37,8 @@ class InsertElement(Recipe):
                     selects_new = self._selects_new(file, edit)
                 if selects_new:
                     raise Decline(
-                        "the path selects what is added too, so each run would add more", "narrow the path"
+                        "the path selects what is added too, so each run would add more",
+                        "give a narrower path=XPATH",
                     )
                 file.edit(change, edit, check=xml.check)
 

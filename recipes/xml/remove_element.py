@@ -1,8 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit, File, Recipe, param
+from codemods import Edit, File, param
 from codemods.languages import xml
+
+from ._base import XmlRecipe
 
 _PROSE = re.compile(r"[ \t]*<!--[^<>]*-->[ \t]*\r?\n")
 _BLANK_LINE = re.compile(r"[ \t]*\r?\n")
@@ -12,7 +14,7 @@ _RULE = re.compile(r"(\W)\1{2,}")
 _QUOTED_CHARACTERS = 60
 
 
-class RemoveElement(Recipe):
+class RemoveElement(XmlRecipe):
     """Remove XML elements, with their lines and the comments that are theirs alone.
 
     A note quotes the comments that go from other lines than the element's own: those above it, and one that
@@ -26,11 +28,7 @@ class RemoveElement(Recipe):
     Of the blank lines above and below what is removed, only the longer run is left.
     """
 
-    files = xml.FILES
     path: xml.Path = param("The elements, such as //project[@name='old'].")
-
-    def looks_for(self) -> str:
-        return str(self.path)
 
     def visit(self, file: File) -> None:
         kept, end = [], 0

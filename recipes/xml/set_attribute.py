@@ -1,14 +1,15 @@
 import re
 from collections.abc import Sequence
 
-from codemods import CodemodsError, Decline, Edit, File, Recipe, param
+from codemods import CodemodsError, Decline, Edit, File, param
 from codemods.languages import xml
 
+from ._base import XmlRecipe
 
-class SetAttribute(Recipe):
+
+class SetAttribute(XmlRecipe):
     """Set an attribute of XML elements. Quotes, attribute order and comments stay."""
 
-    files = xml.FILES
     path: xml.Path = param("The elements, such as /manifest/default.")
     name: str = param("The attribute.")
     value: str = param("Its new value.")
@@ -17,9 +18,6 @@ class SetAttribute(Recipe):
     def validate(self) -> None:
         if not re.fullmatch(r"[^\W\d][\w.:-]*", self.name):
             raise CodemodsError(f"{self.name!r} cannot name an attribute")
-
-    def looks_for(self) -> str:
-        return str(self.path)
 
     def visit(self, file: File) -> None:
         elements = self.path.find(file)
@@ -34,7 +32,7 @@ class SetAttribute(Recipe):
                 if moves_on:
                     raise Decline(
                         "the path selects other elements once this is set, so each run would set more",
-                        "select by an attribute that does not change",
+                        "give a path=XPATH that selects by an attribute that does not change",
                     )
                 file.edit(change, *self._edits(element), check=xml.check)
                 if self.create and self.name not in element.attributes:

@@ -147,7 +147,7 @@ REFUSALS = [
     (f"{REMOVE} path=//p[@v=3.10]", "<m/>", "put the number in quotes"),
     (f"{REMOVE} path=//p[", "<m/>", "is not a path"),
     (f"{REMOVE} path=//{{urn:x}}p", "<m/>", "names a namespace"),
-    (f"{REMOVE} path=//p", "<m>" * 201 + "</m>" * 201, "limit of 200 levels"),
+    (f"{REMOVE} path=//m", "<m>" * 201 + "</m>" * 201, "limit of 200 levels"),
     (f"{INSERT} path=/m value=<p/> order-by=n", "<m/>", "has no attribute n"),
     (f"{INSERT} path=/m value=<p>", "<m/>", "parameter value"),
     ("xml.set-attribute path=/m name=1 value=1", "<m/>", "cannot name an attribute"),
