@@ -1,11 +1,12 @@
 import re
 
-from codemods import CodemodsError, Decline, File, Recipe, param
+from codemods import CodemodsError, Decline, File, param
 from codemods.languages import ini
 from codemods.languages.ini.document import value_lines
+from codemods.model.seeking import SeekingRecipe
 
 
-class Set(Recipe):
+class Set(SeekingRecipe):
     """Set an option of an INI file, such as tox.ini or setup.cfg, creating the key if it is missing.
 
     In a value of several lines, those that stay keep their comments.
@@ -30,8 +31,8 @@ class Set(Recipe):
     def looks_for(self) -> str:
         return f"the section [{self.section}]" if self.create else f"{self.key} in [{self.section}]"
 
-    def may_concern(self, path: str, data: bytes) -> bool:
-        return self.parents or f"[{self.section}]".encode() in data
+    def sought(self) -> list[str]:
+        return [] if self.parents else [re.escape(f"[{self.section}]")]
 
     def visit(self, file: File) -> None:
         document = ini.read(file)

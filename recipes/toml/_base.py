@@ -1,10 +1,9 @@
 """What the general TOML recipes share."""
 
-import re
-
 from codemods import Decline, File, Recipe, param
 from codemods.languages import toml, yaml
 from codemods.languages.toml.fragment import comparable, dotted
+from codemods.model.workspace import MAX_FILE_BYTES, rough_text
 
 
 class TomlRecipe(Recipe):
@@ -15,9 +14,11 @@ class TomlRecipe(Recipe):
         return str(self.path)
 
     def may_concern(self, path: str, data: bytes) -> bool:
-        """A file that lacks the first key of the path has no match."""
-        first = re.match(r"\$(?:\.|\[['\"])([\w-]+)", str(self.path))
-        return first is None or first[1].encode() in data
+        return len(data) > MAX_FILE_BYTES or self.shortest_path().may_match(rough_text(data))
+
+    def shortest_path(self) -> yaml.Path:
+        """What a file must hold for the recipe to have work in it."""
+        return self.path
 
 
 class ReplacingRecipe(TomlRecipe):

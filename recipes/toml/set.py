@@ -14,6 +14,12 @@ class Set(ReplacingRecipe):
     create: bool = param("Create a missing last key.", default=True)
     parents: bool = param("Also create the missing tables above it.", default=False)
 
+    def shortest_path(self) -> yaml.Path:
+        path, may_be_missing = self.path, self.create
+        while may_be_missing and (parts := path.split()):
+            path, may_be_missing = parts[0], self.parents
+        return path
+
     def visit(self, file: File) -> None:
         places = self._places(file, self.path, self.create)
         for keys in places:
