@@ -11,6 +11,7 @@ from jsonpath_rfc9535.filter_expressions import (
     Expression,
     FilterContext,
     FloatLiteral,
+    FunctionExtension,
     IntegerLiteral,
     LogicalExpression,
     RelativeFilterQuery,
@@ -143,3 +144,7 @@ def _needed_by(expression: Expression) -> Iterator[str]:
         for one, other in (expression.left, expression.right), (expression.right, expression.left):
             if isinstance(one, StringLiteral) and isinstance(other, RelativeFilterQuery):
                 yield from re.findall(r"[A-Za-z0-9]+", one.value)
+    elif isinstance(expression, FunctionExtension) and expression.name in ("match", "search"):
+        subject = expression.args[0]
+        if isinstance(subject, RelativeFilterQuery):
+            yield from (word for segment in subject.query.segments for word in _needed(segment))
