@@ -74,14 +74,14 @@ class File:
 
     def move(self, change: Change, to: str) -> None:
         """Make the renaming of this file part of a change. Raises Decline if a file is there already."""
-        self._duplicate(change, to, moved_from=self.path)
+        self._duplicate(change, to, is_move=True)
         self.delete(change)
 
     def copy(self, change: Change, to: str) -> None:
         """Make a copy of this file, with its mode, part of a change. Raises Decline as `move` does."""
-        self._duplicate(change, to, copied_from=self.path)
+        self._duplicate(change, to, is_move=False)
 
-    def _duplicate(self, change: Change, to: str, **origin: str) -> None:
+    def _duplicate(self, change: Change, to: str, *, is_move: bool) -> None:
         target = self.open(to)
         if not self.exists:
             raise Decline(f"{self.path} does not exist")
@@ -90,7 +90,8 @@ class File:
         if any(path.startswith(f"{target.path}/") for path in self.workspace.paths()):
             raise Decline(f"{target.path} is a folder", "add the file's name")
         self.workspace.check_plain(to)
-        change.drafts.append(WholeDraft(target.path, None, self.bom + self.text, **origin))
+        moved_from, copied_from = (self.path, None) if is_move else (None, self.path)
+        change.drafts.append(WholeDraft(target.path, None, self.bom + self.text, moved_from, copied_from))
 
     def decline(self, line: int, reason: str, advice: str = "") -> None:
         """Report a place that was recognised and is left alone."""
