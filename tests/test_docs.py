@@ -79,7 +79,10 @@ def test_recipes_in_the_docs_load(tree):
 
 
 def test_the_readme_shows_a_real_diff():
-    assert blocks(HOME / "README.md", "diff")[0] in blocks(DOCS / "tutorial.md", "diff")
+    assert (
+        blocks(HOME / "README.md", "diff")[0]
+        in (HOME / "snapshots/ci.upgrade/example/expected.diff").read_text()
+    )
 
 
 def test_tutorial(tree):
