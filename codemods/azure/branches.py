@@ -1,6 +1,6 @@
 """Where Azure's files name a branch."""
 
-from codemods.azure.templates import template_calls
+from codemods.azure.structure import template_calls
 from codemods.languages import yaml
 from codemods.model.errors import Decline
 from codemods.pipelines.branches import PROSE, BranchSyntax, BranchTest, holder_of_ref, path_of

@@ -17,6 +17,7 @@ from codemods.gitlab.includes import Options
 from codemods.gitlab.jobs import Compiled, Instance
 from codemods.gitlab.legs import JobLeg, pipeline_of
 from codemods.gitlab.ownership import Root, files_of, roots_of
+from codemods.gitlab.schema import is_valid_job
 from codemods.gitlab.unseen import doubts_of_includes, doubts_of_inputs
 from codemods.languages.yaml import Node
 from codemods.model.errors import CodemodsError, place
@@ -180,6 +181,8 @@ class _PipelineComparison:
         for one, other in pair_legs(before.legs, after.legs).items():
             assert isinstance(one, JobLeg) and isinstance(other, JobLeg)
             self._decisions.compare_jobs(one.instance, other.instance, within, one.title)
+            if is_valid_job(one.instance.value) != is_valid_job(other.instance.value):
+                self._doubt(Finding("the schema accepts only one version of the merged job", job=one.job))
         self._doubt(*doubts_of_includes(*configurations))
         for index, version in enumerate(self._versions):
             version.compared.update(

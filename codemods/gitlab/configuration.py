@@ -6,7 +6,7 @@ from codemods.gitlab.includes import Included, Options
 from codemods.gitlab.ownership import Root, roots_of
 from codemods.gitlab.values import Value, merged
 from codemods.model.errors import did_you_mean
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 
 OLD_DEFAULTS = ("image", "services", "cache", "before_script", "after_script")  # may stand at the top level
 KEYWORDS = ("default", "include", "stages", "variables", "workflow", *OLD_DEFAULTS)
@@ -158,10 +158,7 @@ def configurations_with(workspace: Workspace, path: str) -> list[Configuration]:
     return reading or [configuration_of(workspace, Root(path))]
 
 
+@remembered
 def configuration_of(workspace: Workspace, root: Root) -> Configuration:
     """With every include taken, whatever its rules."""
-    return workspace.remember(_configuration_of, root)
-
-
-def _configuration_of(workspace: Workspace, root: Root) -> Configuration:
     return Configuration(workspace, root, Options())

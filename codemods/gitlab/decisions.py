@@ -25,13 +25,19 @@ class Decisions:
 
     def compare_workflows(self, old: Compiled, new: Compiled, within: Runs) -> None:
         for one, other, topic in (old, new, "is no longer created"), (new, old, "is now also created"):
-            has_jobs = self._world.union(instance.runs for instance in one.instances)
-            matters = within if one.configuration.unseen else within & has_jobs
-            self._report(matters & (one.runs - other.runs), f"a pipeline {topic}", "", kinds.TRIGGERS)
+            changed = within & (one.runs - other.runs)
+            if not one.configuration.unseen:
+                changed = self._with_a_job(changed, one)
+            self._report(changed, f"a pipeline {topic}", "", kinds.TRIGGERS)
         before, after = (
             [(each.runs, dict(_of_workflow(each))) for each in side.workflow] for side in (old, new)
         )
         self._compare_settings(before, after, within, "")
+
+    def _with_a_job(self, runs: Runs, pipeline: Compiled) -> Runs:
+        """Some of these runs that have a job. Without one, GitLab creates no pipeline anyway."""
+        parts = dict.fromkeys(runs & instance.runs for instance in pipeline.instances)
+        return next((part for part in parts if possible(self._world, part)), self._world.none)
 
     def compare_jobs(self, old: Instance, new: Instance, within: Runs, title: str) -> None:
         self._report(within & (old.runs - new.runs), "the job no longer runs", title, kinds.JOB_CONDITIONS)

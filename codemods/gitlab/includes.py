@@ -39,6 +39,7 @@ class _Place(NamedTuple):
     workspace: Workspace
     top: str
     path: str
+    rules: tuple[Value, ...] = ()  # of the includes that lead to it
 
 
 class Included:
@@ -48,6 +49,8 @@ class Included:
         self.faults: list[CodemodsError] = []
         self.files: dict[str, None] = {}  # those of this tree that were asked for
         self.unseen: list[str] = []  # the includes that could not be read
+        self.unsettled: list[str] = []  # those of them that are local, with a variable in the path
+        self.conditions: dict[str, set[Value]] = {}  # for each file, the rules that it is included under
         self.foreign: list[Value] = []  # the includes that are not local, read or not
         self.rules: list[Value] = []  # of the includes that have some
         self.nodes: list[Node] = []  # what decided which files are read
@@ -61,7 +64,9 @@ class Included:
 
     def _file(self, place: _Place, item: Value | None) -> Value | None:
         if place.workspace is self._workspace:
-            self.files[place.workspace.resolve(place.path) or place.path] = None
+            path = place.workspace.resolve(place.path) or place.path
+            self.files[path] = None
+            self.conditions.setdefault(path, set()).update(place.rules)
         try:
             own = self._content(place, item)
         except CodemodsError as error:
@@ -137,8 +142,11 @@ class Included:
             self.foreign.append(item)
         if places is None:
             self.unseen.append(_title(item))
+        if kinds == ["local"] and "$" in _title(item):
+            self.unsettled.append(_title(item))
+        under = (*place.rules, rules) if rules else place.rules
         for each in places or ():
-            if content := self._file(each, item):
+            if content := self._file(each._replace(rules=under), item):
                 yield content
 
     def _places(self, kind: str, item: Value, place: _Place) -> list[_Place] | None:

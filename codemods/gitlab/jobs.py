@@ -63,6 +63,9 @@ class Instance:
             matches = first_matches(scope, rules)
             return [Outcome(runs, rule) for runs, rule in matches if rule.text_at("when") != "never"]
         only, excepted = (self.value.get(key) for key in ("only", "except"))
+        if any(each and each.has_reference for each in (only, excepted)):
+            written = [each and each.plain() for each in (only, excepted)]
+            return [Outcome(scope.world.holds(Fact(f"{written} holds", "", is_plain=False)))]
         policies = [Policy.of(each) if each else None for each in (only, excepted)]
         try:
             runs = policy_runs(scope, *policies)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
 from codemods.model.errors import CodemodsError
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import load
 
 _NAMED = re.compile(r"\.gitlab-ci\.ya?ml$|(?:^|/)\.gitlab/ci/.*\.ya?ml$")
@@ -41,11 +41,6 @@ def roots_of(workspace: Workspace, path: str) -> list[Root]:
 
 def all_roots(workspace: Workspace) -> list[Root]:
     return list(dict.fromkeys(root for roots in workspace.cached(_roots_by_file).values() for root in roots))
-
-
-def files_of(workspace: Workspace, root: Root) -> list[str]:
-    """The root and the local files that it may include, under any rules and with any variables."""
-    return workspace.remember(_files_of, root)
 
 
 def document_of(workspace: Workspace, path: str) -> Node | None:
@@ -114,7 +109,9 @@ def _children(workspace: Workspace, path: str, top: str) -> Iterator[Root]:
             yield from (Root(each, top, is_child=True, is_part=is_part) for each in files)
 
 
-def _files_of(workspace: Workspace, root: Root) -> list[str]:
+@remembered
+def files_of(workspace: Workspace, root: Root) -> list[str]:
+    """The root and the local files that it may include, under any rules and with any variables."""
     found: dict[str, None] = {}
     pending = [root.path]
     while pending:

@@ -4,6 +4,7 @@ import math
 
 from codemods.gitlab.ownership import owns
 from codemods.gitlab.psych import typed
+from codemods.gitlab.values import Value
 from codemods.languages.yaml import Node
 from codemods.model.workspace import Workspace
 from codemods.pipelines.schema import Json, Schema, Violation
@@ -17,6 +18,12 @@ class _GitLabSchema(Schema):
                 each for document in root.file.documents for each in self._violations(document)
             ]
         return super().violations(root)
+
+    def accepts(self, data: Json) -> bool:
+        try:
+            return self._validator.is_valid(data)
+        except ValueError:
+            return False
 
     def scalar(self, node: Node) -> Json:
         value = typed(node)
@@ -35,6 +42,15 @@ class _GitLabSchema(Schema):
 
 
 _SCHEMA = _GitLabSchema("gitlab-ci")
+
+
+def is_valid_job(job: Value) -> bool:
+    """The schema lets a hidden key hold anything, so what a template brings only shows in the merged job."""
+    settings = {key: value.plain() for key, value in job.entries.items() if value.data is not None}
+    for key in "before_script", "script", "after_script", "rules", "needs":
+        if isinstance(settings.get(key), list):
+            settings[key] = [each.plain() for each in job.items(key)]
+    return _SCHEMA.accepts({"job": settings})
 
 
 def schema_of(workspace: Workspace, path: str) -> Schema | None:

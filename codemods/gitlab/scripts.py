@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from codemods.gitlab.configuration import KEYWORDS, Configuration, configurations_with
 from codemods.gitlab.values import Value
 from codemods.languages.yaml import Node
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.scripts import JobScripts, Script, System, system_named
 from codemods.scripts.shells import Shell
 
@@ -16,12 +16,13 @@ _SHELLS: dict[System, Shell] = {"linux": "bash", "macos": "bash", "windows": "pw
 def jobs_of(workspace: Workspace, path: str) -> list[JobScripts]:
     found = {}
     for configuration in configurations_with(workspace, path):
-        for job in workspace.remember(_all_jobs, configuration):
+        for job in _all_jobs(workspace, configuration):
             if any(node.file.path == path for node in (job.node, *(each.node for each in job.scripts))):
                 found[job.name, job.node] = job
     return list(found.values())
 
 
+@remembered
 def _all_jobs(workspace: Workspace, configuration: Configuration) -> list[JobScripts]:
     return list(_jobs_in(configuration))
 

@@ -15,6 +15,8 @@ def doubts_of_includes(old: Configuration, new: Configuration) -> Iterator[Findi
     unseen = new.unseen or old.unseen
     if not unseen:
         return
+    for path in new.included.unsettled:
+        yield Finding(f"only a run knows which file {path} is, and its jobs may take what changes")
     for key in KEYWORDS:
         if _as_written(old, key) != _as_written(new, key):
             yield Finding(f"{key} changes, and that can reach the jobs of {unseen[0]}, which was not read")

@@ -50,6 +50,11 @@ class Value:
         return self.node.tag == "!reference"
 
     @property
+    def has_reference(self) -> bool:
+        """Whether a part of it is a reference that has not been followed."""
+        return any(each.is_reference for each in self.walk())
+
+    @property
     def text(self) -> str:
         """A scalar as Ruby spells it. It is empty for all else."""
         return "" if isinstance(self.data, list | dict) else spelled(self.data)

@@ -22,6 +22,7 @@ from ._recipe import refuse_faults, written_in
 from ._shortest import Rule, shortest_rules
 
 OLD_KEYS = ("only", "except")
+_DECIDING = (*OLD_KEYS, "rules", "extends", "when", "start_in")
 
 
 class Rules(NamedTuple):
@@ -49,25 +50,22 @@ class Conversion:
         """The rules for each mapping that changes. None for one that only loses its old keys."""
         for job in self.jobs:
             _refuse_unknown(job)
-        resolved = {
-            job.configuration.entries[name].node: job._replace(value=job.configuration.entries[name])
-            for job in self.jobs
-            for name in job.configuration.lineage(job.name)
-        }
-        first = self.jobs[0]
-        sites = {
-            holder: _rules_of(resolved.get(holder) or first._replace(value=value_of(holder)))
-            for holder in self.holders
-        }
-        # A job's own rules can reach the jobs that extend it, so those are looked at again.
-        while wrong := [job for job in self.jobs if not _is_served(job, sites)]:
-            job = min(wrong, key=lambda job: len(job.configuration.lineage(job.name)))
-            if job.value.node in sites or job.value.get("rules"):
-                raise _declined(job, f"the rules of its templates would not be right for {job.name}")
-            sites[job.value.node] = _rules_of(job)
+            _refuse_conditional_parts(job)
+        sites = {holder: _rules_of(self._reading_of(holder)) for holder in self.holders}
+        # A job's own rules can reach the jobs that are made from it, so those are looked at again.
+        in_order = sorted(self.jobs, key=lambda job: len(job.configuration.lineage(job.name)))
+        while not all(_is_served(job, sites) for job in in_order):
+            for job in in_order:
+                _serve(job, sites)
         for job in self.jobs:
             _refuse_inherited_delay(job, sites)
         return sites
+
+    def _reading_of(self, holder: Node) -> _Job:
+        """The mapping with all that it extends, if it is the strongest of its name. Else as it is written."""
+        first = self.jobs[0]
+        whole = first.configuration.entries.get(holder.name)
+        return first._replace(value=whole if whole and whole.node is holder else value_of(holder))
 
 
 def conversions_in(workspace: Workspace) -> dict[Node, Conversion]:
@@ -101,13 +99,16 @@ def _rules_of(job: _Job) -> Rules | None:
     value, configuration = job.value, job.configuration
     if value.get("rules"):
         return None
+    for key in OLD_KEYS:
+        if key in value.entries and value.entries[key].has_reference:
+            raise _declined(f"a reference in the {key} of {job.name} could not be followed")
     try:
         only, excepted = (Policy.of(each) if (each := value.get(key)) else None for key in OLD_KEYS)
         if only is None and not _has_workflow_rules(configuration):
             only = Policy()
         rules = shortest_rules(only, excepted, is_child=configuration.root.is_child)
     except CodemodsError as error:
-        raise _declined(job, error.reason) from None
+        raise _declined(error.reason) from None
     if value.get("start_in"):
         return Rules(rules, value.text_at("when"), value.text_at("start_in"))
     # A rule cannot be empty, and any other `when` would override the job's.
@@ -117,6 +118,14 @@ def _rules_of(job: _Job) -> Rules | None:
 def _has_workflow_rules(configuration: Configuration) -> bool:
     workflow = configuration.document.get("workflow")
     return workflow is not None and "rules" in workflow.entries
+
+
+def _serve(job: _Job, sites: dict[Node, Rules | None]) -> None:
+    if _is_served(job, sites):
+        return
+    if job.value.node in sites or job.value.get("rules"):
+        raise _declined(f"the rules of its templates would not be right for {job.name}")
+    sites[job.value.node] = _rules_of(job)
 
 
 def _is_served(job: _Job, sites: dict[Node, Rules | None]) -> bool:
@@ -155,19 +164,39 @@ def _refuse_unknown(job: _Job) -> None:
         reason = (
             f"{job.name} takes {part} from an include that was not read, which may set only, except or rules"
         )
-        raise _declined(job, reason)
+        raise _declined(reason)
     if "rules" in entries and any(map(job.value.get, OLD_KEYS)):
-        raise _declined(job, f"{job.name} has rules as well")
+        raise _declined(f"{job.name} has rules as well")
     if configuration.unseen and not (
         job.value.get("only") or "rules" in entries or _has_workflow_rules(configuration)
     ):
         reason = (
             f"whether {job.name} runs in merge requests depends on the workflow of {configuration.unseen[0]}"
         )
-        raise _declined(job, f"{reason}, which was not read")
+        raise _declined(f"{reason}, which was not read")
     for key in (*OLD_KEYS, "when", "start_in"):
         if key in entries and any("$[[" in node.text for node in entries[key].nodes()):
-            raise _declined(job, f"an input decides the {key} of {job.name}")
+            raise _declined(f"an input decides the {key} of {job.name}")
+
+
+def _refuse_conditional_parts(job: _Job) -> None:
+    """One set of rules cannot stand for a job whose condition has a part that only some runs include."""
+    configuration = job.configuration
+    conditions = configuration.included.conditions
+    own = (conditions[each.node.file.path] for each in configuration.written[job.name].versions())
+    always = set.intersection(*own)
+    names = [*configuration.lineage(job.name), *([] if job.value.get("only") else ["workflow"])]
+    layers = [
+        each
+        for name in names
+        if name in configuration.written
+        for each in configuration.written[name].versions()
+    ]
+    parts = [each.entries[key] for each in layers for key in _DECIDING if key in each.entries]
+    parts += (job.value.entries[key] for key in OLD_KEYS if key in job.value.entries)
+    for path in sorted({node.file.path for part in parts for node in part.nodes()}):
+        if not conditions[path] <= always:
+            raise _declined(f"{path} has a part of the condition of {job.name}, and is not always included")
 
 
 def _refuse_inherited_delay(job: _Job, sites: dict[Node, Rules | None]) -> None:
@@ -177,8 +206,8 @@ def _refuse_inherited_delay(job: _Job, sites: dict[Node, Rules | None]) -> None:
     if start and not all(
         sites.get(each.written.parent or each.node) for each in (*start.versions(), when or start)
     ):
-        raise _declined(job, f"{job.name} takes its delay from a template that has no only or except")
+        raise _declined(f"{job.name} takes its delay from a template that has no only or except")
 
 
-def _declined(job: _Job, reason: str) -> Decline:
+def _declined(reason: str) -> Decline:
     return Decline(reason, "write the rules by hand")

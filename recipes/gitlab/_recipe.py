@@ -37,6 +37,9 @@ def written_in(mapping: yaml.Node, *keys: str) -> list[yaml.Node]:
 def refuse_faults(configuration: Configuration) -> None:
     if configuration.faults:
         raise Decline(f"the pipeline cannot be read: {configuration.faults[0]}", "mend that first")
+    if configuration.included.unsettled:
+        reason = f"only a run knows which file {configuration.included.unsettled[0]} is"
+        raise Decline(reason, "make the change by hand, in each file that it can be")
 
 
 def refuse_unselected(file: File, nodes: Sequence[yaml.Node]) -> None:

@@ -32,14 +32,16 @@ class OnlyToRules(GitLabRecipe):
         yaml.read(file)
         holders = _written_holders(file)
         conversions = file.workspace.cached(conversions_in) if holders else {}
-        done = set()
+        starts: dict[Conversion, Node] = {}
         for holder in holders:
             at = written_in(holder, *OLD_KEYS)[0]
             conversion = conversions.get(holder)
             if conversion is None:
                 file.decline(at.line, _why_unused(file), "write the rules by hand, or delete it")
-            elif conversion not in done and is_first(file, list(conversion.holders)):
-                done.add(conversion)
+            else:
+                starts.setdefault(conversion, at)
+        for conversion, at in starts.items():
+            if is_first(file, list(conversion.holders)):
                 with yaml.change(
                     file, f"Replace only and except with rules in {_names(conversion)}", at
                 ) as edit:

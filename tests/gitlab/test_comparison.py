@@ -46,6 +46,7 @@ SAME = {
     "the default branch is set": rule("«$CI_COMMIT_BRANCH && →»$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"),
     "a merge request's id": rule('«$CI_MERGE_REQUEST_IID→$CI_PIPELINE_SOURCE == "merge_request_event"»'),
     "a pattern covers a name": rule('«$A == "v1" || →»$A =~ /^v/'),
+    "a text for a pattern": rule('$CI_PIPELINE_SOURCE «=~→==» "schedule"'),
     "negation": rule('\'«!($A == "x")→$A != "x"»\''),
     "to the workflow": "«→workflow: {rules: [{if: $CI_COMMIT_TAG}]}\n»" + job("«only: [tags]→»"),
     "to an include": {
@@ -109,6 +110,9 @@ UNVERIFIED = {
     "an unseen workflow": REMOTE + job("«→only: [branches, tags]»"),
     "defaults for unseen jobs": REMOTE + "«→default: {image: a}\n»" + job("«image: a→»"),
     "the schema": job("retry: «1→{max: 1}»", "interruptible: true", "«→inherit: {other: 1}»"),
+    "a template that the schema rejects": "k: {script: x}\n.t: {needs: «[k]→k»}\n" + job("extends: .t"),
+    "a path with a variable": "include: ci/$A.yml\n" + job("«→when: on_success»"),
+    "an unseen only": REMOTE + job("only: «!reference [.t, only]→[.t, only]»"),
     "it never compiled": job("needs: [k]", "«→when: on_success»"),
     "part of a child": {
         CI: "t: {trigger: {include: [{local: a.yml}, {local: b.yml}]}}\n",

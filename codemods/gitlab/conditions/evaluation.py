@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from codemods.gitlab.conditions.expressions import Constant, Expression, Operation, Variable, parse
 from codemods.gitlab.conditions.patterns import Pattern
 from codemods.gitlab.conditions.sets import Runs
-from codemods.gitlab.conditions.world import Cases, Fact, Term, Unknown, World
+from codemods.gitlab.conditions.world import SOURCE, SOURCES, Cases, Fact, Term, Unknown, World
 
 Written = Mapping[str, Cases]  # the variables that the files set
 # A truth value equals no text that a variable can hold, and neither does a pattern.
@@ -62,6 +62,9 @@ class Scope:
             pattern = Pattern.written_as(pattern) or pattern
         if isinstance(pattern, Pattern) and pattern not in (_TRUE, _FALSE) and not isinstance(text, Pattern):
             return self.world.matches(text, pattern)
+        # GitLab then looks for the left side in the right.
+        if isinstance(pattern, str) and text == SOURCE:
+            return self.world.union(self.world.equal(SOURCE, each) for each in SOURCES if each in pattern)
         unset = self.world.equal(pattern, None)
         return self.world.holds(Fact(f"{text!r} matches {pattern!r}", "", is_plain=False)) - unset
 

@@ -6,6 +6,7 @@ CI = ".gitlab-ci.yml"
 TAG, BRANCH = "$CI_COMMIT_TAG", "$CI_COMMIT_BRANCH"
 SCHEDULE = '$CI_PIPELINE_SOURCE != "schedule"'
 WORKFLOW = "workflow: {rules: [{when: always}]}\n"
+SOMETIMES = "include: [{local: a.yml, rules: [{if: $A}]}]\n"
 REMOTE = "include: [{template: A.yml}]\n"
 
 
@@ -58,6 +59,7 @@ EDITED = {
     + job("extends: .t", name="k")
     + job("extends: .t\n«  only: null\n→»  rules: [{if: $A}]"),
     "an include": {CI: "include: a.yml\n" + job("extends: .t"), "a.yml": ONLY_TAGS},
+    "an include with rules": {CI: SOMETIMES + ONLY_TAGS, "a.yml": job("extends: .t")},
     "beside an unseen include": REMOTE + job("only: [tags]", rules(TAG)),
 }
 DECLINED = {
@@ -71,6 +73,8 @@ DECLINED = {
     "has rules as well": job("only: [tags]\n  rules: null"),
     "takes its delay": ".t: {when: delayed, start_in: 1 day}\n" + job("extends: .t\n  only: [tags]"),
     "an input decides": "spec: {inputs: {a: {default: b}}}\n---\n" + job("only: ['$[[ inputs.a ]]']"),
+    "only a run knows": "include: ci/$A.yml\n" + job("only: [tags]"),
+    "could not be followed": REMOTE + job("only: !reference [.t, only]"),
     "cannot be read": "include: gone.yml\n" + job("only: [tags]"),
     "would not be right": ".t: &t {except: [web]}\n" + job("only: [tags]\n  <<: *t"),
 }
@@ -89,6 +93,12 @@ def test_a_file_as_windows_saves_it(check):
 @pytest.mark.parametrize("reason", DECLINED)
 def test_declines(check, reason):
     check("gitlab.only-to-rules", {}, {CI: DECLINED[reason]}, reason)
+
+
+@pytest.mark.parametrize("included", ["j: {only: [tags]}\n", WORKFLOW])
+def test_a_part_that_only_some_runs_include_is_declined(check, included):
+    files = {CI: SOMETIMES + job("except: [web]"), "a.yml": included}
+    check("gitlab.only-to-rules", {}, files, "not always included")
 
 
 def test_a_file_that_is_left_out_stops_the_change(tree):
