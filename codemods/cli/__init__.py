@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from codemods.cli import waiting
 from codemods.cli.output import ERROR, tell
 from codemods.model.errors import CodemodsError, did_you_mean
 
@@ -46,7 +47,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with waiting.shown("working"):
+                return super().invoke(ctx)
         except CodemodsError as error:
             tell("error", str(error))
         except BrokenPipeError:

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from codemods.branches import report, update_branches
-from codemods.cli import options, output
+from codemods.cli import options, output, waiting
 from codemods.reports.summary import folded_messages
 
 _PATH = click.Path(path_type=Path)
@@ -71,8 +71,14 @@ def command(
         branches += more_patterns
     else:
         tags += more_patterns
-    with output.progress_bar() as progress:
-        results = update_branches(branches=branches, tags=tags, progress=progress, **settings)
+
+    def progress(branch: str, done: int, total: int) -> None:
+        waiting.advance(branch, done, total)
+        if settings["push"] and done == total:
+            waiting.end()  # git may ask for a password.
+            output.say(f"asking {settings['push']}")
+
+    results = update_branches(branches=branches, tags=tags, progress=progress, **settings)
     for title, result in zip(report.titles(results), results, strict=True):
         if (output_format or ("" if settings["write"] else "diff")) == "diff" and result.whole.updates:
             output.print_text(f"# {title}\n")

@@ -5,7 +5,7 @@ import click
 
 from codemods.checks.audit import Audit, shown
 from codemods.checks.repositories import audit, by_root
-from codemods.cli import options, output
+from codemods.cli import options, output, waiting
 from codemods.model.errors import CodemodsError, place
 from codemods.reports.terminal import count
 
@@ -27,14 +27,12 @@ def command(
     """
     roots = by_root(paths, root)
     audits: list[Audit] = []
-    with output.progress_bar() as progress:
-        for done, (top, own) in enumerate(roots.items(), 1):
-            try:
-                audits.append(audit(top, own, **choices))
-            except CodemodsError as error:  # One repository's settings must not hide the others' answers.
-                output.tell("error", f"{shown(top)}: {error}" if len(roots) > 1 else str(error))
-            if progress:
-                progress("check", done, len(roots))
+    for done, (top, own) in enumerate(roots.items(), 1):
+        try:
+            audits.append(audit(top, own, **choices))
+        except CodemodsError as error:  # One repository's settings must not hide the others' answers.
+            output.tell("error", f"{shown(top)}: {error}" if len(roots) > 1 else str(error))
+        waiting.advance(shown(top), done, len(roots))
     _print(audits, output_format, everything)
     for each in audits:
         _remark(each, f"{shown(each.root)}/" if len(roots) > 1 else "")

@@ -2,42 +2,42 @@
 
 import os
 import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TextIO
 
 import click
 
+from codemods.cli import waiting
 from codemods.engine.result import Result
-from codemods.engine.run import Progress
 from codemods.reports.summary import folded_messages, totals
 from codemods.reports.terminal import visible
 
 DONE, FOUND, ERROR = 0, 1, 2
 _COLOURS = {"error": "red", "failed": "red", "declined": "yellow", "note": "cyan"}
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-_PROGRESS_AFTER_SECONDS = 0.7
 
 
 def in_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
+@waiting.hidden()
 def say(text: str) -> None:
     click.echo(visible(text), err=True)
 
 
+@waiting.hidden()
 def tell(kind: str, text: str) -> None:
     label = click.style(f"{kind}:", fg=_COLOURS[kind], bold=True)
     click.echo(f"{label} {visible(text)}", err=True, color=in_colour(sys.stderr))
 
 
+@waiting.hidden()
 def print_text(text: str) -> None:
     """Print a result that ends in its own line break."""
     click.echo(visible(text) if sys.stdout.isatty() else text.encode(errors="surrogateescape"), nl=False)
 
 
+@waiting.hidden()
 def print_diff(diff: bytes) -> None:
     """Exact bytes into a pipe; on a terminal, colours and no control characters."""
     if not sys.stdout.isatty():
@@ -68,43 +68,3 @@ def print_messages(result: Result) -> None:
 def print_summary(result: Result) -> None:
     print_messages(result)
     say(totals(result))
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress | None]:
-    """A bar that appears only once a run has proved long."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    started = time.monotonic()
-    bar = None
-    drawn = 0.0
-
-    def advance(name: str, done: int, total: int) -> None:
-        nonlocal bar, drawn
-        now = time.monotonic()
-        if now - started < _PROGRESS_AFTER_SECONDS or now - drawn < 0.1:
-            return
-        if bar is None:
-            from rich import progress
-            from rich.console import Console
-
-            columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
-            # No refresh thread: worker processes may be forked while the bar is up.
-            bar = progress.Progress(
-                *columns,
-                progress.MofNCompleteColumn(),
-                console=Console(stderr=True),
-                transient=True,
-                auto_refresh=False,
-            )
-            bar.add_task("")
-            bar.start()
-        bar.update(bar.task_ids[0], description=visible(name), completed=done, total=total, refresh=True)
-        drawn = now
-
-    try:
-        yield advance
-    finally:
-        if bar:
-            bar.stop()

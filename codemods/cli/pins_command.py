@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from codemods.cli import options, output
+from codemods.cli import options, output, waiting
 from codemods.cli.newer_releases import Asking, Data
 from codemods.github.actions.releases import facts_on, obstacle_to_pin
 from codemods.github.actions.uses import Use, use_of
@@ -105,6 +105,7 @@ def _ask(server: str, uses: Iterable[Use], ask: Callable[[Remote, Use], None]) -
     unreached = 0
     for position, own in enumerate(by_repository.values(), 1):
         repository = own[0].repository  # GitHub ignores its case, and a mirror may not.
+        waiting.advance(repository, position - 1, len(by_repository))
         try:
             with remote_at(f"{server.rstrip('/')}/{repository}") as remote:
                 for use in own:

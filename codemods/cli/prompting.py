@@ -13,7 +13,7 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from codemods.cli import output
+from codemods.cli import output, waiting
 from codemods.languages.checking import check_for
 from codemods.model.change import Rewrite
 from codemods.model.errors import CodemodsError
@@ -40,7 +40,8 @@ def ask(session: Session, learn: Learn | None = None) -> None:
     console = _Console(highlight=False, markup=False, emoji=False)
     with suppress(KeyboardInterrupt, EOFError, OSError), on_stop_signals(_stop):
         while proposal := session.current():
-            _Question(console, session, proposal, learn).settle()
+            with waiting.hidden():
+                _Question(console, session, proposal, learn).settle()
 
 
 def _stop(*_: object) -> None:
@@ -91,7 +92,8 @@ class _Question:
 
     def _learn_again(self, learn: Learn) -> None:
         try:
-            paths = learn(self._session.answered(True)[0], self._session.answered(False)[0])
+            with waiting.shown("learning"):
+                paths = learn(self._session.answered(True)[0], self._session.answered(False)[0])
         except CodemodsError as error:
             output.tell("error", str(error))
             return

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from codemods.cli import options, output
+from codemods.cli import options, output, waiting
 from codemods.engine.bulk import run_all
 from codemods.engine.flow import Request, conclude, read_request, verified
 from codemods.engine.result import Result
@@ -60,8 +60,7 @@ def command(
     request = read_request(recipe, paths, arguments, exclude, files, root, writing=write)
     if stdin_path:
         request = _with_buffer(request, stdin_path, sys.stdin.buffer.read())
-    with output.progress_bar() as progress:
-        run = run_all(request.plan, Workspace(request.folder), request.selection, jobs, progress)
+    run = run_all(request.plan, Workspace(request.folder), request.selection, jobs, waiting.advance)
     # A description says what the change means, so that must be known before the files are replaced.
     meaning = verified(run.workspace, jobs) if output_format == "markdown" and not verify else None
     result = conclude(run, verify=verify, write=request.folder.root if write else None, jobs=jobs)
@@ -72,6 +71,7 @@ def command(
     is_refused = not result.may_be_kept
     if stdin_path and not output_format:
         (path,) = request.selection.named
+        waiting.end()
         click.echo((Workspace(request.folder) if is_refused else run.workspace).read(path), nl=False)
     else:
         _print(result, output_format or ("" if write else "diff"), request, result.verification or meaning)

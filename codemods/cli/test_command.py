@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from codemods.cli import options, output
+from codemods.cli import options, output, waiting
 from codemods.loading.settings import load_settings
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.reports.terminal import count
@@ -21,15 +21,15 @@ def command(names: tuple[str, ...], update: bool, runs_python: bool, root: Path 
     """Check your recipes against their snapshots. Exit 1 if one fails."""
     settings = load_settings(root or default_root())
     every = cases_of(settings.recipes, settings.catalogue)
-    for name in set(names) - {case.recipe for case in every}:
-        raise CodemodsError(
-            f"none of your recipes is named {name}.{did_you_mean(name, (c.recipe for c in every))}"
-        )
+    known = {case.recipe for case in every}
+    if unknown := sorted(set(names) - known):
+        raise CodemodsError(f"none of your recipes is named {unknown[0]}.{did_you_mean(unknown[0], known)}")
     if not every:
         raise CodemodsError(f"no recipes are in {settings.recipes[0]}; make one with `codemods new NAME`")
     failures = 0
     cases = [case for case in every if case.recipe in names or not names]
-    for case in cases:
+    for done, case in enumerate(cases):
+        waiting.advance(case.name, done, len(cases))
         try:
             if case.is_python and not (names or runs_python):
                 raise CodemodsError("it is Python, which runs only when you name it or give --python")
