@@ -2,9 +2,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemods import Decline, Edit, File, Retired, github
+from codemods.github.flow import variables_of
 from codemods.languages import shell, yaml
+from codemods.model.due import Due
 
-from ._output_lines import refuse_lines, unescaped
+from ._output_lines import between_delimiters, holds_text_of_event, may_have_lines, unescaped
 from ._scripts import BY_HAND, dialect_of, line_at, masked, parse, scripts_in, shells_of, traced
 
 _FILES = {
@@ -20,7 +22,7 @@ _COMMAND = re.compile(
 )
 _ESCAPE = re.compile(r"%(?:0A|0D|25)")
 _PRINTS = {
-    "sh": re.compile(r"""(?:echo(?: -e)?|printf(?= +(['"]).*\\n\1(?:\s|$)))(?:\s|\\\n)+["']?"""),
+    "sh": re.compile(r"""(?:echo(?: -e)?|printf(?= +['"]))(?:\s|\\\n)+["']?"""),
     "pwsh": re.compile(r"""(?i)(?:echo|write-output|write-host) +["']"""),
     "cmd": re.compile(r"(?i)@?echo +"),
 }
@@ -36,9 +38,9 @@ _PYTHON_PRINT = re.compile(
 class UseEnvironmentFiles(github.GitHubRecipe):
     """Replace `::set-output`, `::save-state`, `::set-env` and `::add-path` with writes to GitHub's files.
 
-    It edits bash, PowerShell, cmd and Python steps. A value whose line breaks the script turns into `%0A`
-    is written between delimiters. Any other must be one line: the old command dropped further lines,
-    and in the file they are an error.
+    It edits bash, PowerShell, cmd and Python steps. In bash, a value that shows a sign of several lines, such
+    as a commit's message or the output of `jq`, is written between delimiters. Any other must be one line:
+    the old command dropped further lines, and in the file they are an error.
     """
 
     def looks_for(self) -> str:
@@ -47,6 +49,16 @@ class UseEnvironmentFiles(github.GitHubRecipe):
     def retires(self) -> list[Retired]:
         advice = "append name=value to the file that GITHUB_OUTPUT or its kin names"
         return [Retired(_MENTION.pattern, "an old workflow command", regex=True, advice=advice)]
+
+    @classmethod
+    def due(cls, file: File) -> Iterator[Due]:
+        if not _MENTION.search(file.text) or not (workflow := github.workflow_in(file)):
+            return
+        for node in scripts_in(workflow, "run"):
+            for found in _MENTION.finditer(node.source):
+                if not node.source[: found.start()].rpartition("\n")[2].lstrip().startswith("#"):
+                    command = "::" + found[0].lstrip(":#[")
+                    yield Due(command, node.start + found.start(), "a deprecated command")
 
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
         for title in workflow.scalars():
@@ -57,7 +69,9 @@ class UseEnvironmentFiles(github.GitHubRecipe):
             for path in sorted({each.path for each in trace.mentions(_MENTION)} - {file.path}):
                 file.decline(node.line, f"{path} prints an old workflow command", BY_HAND)
             if mention := _MENTION.search(node.text):
-                with yaml.change(file, "Write to GitHub's environment files", node) as edit:
+                command = mention[0].lstrip(":#[")
+                description = f"Write to the file ${_FILES[command]}, as GitHub has deprecated ::{command}"
+                with yaml.change(file, description, node) as edit:
                     try:
                         if any(each.path != file.path for each in trace.mentions(_ESCAPE)):
                             raise Decline("a script that it calls may escape line breaks as %0A", BY_HAND)
@@ -75,7 +89,13 @@ def _rewrite(edit: yaml.Editor, node: yaml.Node, steps: Sequence[github.Step]) -
             edit.put(steps[0].node, "shell", "bash", before=node if node.index else None)
             shells = {"bash"}
         dialect = dialect_of(shells)
-        edits = list(_in_shell(parse(node.text, dialect), dialect, shells, node))
+        script = parse(node.text, dialect)
+        edits = []
+        for statement, head, target in _commands(script, dialect):
+            if dialect == "sh":
+                edits += _in_bash(edit, script, statement, head, target, steps)
+            else:
+                edits += _on_windows(script, statement, head, target, shells)
     is_removed = [
         any(each.start <= found.start() < each.end for each in edits) for found in _ESCAPE.finditer(node.text)
     ]
@@ -103,9 +123,8 @@ def _head(command: re.Match[str], text: str) -> tuple[Edit, str]:
     return Edit(*command.span(), name), _FILES[command["kind"] or "add-path"]
 
 
-def _in_shell(
-    script: shell.Script, dialect: shell.Dialect, shells: set[str], node: yaml.Node
-) -> Iterator[Edit]:
+def _commands(script: shell.Script, dialect: shell.Dialect) -> Iterator[tuple[shell.Statement, Edit, str]]:
+    """Each statement that prints an old command, with its head and its file."""
     code = masked(script.text)
     for statement in script.statements:
         prints = _PRINTS[dialect].match(code, statement.start)
@@ -114,17 +133,47 @@ def _in_shell(
             continue
         if statement.keeps_output or statement.redirects:
             raise Decline("the command's output is piped, redirected or captured", BY_HAND)
-        head, target = _head(command, script.text)
-        if dialect == "cmd":
-            # A space before >> would join the value, and a digit there would name a stream.
-            yield from (Edit(statement.start, statement.words[0].end, f'>>"%{target}%" echo'), head)
-        elif dialect == "pwsh":
-            yield from _in_powershell(statement, head, target, shells)
-        elif escaped := list(unescaped(script.text, statement, head, target, node)):
-            yield from escaped
-        else:
-            refuse_lines(script.text, statement, head)
-            yield from (head, Edit(statement.end, statement.end, f' >> "${target}"'))
+        yield statement, *_head(command, script.text)
+
+
+def _in_bash(
+    edit: yaml.Editor,
+    script: shell.Script,
+    statement: shell.Statement,
+    head: Edit,
+    target: str,
+    steps: Sequence[github.Step],
+) -> list[Edit]:
+    node = steps[0].scalars("run")[0]
+    if escaped := list(unescaped(script.text, statement, head, target, node)):
+        return escaped
+    variables = {each.node.name.lower(): each.node.text for step in steps for each in variables_of(step)}
+    line_end = list(_line_end(statement))
+    if may_have_lines(script, statement, head, variables):
+        edit.note("the value may have several lines; the old command kept the first, and now all are kept")
+        return [*line_end, *between_delimiters(script.text, statement, head, target)]
+    return [head, *line_end, Edit(statement.end, statement.end, f' >> "${target}"')]
+
+
+def _line_end(statement: shell.Statement) -> Iterator[Edit]:
+    """A format of printf must end its line, or the next entry of the file would join it."""
+    program, form = statement.words[:2]
+    if program.text == "printf" and not re.search(r"""\\n["']\Z""", form.source):
+        if form.source[-1] not in "\"'":
+            raise Decline("the format of printf does not end in quotes", BY_HAND)
+        yield Edit(form.end - 1, form.end - 1, "\\n")
+
+
+def _on_windows(
+    script: shell.Script, statement: shell.Statement, head: Edit, target: str, shells: set[str]
+) -> Iterator[Edit]:
+    if holds_text_of_event(script.text[head.end : statement.end]):
+        raise Decline("the value may have several lines", "write it as name<<DELIMITER")
+    if statement.dialect == "cmd":
+        # A space before >> would join the value, and a digit there would name a stream.
+        yield from (Edit(statement.start, statement.words[0].end, f'>>"%{target}%" echo'), head)
+    else:
+        yield from _in_powershell(statement, head, target, shells)
 
 
 def _in_powershell(statement: shell.Statement, head: Edit, target: str, shells: set[str]) -> Iterator[Edit]:

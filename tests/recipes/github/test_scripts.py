@@ -262,9 +262,8 @@ SETS = 'echo "::set-output name=a::$V"'
     ("files", "reason"),
     [
         (script(f"{SETS} | tee log"), "piped"),
-        (script(f"V=$(git log --oneline)\n{SETS}"), "several lines"),
-        (script('echo "::set-output name=a::${{ github.event.issue.body }}"'), "several lines"),
-        (script('echo -e "::set-output name=a::1\\n2"'), "several lines"),
+        (script('echo "::add-path::$(find . -name bin)"'), "several lines"),
+        (script('echo "::set-output name=a::${{ github.event.issue.body }}"', **WINDOWS), "several lines"),
         (script('echo "::set-output name=a::1%0A2"'), "decoded"),
         (script(f"V=\"${{V//$'\\n'/%0A}}\"\n{SETS}\necho $V > file"), "decoded"),
         (script(f"V=$(./notes.sh)\n{SETS}") | {"notes.sh": "sed 's/$/%0A/' NOTES"}, "may escape"),
