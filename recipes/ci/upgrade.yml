@@ -9,6 +9,7 @@ steps:
 - github.use-environment-files
 - github.replace-archived-actions: {releases: <% releases %>}
 - github.upgrade-actions: {releases: <% releases %>}
+- azure.upgrade-tasks
 - azure.upgrade-images
 - gitlab.only-to-rules
 - gitlab.use-default
