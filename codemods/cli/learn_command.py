@@ -12,7 +12,7 @@ from codemods.engine.result import Result
 from codemods.engine.selection import Selection
 from codemods.learning import forecast, shortfalls
 from codemods.learning.gathering import gather
-from codemods.learning.learner import Learned, learn, other_files
+from codemods.learning.learner import Learned, kept_to_its_commit, learn, other_files
 from codemods.learning.recipe_file import examples_named_in, learned_recipe_in
 from codemods.learning.seal import is_sealed, sealed
 from codemods.learning.trying import plan_of
@@ -21,7 +21,9 @@ from codemods.model.errors import CodemodsError
 from codemods.model.globs import Globs, literal
 from codemods.model.workspace import Workspace
 from codemods.reports.terminal import count, some
+from codemods.storage.commit import Commit
 from codemods.storage.folder import Folder, default_root
+from codemods.storage.git import Repository
 from codemods.storage.writing import save_files
 
 
@@ -46,7 +48,7 @@ def command(
 ) -> None:
     """Write the recipe for an edit that you made by hand.
 
-    The examples are the YAML files that differ from HEAD, or those that you name. A FOLDER keeps the
+    The examples are the text files that differ from HEAD, or those that you name. A FOLDER keeps the
     recipe to the files in it. Without --name or --output, the recipe is printed.
     """
     if name and file:
@@ -59,19 +61,16 @@ def command(
         raise CodemodsError(reason, str(file))
     exclude = [*settings.exclude, *_own_pattern(file, settings.root)]
     lesson, unusable = gather(settings.root, paths, leave, revision, Globs(exclude))
-    if unusable:
-        output.tell("note", f"not YAML, new or deleted, and so no example: {', '.join(some(unusable))}")
+    if earlier:
+        lesson = replace(lesson, settled=tuple(examples_named_in(earlier)))
     workspace = Workspace(Folder(settings.root))
     selection = Selection([f"{folder}/" for folder in lesson.folders] or [""], exclude)
     others = other_files(lesson, workspace, selection)
     learned = learn(lesson, others)
-    faults, contradictions = list(shortfalls.unexpressed(learned)), list(shortfalls.contradictions(learned))
-    if not revision:  # in a commit they are settled, and must not stop a scripted backport
-        faults, contradictions = faults + contradictions, []
-    for fault in faults:
-        output.tell("declined", fault)
-    for contradiction in contradictions:
-        output.tell("note", contradiction)
+    if revision and learned.steps:
+        with Commit(Repository(settings.root), lesson.commit) as parent:
+            learned = kept_to_its_commit(learned, Workspace(parent), selection)
+    has_faults = _tell_shortfalls(learned, unusable)
     if not learned.steps:
         raise CodemodsError("no recipe was written, since no step makes any part of the edit")
     _save(learned, name, file, settings)
@@ -84,7 +83,23 @@ def command(
     if earlier:
         _compare(learned, examples_named_in(earlier), result_of(plan_of(earlier)), result)
     _conclude(learned, result, name or str(file or ""), revision)
-    click.get_current_context().exit(output.FOUND if faults else output.DONE)
+    click.get_current_context().exit(output.FOUND if has_faults else output.DONE)
+
+
+def _tell_shortfalls(learned: Learned, unusable: list[str]) -> bool:
+    """Returns whether the recipe falls short of what was asked."""
+    faults, notes = list(shortfalls.unexpressed(learned)), list(shortfalls.contradictions(learned))
+    if learned.lesson.is_commit:  # its contradictions are settled, and must not stop a scripted backport
+        faults += [f"{path}: it is not UTF-8 text, so no step brings it along" for path in unusable]
+    else:
+        faults, notes = faults + notes, []
+        if unusable:
+            notes.append(f"not text, new or deleted, and so no example: {', '.join(some(unusable))}")
+    for fault in faults:
+        output.tell("declined", fault)
+    for note in notes:
+        output.tell("note", note)
+    return bool(faults)
 
 
 def _destination(name: str | None, file: Path | None, settings: Settings) -> Path | None:
@@ -122,6 +137,7 @@ def _save(learned: Learned, name: str | None, file: Path | None, settings: Setti
         from codemods.testing.scaffold import save_with_snapshot
 
         inputs = {example.path: example.before for example in learned.lesson.examples}
+        inputs |= {each.path: each.text for each in learned.lesson.deleted}
         save_with_snapshot(name, file, text, inputs, settings, f"learn {name}")
     elif file:
         save_files(settings.root, {file: text.encode()}, f"learn {file}")
@@ -144,7 +160,11 @@ def _compare(learned: Learned, earlier_examples: list[str], earlier: Result, res
 
 
 def _conclude(learned: Learned, result: Result, saved_as: str, revision: str | None) -> None:
-    steps, examples = count(len(learned.steps), "step"), count(len(learned.lesson.examples), "example")
+    lesson = learned.lesson
+    steps, examples = (
+        count(len(learned.steps), "step"),
+        count(len(lesson.paths + lesson.whole_paths), "example"),
+    )
     output.say(f"Learned {steps} from {examples}{f', and saved as {saved_as}' if saved_as else ''}.")
     output.say(f"{count(len(result.updates), 'file')} would change.")
     recipe = shlex.quote(saved_as or "NAME")

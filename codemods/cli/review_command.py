@@ -98,12 +98,12 @@ def _as_learned(recipe: str, request: Request) -> "LearnedRounds | None":
     file = options.catalogue_at(request.folder.root).find(recipe).file
     if file.suffix == ".py" or b"learned-from" not in file.read_bytes():
         return None
-    from codemods.learning.recipe_file import learned_recipe_in, lesson_of
+    from codemods.learning.recipe_file import learned_recipe_in, lesson_of, only_edits
     from codemods.review.learned_rounds import LearnedRounds
 
     text = learned_recipe_in(file)
     try:
-        lesson = text and lesson_of(text, request.folder.root)
+        lesson = text and only_edits(text) and lesson_of(text, request.folder.root)
     except CodemodsError as error:
         output.tell("note", f"this review cannot learn, as the recipe's examples are not here: {error}")
         return None

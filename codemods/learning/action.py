@@ -1,11 +1,17 @@
 """What a step does, apart from where it does it."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self
 
-from codemods.languages.yaml import Fragment, Node
-from codemods.learning.selector import Part
+from codemods.languages.yaml import Fragment, Match, Node
+from codemods.learning.traits import Trait
+from codemods.learning.trying import CATALOGUE, scratch_file
+from codemods.model.change import Findings
+from codemods.model.errors import CodemodsError, Decline
+
+Effect = Literal["changes", "declines", "none"]
 
 
 @dataclass(frozen=True)
@@ -19,23 +25,25 @@ class Value:
     def of(cls, text: str) -> Self:
         return cls(text, repr(Fragment(text).node.meaning()))
 
+    def __str__(self) -> str:
+        return self.text
+
 
 Argument = str | bool | Value
 
 
 @dataclass(frozen=True)
 class Action:
-    """A recipe with its arguments, but for the path.
-
-    `would_change` foretells whether it changes a node, which is much quicker than running it.
-    """
+    """A `yaml.*` recipe with its arguments, but for the path."""
 
     recipe: str
-    arguments: dict[str, Argument] = field(hash=False)
+    arguments: dict[str, Argument]
     summary: str = field(compare=False)
-    would_change: Callable[[Node], bool] = field(compare=False)
-    aim: Hashable = None  # the same for actions that make one edit, each in another position
+    aim: Hashable = field(default=None, compare=False)  # the same for all the ways to make one edit
     looks_for: str = field(default="", compare=False)  # text that it finds for itself, whatever the path
+
+    def __hash__(self) -> int:
+        return hash((self.recipe, *self.arguments.values()))
 
     @property
     def purpose(self) -> Hashable:
@@ -43,8 +51,9 @@ class Action:
 
     @property
     def new_text(self) -> str:
-        new = next((self.arguments[name] for name in ("value", "new", "lines") if name in self.arguments), "")
-        return new.text if isinstance(new, Value) else str(new)
+        return str(
+            next((self.arguments[key] for key in ("value", "new", "lines") if key in self.arguments), "")
+        )
 
     @property
     def adds_entries(self) -> bool:
@@ -55,26 +64,43 @@ class Action:
         """Whether the path names a neighbour of the new entries, and not their collection."""
         return inserts_beside(self.recipe, self.arguments)
 
-    def target(self, match: Node) -> Node | None:
-        """The node that changes."""
-        return match.parent if self.adds_beside else match
+    def collection_at(self, match: Node) -> Node:
+        """The list or mapping that gains the entries."""
+        return (match.parent if self.adds_beside else None) or match
+
+    def effect_on(self, node: Node) -> Effect:
+        """The recipe itself is asked. Its edits are not carried out, which is much quicker than a run."""
+        if self.looks_for not in node.text or not self._recipe or not self._recipe.is_wanted(node, node.name):
+            return "none"
+        findings = Findings()
+        try:
+            self._recipe.edit_all(scratch_file(node.file.path, findings), [Match(node, 0)])
+        except (CodemodsError, Decline):
+            return "declines"
+        if findings.declined:
+            return "declines"
+        return "changes" if findings.changes else "none"
+
+    @cached_property
+    def _recipe(self) -> Any:
+        arguments = {
+            name: str(each) if isinstance(each, Value) else each for name, each in self.arguments.items()
+        }
+        try:
+            return CATALOGUE.load(self.recipe)(path="$", **arguments)
+        except CodemodsError:  # the example's own text reads as a capture
+            return None
 
 
 class Offer(NamedTuple):
-    """Doing `action` at `node` would make `share` of a difference. A higher `merit` is likelier meant."""
+    """Doing `action` at `node` would make `share` differences, and costs so many bits to say."""
 
     action: Action
     node: Node
-    share: float = 1
-    merit: float = 0
-    needs: Part | None = None  # the action is only safe where the path says this
+    cost: float = 0
+    share: int = 1
+    marks: tuple[Trait, ...] = ()  # what the edit itself takes from the node, so that a path may name it so
 
 
 def inserts_beside(recipe: str, arguments: Mapping[str, Argument]) -> bool:
     return recipe == "yaml.insert" and arguments.get("where") not in ("first", "last")
-
-
-def brief(text: str) -> str:
-    """The start of a text, for a summary."""
-    line = " ".join(text.split())
-    return line if len(line) <= 48 else line[:45].rstrip() + "..."

@@ -1,175 +1,208 @@
-"""Choosing how far an action should reach, given the examples that have its edit and those that lack it."""
+"""Choosing how far a rule reaches, given the examples that have the place for its edit, but not the edit.
 
-from collections.abc import Sequence
+The selector is found without them. So such an example can only take files away from a rule, and takes more
+than its own only if that is a shorter description than naming it.
+"""
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 from functools import cached_property
-from math import log
+from math import inf, log2
 from typing import NamedTuple
 
 from codemods.languages import yaml
-from codemods.learning import narrowing
+from codemods.learning import clues, costs
 from codemods.learning.action import Argument, Offer
 from codemods.learning.evidence import Evidence
 from codemods.learning.likeness import likeness
-from codemods.learning.merits import prerequisite_for
-from codemods.learning.path_search import Choice, PathSearch
-from codemods.learning.selector import DOCUMENT, IN_A_LIST, Condition, as_arguments
+from codemods.learning.searching import Search, Selector, goes_with
+from codemods.learning.selector import Part, as_arguments
 from codemods.learning.step import Step
-from codemods.learning.traits import naming_traits
+from codemods.model.globs import Globs, literal
 
-_MOST_PATHS = 20
-_LEAST_SHARE = 0.1
-_LONE = 4
-_MANY_EXAMPLES = 5
+_MOST_CANDIDATES = 6
 
 
 class Candidate(NamedTuple):
-    score: float
+    cost: float
     step: Step
     offer: Offer
-    elsewhere: frozenset[yaml.Node]  # its places in the other files
-    spared: frozenset[yaml.Node]  # what the likeliest path would have changed wrongly
+    elsewhere: frozenset[yaml.Node]
 
 
-def candidates(offers: Sequence[Offer], evidence: Evidence) -> list[Candidate]:
-    """The best step for each offer, the best first."""
-    searches = [search for offer in offers if (search := PathSearch(offer, evidence)).paths]
-    top = max((search.score(search.paths[0]) for search in searches), default=0)
-    likely = [search for search in searches if search.score(search.paths[0]) > top - 2]
+class _Scope(NamedTuple):
+    """One way to spare the examples that lack the edit."""
 
-    def lacking(search: PathSearch) -> set[str]:
-        """An example speaks against an edit if any likely way to make it would change that example."""
-        offer = search.offer
-        if search.paths[0].conditions:  # an example without the name that the edit needs says nothing
-            return {node.file.path for node in search.wrong(search.paths[0])} - evidence.shown_by(
-                offer.action
-            )
-        as_good = (each for each in likely if each.offer.merit > offer.merit - 1.1)
-        found = {node.file.path for each in as_good for node in each.wrong(each.paths[0])}
-        return (found | evidence.disputed_by(offer.action)) - evidence.shown_by(offer.action)
+    cost: float
+    selector: Selector
+    files: Sequence[str] = ()
+    exclude: Sequence[str] = ()
 
-    found = (_Chooser(search, lacking(search)).best() for search in searches)
-    return sorted(filter(None, found), key=lambda each: -each.score)
+    @property
+    def reach(self) -> frozenset[str]:
+        return frozenset(node.file.path for node in self.selector.elsewhere)
+
+
+def candidates(offers: Sequence[Offer], evidence: Evidence) -> Iterator[Candidate]:
+    """A step for each of the best offers, the best first."""
+    to_make = max((evidence.to_make[offer.action.purpose] for offer in offers), default=0)
+    searches = (Search(offer, evidence, to_make) for offer in offers)
+    found = [(search, _Scope(search.total(each), each)) for search in searches if (each := search.best())]
+    found = sorted(found, key=lambda pair: pair[1].cost)[:_MOST_CANDIDATES]
+    for search, scope in found:
+        step = _Chooser(search, scope.selector).step(_doubts(scope, [rival for _, rival in found]))
+        elsewhere = frozenset(node for node in scope.selector.elsewhere if node.file.path in step.reach)
+        yield Candidate(scope.cost, step, search.offer, elsewhere)
 
 
 class _Chooser:
-    """`lacking` are the examples that have the place for the edit, but not the edit."""
+    def __init__(self, search: Search, selector: Selector) -> None:
+        self._search, self._selector, self._evidence = search, selector, search.evidence
+        self._wrong = search.wrong(selector)
+        self._showing = search.showing
+        self._with_purpose = self._evidence.shown_by[search.action.purpose]
+        voting = (node.file for node in self._wrong if not self._evidence.is_new(node))
+        self._lacking = {file.path for file in voting} - self._showing
 
-    def __init__(self, search: PathSearch, lacking: set[str]) -> None:
-        self._search, self._evidence, self._action = search, search.evidence, search.offer.action
-        self._likeliest = search.paths[0]
-        self._spared = search.wrong(self._likeliest)
-        self._lacking = lacking
-        self._showing = self._evidence.shown_by(self._action)
-        changed_otherwise = {node.file.path for node in self._spared & self._evidence.changed}
-        self._disputing = (changed_otherwise | self._evidence.disputed_by(self._action)) & lacking
-        # An edit that goes with a defined name is a rule, though only one example may show it.
-        self._is_one_off = (
-            len(self._showing) == 1 < len(self._evidence.edited) and not self._likeliest.conditions
-        )
-
-    def best(self) -> Candidate | None:
-        search, left = self._search, self._lacking - self._evidence.edited
-        # A file that is left alone speaks against its own change, and never against the only edit.
-        is_doubted = self._lacking != left or self._suspicion > 0 or (self._is_one_off and bool(left))
-        related = list(narrowing.by_other_edit(search))
-        choices = [
-            *related,
-            *[choice for choice in search.paths if not search.wrong(choice)][:_MOST_PATHS],
-            *narrowing.by_condition(search),
-            *narrowing.by_pattern(search),
-            *narrowing.by_name(search, self._lacking, may_keep_to_examples=is_doubted),
+    def step(self, of_selector: dict[str, float]) -> Step:
+        """`of_selector` are the doubts about the action and its path. A correction outweighs those."""
+        of_spreading = self._of_spreading()
+        spreading = [self._all_but(), *self._by_clue(), *self._by_pattern()]
+        scopes = [
+            *(each._replace(cost=each.cost + of_spreading) for each in spreading),
+            self._only_in_examples(),
         ]
-        is_outvoted = len(self._lacking - left) + bool(self._disputing) > len(self._showing)
-        if is_outvoted or (self._is_one_off and left):
-            # What in their text tells the examples apart is then likely to be chance.
-            choices = [choice for choice in choices if choice.files or choice in related] or choices
-        elif left and (len(left) <= len(self._showing) or 2 * sum(self._wants.values()) >= len(self._wants)):
-            # Unless most files are more like those left alone, the step must still reach some.
-            choices = [choice for choice in choices if choice.elsewhere] or choices
-        if not choices:
-            return None
-        best = max(choices, key=self._score)
-        return Candidate(self._score(best), self._step(best), search.offer, best.elsewhere, self._spared)
-
-    @cached_property
-    def _suspicion(self) -> float:
-        """How many examples' worth of doubt there is, besides those that lack the edit."""
-        own_edits = self._evidence.own_edits[self._search.offer.node.file.path] if self._is_one_off else 0
-        is_exception = bool(self._spared) and self._evidence.is_served(self._action)
-        # Whoever edited many files by hand, and only one of them so, meant it for that file.
-        is_rare = self._is_one_off and len(self._evidence.edited) > _MANY_EXAMPLES
-        return log(max(own_edits / 3, 1)) + 2 * is_exception + 3 * is_rare
-
-    def _score(self, choice: Choice) -> float:
-        """A selector that reaches a share of the files is as likely as the examples are under it."""
-        search = self._search
-        share = min(search.reach(choice) / search.reach(self._likeliest), 1)
-        if choice.files and not choice.elsewhere:
-            share = _LEAST_SHARE
-        in_favour = (1 + len(self._showing)) / 2 * log(share)
-        against = (len(self._lacking) + self._suspicion) * log(max(1 - share, _LEAST_SHARE))
-        unlike = 2 * len(self._lacking) * self._disagreement(choice) if self._lacking else 0
-        # Several examples have the edit, so a place that only one file has is not the one that was meant.
-        is_lone = not choice.elsewhere and len({n.file for n in choice.in_examples}) < len(self._showing)
-        merit = choice.merit - (_LONE if is_lone else 0)
-        return merit + search.cover(choice) + search.fit(self._likeliest) + in_favour + against - unlike
-
-    def _disagreement(self, choice: Choice) -> float:
-        """The share of the files that it treats otherwise than the example that is most like them."""
-        reached = {node.file for node in choice.elsewhere}
-        return sum((file in reached) != wants for file, wants in self._wants.items()) / (
-            len(self._wants) or 1
-        )
-
-    @cached_property
-    def _wants(self) -> dict[yaml.YamlFile, bool]:
-        texts = self._evidence.originals
-        sides = [(texts[path], path in self._showing) for path in self._showing | self._lacking]
-        files = {node.file for node in self._likeliest.elsewhere}
-        return {file: max((likeness(file.text, text), side) for text, side in sides)[1] for file in files}
-
-    def _unless_added(self) -> Condition | None:
-        """A second place for a new item is only for the files that lack the first."""
-        action = self._action
-        if action.recipe != "yaml.insert" or not self._evidence.is_served(action) or "<%" in action.new_text:
-            return None
-        item = yaml.Fragment(action.new_text).node.children[0]
-        for trait in [] if item.key else naming_traits(item)[:1]:
-            absent, places = Condition("lacking", DOCUMENT, trait), frozenset(self._search.wanted)
-            if absent.narrow(places, self._evidence.examples) == places:
-                return absent
-        return None
-
-    def _step(self, choice: Choice) -> Step:
-        action, seed = self._action, self._search.offer.node
-        arguments: dict[str, Argument] = {**as_arguments(choice.parts, choice.conditions, seed)}
-        is_into_mapping = action.adds_entries and not action.adds_beside and isinstance(seed, yaml.Mapping)
-        if is_into_mapping and any(isinstance(node, yaml.Sequence) for node in choice.elsewhere):
-            arguments.setdefault("lacking", "@[0]")  # in a list, the entries would become an item
-        if action.recipe == "yaml.delete" and not seed.key and any(node.key for node in choice.elsewhere):
-            arguments.setdefault("having", IN_A_LIST)  # the path to an item also fits a key's whole value
-        needed = prerequisite_for(action, seed, self._evidence.originals[seed.file.path])
-        if needed and needed.narrow(choice.in_examples, self._evidence.examples) == choice.in_examples:
-            arguments.setdefault("having", needed.path)
-        if absent := self._unless_added():
-            arguments.setdefault("lacking", absent.path)
-        if action.recipe == "yaml.move" and len(self._evidence.edited) > 1:
-            # Or each of several moves would decline the files that are meant for another.
-            arguments.setdefault("having", action.arguments.get("before") or action.arguments["after"])
+        best, action = min(scopes, key=lambda each: each.cost), self._search.action
+        disputing = {node.file.path for node in self._wrong if self._is_disputed(node)}
         return Step(
             action.recipe,
-            arguments | action.arguments,
+            self._arguments(best.selector) | action.arguments,
             action.summary,
-            choice.files,
-            choice.exclude,
-            would_change=action.would_change,
-            reach=_paths(choice.elsewhere),
-            spares=_paths(self._likeliest.elsewhere) - _paths(choice.elsewhere),
+            best.files,
+            best.exclude,
+            action=action,
+            reach=best.reach,
+            spares=_Scope(0, self._selector).reach - best.reach,
             shown_by=sorted(self._showing),
             lacking_in=sorted(self._lacking),
-            disputed_by=sorted(self._disputing),
+            disputed_by=sorted(disputing - self._showing),
+            doubts=_doubts(best, scopes) if self._lacking else of_selector,
         )
 
+    def _of_spreading(self) -> float:
+        """What speaks against making the edit in any other file, however those are chosen."""
+        evidence, offer = self._evidence, self._search.offer
+        path = offer.node.file.path
+        cost = costs.WITHOUT_PLACE * len(evidence.edited - self._with_purpose - self._lacking)
+        if len(self._with_purpose) == 1 < len(evidence.edited):
+            cost += costs.DELETING * (offer.action.new_text.strip() in ("[]", "{}"))
+            cost += costs.OWN_EDITS * log2(max(evidence.own_edits[path] / 2, 1))
+        if self._lacking and evidence.spreading and evidence.spreading.isdisjoint(self._showing):
+            cost += costs.SECOND_EDIT
+        if len(self._lacking) > len(self._showing):
+            cost += costs.LETTER * evidence.growth[path]
+        if offer.action.recipe == "yaml.move" and offer.node.text and not offer.node.key:
+            cost += costs.TIDYING
+        return cost
 
-def _paths(nodes: frozenset[yaml.Node]) -> frozenset[str]:
-    return frozenset(node.file.path for node in nodes)
+    def _all_but(self) -> _Scope:
+        """In every file but the examples that lack the edit."""
+        cost = self._of_likeness(self._wishes.keys())
+        for path in self._lacking:
+            is_edited = path in self._evidence.edited
+            cost += self._weight(path) * (costs.EDITED_OTHERWISE if is_edited else costs.LEFT_OUT)
+        return _Scope(cost, self._selector, exclude=self._to_exclude(self._selector))
+
+    def _only_in_examples(self) -> _Scope:
+        cost = costs.KEPT_TO * sum(map(self._weight, self._showing))
+        cost += costs.IN_VAIN * (self._evidence.edited == self._showing)
+        # People pick a typical file to edit, so it means little if most files look like that one.
+        cost += min(self._of_likeness(set()), costs.UNLIKE)
+        right = {node.file.path for node in self._selector.here if node in self._search.wanted}
+        files = map(literal, sorted(right - {node.file.path for node in self._wrong}))
+        return _Scope(cost, replace(self._selector, elsewhere=frozenset()), list(files))
+
+    def _weight(self, path: str) -> float:
+        """What an earlier recipe was learned from outweighs one new example, but not two."""
+        return 1.5 if path in self._evidence.settled else 1
+
+    def _to_exclude(self, selector: Selector) -> list[str]:
+        wrong = (node.file for node in self._search.wrong(selector))
+        return sorted({literal(file.path) for file in wrong if file in self._evidence.current})
+
+    def _by_clue(self) -> Iterator[_Scope]:
+        search, selector = self._search, self._selector
+        lacking = [node for node in self._wrong if node.file.path in self._lacking]
+        if not lacking:
+            return
+        right = selector.here.intersection(search.wanted)
+        for clue, cost in search.telling_apart(lacking[0]).items():
+            if goes_with(clue, selector.clues):
+                narrowed = search.narrowed(selector, clue, 0)
+                if narrowed.here >= right and narrowed.here.isdisjoint(lacking):
+                    cost = max(cost, costs.CONDITION) if isinstance(clue, Part) else cost
+                    yield _Scope(
+                        cost + self._of_sparing(narrowed), narrowed, exclude=self._to_exclude(narrowed)
+                    )
+
+    def _by_pattern(self) -> Iterator[_Scope]:
+        for pattern, cost in clues.patterns_for(self._search.offer.node.file.path):
+            globs = Globs([pattern])
+            taken = {path for path in self._showing | self._lacking if path in globs}
+            if self._lacking and taken == self._showing:
+                elsewhere = frozenset(node for node in self._selector.elsewhere if node.file.path in globs)
+                narrowed = replace(self._selector, elsewhere=elsewhere)
+                excluded = [path for path in self._to_exclude(narrowed) if path.lstrip("/") in globs]
+                yield _Scope(cost + self._of_sparing(narrowed), narrowed, [pattern], excluded)
+
+    def _of_sparing(self, narrowed: Selector) -> float:
+        """The examples are a sample of the files. A condition that most files fail makes them improbable."""
+        reached = {node.file for node in narrowed.elsewhere}
+        if not reached:
+            return inf
+        share = (len(reached) + 1) / (len(self._wishes) + 2)
+        of_sample = -len(self._showing) * log2(share) - len(self._lacking) * log2(1 - share)
+        return of_sample + self._of_likeness(reached)
+
+    def _of_likeness(self, reached: Set[yaml.YamlFile]) -> float:
+        """By the share of the files that it treats as the example that is most like each."""
+        if not self._lacking:
+            return 0
+        agreeing = sum(wish if file in reached else 1 - wish for file, wish in self._wishes.items())
+        return -costs.UNLIKE * log2((agreeing + 2) / (len(self._wishes) + 4))
+
+    @cached_property
+    def _wishes(self) -> dict[yaml.YamlFile, float]:
+        """For each other file with the place: 1 if the example most like it has the edit, else 0."""
+        originals, wishes = self._evidence.originals, {}
+        for file in {node.file for node in self._selector.elsewhere}:
+            having, lacking = (
+                max((likeness(file.text, originals[path].text) for path in paths), default=0)
+                for paths in (self._showing, self._lacking)
+            )
+            wishes[file] = 0.5 if having == lacking else having > lacking
+        return wishes
+
+    def _is_disputed(self, node: yaml.Node) -> bool:
+        """Whether its example gives the place another value."""
+        action = self._search.action
+        if not action.adds_entries:
+            return node in self._evidence.overwritten
+        key = next(iter(yaml.Fragment(action.new_text).node.children), node).name
+        return bool(key) and (node.parent if action.adds_beside else node, key) in self._evidence.gained
+
+    def _arguments(self, selector: Selector) -> dict[str, Argument]:
+        arguments: dict[str, Argument] = {**as_arguments(selector.clues, self._search.offer.node)}
+        places = selector.elsewhere | selector.here
+        if self._search.is_into_mapping and any(isinstance(node, yaml.Sequence) for node in places):
+            arguments.setdefault("lacking", "@[0]")  # in a list, the entries would become an item
+        return arguments
+
+
+def _doubts(best: _Scope, rivals: list[_Scope]) -> dict[str, float]:
+    """For each file, the odds of the likeliest rival that treats it otherwise."""
+    doubts: dict[str, float] = {}
+    for rival in rivals:
+        for path in best.reach ^ rival.reach:
+            doubts[path] = max(doubts.get(path, 0), 2 ** min(best.cost - rival.cost, 0))
+    return doubts

@@ -3,6 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from codemods.languages import yaml
+from codemods.model.errors import CodemodsError
+from codemods.model.globs import Globs
+
+_YAML = Globs(yaml.FILES)
+
 
 class Example(NamedTuple):
     """A file's text before and after the edit, with any BOM. If they are equal, it is to be left alone."""
@@ -15,6 +21,19 @@ class Example(NamedTuple):
     def is_edited(self) -> bool:
         return self.before != self.after
 
+    @property
+    def is_yaml(self) -> bool:
+        """A template, such as Helm's, is only text."""
+        return all(as_yaml(self.path, plain(text)) for text in (self.before, self.after))
+
+
+class WholeFile(NamedTuple):
+    """One that a commit adds or deletes."""
+
+    path: str
+    text: str
+    is_executable: bool = False
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -24,7 +43,32 @@ class Lesson:
     commit: str
     folders: tuple[str, ...] = ()
     description: str = ""  # if the examples came with one
+    is_commit: bool = False  # then the examples are all the edits that were meant
+    added: tuple[WholeFile, ...] = ()
+    deleted: tuple[WholeFile, ...] = ()
+    passed_over: tuple[str, ...] = ()  # files that a commit left alone, though its edit fits them
+    settled: tuple[str, ...] = ()  # the examples that an earlier form of the recipe was learned from
 
     @property
     def paths(self) -> list[str]:
         return [example.path for example in self.examples]
+
+    @property
+    def whole_paths(self) -> list[str]:
+        return [each.path for each in (*self.added, *self.deleted)]
+
+
+def is_yaml(path: str) -> bool:
+    return path in _YAML
+
+
+def as_yaml(path: str, text: str) -> yaml.YamlFile | None:
+    try:
+        return yaml.parse(text, path) if is_yaml(path) else None
+    except CodemodsError:
+        return None
+
+
+def plain(text: str) -> str:
+    """Recipes keep a file's BOM and line endings, so the search need not see them."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")

@@ -6,11 +6,11 @@ from posixpath import dirname
 
 from codemods.engine.result import Result
 from codemods.languages import yaml
+from codemods.learning.example import is_yaml, plain
 from codemods.learning.halves import missing_from
-from codemods.learning.learner import Learned, plain
+from codemods.learning.learner import Learned
 from codemods.learning.leftovers import Leftovers
 from codemods.learning.likeness import is_same_kind, likeness
-from codemods.learning.losses import Losses
 from codemods.learning.outcome import Outcome
 from codemods.learning.selector import CONDITIONS
 from codemods.learning.step import Step
@@ -24,17 +24,17 @@ _ADDING = ("yaml.insert", "yaml.merge", "yaml.append", "yaml.restyle")
 
 
 def doubts(learned: Learned, others: Mapping[str, str], result: Result) -> list[Note]:
-    """Where the recipe may do too much or too little. The files most like an example have precedence."""
+    """Where the recipe may do too little, without declining anything."""
     forecast = _Forecast(learned, result.recipe)
     after = {update.path: (update.after or b"").decode() for update in result.updates}
     reported = {each.path for each in result.failed} | {each.path for each in result.declined} - {*after}
     outcomes = [
         Outcome(path, plain(text), plain(after.get(path, text)))
         for path, text in others.items()
-        if path not in reported
+        if path not in reported and is_yaml(path)
     ]
-    # Each kind has its own limit, so that many misses hide no loss.
-    tests = forecast.too_much, forecast.too_little, forecast.in_part, forecast.not_reached
+    # Each kind has its own limit, so that many misses hide nothing else.
+    tests = forecast.too_little, forecast.in_part, forecast.not_reached
     kinds = (filter(None, map(test, outcomes)) for test in tests)
     notes = [note for files in kinds for own in islice(files, _MOST_FILES) for note in own]
     return sorted(notes, key=lambda note: (note.path, note.line))
@@ -46,13 +46,9 @@ class _Forecast:
         self._examples = [
             Outcome(each.path, plain(each.before), plain(each.after))
             for each in learned.lesson.examples
-            if each.is_edited
+            if each.is_edited and each.is_yaml
         ]
-        self._losses = Losses(self._steps, self._examples)
         self._leftovers = Leftovers(self._steps, self._examples)
-
-    def too_much(self, outcome: Outcome) -> list[Note]:
-        return self._notes(outcome, self._losses(outcome))
 
     def too_little(self, outcome: Outcome) -> list[Note]:
         return self._notes(outcome, self._leftovers(outcome))
@@ -103,7 +99,7 @@ def _why_not(step: Step, file: yaml.YamlFile) -> str:
     arguments = step.arguments
     if not step.takes(file.path):
         return f'"{step.summary}" is only for other files'
-    if not step.would_change:
+    if not step.action:
         return "it does not have the lines that the examples change"
     if "has" in step.when and not yaml.Path(step.when["has"]).find_in(file):
         return f"nothing matches {step.when['has']}, so the rest of the edit would be missing"
@@ -111,8 +107,10 @@ def _why_not(step: Step, file: yaml.YamlFile) -> str:
     if not found:
         return f"nothing matches {arguments['path']}"
     condition = next((name for name in CONDITIONS if name in arguments), None)
-    if condition and any(step.would_change(each) for node in found for each in node.walk()):
+    if condition and any(step.action.effect_on(node) == "changes" for node in found):
         return f"it does not meet `{condition}: {arguments[condition]}`"
+    if step.recipe == "yaml.rewrite":
+        return "it has nothing of what the examples replace or remove"
     wanted = next((arguments[name] for name in ("equals", "old", "matching") if name in arguments), None)
     if wanted is not None:
         lacks = "is not" if "equals" in arguments else "does not have"

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from codemods.languages import yaml
-from codemods.learning.example import Example, Lesson
+from codemods.learning.example import Example, Lesson, WholeFile, as_yaml, is_yaml, plain
 from codemods.model.errors import CodemodsError
 from codemods.model.globs import Globs
 from codemods.model.workspace import Source, decode
@@ -15,8 +15,6 @@ from codemods.storage.commit import Commit
 from codemods.storage.folder import Folder
 from codemods.storage.git import Repository
 from codemods.storage.locating import work_tree
-
-_YAML = Globs(yaml.FILES)
 
 
 def gather(
@@ -35,43 +33,87 @@ def gather(
         raise CodemodsError("is named as an example of the edit, and also with --leave", both[0])
     with ExitStack() as stack:
         new = stack.enter_context(Commit(repository, revision)) if revision else None
-        if new and not repository.text("log", "-1", "--format=%P", new.id):
-            raise CodemodsError(
-                f"{revision} has no parent to compare it with; in a shallow clone, fetch more"
-            )
-        if not revision and not repository.text("rev-list", "-1", "--all"):
-            raise CodemodsError(
-                "the repository has no commit yet; commit the files as they were, then edit one"
-            )
-        old = stack.enter_context(Commit(repository, f"{revision}^" if revision else "HEAD"))
+        old = stack.enter_context(_commit_before(repository, new, revision))
         changed = [] if named else _changed(repository, old, new)
         changed = [path for path in changed if path not in exclude and path not in left]
-        edited = named or [path for path in changed if path in _YAML and path in old.paths()]
-        after = new or Folder(root)
-        edited = [path for path in edited if named or after.read(path) is not None]
-        examples = [Example(path, text_in(old, path), text_in(after, path)) for path in dict.fromkeys(edited)]
-        examples += [Example(path, text := text_in(old, path), text) for path in dict.fromkeys(left)]
-    unusable = [path for path in changed if path not in edited]
-    _require_edits(examples, named, unusable, revision)
-    examples = sorted(each for each in examples if each.is_edited or each.path in left)
-    subject = repository.text("log", "-1", "--format=%s", new.id) if new else ""
-    return Lesson(tuple(examples), old.id, tuple(filter(None, folders)), subject), unusable
+        sorter = _Sorter(old, new or Folder(root), is_commit=bool(new))
+        for path in dict.fromkeys(named or changed):
+            sorter.take(path, is_named=bool(named))
+        examples = sorter.edited + [
+            Example(path, text := text_in(old, path), text) for path in dict.fromkeys(left)
+        ]
+    _require_edits(examples, named, sorter, revision)
+    lesson = Lesson(
+        tuple(sorted(each for each in examples if each.is_edited or each.path in left)),
+        old.id,
+        tuple(filter(None, folders)),
+        description=repository.text("log", "-1", "--format=%s", new.id) if new else "",
+        is_commit=bool(new),
+        added=tuple(sorter.added),
+        deleted=tuple(sorter.deleted),
+    )
+    return lesson, sorter.unusable
+
+
+def _commit_before(repository: Repository, new: Commit | None, revision: str | None) -> Commit:
+    if new and not repository.text("log", "-1", "--format=%P", new.id):
+        raise CodemodsError(f"{revision} has no parent to compare it with; in a shallow clone, fetch more")
+    if not new and not repository.text("rev-list", "-1", "--all"):
+        raise CodemodsError("the repository has no commit yet; commit the files as they were, then edit one")
+    return Commit(repository, f"{revision}^" if revision else "HEAD")
+
+
+class _Sorter:
+    """Sorts changed files by what happened to them. Only a commit brings along those that come or go."""
+
+    def __init__(self, old: Source, new: Source, *, is_commit: bool) -> None:
+        self._old, self._new, self._is_commit = old, new, is_commit
+        self.edited: list[Example] = []
+        self.added: list[WholeFile] = []
+        self.deleted: list[WholeFile] = []
+        self.unusable: list[str] = []
+
+    def take(self, path: str, *, is_named: bool) -> None:
+        old, new = self._old, self._new
+        was_there, is_there = (path in source.paths() for source in (old, new))
+        try:
+            if self._is_commit and is_there and not was_there:
+                self.added.append(WholeFile(path, text_in(new, path), bool(new.mode(path) & 0o100)))
+            elif self._is_commit and was_there and not is_there:
+                self.deleted.append(WholeFile(path, text_in(old, path)))
+            else:
+                example = Example(path, text_in(old, path), text_in(new, path))
+                self.edited.append(example if self._is_commit else _still_yaml(example))
+        except CodemodsError:
+            if is_named or (is_yaml(path) and was_there and is_there):
+                raise
+            self.unusable.append(path)
+
+
+def _still_yaml(example: Example) -> Example:
+    """An edit that breaks a YAML file is a slip, which no recipe should repeat."""
+    try:
+        if as_yaml(example.path, plain(example.before)):
+            yaml.parse(plain(example.after), example.path)
+    except CodemodsError as error:
+        advice = "mend it, or name the other examples"
+        raise CodemodsError(f"{error.reason}; {advice}", example.path, error.line) from error
+    return example
 
 
 def text_in(source: Source, path: str) -> str:
-    """An example's text. Raises CodemodsError, which names the file, unless it is YAML."""
-    where = f"commit {source.id[:12]}" if isinstance(source, Commit) else "the work tree"
-    if path not in _YAML:
-        raise CodemodsError("is not a .yml or .yaml file, and only those can be examples", path)
+    """With any BOM. Raises CodemodsError, which names the file, if there is none or it is no text."""
     data = source.read(path)
     if data is None:
-        raise CodemodsError(f"is not in {where}; an example must exist before and after the edit", path)
-    try:
-        yaml.parse(decode(data, path), path)
-    except CodemodsError as error:
-        advice = "mend it, or name the other examples"
-        raise CodemodsError(f"{error.reason} (in {where}); {advice}", path, error.line) from error
+        raise CodemodsError(
+            f"is not in {_title(source)}; an example must exist before and after the edit", path
+        )
+    decode(data, path)  # it says why bytes are no text, but takes the BOM off
     return data.decode()
+
+
+def _title(source: Source) -> str:
+    return f"commit {source.id[:12]}" if isinstance(source, Commit) else "the work tree"
 
 
 def _from_root(root: Path, typed: str) -> str:
@@ -89,19 +131,17 @@ def _changed(repository: Repository, old: Commit, new: Commit | None) -> list[st
     return listed.split("\0")[:-1]
 
 
-def _require_edits(
-    examples: list[Example], named: list[str], unusable: list[str], revision: str | None
-) -> None:
+def _require_edits(examples: list[Example], named: list[str], sorter: _Sorter, revision: str | None) -> None:
     same = [example.path for example in examples if example.path in named and not example.is_edited]
     if same:
         why = f"{revision} does not change it" if revision else "it is the same as in HEAD"
         raise CodemodsError(f"{why}; an example to leave alone goes after --leave", same[0])
-    if not any(example.is_edited for example in examples):
-        why = f"{revision} edits no YAML file" if revision else "no YAML file differs from HEAD"
+    if not (sorter.added or sorter.deleted or any(example.is_edited for example in examples)):
+        why = f"{revision} edits no text file" if revision else "no text file differs from HEAD"
         if examples:
             why += ", apart from any after --leave"
-        if unusable:
-            why += f" (not YAML, new or deleted: {', '.join(some(unusable))})"
+        if sorter.unusable:
+            why += f" (not text, new or deleted: {', '.join(some(sorter.unusable))})"
         raise CodemodsError(
             f"there is no example: {why}. "
             "Make the edit by hand in one committed file, or name a commit with --from"

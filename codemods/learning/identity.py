@@ -2,13 +2,37 @@
 
 import posixpath
 
-from codemods.languages.yaml import Node
+from codemods.languages.yaml import Mapping, Node, Sequence
 
 # The earlier keys say what an item does, and so tend to be the same from file to file.
 _KEYS = (
     *("uses", "task", "template", "job", "deployment", "stage", "group", "checkout"),
     *("name", "displayName", "id", "run", "script", "bash", "pwsh", "powershell"),
 )
+# Such a name tends to be the file's own, but for its last word: `rocBLAS_testing`.
+NAMED_BY_FILE = ("job", "stage", "deployment")
+TITLES = ("name", "displayName")
+
+
+def is_job(node: Node) -> bool:
+    """Or a stage. Its name is seldom the same in another file."""
+    return any(map(node.get, (*NAMED_BY_FILE, "steps", "jobs", "stages"))) or bool(
+        node.key and node.get("script")
+    )
+
+
+def step_around(collection: Node | None) -> Node | None:
+    """The step that is this list or mapping, or that it belongs to.
+
+    Any item that is a mapping counts, such as a parameter's declaration, unless it holds steps itself.
+    """
+    while collection and collection.parent:
+        if isinstance(collection, Sequence) and any(item.children for item in collection.children):
+            return None
+        if isinstance(collection, Mapping) and (not collection.key or collection.get("uses")):
+            return None if is_job(collection) else collection
+        collection = collection.parent
+    return None
 
 
 def names(item: Node) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from codemods.languages.yaml import Node, YamlFile
 from codemods.learning.outcome import nodes_of
@@ -16,19 +17,18 @@ class Index:
         for node in self.nodes:
             for trait in traits_of(node):
                 self._with[trait].append(node)
-        self._below: dict[tuple[Trait, int], frozenset[Node]] = {}
-        self._above: dict[Trait, frozenset[Node]] = {}
+        self.below = cache(self._below)
+        self.above = cache(self._above)
 
-    def below(self, trait: Trait, levels: int = 0) -> frozenset[Node]:
+    def _below(self, trait: Trait, levels: int) -> frozenset[Node]:
         """The nodes that stand so many levels below one with the trait."""
-        if (trait, levels) not in self._below:
-            parents = self.below(trait, levels - 1) if levels else None
-            found = self._with[trait] if parents is None else (n for each in parents for n in each.children)
-            self._below[trait, levels] = frozenset(found)
-        return self._below[trait, levels]
+        if levels:
+            return frozenset(node for parent in self.below(trait, levels - 1) for node in parent.children)
+        if trait.kind == "essence":
+            having_key = self._with[Trait("has", trait.key)]
+            return frozenset(node for node in having_key if trait.text in node.text_at(trait.key))
+        return frozenset(self._with[trait])
 
-    def above(self, trait: Trait) -> frozenset[Node]:
+    def _above(self, trait: Trait) -> frozenset[Node]:
         """The nodes that hold one with the trait, at any depth."""
-        if trait not in self._above:
-            self._above[trait] = frozenset(each for node in self._with[trait] for each in node.ancestors())
-        return self._above[trait]
+        return frozenset(holder for node in self.below(trait, 0) for holder in node.ancestors())

@@ -1,35 +1,39 @@
 """From examples to a recipe.
 
-1. `differences` compares each example's data before and after the edit.
-2. `adding`, `rearranging`, `setting` and `rewording` list the actions that would make a difference.
-3. `path_search` and `choosing` find the likeliest selector for each action that spares what the examples
-   left alone.
-4. `data_steps` runs the best of these steps on the examples, keeps one, and starts again from its result.
-5. `layout_steps` does the same for comments, quotes and blank lines.
+1. `differences` compares each YAML example's data before and after the edit, and `places` gathers the
+   differences of one step or entry into one edit.
+2. `offers` lists the actions that would make an edit.
+3. `searching` finds the cheapest selector for each action, and `choosing` keeps it from the examples that
+   lack the edit. Both go by the table in `costs`.
+4. `rules` runs the best of these steps on the examples, keeps one, and starts again from its result.
+5. `line_steps` does the same for comments, quotes and blank lines.
 
 `tidying` and `reshaping` come before all this, as their steps change what there is to compare.
+`other_formats` takes the examples that are not YAML.
 """
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
+from posixpath import basename, splitext
 
+from codemods.engine.bulk import run_all
 from codemods.engine.plan import Plan
 from codemods.engine.selection import Selection
-from codemods.languages import yaml
-from codemods.learning.data_steps import data_steps
-from codemods.learning.example import Lesson
-from codemods.learning.layout_steps import layout_steps
+from codemods.learning.example import Example, Lesson, as_yaml, is_yaml, plain
 from codemods.learning.likeness import likeness
+from codemods.learning.line_steps import layout_steps, text_steps
+from codemods.learning.other_formats import in_its_file, other_steps, whole_file_steps
 from codemods.learning.progress import Progress
 from codemods.learning.recipe_file import recipe_text
 from codemods.learning.reshaping import reshaping_steps
+from codemods.learning.rules import data_steps
 from codemods.learning.step import Step
 from codemods.learning.tidying import tidying_steps
-from codemods.learning.trying import applied, plan_for, plan_of
+from codemods.learning.trying import applied, plan_of
 from codemods.model.errors import CodemodsError
-from codemods.model.globs import Globs
 from codemods.model.workspace import Workspace
 
 _MOST_COMPARED = 80  # more files would not change a ranking, and would slow the search
@@ -50,42 +54,71 @@ class Learned:
     def plan(self) -> Plan:
         return plan_of(self.text)
 
+    @cached_property
+    def doubts(self) -> Counter[str]:
+        """For each other file, how likely the rules are that would treat it otherwise."""
+        doubts: Counter[str] = Counter()
+        for step in self.steps:
+            doubts.update(step.doubts)
+        return doubts
+
 
 def learn(lesson: Lesson, others: Mapping[str, str]) -> Learned:
-    """`others` are the texts of the files that the recipe is meant for, the likest to the examples first."""
-    start = Progress(
-        {example.path: plain(example.before) for example in lesson.examples},
-        {example.path: plain(example.after) for example in lesson.examples},
+    """`others` are the texts of the files that the recipe is meant for."""
+    in_yaml = _yaml_steps(lesson, {path: text for path, text in others.items() if is_yaml(path)})
+    # A YAML file that is to be left alone is spared by the steps for templates too.
+    as_text = _start([each for each in lesson.examples if not (each.is_yaml and each.is_edited)])
+    rest = other_steps(replace(as_text, as_yaml=False), lesson, others)
+    return Learned(lesson, (*in_yaml, *rest.steps, *whole_file_steps(lesson)))
+
+
+def kept_to_its_commit(learned: Learned, parent: Workspace, selection: Selection) -> Learned:
+    """A commit that makes its edit in most of the files where it fits has left the others on purpose."""
+    lesson = learned.lesson
+    own = {*lesson.paths, *lesson.whole_paths}
+    changed = {update.path for update in run_all(learned.plan, parent, selection).workspace.updates()}
+    others = sorted(changed - own)
+    if not 0 < len(others) < len(changed & own):
+        return learned
+    return Learned(replace(lesson, passed_over=tuple(others)), learned.steps)
+
+
+def _start(examples: list[Example]) -> Progress:
+    return Progress(
+        {each.path: plain(each.before) for each in examples},
+        {each.path: plain(each.after) for each in examples},
     )
-    compared = {path: others[path] for path in list(others)[:_MOST_COMPARED]}
+
+
+def _yaml_steps(lesson: Lesson, others: Mapping[str, str]) -> tuple[Step, ...]:
+    examples = [each for each in lesson.examples if each.is_yaml]
+    models = [each.before for each in examples if each.is_edited]
+    if not models:
+        return ()
+    likest = sorted(others, key=lambda path: -likeness(others[path], models[0]))[:_MOST_COMPARED]
+    compared = {path: others[path] for path in likest}
+    start = _start(examples)
     tidied = tidying_steps(start)
     progress = reshaping_steps(tidied)
     for step in progress.steps[len(tidied.steps) :]:
-        compared = applied(plan_for(step), compared)
-    progress = data_steps(progress, list(filter(None, starmap(_parsed, compared.items()))))
-    return Learned(lesson, layout_steps(progress, start, others.values()).steps)
+        compared = applied(step.plan, compared)
+    progress = data_steps(progress, list(filter(None, starmap(as_yaml, compared.items()))), lesson.settled)
+    progress = layout_steps(progress, start, others.values())
+    return (text_steps(progress, in_its_file) if lesson.is_commit else progress).steps
 
 
 def other_files(lesson: Lesson, workspace: Workspace, selection: Selection) -> dict[str, str]:
-    """The selected YAML files that are no examples, the likest to an example first."""
-    texts, is_yaml, examples = {}, Globs(yaml.FILES), set(lesson.paths)
+    """The selected files that are of an example's kind, and no examples themselves."""
+    texts, examples = {}, set(lesson.paths)
+    kinds = set(map(_kind, examples))
     for path in selection.files(workspace):
-        if path in is_yaml and path not in examples:
+        if _kind(path) in kinds and path not in examples:
             try:
                 texts[path] = workspace.text(path) or ""
             except CodemodsError:
                 continue  # a run of the recipe reports it
-    model = next(example.before for example in lesson.examples if example.is_edited)
-    return dict(sorted(texts.items(), key=lambda each: -likeness(each[1], model)))
+    return texts
 
 
-def plain(text: str) -> str:
-    """Recipes keep a file's BOM and line endings, so the search need not see them."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
-
-
-def _parsed(path: str, text: str) -> yaml.YamlFile | None:
-    try:
-        return yaml.parse(text, path)
-    except CodemodsError:
-        return None
+def _kind(path: str) -> str:
+    return ".yml" if is_yaml(path) else splitext(path)[1] or basename(path)

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemods.languages import yaml
-from codemods.learning.action import brief, inserts_beside
+from codemods.learning.action import inserts_beside
 from codemods.learning.differences import Changed, Removed, Renamed
-from codemods.learning.identity import essence, label
+from codemods.learning.identity import label
 from codemods.learning.outcome import Outcome, nodes_of
 from codemods.learning.step import Step
+from codemods.learning.words import brief
 
 _WORD = re.compile(r"\w(?:[\w.-]*\w)?")
 _COMMON = re.compile(r"true|false|\d+|..?", re.IGNORECASE)
@@ -25,14 +26,10 @@ class Leftovers:
             for each in found
             if isinstance(each, Changed) or (isinstance(each, Removed) and not each.node.key)
         ]
-        self._words = {word for node in going for word in _words(node)}
-        self._words -= {word for node in kept for word in _WORD.findall(node.text)}
-        # A script reads Azure's `buildType` as BUILDTYPE.
-        self._words |= {word.upper() for word in self._words if re.search("[a-z][A-Z]", word)}
+        self._words = _lost_words(going, kept)
         # Azure reads a task's inputs in any case, so files spell one key in several ways.
         renamed = {each.node.name for each in found if isinstance(each, Renamed)}
-        self._kept_keys = {node.name.lower() for node in kept}
-        self._keys = {name.lower() for name in renamed} - self._kept_keys
+        self._keys = {name.lower() for name in renamed} - {node.name.lower() for node in kept}
         # A key is a value elsewhere, as a job is in `needs`.
         self._names = {name for name in renamed if name.lower() in self._keys} - {node.text for node in kept}
         # An item of a matrix stands under its list's key in `exclude`.
@@ -44,8 +41,8 @@ class Leftovers:
         for step in self._steps:
             if "path" in step.arguments and step.takes(outcome.path) and "<%" not in step.text:
                 yield from other_values(step, outcome.new)
-                yield from self._not_replaced(step, outcome.new)
-        for node in nodes_of(outcome.new) if self._words or self._keys or self._items else ():
+        yield from _still_read(outcome)
+        for node in nodes_of(outcome.new):
             if node.name.lower() in self._keys:
                 yield node, f"`{node.name}` would stay, though the examples rename it"
             elif node.text in self._names:
@@ -55,13 +52,20 @@ class Leftovers:
             elif words := [word for word in _words(node) if word in self._words]:
                 yield node, f"`{words[0]}` would stay, though the examples no longer have it"
 
-    def _not_replaced(self, step: Step, file: yaml.YamlFile) -> Iterator[tuple[yaml.Node, str]]:
-        """A key that the examples give up for another, where it has a value of its own."""
-        if step.recipe == "yaml.insert" and "equals" in step.arguments:
-            for node in (match.node for match in yaml.Path(str(step.arguments["path"])).find_in(file)):
-                if node.name.lower() not in self._kept_keys:
-                    old = brief(str(step.arguments["equals"]))
-                    yield node, f"`{node.name}` would stay: the examples replace it only where it is `{old}`"
+
+def _lost_words(going: list[yaml.Node], kept: list[yaml.Node]) -> set[str]:
+    words = {word for node in going for word in _words(node)}
+    words -= {word for node in kept for word in _WORD.findall(node.text)}
+    # A script reads Azure's `buildType` as BUILDTYPE.
+    return words | {word.upper() for word in words if re.search("[a-z][A-Z]", word)}
+
+
+def _still_read(outcome: Outcome) -> Iterator[tuple[yaml.Node, str]]:
+    if outcome.before != outcome.after:
+        ids = {node.text for node in nodes_of(outcome.new) if node.name == "id"}
+        for node in nodes_of(outcome.old):
+            if node.name == "id" and node.text not in ids and f"steps.{node.text}." in outcome.after:
+                yield node, f"`id: {node.text}` would go, though `steps.{node.text}` is still read"
 
 
 def _words(node: yaml.Node) -> list[str]:
@@ -89,9 +93,7 @@ def other_values(step: Step, file: yaml.YamlFile) -> Iterator[tuple[yaml.Node, s
 
 
 def _is_variant(node: yaml.Node, old: str) -> bool:
-    """Another version of the same action, or the same command with more to it."""
-    if essence(node):
-        return essence(node) in old
+    """The same command with more to it."""
     return len(old.split()) > 1 and set(old.split()) <= set(node.text.split())
 
 

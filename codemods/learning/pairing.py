@@ -62,6 +62,10 @@ def _likeness(old: Node, new: Node, alone: bool, in_place: bool) -> float:
         return float(old.same_as(new) and (alone or not _COMMON.fullmatch(old.text)))
     if isinstance(old, Scalar) and isinstance(new, Scalar):
         return 1.0 if alone else SequenceMatcher(None, old.text, new.text).ratio() - 0.2
+    return _likeness_of_items(old, new, alone, in_place)
+
+
+def _likeness_of_items(old: Node, new: Node, alone: bool, in_place: bool) -> float:
     if {child.name for child in old.children}.isdisjoint(child.name for child in new.children):
         return 0
     one, other = identity(old), identity(new)

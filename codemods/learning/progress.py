@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from statistics import fmean
 
 from codemods.languages import yaml
 from codemods.learning.differences import Difference, differences, size
+from codemods.learning.settings_steps import steps_by_key
 from codemods.learning.step import Step
-from codemods.learning.trying import applied, plan_for
+from codemods.learning.trying import applied
 from codemods.learning.words import differing
 from codemods.model.edits import split_lines
 from codemods.model.errors import CodemodsError
@@ -21,6 +23,7 @@ class Progress:
     texts: Mapping[str, str]
     goals: Mapping[str, str]
     steps: tuple[Step, ...] = ()
+    as_yaml: bool = True
 
     @cached_property
     def files(self) -> dict[str, yaml.YamlFile]:
@@ -37,18 +40,18 @@ class Progress:
         """With one more step, if that brings an example closer and none farther."""
         return self._tried(step)[0]
 
-    def after_most(self, step: Step) -> "Progress | None":
-        """As `after`, but one example that is rewritten throughout does not cost the others their step."""
+    def after_most(self, step: Step, source: str) -> "Progress | None":
+        """As `after`, but it leaves out the examples that it would set back, unless its `source` is one."""
         result, set_back = self._tried(step)
-        if set_back:
+        if set_back and source not in set_back:
             return self.after(replace(step, exclude=[*step.exclude, *map(literal, set_back)]))
         return result
 
     def _tried(self, step: Step) -> "tuple[Progress | None, list[str]]":
         """What `after` gives, and the examples that the step takes farther from their goals."""
         try:
-            plan = plan_for(step)
-            result = Progress(applied(plan, self.texts), self.goals, (*self.steps, step))
+            plan = step.plan
+            result = replace(self, texts=applied(plan, self.texts), steps=(*self.steps, step))
             distances = {
                 path: (result._distance(path), self._distance(path)) for path in result.changed_since(self)
             }
@@ -62,14 +65,14 @@ class Progress:
         return result if applied(plan, goals) == goals else None, []
 
     def stray_lines(self, earlier: "Progress") -> float:
-        """How many lines were changed since then that will have to change again."""
-        detours = (
+        """How many lines of a file, on average, were changed since then and will have to change again."""
+        detours = [
             len(_lines(earlier.texts[path], self.texts[path]))
             + len(self._left(path))
             - len(earlier._left(path))
             for path in self.changed_since(earlier)
-        )
-        return sum(max(detour, 0) for detour in detours) / 2
+        ]
+        return fmean(max(detour, 0) for detour in detours) / 2
 
     def blank_lines_left(self, earlier: "Progress") -> int:
         """How many have yet to come or go, in the files that changed since then."""
@@ -78,7 +81,11 @@ class Progress:
     def _distance(self, path: str) -> tuple[int, int, bool]:
         """In data, then in lines, then in the last line break."""
         ends_otherwise = self.texts[path].endswith("\n") != self.goals[path].endswith("\n")
-        return sum(map(size, self._differences(path))), len(self._left(path)), ends_otherwise
+        if self.as_yaml:
+            in_data = sum(map(size, self._differences(path)))
+        else:
+            in_data = len(steps_by_key(path, self.texts[path], self.goals[path]))
+        return in_data, len(self._left(path)), ends_otherwise
 
     def _differences(self, path: str) -> list[Difference]:
         return _between(yaml.parse(self.texts[path], path), yaml.parse(self.goals[path], path))

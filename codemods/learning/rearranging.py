@@ -1,117 +1,63 @@
-"""The ways to remove, rename, move, wrap or comment out entries that are there."""
+"""The ways to move, rename, wrap or comment out entries, none of which loses anything."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from codemods.languages.yaml import Fragment, Mapping, Node, commented_entries
-from codemods.learning.action import Action, Offer, brief
-from codemods.learning.differences import Added, Moved, Removed, Renamed
+from codemods.languages.yaml import Node
+from codemods.learning import costs
+from codemods.learning.action import Action, Offer
+from codemods.learning.differences import Added, Moved
 from codemods.learning.identity import label
-from codemods.learning.traits import Trait, naming_traits, traits_of
-
-_PLAINER = 3  # the merit of one step that does the work of an insertion and a deletion
-_SETTINGS = ("with", "env", "inputs", "parameters", "variables")
-
-
-def to_remove(removed: Removed) -> Iterator[Offer]:
-    node, name = removed.node, _name(removed.node)
-    if _holds_settings(node):
-        for setting in node.children:
-            own = _name(setting)
-            yield Offer(Action("yaml.delete", {"prune": True}, f"Remove {own}", _always, own), setting)
-    else:
-        yield Offer(Action("yaml.delete", {}, f"Remove {name}", _always, name), node)
-    if node.key and node.text and "\n" not in node.text:
-        same = Action(
-            "yaml.delete", {"equals": node.text}, f"Remove {name}", lambda n: n.text == node.text, name
-        )
-        yield Offer(same, node, merit=-0.1)
-    as_comment = re.compile("# *" + re.escape(_first_line(node)))
-    if len(as_comment.findall(removed.new.file.text)) > len(as_comment.findall(node.file.text)):
-        yield Offer(
-            Action("yaml.comment-out", {}, f"Comment out {name}", _always, name), node, merit=_PLAINER
-        )
+from codemods.learning.places import first_line
+from codemods.learning.traits import naming_traits, traits_of
+from codemods.learning.words import brief
 
 
-def _holds_settings(node: Node) -> bool:
-    """Such a key goes because its last setting does. In another file it may hold others."""
-    return node.name in _SETTINGS and isinstance(node, Mapping) and bool(node.children)
+def to_comment_out(entry: Node) -> Offer:
+    action = Action("yaml.comment-out", {}, f"Comment out {_name(entry)}", ("comment out", label(entry)))
+    return Offer(action, entry, costs.PLAINER)
 
 
-def to_rename(renamed: Renamed) -> Iterator[Offer]:
-    key = renamed.new.name
-    summary = f"Rename {renamed.node.name} to {key}"
-    yield Offer(Action("yaml.rename-key", {"to": key}, summary, lambda node: node.name != key), renamed.node)
+def to_uncomment(added: Added) -> Offer:
+    entry = added.entries[0]
+    action = Action("yaml.uncomment", {"containing": first_line(entry)}, f"Uncomment {_name(entry)}")
+    return Offer(action, added.node, costs.PLAINER)
 
 
 def to_move(moved: Moved) -> Iterator[Offer]:
-    node, siblings = moved.node, _siblings(moved.node)
-    for where, neighbour, merit in ("before", moved.before, 0.2), ("after", moved.after, 0):
+    node = moved.node
+    for where, neighbour, cost in ("before", moved.before, 0), ("after", moved.after, costs.SECOND_CHOICE):
         if neighbour:
-            yield from _moves_beside(node, where, neighbour, merit)
+            yield from _moves_beside(node, where, neighbour, cost)
     # When two neighbours change places, either may be the one that was meant to move.
     for where, other in ("after", moved.before), ("before", moved.after):
         if other and other.index - node.index == (-1 if where == "after" else 1):
-            yield from _moves_beside(other, where, node, 0)
+            yield from _moves_beside(other, where, node, costs.SECOND_CHOICE)
     # A job's last step tends to have one role, under many names.
-    if not node.key and moved.before is siblings[-1]:
-        summary = f"Move {_name(node)} before the last item"
-        action = Action(
-            "yaml.move",
-            {"before": "^[-1]"},
-            summary,
-            lambda n: n.index < len(_siblings(n)) - 2,
-            _moving(node),
-        )
-        yield Offer(action, node, merit=-0.3)
+    if not node.key and moved.before is _siblings(node)[-1]:
+        yield Offer(_move(node, "before", "^[-1]", "the last item"), node, costs.SECOND_NAME)
 
 
-def _moves_beside(entry: Node, where: str, neighbour: Node, merit: float) -> Iterator[Offer]:
+def _moves_beside(entry: Node, where: str, neighbour: Node, cost: float) -> Iterator[Offer]:
     for trait in naming_traits(neighbour):
         if sum(trait in traits_of(each) for each in _siblings(entry)) == 1:
-            yield Offer(_move_beside(entry, where, neighbour, trait), entry, merit=merit)
+            yield Offer(_move(entry, where, "^" + trait.segment, _name(neighbour)), entry, cost)
 
 
-def _move_beside(entry: Node, where: str, neighbour: Node, trait: Trait) -> Action:
-    def would_change(node: Node) -> bool:
-        found = [each.index for each in _siblings(node) if each is not node and trait in traits_of(each)]
-        return bool(found) and node.index != (found[0] - 1 if where == "before" else found[-1] + 1)
-
-    summary = f"Move {_name(entry)} {where} {_name(neighbour)}"
-    return Action("yaml.move", {where: "^" + trait.segment}, summary, would_change, _moving(entry))
+def _move(entry: Node, where: str, path: str, neighbour: str) -> Action:
+    summary = f"Move {_name(entry)} {where} {neighbour}"
+    # Without `having`, each of several moves would decline the files that are meant for another.
+    return Action("yaml.move", {"having": path, where: path}, summary, ("move", label(entry)))
 
 
-def _moving(entry: Node) -> tuple[str, str]:
-    return "move", label(entry)
-
-
-def to_reuse(added: Added) -> Iterator[Offer]:
-    """For new entries that are really old ones: uncommented, put under a key, or taken from under one."""
-    first = added.entries[0]
-    if any(found.entry.same_as(first) for found in commented_entries(added.node)):
-        yield Offer(_uncomment(first), added.node, merit=_PLAINER)
-    for old in added.replaced:
-        if (holder := _holder(first)) and _are_same(holder.children, [old]):
-            yield Offer(_wrap(old, holder.name), old, merit=_PLAINER)
-        if (holder := _holder(old)) and _are_same(holder.children, added.entries):
-            unwrap = Action("yaml.unwrap", {}, f"Take out what is under {_name(holder)}", _always)
-            yield Offer(unwrap, holder, len(added.entries), _PLAINER)
-
-
-def _uncomment(entry: Node) -> Action:
-    text = _first_line(entry)
-
-    def would_change(node: Node) -> bool:
-        return text in node.file.text and any(text in each.source for each in commented_entries(node))
-
-    return Action("yaml.uncomment", {"containing": text}, f"Uncomment {_name(entry)}", would_change)
-
-
-def _wrap(entry: Node, key: str) -> Action:
-    def would_change(node: Node) -> bool:
-        return all(each.name != key for each in node.ancestors())
-
-    return Action("yaml.wrap", {"key": key}, f"Put {_name(entry)} under {brief(key)}", would_change)
+def to_wrap(old: list[Node], new: list[Node]) -> Iterator[Offer]:
+    """For new entries that are really the old ones, put under a key or taken from under one."""
+    if len(new) == 1 and (holder := _holder(new[0])) and _are_same(holder.children, old):
+        for entry in old:
+            action = Action("yaml.wrap", {"key": holder.name}, f"Put {_name(entry)} under {_name(holder)}")
+            yield Offer(action, entry, costs.PLAINER, 2)
+    if len(old) == 1 and (holder := _holder(old[0])) and _are_same(holder.children, new):
+        action = Action("yaml.unwrap", {}, f"Take out what is under {_name(holder)}", ("unwrap", holder.name))
+        yield Offer(action, holder, costs.PLAINER, len(new) + 1)
 
 
 def _holder(entry: Node) -> Node | None:
@@ -128,13 +74,5 @@ def _siblings(node: Node) -> list[Node]:
     return node.parent.children if node.parent else []
 
 
-def _first_line(entry: Node) -> str:
-    return Fragment.entry_of(entry, comments_above=False).text.partition("\n")[0]
-
-
 def _name(entry: Node) -> str:
     return brief(label(entry))
-
-
-def _always(_: Node) -> bool:
-    return True

@@ -8,6 +8,7 @@ from codemods.learning.example import Example, Lesson
 from codemods.learning.gathering import text_in
 from codemods.learning.step import Step, listing
 from codemods.learning.trying import applied, plan_of
+from codemods.learning.wording import joined
 from codemods.loading.yaml_recipes import reading
 from codemods.model.errors import CodemodsError
 from codemods.model.globs import literal
@@ -15,16 +16,18 @@ from codemods.model.workspace import decode
 from codemods.storage.commit import Commit
 from codemods.storage.git import Repository
 
-_MOST_SUMMARIES = 3
+_OF_LAYOUT = ("yaml.restyle", "text.replace", "text.end-with-newline")
 
 
 def recipe_text(steps: Sequence[Step], lesson: Lesson) -> str:
-    outside = [path for path in lesson.paths if not path.startswith(tuple(f"{f}/" for f in lesson.folders))]
+    paths = [*lesson.paths, *lesson.whole_paths]
+    outside = [path for path in paths if not path.startswith(tuple(f"{f}/" for f in lesson.folders))]
     files = [*(literal(folder) + "/" for folder in lesson.folders), *map(literal, outside)]
-    examples = listing("examples", lesson.paths).replace("\n", "\n  ").rstrip(" ")
+    examples = (listing("examples", lesson.paths) or "examples: []\n").replace("\n", "\n  ").rstrip(" ")
     return (
         Fragment.of({"description": lesson.description or _description(steps)}).text
         + (listing("files", files) if lesson.folders else "")
+        + listing("exclude", list(map(literal, lesson.passed_over)))
         + "steps:\n"
         + "".join(step.text for step in steps)
         + f"learned-from:\n  commit: '{lesson.commit[:12]}'\n  {examples}"
@@ -33,13 +36,8 @@ def recipe_text(steps: Sequence[Step], lesson: Lesson) -> str:
 
 def _description(steps: Sequence[Step]) -> str:
     """Edits of layout are mentioned only if there are no others."""
-    of_data = [step.summary for step in steps if step.would_change]
-    first, *others = dict.fromkeys(of_data or (step.summary for step in steps))
-    others = [each[0].lower() + each[1:] for each in others]
-    if len(others) >= _MOST_SUMMARIES:
-        others[_MOST_SUMMARIES - 1 :] = [f"{len(others) - _MOST_SUMMARIES + 1} more edits"]
-    description = "; ".join([first, *others])
-    return description if description.endswith(".") else description + "."
+    of_data = [step for step in steps if step.recipe not in _OF_LAYOUT]
+    return joined(step.summary for step in of_data or steps).removesuffix(".") + "."
 
 
 def learned_recipe_in(file: Path) -> str | None:
@@ -56,12 +54,18 @@ def examples_named_in(recipe: str) -> list[str]:
     return [each.text for each in named.children] if named else []
 
 
+def only_edits(recipe: str) -> bool:
+    """Whether no step creates, moves or deletes a file."""
+    steps = reading.one_or_more(Fragment(recipe).node.get("steps"))
+    return not any(entry.name.endswith("-file") for step in steps for entry in step.children)
+
+
 def lesson_of(recipe: str, root: Path) -> Lesson:
     """A learned recipe's examples: each file as its commit has it, and what the recipe makes of that."""
     with Commit(Repository(root), Fragment(recipe).node.text_at("learned-from", "commit")) as commit:
         before = {path: text_in(commit, path) for path in examples_named_in(recipe)}
     after = applied(plan_of(recipe), before)
-    examples = tuple(Example(path, text, after[path]) for path, text in before.items())
+    examples = tuple(Example(path, text, after.get(path, text)) for path, text in before.items())
     if not examples:
         raise CodemodsError("learned-from names none")
     files = reading.one_or_more(Fragment(recipe).node.get("files"))

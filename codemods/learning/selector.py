@@ -9,7 +9,6 @@ from codemods.learning.traits import Trait
 
 DOCUMENT = -1  # as a level
 CONDITIONS = ("having", "lacking", "follows", "precedes")
-IN_A_LIST = "^[0]"  # for `having`
 
 
 class Part(NamedTuple):
@@ -31,7 +30,7 @@ class Condition(NamedTuple):
 
     def narrow(self, nodes: frozenset[Node], index: Index) -> frozenset[Node]:
         if self.kind in ("follows", "precedes"):
-            found = index.below(self.trait)
+            found = index.below(self.trait, 0)
             return frozenset(node for node in nodes if neighbour(node, self.kind) in found)
         holders, wanted = index.above(self.trait), self.kind == "having"
         return frozenset(node for node in nodes if (ancestor(node, self.level) in holders) == wanted)
@@ -57,8 +56,10 @@ def neighbour(node: Node, kind: str) -> Node | None:
     return siblings[at] if 0 <= at < len(siblings) else None
 
 
-def as_arguments(parts: Collection[Part], conditions: Collection[Condition], at: Node) -> dict[str, str]:
+def as_arguments(clues: Collection[Part | Condition], at: Node) -> dict[str, str]:
     """The arguments of a `yaml.*` step. `at` is one of its matches."""
+    parts = [each for each in clues if isinstance(each, Part)]
+    conditions = sorted(each for each in clues if isinstance(each, Condition))
     return {"path": _path(parts, at)} | {condition.kind: condition.path for condition in conditions}
 
 

@@ -63,7 +63,12 @@ def guesses(learned: Learned) -> list[str]:
         for step in learned.steps
         if step.lacking_in and not (step in named or (step.disputed_by and step.files))
     )
-    return list(dict.fromkeys(said))  # one edit may take two steps
+    found = list(dict.fromkeys(said))  # one edit may take two steps
+    if paths := learned.lesson.passed_over:
+        found.append(
+            f"the commit leaves {_listed(paths)} alone, though its edit fits. The recipe excludes each"
+        )
+    return found
 
 
 def _told_apart(step: Step) -> str:

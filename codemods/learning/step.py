@@ -2,13 +2,15 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from codemods.engine.plan import Plan
 from codemods.languages.yaml import Fragment, Node
 from codemods.languages.yaml.quoting import quote
-from codemods.learning.action import Argument, Value
+from codemods.learning.action import Action, Argument, Value
+from codemods.learning.trying import plan_of
 from codemods.model.globs import Globs
 
 _PARAMETER = re.compile(r"<%(?= *[A-Za-z][\w-]* *%>)")
@@ -24,12 +26,13 @@ class Step:
     when: Mapping[str, str] = field(default_factory=dict)
 
     # The rest is what the search found out. A step for layout has none of it.
-    would_change: Callable[[Node], bool] | None = None
+    action: Action | None = None
     reach: frozenset[str] = frozenset()  # the other files that its path finds
     spares: frozenset[str] = frozenset()  # those that only its conditions or `files` keep it from
     shown_by: Sequence[str] = ()  # the examples that have its edit
     lacking_in: Sequence[str] = ()  # those that have the place for it, but not the edit
     disputed_by: Sequence[str] = ()  # those that give the place another value
+    doubts: Mapping[str, float] = field(default_factory=dict)  # the other files on which its rivals disagree
 
     def takes(self, path: str) -> bool:
         """Whether `files` and `exclude` let it run on this file."""
@@ -44,6 +47,10 @@ class Step:
     def value(self) -> Node:
         """Of a step that has the argument."""
         return _fragment(self.arguments["value"]).node
+
+    @cached_property
+    def plan(self) -> Plan:
+        return plan_of(f"description: On trial.\nsteps:\n{self.text}")
 
     @cached_property
     def text(self) -> str:

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from codemods.languages.yaml import Node, Scalar
-from codemods.learning.identity import essence, names
+from codemods.learning.identity import NAMED_BY_FILE, essence, names
 
-# Such a name tends to be the file's own, but for its last word: `rocBLAS_testing`.
-NAMED_BY_FILE = ("job", "stage", "deployment")
 _LAST_WORD = re.compile(r"[_-][A-Za-z]{3,}\Z")
 
 
@@ -28,7 +26,7 @@ class Trait(NamedTuple):
         if self.kind == "has":
             return entry
         if self.kind == "essence":
-            pattern = re.sub(r"[.()*+?{}|$]", r"[\g<0>]", self.text)
+            pattern = re.sub(r"[.()*+?{}|$]", r"[\g<0>]", re.sub(r"[\[\]\\^]", r"\\\g<0>", self.text))
             return f"search({entry}, {_string(pattern)})"
         return f"{entry if self.kind == 'holds' else '@'} == {_string(self.text)}"
 
@@ -85,6 +83,17 @@ def path_to(node: Node) -> str:
     if not node.parent:
         return "$"
     return path_to(node.parent) + (_member(node.name) if node.key else "[*]")
+
+
+def path_between(start: Node, end: Node) -> str:
+    """For a capture. It names items as a person would, or else by their place."""
+    segments: list[str] = []
+    while not end.holds(start) and end.parent:
+        names = naming_traits(end) if end.key or end.children else []
+        segments.insert(0, names[0].segment if names else f"[{end.index}]")
+        end = end.parent
+    levels = [start, *start.ancestors()].index(end)
+    return ("$" if levels and not end.parent else "^" * levels or "@") + "".join(segments)
 
 
 def _member(key: str) -> str:

@@ -6,12 +6,13 @@ from codemods.engine.bulk import run_all
 from codemods.engine.plan import Plan
 from codemods.engine.selection import Selection
 from codemods.languages.yaml.parser import parse_unlinked
-from codemods.learning.step import Step
 from codemods.loading.catalogue import Catalogue
 from codemods.loading.yaml_recipes import loader
+from codemods.model.change import Findings
+from codemods.model.file import File
 from codemods.model.workspace import Workspace
 
-_CATALOGUE = Catalogue()
+CATALOGUE = Catalogue()
 
 
 class Texts:
@@ -39,14 +40,17 @@ class Texts:
 def plan_of(recipe: str) -> Plan:
     """From the text of a recipe that calls only built-in ones."""
     (root,) = parse_unlinked(recipe, "the learned recipe").documents
-    return Plan(loader.build(root, _CATALOGUE.load, None)(), catalogue=_CATALOGUE)
+    return Plan(loader.build(root, CATALOGUE.load, None)(), catalogue=CATALOGUE)
 
 
-def plan_for(step: Step) -> Plan:
-    return plan_of(f"description: On trial.\nsteps:\n{step.text}")
+def scratch_file(path: str, findings: Findings) -> File:
+    """For a recipe that is handed its nodes, and needs a file only to record what it finds."""
+    return File(path, Workspace(Texts({})), "", findings)
 
 
 def applied(plan: Plan, texts: Mapping[str, str]) -> dict[str, str]:
     """The texts as the recipe leaves them."""
     updates = run_all(plan, Workspace(Texts(texts)), Selection()).workspace.updates()
-    return {**texts, **{update.path: (update.after or b"").decode() for update in updates}}
+    changed = {update.path: update.after for update in updates}
+    kept = {path: text for path, text in texts.items() if path not in changed}
+    return kept | {path: data.decode() for path, data in changed.items() if data is not None}

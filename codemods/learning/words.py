@@ -57,3 +57,14 @@ def whole(text: str) -> re.Pattern[str]:
     start = r"(?<!\w)(?<!\w\.)" if re.match(r"\w", text) else ""
     end = r"(?!\.?\w)" if re.search(r"\w\Z", text) else ""
     return re.compile(start + re.escape(text) + end)
+
+
+def brief(text: str) -> str:
+    """The start of a text, for a summary."""
+    line = " ".join(text.split())
+    return line if len(line) <= 48 else line[:45].rstrip() + "..."
+
+
+def is_telling(text: str) -> bool:
+    """Whether a text is unlikely to stand elsewhere by chance."""
+    return len(re.findall(r"[\w.]", text)) >= 3

@@ -4,6 +4,7 @@ An example is a whole file, so each proposal is all that the recipe does to one 
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from codemods.engine.bulk import run_all
@@ -12,10 +13,12 @@ from codemods.engine.result import Result
 from codemods.engine.run import Run
 from codemods.engine.selection import Selection
 from codemods.languages.diff import line_edits
-from codemods.learning.example import Example, Lesson
+from codemods.learning.example import Example, Lesson, is_yaml
 from codemods.learning.forecast import differently
-from codemods.learning.learner import learn, other_files
+from codemods.learning.learner import Learned, learn, other_files
 from codemods.learning.likeness import certainty
+from codemods.learning.outcome import Outcome
+from codemods.learning.wording import joined, of_difference
 from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File
@@ -42,13 +45,20 @@ class _WholeFiles(Recipe):
             if failed.path == file.path:
                 raise CodemodsError(failed.reason, failed.path, failed.line)
         if edits := line_edits(file.text, self._texts.get(file.path, file.text)):
-            made = "; ".join(dict.fromkeys(self._result.descriptions.get(file.path, ())))
-            with file.change(made, line_number(file.text, edits[0].start)) as change:
+            with file.change(self._title(file), line_number(file.text, edits[0].start)) as change:
                 file.edit(change, *edits)
+
+    def _title(self, file: File) -> str:
+        """In words. The steps of a YAML file describe themselves by their paths."""
+        if is_yaml(file.path):
+            with suppress(CodemodsError):  # an answer may have been edited into what is not YAML
+                found = Outcome(file.path, file.text, self._texts[file.path]).differences
+                return joined(map(of_difference, found)) if found else "Change comments or layout"
+        return "; ".join(dict.fromkeys(self._result.descriptions.get(file.path, ())))
 
 
 class LearnedRounds(RecipeRounds):
-    """One round, with the least certain files first."""
+    """One round. It asks first about the files on which the best rules disagree, as those teach most."""
 
     def __init__(self, plan: Plan, source: Source, selection: Selection, lesson: Lesson) -> None:
         super().__init__(plan, source, selection)
@@ -56,6 +66,7 @@ class LearnedRounds(RecipeRounds):
         self.has_learned = False
         self._result = self._result_of(plan)
         self._answered: set[str] = set()
+        self._doubts = self._learned(lesson).doubts
 
     def __len__(self) -> int:
         return 1
@@ -65,7 +76,10 @@ class LearnedRounds(RecipeRounds):
         proposals = self._propose(
             {update.path: decode(update.after or b"", update.path) for update in updates}
         )
-        return sorted(proposals, key=lambda each: certainty(_example(each), self.lesson.examples))
+        examples = [each for each in self.lesson.examples if each.is_edited] or self.lesson.examples
+        return sorted(
+            proposals, key=lambda each: (-self._doubts[each.path], certainty(_example(each), examples))
+        )
 
     def learn_from(self, accepted: Sequence[Proposal], rejected: Sequence[Proposal]) -> list[str]:
         """Work out the unanswered files again. Returns those whose result is now another."""
@@ -74,17 +88,19 @@ class LearnedRounds(RecipeRounds):
         examples = {example.path: example for example in self.lesson.examples}
         examples |= {each.path: _example(each) for each in (*edited, *confirming)}
         examples |= {each.path: _example(each, rejected=True) for each in rejected}
-        lesson = replace(self.lesson, examples=tuple(sorted(examples.values())))
+        lesson = replace(
+            self.lesson, examples=tuple(sorted(examples.values())), settled=tuple(self.lesson.paths)
+        )
         if not any(example.is_edited for example in lesson.examples):
             raise CodemodsError("no example of the edit is left to learn from")
-        learned = learn(lesson, other_files(lesson, Workspace(self._source), self._selection))
+        learned = self._learned(lesson)
         if not learned.steps:
             raise CodemodsError("no step makes the edits of these examples")
         earlier, self._result = (
             self._result,
             replace(self._result_of(learned.plan), recipe=self._result.recipe),
         )
-        self.lesson, self.has_learned = lesson, True
+        self.lesson, self.has_learned, self._doubts = lesson, True, learned.doubts
         self._answered = {each.path for each in (*accepted, *rejected)}
         return differently(earlier, self._result, list(self._answered))
 
@@ -94,6 +110,9 @@ class LearnedRounds(RecipeRounds):
     def _propose(self, texts: Mapping[str, str]) -> list[Proposal]:
         self._plan = Plan(_WholeFiles(self._result, texts))
         return super().open(0, ())
+
+    def _learned(self, lesson: Lesson) -> Learned:
+        return learn(lesson, other_files(lesson, Workspace(self._source), self._selection))
 
     def _result_of(self, plan: Plan) -> Result:
         return run_all(plan, Workspace(self._source), self._selection).result()

@@ -81,9 +81,9 @@ def test_a_commit_is_carried_to_a_branch_on_which_it_would_conflict(edited):
 @pytest.mark.parametrize(
     ("files", "arguments", "said"),
     [
-        ({"ci/a.yml": pipeline("a")}, [], "there is no example: no YAML file differs from HEAD"),
-        ({"ci/a.yml": pipeline("a"), "notes.txt": "y\n"}, [], "not YAML, new or deleted: notes.txt"),
-        ({"notes.txt": "y\n"}, ["notes.txt"], "notes.txt: is not a .yml or .yaml file"),
+        ({"ci/a.yml": pipeline("a")}, [], "there is no example: no text file differs from HEAD"),
+        ({"ci/a.yml": pipeline("a"), "notes.txt": b"\0"}, [], "not text, new or deleted: notes.txt"),
+        ({"notes.txt": b"\0"}, ["notes.txt"], "notes.txt: not UTF-8 text"),
         ({"ci/b.yml": "a: b\nc: [\n"}, [], "ci/b.yml:2: not valid YAML"),
         ({"ci/b.yml": b"a: \xff\n"}, [], "ci/b.yml:1: not UTF-8"),
         ({"new.yml": "a: 1\n"}, ["new.yml"], "new.yml: is not in commit"),

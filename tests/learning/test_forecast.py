@@ -13,12 +13,6 @@ def notes(tree, before, after, other):
 
 
 SAID = {
-    "another version": (
-        steps("uses: o/a@v3"),
-        steps("uses: o/a@v4"),
-        steps("uses: o/a@v3", "uses: o/b@v3", "uses: o/a@v2"),
-        "b.yml:4: `o/a@v2` would stay: the step is only for `o/a@v3`",
-    ),
     "a longer command": (
         "flags: >-\n  -a\n  -b\n",
         "flags: >-\n  -a\n  -b\n  -c\n",
@@ -51,22 +45,10 @@ SAID = {
     ),
     "a file of the same kind, with few lines in common": (
         "name: A\non: push\n",
-        "# Licence\nname: A\non: push\n",
+        "name: A\n# Why\non: push\n",
         "name: B\non: release\n",
         "b.yml: looks like the examples, but would not change: "
         "it does not have the lines that the examples change",
-    ),
-    "a deleted item that holds more": (
-        steps("run: a", "name: Install\n  run: get one"),
-        steps("run: a"),
-        steps("run: a", "name: Install\n  run: |\n    get one\n    get two"),
-        "b.yml:3: `Install` would go with `get two`, which no example loses",
-    ),
-    "a comment that is replaced": (
-        steps("uses: o/a@v1"),
-        steps("uses: o/a@abc # v1"),
-        steps("uses: o/a@v1 # keep"),
-        "b.yml:2: the comment `keep` would go, and no example loses one",
     ),
     "a renamed key as a value": (
         "jobs:\n  test: {run: make test}\n",
@@ -92,23 +74,11 @@ SAID = {
         "services: [docker:20.10-dind]\nimage:\n  name: docker:20.10-dind\n",
         "b.yml:3: `20.10-dind` would stay, though the examples no longer have it",
     ),
-    "a replaced key with another value": (
-        "a:\n  only: [main]\n  script: a\n",
-        "a:\n  rules:\n  - if: on main\n  script: a\n",
-        "b:\n  only: [main]\nc:\n  only: [tags]\n",
-        "b.yml:4: `only` would stay: the examples replace it only where it is `[main]`",
-    ),
     "a deleted step that is still read": (
         steps("run: a", "uses: o/a@v1\n  id: got"),
         steps("run: a"),
         steps("run: a", "uses: o/a@v1\n  id: got", "if: steps.got.outputs.hit"),
         "b.yml:4: `id: got` would go, though `steps.got` is still read",
-    ),
-    "a removal without its addition": (
-        "node: [16, 18, 20]\n",
-        "node: [18, 20, 22]\n",
-        "node: [16, 18]\n",
-        'b.yml: would get a part of the edit, without "Add 22"',
     ),
     "a key that is not empty": (
         "on:\n  push:\n",
@@ -131,11 +101,6 @@ QUIET = {
     ),
     "another kind of file": ("name: A\non: push\n", "name: A\non: push\nx: 1\n", "name: B\nnav: []\n"),
     "a file that is not YAML": ("name: A\non: push\n", "# Licence\nname: A\non: push\n", "name: [\n"),
-    "a deleted item with another title and version": (
-        steps("run: a", "uses: o/a@v1"),
-        steps("run: a"),
-        steps("run: a", "name: Mine\n  uses: o/a@v2"),
-    ),
     "an item that is commented out": (
         steps("run: a", "uses: o/a@v1"),
         steps("run: a") + "# - uses: o/a@v1\n",
@@ -161,7 +126,7 @@ def test_is_not_named(tree, before, after, other):
 
 def test_a_file_of_the_same_kind_in_another_folder_is_not_named(tree):
     tree.write({"other/c.yml": "name: C\non: release\n"})
-    assert notes(tree, "name: A\non: push\n", "# Licence\nname: A\non: push\n", "x: 1\n") == []
+    assert notes(tree, "name: A\non: push\n", "name: A\n# Why\non: push\n", "x: 1\n") == []
 
 
 def test_other_settings_are_not_in_the_way_of_a_new_one(tree):

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from codemods.learning import shortfalls
 from codemods.learning.example import Example, Lesson
-from codemods.learning.gating import gated
 from codemods.learning.learner import Learned, learn
 from codemods.learning.progress import Progress
 from codemods.learning.step import Step
@@ -166,7 +165,7 @@ def test_a_step_leaves_out_the_one_example_that_it_would_set_back():
     start = Progress(texts, dict.fromkeys(texts, "pool: new\n") | {"d.yml": "pool: old\n"})
     step = Step("yaml.set", {"path": "$.pool", "value": "new"}, "Set pool")
     assert start.after(step) is None
-    assert start.after_most(step).texts == start.goals
+    assert start.after_most(step, "a.yml").texts == start.goals
 
 
 def test_a_new_setting_leaves_a_files_own_value():
@@ -209,15 +208,6 @@ def test_both_sides_of_a_contradiction_tell_their_scope():
     learned = Learned(Lesson((), ""), (side("a.yml", "b.yml"), side("b.yml", "a.yml", files=["/b.yml"])))
     (guess,) = shortfalls.guesses(learned)
     assert guess.startswith('"a.yml" is in') and "which is a guess" in guess
-
-
-def test_a_merged_setting_keeps_later_additions_to_its_files():
-    def step(recipe, path, *reach):
-        return Step(recipe, {"path": path}, recipe, reach=frozenset(reach), shown_by=["a.yml"])
-
-    start = Progress({"a.yml": "get: {}\nname: x\n"}, {})
-    _, later = gated([step("yaml.merge", "$.get", "b"), step("yaml.insert", "$.name", "b", "c")], start)
-    assert later.when == {"has": "$.get"}
 
 
 def test_the_path_to_a_deleted_item_takes_no_mapping_that_has_its_key():

@@ -30,7 +30,7 @@ CASES = {
         "a: 1\npool: large  # x\n",
     ),
     "a version with its comment": (
-        "yaml.set",
+        "yaml.rewrite",
         steps("uses: o/a@111 # v1"),
         steps("uses: o/a@222 # v2"),
         steps("uses: o/b@111 # v1", "uses: o/a@111 # v1"),
@@ -79,10 +79,10 @@ CASES = {
         "on: pull\nfolder: src/other\n",
     ),
     "a deletion": (
-        "yaml.delete",
+        "yaml.rewrite",
         steps("a: 1", "task: Old@1"),
         steps("a: 1"),
-        steps("task: Old@2", "b: 2"),
+        steps("task: Old@1", "b: 2"),
         steps("b: 2"),
     ),
     "a new key": ("yaml.rename-key", "a: 1\nold: x\n", "a: 1\nnew: x\n", "old: y\n", "new: y\n"),
@@ -142,6 +142,7 @@ CASES = {
         "c:\n    b: 1\n",
         "c:\n    # why\n    b: 1\n",
     ),
+    "a licence": ("text.insert-line", "a: 1\n", "# MIT\na: 1\n", "b: 2\n", "# MIT\nb: 2\n"),
     "trailing spaces": ("text.replace", "a: 1 \n", "a: 1\n", "b: 2  \n", "b: 2\n"),
     "the last line break": ("text.end-with-newline", "a: 1", "a: 1\n", "b: 2", "b: 2\n"),
     "text that looks like a parameter": (
@@ -152,7 +153,7 @@ CASES = {
         "a: <% c %>\nd: e\n",
     ),
     "quotes and accents in a name": (
-        "yaml.delete",
+        "yaml.rewrite",
         steps("a: 1", 'name: it\'s "é"'),
         steps("a: 1"),
         steps('name: it\'s "é"', "name: x"),
@@ -175,7 +176,7 @@ NEAR_MISSES = {
     "another list": ("on: [push]\n", "on:\n  push:\n    branches: [main]\n", "on: [push, schedule]\n"),
     "a list for a mapping": ("vars:\n  a: 1\n", "vars:\n  new: 2\n  a: 1\n", "vars:\n- name: b\n"),
     "the edit is there": (steps("a: 1"), steps("a: 1", "b: 2"), steps("b: 2", "a: 1")),
-    "a comment that would be a part of a script": ("b: 1\n", "# why\nb: 1\n", "run: |\n  b: 1\n"),
+    "a comment that would be a part of a script": ("a: 1\nb: 1\n", "a: 1\n# why\nb: 1\n", "run: |\n  b: 1\n"),
     "tidying, in a file without the edit": ("a: 1 \npool: small", "a: 1\npool: large\n", "b: 2 \nc: 3"),
     "an addition, in a file without the rest of the edit": (
         "on: push\n" + steps("a: 1", "task: Old@1"),

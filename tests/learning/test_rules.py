@@ -1,0 +1,136 @@
+"""One rule for one step, nothing lost that no example shows, and corrections that stay local."""
+
+import json
+
+import pytest
+
+from codemods.learning.example import Example, Lesson
+from codemods.learning.learner import learn
+from codemods.learning.trying import applied
+
+from .test_learner import steps, taught
+
+TOKEN = "\n  env:\n    TOKEN: ${{ secrets.TOKEN }}"
+
+
+def cargo(name):
+    return steps(f"uses: o/cargo@v1\n  with:\n    command: {name}"), steps(f"run: cargo {name}")
+
+
+def test_a_deletion_stays_with_its_step():
+    example = "a.yml", steps("uses: o/old@v1" + TOKEN), steps("uses: o/new@v2")
+    others = {f"{n}.yml": steps("run: gh pr list" + TOKEN) for n in range(40)}
+    learned, results = taught(
+        [example], others | {"b.yml": steps("run: gh" + TOKEN, "uses: o/old@v1" + TOKEN)}
+    )
+    assert results == others | {"b.yml": steps("run: gh" + TOKEN, "uses: o/new@v2")}
+    assert len(learned.steps) == 1
+
+
+@pytest.mark.parametrize("sides", [(TOKEN, ""), ("", TOKEN)], ids=["goes", "comes"])
+def test_a_setting_stays_with_its_kind_of_step_however_many_others_there_are(sides):
+    example = "a.yml", *(steps("uses: o/a@v1" + side) for side in sides)
+    others = {f"{n}.yml": steps("uses: o/b@v1" + sides[0]) for n in range(70)}
+    assert taught([example], others)[1] == others
+
+
+def test_a_value_on_both_sides_is_carried():
+    assert taught([("a.yml", *cargo("fmt"))], {"b.yml": cargo("test")[0]})[1] == {"b.yml": cargo("test")[1]}
+
+
+def test_edits_that_an_example_shows_apart_are_two_rules():
+    examples = [
+        ("a.yml", steps("run: get cu121 from stable"), steps("run: get cu124 from nightly")),
+        ("b.yml", steps("run: use cu121"), steps("run: use cu124")),
+    ]
+    assert taught(examples, {"c.yml": steps("run: cu121 -v")})[1] == {"c.yml": steps("run: cu124 -v")}
+
+
+DECLINED = {
+    "another version": (steps("uses: o/a@v3"), steps("uses: o/a@v4"), steps("uses: o/a@v2"), "`o/a@v2`"),
+    "a deleted item that holds more": (
+        steps("run: a", "name: Install\n  run: get one"),
+        steps("run: a"),
+        steps("run: a", "name: Install\n  run: |\n    get one\n    get two"),
+        "`run` is `get one get two`, and not `get one`",
+    ),
+    "a comment": (steps("uses: o/a@v1"), steps("uses: o/a@abc # v1"), steps("uses: o/a@v1 # keep"), "`keep`"),
+    "a replaced key with another value": (
+        "a:\n  only: [main]\n  script: a\n",
+        "a:\n  rules:\n  - if: on main\n  script: a\n",
+        "c:\n  only: [tags]\n",
+        "is `tags`, and not `main`",
+    ),
+    "a removal without its addition": (
+        "node: [16, 18, 20]\n",
+        "node: [18, 20, 22]\n",
+        "node: [16, 18]\n",
+        "`20`",
+    ),
+    "a setting that has no place in the script": (
+        *cargo("fmt"),
+        cargo("test")[0] + "    args: --all\n",
+        "`args`",
+    ),
+    "settings of an action that goes": (
+        steps("uses: o/cargo@v1"),
+        steps("run: cargo"),
+        cargo("x")[0],
+        "`with`",
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "other", "reason"), DECLINED.values(), ids=DECLINED)
+def test_the_recipe_itself_declines_what_no_example_shows(tree, before, after, other, reason):
+    tree.write({"a.yml": before, "b.yml": other, "c.yml": before}).commit()
+    tree.write({"a.yml": after}).codemods("learn", "--name", "x")
+    report = json.loads(tree.codemods("run", "x", "--format", "json").stdout)
+    assert report["changed"] == ["c.yml"]
+    (declined,) = report["declined"]
+    assert declined["path"] == "b.yml" and reason in declined["reason"]
+
+
+def workflow(name, version):
+    return steps(f"uses: o/a@{version}", f"name: {name}\n  run: make {name}")
+
+
+@pytest.mark.parametrize("left", [["b-scan"], ["b-scan", "c-scan"]])
+def test_files_that_are_left_for_no_visible_reason_are_exceptions(left):
+    examples = [("a.yml", workflow("a", "v1"), workflow("a", "v2"))]
+    examples += [(f"{name}.yml", workflow(name, "v1"), workflow(name, "v1")) for name in left]
+    names = ["d", "e", "f-scan", "g"]
+    _, results = taught(examples, {f"{name}.yml": workflow(name, "v1") for name in names})
+    assert results == {f"{name}.yml": workflow(name, "v2") for name in names}
+
+
+def test_one_new_example_does_not_overturn_an_earlier_one():
+    first = Example("a.yml", "pool: old\nmode: slow\n", "pool: new\nmode: fast\n")
+    second = Example("b.yml", first.before, "pool: new\nmode: slow\n")
+    others = {"c.yml": first.before}
+    learned = learn(Lesson((first, second), "0" * 12, settled=("a.yml",)), others)
+    assert applied(learned.plan, others) == {"c.yml": first.after}
+
+
+def test_the_rule_does_not_depend_on_the_size_of_the_file():
+    def recipe(size):
+        before = steps(*(f"name: s{n}\n  run: make all" for n in range(size)))
+        example = Example("a.yml", before, before.replace("s7\n  run: make all", "s7\n  run: make one"))
+        return learn(Lesson((example,), "0" * 12), {}).text
+
+    assert recipe(1000) == recipe(10) != ""
+
+
+def test_review_asks_first_where_the_rules_disagree_and_titles_in_words(tree):
+    files = {f"{name}.yml": "pool: old\nkind: one\n" for name in "abc"}
+    tree.write(
+        files
+        | {"y.yml": "pool: old\n", "z.yml": "pool: old\n"}
+        | {"m.yml": "x: 1\ny: 2\npool: old\nkind: one\n"}
+    )
+    tree.commit().write({"a.yml": "pool: new\nkind: one\n"}).codemods(
+        "learn", "--name", "x", "--leave", "y.yml"
+    )
+    said = tree.codemods("review", "x", stdin="y\nq\n").stdout
+    assert tree.read("z.yml") == "pool: new\n"
+    assert "Set pool to new" in said and "$." not in said
