@@ -9,6 +9,7 @@ from codemods.model.errors import Decline
 from codemods.model.file import File
 from codemods.pipelines.matrix_items import add_beside, delete_items, rewrite
 from codemods.pipelines.swap import Scalars, Swap, respelled, scalars_of
+from codemods.pipelines.work import lacking
 
 Wanted = Callable[[yaml.Node, int], bool]
 """Whether the reference that starts at this offset of a scalar's text is a place of interest."""
@@ -23,6 +24,14 @@ class Matrix(ABC):
     node: yaml.Node
     scalars: Collection[yaml.Node]
     axes: Collection[yaml.Node] = ()
+
+    @property
+    def nodes(self) -> list[yaml.Node]:
+        """Where it is written. Several matrices that can only change together count as one."""
+        return [self.node]
+
+    def announce(self, swap: Swap, *, adds: bool) -> None:  # noqa: B027
+        """Hear of a coming edit, so that those of one file can be checked in one reading of the result."""
 
     @abstractmethod
     def remove(self, file: File, edit: yaml.Editor, swap: Swap) -> None:
@@ -50,7 +59,7 @@ class ListedLegs(Matrix):
         for leg in self._holding(swap):
             own, name = self._legs[leg], self._new_name(leg, swap)
             namesake = self._holder.get(name) if name != leg.name else None
-            if namesake and not own.keys() <= self._legs[namesake].keys():
+            if namesake and lacking(own, self._legs[namesake], swap):
                 advice = f"give {name} those that it needs, and delete {leg.name}"
                 file.decline(leg.line, f"{leg.name} has settings that {name} lacks", advice)
                 file.dismiss((leg.key or leg).start, leg.end)

@@ -66,7 +66,9 @@ def _place_in_order(item: yaml.Node, texts: Mapping[yaml.Node, str]) -> int:
     keys, node = next((keys, node) for keys, node in scalars_of(item).items() if node in texts)
     versions = {each: _version(scalars_of(each).get(keys)) for each in item.parent.children}
     items = [each for each, version in versions.items() if version]
-    numbers, new = [versions[each] for each in items], _numbers(texts[node])
+    new = _numbers(texts[node])
+    # A patch level that the new value lacks says nothing about its place.
+    numbers = [versions[each][: len(new)] for each in items]
     if item not in items or not new:
         return item.index + 1
     if numbers == sorted(numbers) and not item.children:

@@ -22,6 +22,7 @@ class Declared(NamedTuple):
     release: Release
     at: int
     is_prerelease: bool = False
+    is_bound: bool = False  # of a range, which may go on above it
 
 
 def declared_in(file: File, table: Table) -> Iterator[list[Declared]]:
@@ -47,7 +48,8 @@ def declared_in(file: File, table: Table) -> Iterator[list[Declared]]:
 
 def _read(language: Language, text: str, kind: Kind, at: int) -> list[Declared]:
     if kind is a_minimum:
-        return [Declared(release, at) for release in sorted(lowest(text, language.example.count(".") + 1))]
+        bounds = sorted(lowest(text, language.example.count(".") + 1))
+        return [Declared(release, at, is_bound=True) for release in bounds]
     mentions = [mention for word in words_in(text) for mention in language.mentions(word)]
     return list(dict.fromkeys(Declared(each.release, at, each.is_prerelease) for each in mentions))
 

@@ -182,3 +182,22 @@ def _write_text(file: File, start: int, end: int, change: Change, outcome: Outco
         file.edit(change, Edit(start, end, outcome[0][0]))
     else:
         file.edit(change, lines.without_lines(file.text, lines.comments_start(file.text, start), end))
+
+
+@dataclass(frozen=True)
+class Lines(Finder):
+    """Lines in a row that each start with a match of a pattern, as one list. It is for those in a string."""
+
+    pattern: str
+
+    def spots(self, file: File) -> Iterator[Spot]:
+        line = re.compile(rf"(\r?\n[ \t]*)({self.pattern})")
+        for run in re.finditer(f"(?:{line.pattern})+", file.text):
+            found = list(line.finditer(file.text, *run.span()))
+            texts = [each[2] for each in found]
+            yield Spot(found[0].start(2), run.end(), texts, partial(_write_lines, file, found))
+
+
+def _write_lines(file: File, found: list[re.Match[str]], change: Change, outcome: Outcome) -> None:
+    pairs = zip(found, outcome, strict=True)
+    file.edit(change, *(Edit(*old.span(), "".join(old[1] + text for text in new)) for old, new in pairs))

@@ -10,7 +10,7 @@ from codemods.pipelines.files import load
 from codemods.pipelines.matrices import Matrix, listed_legs_in
 from codemods.services import service_of
 from codemods.versions.kinds import Kind, a_minimum, a_set, within
-from codemods.versions.language import Language
+from codemods.versions.language import Language, Release, numbers_in, shown
 from codemods.versions.places import PipelinePlaces, globs
 from codemods.versions.words import COMPUTED, words_in
 
@@ -22,6 +22,7 @@ _OTHER_SERVICES = (
     "**/.circleci/*.yml",
     "bitbucket-pipelines.yml",
 )
+_NUMBERS = re.compile(r"""[\["' ]*\d\d?(?:[,"' ]+\d\d?)*[\]"' ]*""")
 _DECLARING = ("default", "value", "values", "options")
 # The texts that an expression may give, unlike those that it compares with.
 _RESULTS = within((r"(?:\|\||&&|(?i:json)\()\s*'([^']*)'(?!\s*[=!<>])", a_set))
@@ -52,6 +53,29 @@ class Pipeline:
         return list(self._service.matrices(self.file.workspace, self.file.path))
 
     @cached_property
+    def matrix_of(self) -> dict[yaml.Node, Matrix]:
+        return {node: matrix for matrix in reversed(self.matrices) for node in matrix.scalars}
+
+    @cached_property
+    def parts(self) -> dict[yaml.Node, set[Release]]:
+        """The scalars that hold only the last number of some versions, with those versions."""
+        stem = numbers_in(self._language.example)[:-1]
+        numbers = [node for node in self.scalars if _NUMBERS.fullmatch(node.text)]
+        if not stem or not numbers or self._service is None:
+            return {}
+        start = re.escape(shown(stem))
+
+        def is_wanted(node: yaml.Node, offset: int) -> bool:
+            before = node.text[max(offset - 40, 0) : offset]
+            if re.search(rf"(?:{self.places.lead}){start}\.?\Z", before):
+                return True
+            is_formatted = re.search(rf"format\(\s*'[a-z-]*{start}\.?\{{", node.text[offset:])
+            return bool(is_formatted) or re.search(rf"(?<![\w.:=-]){start}\.\Z", before) is not None
+
+        fed = set(self._service.feeding(self.file.workspace, self.file.path, is_wanted))
+        return {node: {(*stem, last) for last in numbers_in(node.text)} for node in numbers if node in fed}
+
+    @cached_property
     def kinds(self) -> dict[yaml.Node, Kind]:
         found = {node: self._kind_of(node) for node in self.scalars if self._may_hold_version(node)}
         return {node: kind for node, kind in found.items() if kind}
@@ -61,8 +85,7 @@ class Pipeline:
         groups: dict[object, list[yaml.Node]] = {}
         for node, kind in self.kinds.items():
             if kind in (a_set, a_minimum):
-                matrix = next((each for each in self.matrices if node in each.scalars), None)
-                groups.setdefault(matrix or list_of(node), []).append(node)
+                groups.setdefault(self.matrix_of.get(node) or list_of(node), []).append(node)
         yield from groups.values()
 
     def _may_hold_version(self, node: yaml.Node) -> bool:
@@ -82,7 +105,7 @@ class Pipeline:
     def _is_version_by_itself(self, node: yaml.Node) -> bool:
         if re.fullmatch(self.places.image, node.text):
             return True
-        if re.fullmatch(self.places.names, node.text) and any(node in each.scalars for each in self.matrices):
+        if re.fullmatch(self.places.names, node.text) and node in self.matrix_of:
             return True
         return node in self._fed
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from codemods.model.edits import Edit, line_start, splice
 from codemods.model.errors import Decline
 from codemods.versions.language import shown
 from codemods.versions.moves import Drop, Move, Outcome, unchanged
-from codemods.versions.ranges import moved_range
+from codemods.versions.ranges import lowest, moved_range
 from codemods.versions.words import edited_words
 
 Kind = Callable[[Move, Sequence[str]], Outcome]
@@ -53,6 +54,22 @@ def a_minimum(move: Move, texts: Sequence[str]) -> Outcome:
     return [[moved_range(move, text)] for text in texts]
 
 
+def a_maximum(move: Move, texts: Sequence[str]) -> Outcome:
+    """The newest version that a tool is to know of. It moves up to one that is added."""
+    return [[move.respelled(text) or text] for text in texts]
+
+
+def a_companion(move: Move, texts: Sequence[str]) -> Outcome:
+    """The range of a package that is numbered like the language. Changing it means locking again."""
+    if isinstance(move, Drop) and any(
+        move.takes(each) for text in texts for each in lowest(text, len(move.new))
+    ):
+        move.notes.append(
+            f"this package follows the version that is dropped; upgrade it to {shown(move.new)}"
+        )
+    return unchanged(texts)
+
+
 def _no_successor(move: Move, text: str) -> Decline:
     return Decline(f"no {shown(move.new)} is known for {text.strip()}", "choose another, or remove it")
 
@@ -64,6 +81,20 @@ def only(pattern: str, kind: Kind) -> Kind:
         chosen = [index for index, text in enumerate(texts) if re.fullmatch(pattern, text)]
         results = dict(zip(chosen, kind(move, [texts[index] for index in chosen]), strict=True))
         return [results.get(index, [text]) for index, text in enumerate(texts)]
+
+    return apply
+
+
+def option(name: str, kind: Kind) -> Kind:
+    """The kind, for the value of an option in a list of arguments, be it after `=` or the next one."""
+
+    def apply(move: Move, texts: Sequence[str]) -> Outcome:
+        return [
+            kind(move, [text])[0]
+            if re.fullmatch(name, before) or re.match(f"(?:{name})[= ]", text)
+            else [text]
+            for before, text in pairwise(["", *texts])
+        ]
 
     return apply
 

@@ -20,7 +20,8 @@ def unchanged(texts: Iterable[str]) -> Outcome:
 class Move(ABC):
     """`version` is the one that the user named. What the move `takes` gives way to `new`, or is its model.
 
-    `notes` gathers what the user should know about the place that is being edited.
+    `notes` gathers what the user should know about the place that is being edited, and `answered` the
+    spans of the file that were changed or declined.
     """
 
     def __init__(self, language: Language, version: Release, new: Release) -> None:
@@ -28,6 +29,7 @@ class Move(ABC):
         self.version = version
         self.new = new
         self.notes: list[str] = []
+        self.answered: list[tuple[int, int]] = []
 
     @property
     @abstractmethod

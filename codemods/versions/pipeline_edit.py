@@ -1,10 +1,12 @@
 """Making a move in a CI file. How a matrix changes is left to the service."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from codemods.languages import yaml
 from codemods.model.change import Change
+from codemods.model.errors import Decline
 from codemods.pipelines.matrices import ListedLegs, Matrix
 from codemods.pipelines.matrix_items import rewrite
 from codemods.pipelines.swap import respelled, scalars_of
@@ -32,17 +34,26 @@ class PipelineEdit:
 
     def make(self) -> None:
         pipeline = self._pipeline
-        for matrix in pipeline.matrices if self._singles else ():
-            members = [
-                node for node in self._singles if node in matrix.scalars and self._is_member(node, matrix)
-            ]
-            self._edit_matrix(matrix, members)
+        self._edit_matrices(self._members_by_matrix())
         for node in self._singles:
             if node not in self._done and not self._is_in_set(node):
                 self._edit_own_leg(node)
         for node in pipeline.scalars:
             if node not in self._done and self._move.language.sign.search(node.text):
                 self._edit_value(node)
+        self._report_parts()
+
+    def _report_parts(self) -> None:
+        """Versions that are put together at run time, as in `3.${{ matrix.minor }}`, are only named."""
+        move, parts = self._move, self._pipeline.parts
+        for node, releases in parts.items():
+            if not any(map(move.takes, releases)):
+                continue
+            reason = f"this is the last number of a version of {move.language.title}"
+            if isinstance(move, Drop):
+                self._file.decline(node.line, reason, "change it by hand")
+            elif not any(move.new in each for each in parts.values()):
+                self._file.note(node.line, f"{reason}; add {move.new[-1]} by hand")
 
     def _is_single(self, node: yaml.Node) -> bool:
         """Whether it holds one version, which the move takes."""
@@ -59,23 +70,68 @@ class PipelineEdit:
     def _is_member(self, node: yaml.Node, matrix: Matrix) -> bool:
         return node.parent in matrix.axes or not self._is_in_set(node)
 
-    def _edit_matrix(self, matrix: Matrix, members: list[yaml.Node]) -> None:
-        move = self._move
-        if not members:
-            return
+    def _swap_of(self, members: list[yaml.Node]) -> VersionSwap:
+        return VersionSwap(self._move, members if isinstance(self._move, Drop) else self._newest(members))
+
+    def _members_by_matrix(self) -> dict[Matrix, list[yaml.Node]]:
+        members: dict[Matrix, list[yaml.Node]] = {}
+        for node in self._singles:
+            matrix = self._pipeline.matrix_of.get(node)
+            if matrix and self._is_member(node, matrix):
+                members.setdefault(matrix, []).append(node)
+        return members
+
+    def _edit_matrices(self, members: dict[Matrix, list[yaml.Node]]) -> None:
+        swaps = {}
+        for matrix, own in members.items():
+            self._claim(matrix, own)
+            with self._changing(matrix, own[0]):
+                swaps[matrix] = self._swap_of(own)
+                matrix.announce(swaps[matrix], adds=not isinstance(self._move, Drop))
+        for matrix, swap in swaps.items():
+            self._edit_matrix(matrix, swap)
+
+    def _claim(self, matrix: Matrix, members: list[yaml.Node]) -> None:
         for node in matrix.scalars:
-            is_borrowed = bool(node.anchor) and not matrix.node.holds(node)
+            is_borrowed = bool(node.anchor) and not any(each.holds(node) for each in matrix.nodes)
             is_handled = node in members or node.parent in matrix.axes or node not in self._pipeline.kinds
             if is_handled and not is_borrowed:
                 self._done.add(node)
-        with (
-            yaml.change(self._file, move.description, members[0], spacing="neighbours") as edit,
-            reporting(self._file, move, matrix.node.start, matrix.node.end),
-        ):
-            if isinstance(move, Drop):
-                matrix.remove(self._file, edit, VersionSwap(move, members))
+
+    def _edit_matrix(self, matrix: Matrix, swap: VersionSwap) -> None:
+        with self._changing(matrix, next(iter(swap.members))) as edit:
+            if isinstance(self._move, Drop):
+                matrix.remove(self._file, edit, swap)
             else:
-                matrix.add(self._file, edit, VersionSwap(move, self._newest(members)))
+                matrix.add(self._file, edit, swap)
+            if edit.drafts:
+                self._move.answered += [(node.start, node.end) for node in matrix.nodes]
+
+    @contextmanager
+    def _changing(self, matrix: Matrix, at: yaml.Node) -> Iterator[yaml.Editor]:
+        file, move = self._file, self._move
+        with (
+            yaml.change(file, move.description, at, spacing="neighbours") as edit,
+            reporting(file, move, matrix.node.start, matrix.node.end),
+        ):
+            try:
+                yield edit
+            except Decline as why:
+                raise self._pointing_at(matrix, at, why) from why
+
+    def _pointing_at(self, matrix: Matrix, at: yaml.Node, why: Decline) -> Decline:
+        """A matrix that stays is reported where it stands, though the cause may be elsewhere."""
+        file = self._file
+        for node in dict.fromkeys(matrix.nodes):
+            if node is not matrix.node:
+                file.decline(node.line, f"this matrix can only change with that on line {at.line}")
+                file.dismiss(node.start, node.end)
+                self._move.answered.append((node.start, node.end))
+        is_own = why.path in (None, "", file.path)
+        if not why.line or (is_own and isinstance(matrix, ListedLegs)):
+            return why
+        cause = f"line {why.line}" if is_own else f"{why.path}:{why.line}"
+        return Decline(f"this matrix stays because of {cause}: {why.reason}", why.advice, line=at.line)
 
     def _release_of(self, node: yaml.Node) -> Release:
         return self._move.taken_in(node.text)[0].release
@@ -96,7 +152,7 @@ class PipelineEdit:
             others = [scalars_of(each) for each in leg.parent.children]
             is_leg = swap.has_twin if isinstance(self._move, Drop) else swap.has_kin
             if is_leg(scalars_of(leg), others):
-                self._edit_matrix(ListedLegs(leg.parent, leg), members)
+                self._edit_matrices({ListedLegs(leg.parent, leg): members})
             elif leg.key and leg.parent.get(name) and isinstance(self._move, Drop):
                 advice = f"delete it, and give {name} what it needs of it"
                 self._file.decline(

@@ -60,6 +60,13 @@ class Remark(NamedTuple):
     message: str
 
 
+class Lock(NamedTuple):
+    """Lock files. The first match of `pattern` has their copy of the project's own range as its group."""
+
+    files: tuple[str, ...]
+    pattern: str
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """`retired` finds what is left of a version in the files of the places, and in those `also_searched`."""
@@ -72,6 +79,7 @@ class Table:
     retired: Callable[[Release], Sequence[Retired]]
     also_searched: tuple[str, ...]
     remarks: Sequence[Remark]
+    lock: Lock
 
     @property
     def edited_files(self) -> tuple[str, ...]:
@@ -79,8 +87,8 @@ class Table:
 
     @property
     def searched_files(self) -> tuple[str, ...]:
-        remarked = (each for remark in self.remarks for each in remark.files)
-        return tuple(dict.fromkeys([*self.edited_files, *self.also_searched, *remarked]))
+        remarked = (each for remark in self.remarks for each in remark.files if each[0] != "!")
+        return tuple(dict.fromkeys([*self.edited_files, *self.also_searched, *remarked, *self.lock.files]))
 
     def language_in(self, workspace: Workspace) -> Language:
         return self.language(workspace.facts.table("languages")[self.name])

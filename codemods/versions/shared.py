@@ -17,6 +17,27 @@ SCRIPTS = (
     ".tool-versions",
     "Taskfile.yml",
 )
+# What a job may read or run, whatever the tool. A version counts here only beside the language's name.
+OTHER_SETTINGS = (
+    *("*.toml", "*.ini", "*.cfg", "*.conf", "*.json", "*.jsonc", "*.json5", *yaml.FILES, ".env*", "*.env"),
+    *(
+        "*.mk",
+        "*.cmake",
+        "CMakeLists.txt",
+        "*.bazel",
+        "*.bzl",
+        "*.nix",
+        "*.tf",
+        "*.hcl",
+        "*.groovy",
+        "*.gradle",
+    ),
+    *("*.py", "*.[cm]js", "*.config.[jt]s", "[Gg]ulpfile.*", "Gruntfile.*", "**/scripts/*.[jt]s"),
+    *("!*-lock.*", "!**/test/**", "!**/tests/**", "!**/__tests__/**"),
+)
+UNKNOWN_PLACE = "{version} is named here, in no place that this recipe knows"
+# What leads to the image in a command, which may go on over several lines.
+DOCKER_RUN = r"\b(?:docker|podman) (?:run|pull|create) (?:.*\\\n)*(?:.*[ \t])?"
 PROSE = ("*.md", "*.rst", "*.mdx", "*.adoc", "README*", "INSTALL*")
 
 _QUALIFIERS = (

@@ -32,10 +32,13 @@ class VersionSwap(Swap):
         return self._move.is_served_by(member.text, numbers_in(value))
 
     def respelled(self, node: yaml.Node) -> str:
+        plain = re.sub(r"\{\{.*?\}\}", lambda found: "_" * len(found[0]), node.text)
+        files = [word.span() for word in re.finditer(r"\S+", plain) if _FILE_NAME.search(word[0])]
+
         def is_own(mention: Mention) -> bool:
+            if any(start <= mention.start < end for start, end in files):
+                return False
             is_in_label = _LABEL.fullmatch(node.name) is not None and not re.search(r"\d", mention.rest)
             return mention.release in self._releases and (bool(mention.name) or is_in_label)
 
-        if _FILE_NAME.search(re.sub(r"\{\{.*?\}\}", "", node.text)):
-            return node.text
         return self._move.language.respelled(node.text, self._move.new, is_own)

@@ -55,9 +55,14 @@ def words_in(text: str) -> list[str]:
 
 
 def expanded(word: str) -> list[str]:
-    parts = _BRACES.split(word)
+    parts = [word] if _is_format(word) else _BRACES.split(word)
     choices = [_alternatives(part) if index % 2 else [part] for index, part in enumerate(parts)]
     return ["".join(each) for each in islice(product(*choices), _MOST_EXPANSIONS)]
+
+
+def _is_format(word: str) -> bool:
+    """Braces inside an expression are no list, but the holes of a `format`."""
+    return any(_BRACES.search(each[0]) for each in COMPUTED.finditer(word))
 
 
 def _alternatives(inner: str) -> list[str]:
@@ -70,6 +75,8 @@ def _alternatives(inner: str) -> list[str]:
 
 def _in_braces(move: Move, word: str, members: Members) -> list[str]:
     edits = []
+    if _is_format(word):
+        return [word]
     for braces in _BRACES.finditer(word):
         head = re.split(r"[^\w.]", word[: braces.start()])[-1]
         old = [head + each for each in _alternatives(braces[1])]
@@ -113,6 +120,9 @@ def _rejoined(text: str, words: Sequence[re.Match[str]], outcome: Outcome, is_it
     before, after = text[: words[0].start()], text[words[-1].end() :]
     if len(words) == 1 and is_item:
         return [before + word + after for word in outcome[0]]
+    if is_item and all(len(new) == 2 for new in outcome):
+        # A line that is all about one version gets a line beside it.
+        return [_rejoined(text, words, [[new[side]] for new in outcome], False)[0] for side in (0, 1)]
     joined = ""
     for index, new in enumerate(outcome):
         usual = _gap(words, max(index, 1)) if len(words) > 1 else " "

@@ -20,6 +20,7 @@ def reporting(file: File, move: Move, start: int, end: int) -> Iterator[None]:
         yield
     except Decline:
         file.dismiss(start, end)
+        move.answered.append((start, end))
         raise
     for message in dict.fromkeys(move.notes):
         file.note(line_number(file.text, start), message)
@@ -37,6 +38,7 @@ def edit_spot(
         file.decline(line, why.reason, why.advice)
         return
     if outcome != unchanged(spot.texts):
+        move.answered.append((spot.start, spot.end))
         with file.change(move.description, line) as change, reporting(file, move, spot.start, spot.end):
             spot.write(change, outcome)
             if also:

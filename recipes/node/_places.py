@@ -4,10 +4,19 @@ import re
 
 from codemods import Retired
 from codemods.versions.finders import Text, Toml, Yaml
-from codemods.versions.kinds import a_choice, a_minimum, a_set, within
+from codemods.versions.kinds import a_choice, a_companion, a_minimum, a_set, within
 from codemods.versions.language import Language, Release, numbers_in, shown
-from codemods.versions.places import PipelinePlaces, Place, Remark, Table
-from codemods.versions.shared import PROSE, READ_THE_DOCS, SCRIPTS, image_places, key_pattern
+from codemods.versions.places import Lock, PipelinePlaces, Place, Remark, Table
+from codemods.versions.shared import (
+    DOCKER_RUN,
+    OTHER_SETTINGS,
+    PROSE,
+    READ_THE_DOCS,
+    SCRIPTS,
+    UNKNOWN_PLACE,
+    image_places,
+    key_pattern,
+)
 
 
 class Node(Language):
@@ -44,13 +53,9 @@ def _retired(release: Release) -> list[Retired]:
         unless=r"""(?:setup-node|@types/node|[\w/]-node|node-(?!version)[a-z-]+)(?:@|":\s*")[^\s"]*""",
         reason="it is in no place that this recipe knows",
         advice="change it by hand, if it means Node",
+        also_in="scripts",
     )
     return [retired]
-
-
-def _in_lock(release: Release) -> str:
-    """npm repeats the project's own `engines` in the first of the packages."""
-    return rf'\n    "": \{{(?:\r?\n {{6}}.*)*?\r?\n {{8}}"node": "[^"\d]*{shown(release)}(?!\d)'
 
 
 KEY = key_pattern(r"node(?:[-_.]?js)?")
@@ -64,6 +69,7 @@ TABLE = Table(
         Place(
             ("package.json",), Yaml("$.engines.node", "$.devEngines[?@.name == 'node'].version"), a_minimum
         ),
+        Place(("package.json",), Yaml("$.*['@types/node']"), a_companion, follows=True),
         Place((".nvmrc", ".node-version"), Text(r"^([^#\s]+)"), a_choice),
         Place(("mise.toml", ".mise.toml"), Toml("$.tools.node"), a_set),
         Place(("netlify.toml",), Toml("$..environment.NODE_VERSION"), a_choice),
@@ -78,13 +84,18 @@ TABLE = Table(
         lead=r"(?<![\w-])node[:@]|nvm (?:install|use) ",
         phrases=within(
             (r"\bnvm (?:install|use) (v?\d[\d.]*)", a_choice),
-            (rf"\bdocker (?:run|pull) (?:.* )?({IMAGE})", a_choice),
+            (rf"{DOCKER_RUN}({IMAGE})", a_choice),
         ),
     ),
     retired=_retired,
     also_searched=SCRIPTS,
     remarks=[
         Remark(PROSE, _beside_the_name, "the text names Node {version}"),
-        Remark(("package-lock.json", "npm-shrinkwrap.json"), _in_lock, "lock the dependencies again"),
+        Remark(OTHER_SETTINGS, _beside_the_name, f"Node {UNKNOWN_PLACE}"),
     ],
+    # npm repeats the project's own `engines` in the first of the packages.
+    lock=Lock(
+        ("package-lock.json", "npm-shrinkwrap.json"),
+        r'\n    "": \{(?:\r?\n {6}.*)*?\r?\n {8}"node": "([^"]*)"',
+    ),
 )

@@ -11,5 +11,5 @@ class AddVersion(recipe.AddVersion):
     """
 
     table = TABLE
-    files = TABLE.edited_files
+    files = (*TABLE.edited_files, *TABLE.lock.files)
     version: str = param("The major version, such as 24.")

@@ -3,17 +3,38 @@
 import re
 
 from codemods.languages import yaml
-from codemods.versions.finders import Ini, Text, Toml, Yaml
+from codemods.versions.finders import Ini, Lines, Text, Toml, Yaml
 from codemods.versions.in_python import Code
-from codemods.versions.kinds import a_choice, a_minimum, a_set, exclusions, only, whole_members, within
+from codemods.versions.kinds import (
+    a_choice,
+    a_maximum,
+    a_minimum,
+    a_set,
+    exclusions,
+    only,
+    option,
+    whole_members,
+    within,
+)
 from codemods.versions.language import Release, shown
-from codemods.versions.places import PipelinePlaces, Place, Remark, Table
-from codemods.versions.shared import DOCKER, PROSE, READ_THE_DOCS, SCRIPTS, image_places, key_pattern
+from codemods.versions.places import Lock, PipelinePlaces, Place, Remark, Table
+from codemods.versions.shared import (
+    DOCKER,
+    DOCKER_RUN,
+    OTHER_SETTINGS,
+    PROSE,
+    READ_THE_DOCS,
+    SCRIPTS,
+    UNKNOWN_PLACE,
+    image_places,
+    key_pattern,
+)
 
 from ._markers import markers, poetry_ranges, requirements
 from ._refusal import REFUSAL, refusal
 from ._spelling import Python, mentioned, retired
 from ._tox import Tox, embedded_tox
+from ._tox_toml import ToxKeys
 
 PROJECT = ("pyproject.toml",)
 SETUP_CFG = ("setup.cfg",)
@@ -31,8 +52,9 @@ REQUIREMENTS = (
 KEY = key_pattern("c?pythons?|py|pypy")
 IMAGE = r"(?:[\w.:-]+/)*(?:python|pypy):3\.\d[\w.@:${}-]*"
 TARGET_OPTION = (r"(--py3\d+-plus|--target-version[ =]py3\d+)", a_choice)
-classifiers = only(r"Programming Language :: Python :: 3\.\d+", whole_members)
-targets = only(r"(?:--target-version=)?py3\d+|--py3\d+-plus|--py(?:thon)?-version=3\.\d+", a_choice)
+CLASSIFIER = r"Programming Language :: Python :: 3\.\d+"
+classifiers = only(CLASSIFIER, whole_members)
+targets = only(r"(?:--target-version=)?py3\d+|--py3\d+-plus", a_choice)
 
 PLACES = [
     # Metadata
@@ -49,6 +71,7 @@ PLACES = [
     Place(SETUP_CFG, Ini("metadata", "classifiers?"), classifiers),
     Place(SETUP_PY, Code("(?i)python_requires|requires_python"), a_minimum),
     Place(SETUP_PY, Code("(?i).*classifiers"), classifiers),
+    Place(SETUP_PY, Lines(CLASSIFIER), classifiers),
     Place(SETUP_PY, Text(REFUSAL), refusal, follows=True),
     Place(("pixi.toml",), Toml("$.dependencies.python"), a_minimum),
     # Dependencies
@@ -86,6 +109,8 @@ PLACES = [
     ),
     # Test runners and wheels
     Place(("tox.ini", "setup.cfg"), Tox(), a_set),
+    Place(PROJECT, ToxKeys("tool", "tox"), a_set),
+    Place(("tox.toml",), ToxKeys(), a_set),
     Place(PROJECT, Toml("$.tool.tox.legacy_tox_ini"), embedded_tox, follows=True),
     Place(
         PROJECT,
@@ -131,6 +156,13 @@ PLACES = [
     Place(("setup.cfg", "tox.ini", ".flake8"), Ini("flake8", "min[-_]python[-_]version"), a_choice),
     Place(("pyrightconfig.json",), Text(r'^\s*"pythonVersion"\s*:\s*"([\d.]+)"'), a_choice),
     Place(PRE_COMMIT, Yaml("$..args"), targets),
+    Place(PRE_COMMIT, Yaml("$..args"), option("--(?:min-)?py(?:thon)?-version", a_choice), follows=True),
+    # Formatters that write the classifiers, and would take a new one out again
+    Place(PROJECT, Toml("$.tool['pyproject-fmt'].max_supported_python"), a_maximum, follows=True),
+    Place(
+        PRE_COMMIT, Yaml("$..args"), option("--max-(?:py-version|supported-python)", a_maximum), follows=True
+    ),
+    # Hooks
     Place(PRE_COMMIT, Yaml("$..entry"), within(TARGET_OPTION), follows=True),
     Place(
         PRE_COMMIT,
@@ -177,7 +209,7 @@ PIPELINES = PipelinePlaces(
         (r"""\btox\b[^\n;|&]*? -e ?['"]?((?:[\w.,-]|\{[\w.,-]*\})+)""", a_set),
         (r"""\bCIBW_BUILD=['"]([^'"\n]*)""", a_set),
         TARGET_OPTION,
-        (rf"\bdocker (?:run|pull) (?:.* )?({IMAGE})", a_choice),
+        (rf"{DOCKER_RUN}({IMAGE})", a_choice),
         (r'"python(?:[-_]version)?":\s*(\[[^\]\n]*\])', a_set),
     ),
 )
@@ -194,10 +226,12 @@ def _version_tests(release: Release) -> str:
     return rf"version_info(?:\[:\d\])?\s*(?:[<>]=?|[=!]=)\s*\(3,\s*(?:{minors})\s*(?:,\s*0\s*)?\)"
 
 
-def _in_lock(release: Release) -> str:
-    """The project's own range is the last in Poetry's file, and the first in the others."""
-    key = r'^requires[-_]python|"python_version"|^\[metadata\]\s+(?:.+\s+)?python-versions'
-    return rf'(?m)(?:{key})\s*[:=]\s*"[^"\d]*{re.escape(shown(release))}(?!\d)'
+def _beside_the_name(release: Release) -> str:
+    """As settings and code write it, unlike the "Python 3.9" of a comment or a message."""
+    number = re.escape(shown(release))
+    named = rf"(?:{mentioned(str(release[1]), bare=False)})(?<!ython {number})"
+    given = r"""(?i:(?<![a-z])(?:python|py(?:_?ver|\b))[\w.-]*)['"]?\s*[:=,(][^\n#a-zA-Z]{0,60}?"""
+    return rf"{named}|{given}(?<![\d.]){number}(?!\d)"
 
 
 TABLE = Table(
@@ -215,10 +249,11 @@ TABLE = Table(
             _version_tests,
             "a test of sys.version_info is settled; ruff (UP036) or pyupgrade removes it",
         ),
-        Remark(
-            ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml"),
-            _in_lock,
-            "lock the dependencies again",
-        ),
+        Remark(OTHER_SETTINGS, _beside_the_name, f"Python {UNKNOWN_PLACE}"),
     ],
+    lock=Lock(
+        ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pylock.toml"),
+        r'(?m)(?:^requires[-_]python|"python_version"|^\[metadata\]\s+(?:.+\s+)?python-versions)'
+        r'\s*[:=]\s*"([^"]*)"',
+    ),
 )

@@ -68,6 +68,7 @@ def retired(release: Release) -> list[Retired]:
         unless="|".join(of_another),
         reason="it is in no place that this recipe knows",
         advice="change it by hand, if it means Python",
+        also_in="scripts",
     )
     older = "|".join(map(str, range(4, release[1])))
     if not older:

@@ -1,8 +1,9 @@
 """tox's INI settings, in which any line may begin with a condition on the environment's factors."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from codemods import Decline, File
 from codemods.languages import ini
@@ -13,9 +14,9 @@ from codemods.versions.moves import Drop, Move, Outcome, unchanged
 from codemods.versions.words import edited_words, words_in
 
 from ._markers import requirements
+from ._tox_rows import by_python
 
 _CONDITIONAL = re.compile(r"(?P<condition>(?:[\w{}.!-]+,\s*)*[\w{}.!-]+)(?P<colon>:(?:\s+|$))(?P<rest>.*)")
-_KEYED = re.compile(r"(?P<key>[\w.-]+)\s*[:=]\s*(?P<rest>.*)")
 _LISTS = ("envlist", "env_list")
 _BY_KEY: dict[str, Kind] = {
     **dict.fromkeys(("depends", "basepython", "base_python"), a_set),
@@ -40,41 +41,14 @@ def embedded_tox(move: Move, texts: Sequence[str]) -> Outcome:
     return [[ini.Editor.combine(drafts) if drafts else texts[0]]]
 
 
-class _Settings:
-    def __init__(self, document: ini.IniFile) -> None:
-        self._document = document
-        core = document.data.get("tox") or document.data.get("tox:tox", {})
-        lists = [line for key in _LISTS for line in core.get(key, ())]
-        sections = [name.partition(":")[2] for name in document.sections if name.startswith("testenv:")]
-        self._environments = [set(name.split("-")) for text in (*lists, *sections) for name in words_in(text)]
+class Environments:
+    """Those that some lists and names of sections declare."""
 
-    def spots(self) -> Iterator[Spot]:
-        for section in self._document.sections.values():
-            if section.name.startswith("testenv:"):
-                end = section.start + len(section.name)
-                write = partial(self._write_name, section.name)
-                yield Spot(section.start, end, [section.name.partition(":")[2]], write, self._names)
-            for option in section.options:
-                if kind := self._kind_of(section.name, option.name.lower()):
-                    yield ini_spot(self._document, section, option)._replace(kind=kind)
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._environments = [set(name.split("-")) for text in texts for name in words_in(text)]
 
-    def _kind_of(self, section: str, key: str) -> Kind | None:
-        if section in ("gh", "gh-actions", "travis"):
-            return _by_python if key == "python" else None
-        if section in ("tox", "tox:tox"):
-            return a_set if key in _LISTS else _BY_KEY.get(key)
-        if section.startswith(("testenv", "base", "pkgenv")):
-            return partial(_continued, partial(self._lines, _BY_KEY.get(key)))
-        return None
-
-    def _write_name(self, old: str, change: Change, outcome: Outcome) -> None:
-        if f"{{[{old}]" in self._document.text:
-            raise Decline(f"another section refers to [{old}]", "change both by hand")
-        edit = ini.Editor(self._document)
-        edit.rename_section(old, f"testenv:{outcome[0][0]}" if outcome[0] else None)
-        change.drafts.append(edit)
-
-    def _names(self, move: Move, texts: Sequence[str]) -> Outcome:
+    def names(self, move: Move, texts: Sequence[str]) -> Outcome:
+        """The kind of a section's name, and of a condition."""
         return edited_words(move, texts, partial(self._factors, move))
 
     def _factors(self, move: Move, words: Sequence[str], beside: Sequence[str]) -> Outcome:
@@ -92,6 +66,64 @@ class _Settings:
         wanted = [{factor for factor in name.split("-") if factor[:1] != "!"} for name in words_in(condition)]
         return any(factors <= environment for factors in wanted for environment in self._environments)
 
+
+def refuse_lost_commands(name: str, sections: Mapping[str, Any]) -> None:
+    """A section with commands may go only if one for another version has commands too."""
+    unnumbered = [re.sub(r"[\d.]", "", each) for each in sections if "commands" in sections[each]]
+    if "commands" in sections[name] and unnumbered.count(re.sub(r"[\d.]", "", name)) == 1:
+        raise Decline(f"{name} has commands of its own", "give them to another version, or delete it")
+
+
+class _Settings:
+    def __init__(self, document: ini.IniFile) -> None:
+        self._document = document
+        core = document.data.get("tox") or document.data.get("tox:tox", {})
+        lists = [line for key in _LISTS for line in core.get(key, ())]
+        sections = [name.partition(":")[2] for name in document.sections if name.startswith("testenv:")]
+        self._environments = Environments([*lists, *sections])
+
+    def spots(self) -> Iterator[Spot]:
+        for section in self._document.sections.values():
+            if section.name.startswith("testenv:"):
+                end = section.start + len(section.name)
+                write = partial(self._write_name, section.name)
+                yield Spot(
+                    section.start, end, [section.name.partition(":")[2]], write, self._environments.names
+                )
+            for option in section.options:
+                if kind := self._kind_of(section.name, option.name.lower()):
+                    yield ini_spot(self._document, section, option)._replace(kind=kind)
+
+    def _kind_of(self, section: str, key: str) -> Kind | None:
+        if section in ("gh", "gh-actions", "travis"):
+            return partial(by_python, are_factors=section != "gh") if key == "python" else None
+        if section in ("tox", "tox:tox"):
+            return a_set if key in _LISTS else _BY_KEY.get(key)
+        if section.startswith("testenv") and key == "commands":
+            return partial(_continued, self._commands)
+        if section.startswith(("testenv", "base", "pkgenv")):
+            return partial(_continued, partial(self._lines, _BY_KEY.get(key)))
+        return None
+
+    def _write_name(self, old: str, change: Change, outcome: Outcome) -> None:
+        if f"{{[{old}]" in self._document.text:
+            raise Decline(f"another section refers to [{old}]", "change both by hand")
+        if not outcome[0]:
+            refuse_lost_commands(old, self._document.data)
+        edit = ini.Editor(self._document)
+        edit.rename_section(old, f"testenv:{outcome[0][0]}" if outcome[0] else None)
+        change.drafts.append(edit)
+
+    def _commands(self, move: Move, texts: Sequence[str]) -> Outcome:
+        """A command for the dropped version goes only if its program still runs, as a variant's does."""
+        outcome = self._lines(None, move, texts)
+        running = {_program(text) for new in outcome for text in new}
+        for text, new in zip(texts, outcome, strict=True):
+            if not new and _program(text) not in running:
+                reason = f"{_program(text)} runs only on a version that is dropped"
+                raise Decline(reason, "give it to another version, or delete it")
+        return outcome
+
     def _lines(self, kind: Kind | None, move: Move, texts: Sequence[str]) -> Outcome:
         """`kind` is that of the values, apart from their conditions."""
         parts = [_CONDITIONAL.fullmatch(text) for text in texts]
@@ -106,11 +138,17 @@ class _Settings:
 
     def _conditional(self, kind: Kind | None, move: Move, line: re.Match[str]) -> list[str]:
         condition = _without_negations(move, line["condition"])
-        conditions = edited_words(move, [condition], partial(self._factors, move))[0]
+        conditions = self._environments.names(move, [condition])[0]
         if not conditions:
             return []
         rests = kind(move, [line["rest"]])[0] if kind and line["rest"] else [line["rest"]]
         return [conditions[0] + line["colon"] + rest if condition else rest for rest in rests]
+
+
+def _program(line: str) -> str:
+    found = _CONDITIONAL.fullmatch(line)
+    command = re.sub(r"^(?:- ?)?(?:\S*python\S* (?:-\w+ )*)?", "", found["rest"] if found else line)
+    return command.partition(" ")[0]
 
 
 def _continued(kind: Kind, move: Move, texts: Sequence[str]) -> Outcome:
@@ -134,28 +172,3 @@ def _without_negations(move: Move, condition: str) -> str:
         factors = [each for each in alternative.split("-") if "!" not in each or not move.taken_in(each)]
         alternatives.append("-".join(factors))
     return ",".join(alternatives) if all(alternatives) else ""
-
-
-def _by_python(move: Move, texts: Sequence[str]) -> Outcome:
-    """Lines such as `3.9: py39, lint`, which say what to run on each Python."""
-    parts = [_KEYED.fullmatch(text) for text in texts]
-    outcome = unchanged(texts)
-    for index, new in enumerate(move.members([found["key"] if found else "" for found in parts])):
-        found = parts[index]
-        if found and new != [found["key"]]:
-            others = {name for text in texts if text != found[0] for name in words_in(text)}
-            outcome[index] = _lines_for(move, found, new, others)
-    return outcome
-
-
-def _lines_for(move: Move, line: re.Match[str], keys: list[str], elsewhere: set[str]) -> list[str]:
-    """The lines for the keys that take this line's place. `elsewhere` is what the other lines run."""
-    names = words_in(line["rest"])
-    own = [name for name in names if not move.language.mentions(name) and name not in elsewhere]
-    model = line[0]
-    if own and len(keys) > 1:
-        # What ran on one version only need not run on the new one too.
-        model = model[: line.start("rest")] + ", ".join(name for name in names if name not in own)
-    elif own and not keys:
-        move.notes.append(f"{', '.join(own)} ran only on {line['key']}; give it to another version")
-    return [line[0] if key == line["key"] else move.respelled(model) or model for key in keys]

@@ -12,5 +12,5 @@ class AddVersion(recipe.AddVersion):
     """
 
     table = TABLE
-    files = TABLE.edited_files
+    files = (*TABLE.edited_files, *TABLE.lock.files)
     version: str = param("The version, such as 3.14.")

@@ -7,6 +7,7 @@ from codemods.github.artifacts.transfers import UPLOAD, is_old, transfers
 from codemods.github.calls import legs_in
 from codemods.github.expressions.in_yaml import expressions_in
 from codemods.github.legs import Leg, legs_of
+from codemods.github.matrix_edits.named import named_legs
 from codemods.github.matrix_edits.parts import Parts, siblings_of, value_sets
 from codemods.github.matrix_edits.runs import twins_in
 from codemods.github.structure import Job, decline_at
@@ -17,22 +18,44 @@ from codemods.pipelines.matrix_items import add_beside
 from codemods.pipelines.swap import Scalars, Swap, scalars_of
 
 
-def add(file: File, edit: yaml.Editor, swap: Swap, jobs: Sequence[Job], chosen: Collection[Job]) -> None:
-    """Only the `chosen` jobs may change."""
-    parts = [Parts(job, swap) for job in chosen]
-    models = {item: each.texts(item) for each in parts for item in _models(each)}
-    if not models:
-        return
+def write_copies(edit: yaml.Editor, swap: Swap, jobs: Collection[Job]) -> dict[Parts, set[yaml.Node]]:
+    """Returns the items and entries that are copied, for each job that has any."""
+    models: dict[yaml.Node, dict[yaml.Node, str]] = {}
+    copied = {}
+    for parts in (Parts(job, swap) for job in jobs):
+        own = {item: parts.texts(item) for item in _models(parts)}
+        for leg in named_legs(parts):
+            if leg.kin() and not leg.namesake():
+                own |= leg.texts
+        if own:
+            copied[parts] = set(own)
+        models |= own
     for item, texts in models.items():
         add_beside(edit, item, texts)
-    twins = dict(zip(jobs, twins_in(jobs[0].workflow.after(edit), jobs), strict=True))
-    added = {job: _checked_new_legs(job, twin, job in chosen) for job, twin in twins.items()}
+    return copied
+
+
+def add(
+    file: File,
+    edit: yaml.Editor,
+    swap: Swap,
+    jobs: Sequence[Job],
+    chosen: Collection[Job],
+    foreseen: Sequence[Job] = (),
+) -> None:
+    """Only the `chosen` jobs may change. The jobs as the edit leaves them may be `foreseen`."""
+    copied = write_copies(edit, swap, chosen)
+    if not copied:
+        return
+    gaining = {parts.job for parts in copied}
+    twins = dict(zip(jobs, foreseen or twins_in(jobs[0].workflow.after(edit), jobs), strict=True))
+    added = {job: _checked_new_legs(job, twin, job in gaining) for job, twin in twins.items()}
     _refuse_clashing_uploads(legs_in(twins), legs_in(twins.values()))
-    for each in parts:
+    for each, models in copied.items():
         for entry in (*each.own, *each.joined):
             if entry not in models:
                 file.note(entry.line, f"this entry is particular to {swap.old}, and is not copied")
-            elif (name := entry.get("name")) and name not in models[entry]:
+            elif (name := entry.get("name")) and name not in each.texts(entry):
                 file.note(name.line, "the copy of this entry has the same name; give it its own")
         _note_unlike_steps(file, each, twins[each.job], added[each.job])
 

@@ -1,6 +1,6 @@
 """The places of one job's matrix that hold a value."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from codemods.github.legs import Leg, legs_of
 from codemods.github.structure import Job
@@ -14,8 +14,8 @@ def axes_of(job: Job) -> dict[str, yaml.Node]:
     return {key.lower(): node for key, node in entries.items() if key not in ("include", "exclude")}
 
 
-def value_sets(legs: Iterable[Leg]) -> set[frozenset[tuple[str, str]]]:
-    return {frozenset(leg.values.items()) for leg in legs}
+def value_sets(legs: Iterable[Leg], without: Collection[str] = ()) -> set[frozenset[tuple[str, str]]]:
+    return {frozenset(pair for pair in leg.values.items() if pair[0] not in without) for leg in legs}
 
 
 class Parts:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from codemods.github.calls import closure
 from codemods.github.legs import Leg
 from codemods.github.structure import Job, Step, Workflow, decline_at
 
@@ -17,14 +18,23 @@ def twins_in(workflow: Workflow, jobs: Iterable[Job]) -> list[Job]:
 
 def overlapping(things: Iterable[T], parts: Callable[[T], Iterable[object]]) -> list[list[T]]:
     """The things in groups, such that no two groups share a part."""
-    groups: list[tuple[list[T], set[object]]] = []
-    for thing in things:
-        own = set(parts(thing))
-        joined = [group for group in groups if group[1] & own]
-        groups = [group for group in groups if group not in joined]
-        members = [member for group in joined for member in group[0]]
-        groups.append(([*members, thing], own.union(*(group[1] for group in joined))))
-    return [members for members, _ in groups]
+    listed = list(things)
+    own = [set(parts(thing)) for thing in listed]
+    holders: dict[object, list[int]] = {}
+    for index, each in enumerate(own):
+        for part in each:
+            holders.setdefault(part, []).append(index)
+
+    def neighbours(index: int) -> list[int]:
+        return [other for part in own[index] for other in holders.pop(part, ())]
+
+    groups, seen = [], set[int]()
+    for index in range(len(listed)):
+        if index not in seen:
+            members = sorted(closure(index, neighbours))
+            seen.update(members)
+            groups.append([listed[member] for member in members])
+    return groups
 
 
 def refuse_idle_steps(before: Sequence[Leg], after: Sequence[Leg], advice: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
@@ -75,6 +75,10 @@ class TomlFile:
         """All but the tables that headers and dotted keys make."""
         return self._spans.values
 
+    def names(self, keys: Keys) -> list[tuple[int, int]]:
+        """Each span where a header or a pair spells the last of these keys."""
+        return self._spans.names.get(keys, [])
+
     def at(self, keys: Keys) -> Any:
         """The data under these keys, or None."""
         data: Any = self.data
@@ -108,6 +112,7 @@ class _Spans:
         self.sections = [Section((), 0, 0)]
         self.values: dict[Keys, Value] = {}
         self.starts: dict[Keys, int] = {}
+        self.names: dict[Keys, list[tuple[int, int]]] = {}
         parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_toml.language()))
         root = parser.parse(text.encode()).root_node
         if root.has_error:
@@ -124,20 +129,19 @@ class _Spans:
         start, end = node.byte_range
         return self._offsets.get(start, start), self._offsets.get(end, end)
 
-    def _names(self, key: Node) -> list[str]:
+    def _keys(self, outer: Keys, key: Node) -> Keys:
+        """The keys that it names. Below an array of tables, they lead into its last table."""
         if key.type == "dotted_key":
-            return [name for part in key.named_children for name in self._names(part)]
+            return reduce(self._keys, key.named_children, outer)
+        if outer in self._lengths:
+            outer += (self._lengths[outer] - 1,)
         source = self._text[slice(*self._span(key))]
-        return [source] if key.type == "bare_key" else list(tomllib.loads(f"{source} = 0"))
+        keys = (*outer, source if key.type == "bare_key" else next(iter(tomllib.loads(f"{source} = 0"))))
+        self.names.setdefault(keys, []).append(self._span(key))
+        return keys
 
     def _open_section(self, node: Node) -> None:
-        *outer, last = self._names(node.named_children[0])
-        keys: Keys = ()
-        for name in outer:
-            keys += (name,)
-            if keys in self._lengths:
-                keys += (self._lengths[keys] - 1,)
-        keys += (last,)
+        keys = self._keys((), node.named_children[0])
         if node.type == "table_array_element":
             self._lengths[keys] = self._lengths.get(keys, 0) + 1
             keys += (self._lengths[keys] - 1,)
@@ -146,7 +150,7 @@ class _Spans:
 
     def _pair(self, pair: Node, outer: Keys, parent: Value | None) -> Value:
         key, value = _parts(pair)
-        return self._value(value, (*outer, *self._names(key)), self._span(key)[0], parent)
+        return self._value(value, self._keys(outer, key), self._span(key)[0], parent)
 
     def _value(self, node: Node, keys: Keys, head: int, parent: Value | None) -> Value:
         value = self.values[keys] = Value(keys, head, *self._span(node), parent)

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from codemods.languages.lines import ending_like
 from codemods.languages.toml.document import Keys, TomlFile, check, read
-from codemods.languages.toml.fragment import Fragment, comparable, dotted
+from codemods.languages.toml.fragment import Fragment, comparable, dotted, quote
 from codemods.languages.toml.placing import Placing
 from codemods.model.change import Draft
-from codemods.model.edits import splice
+from codemods.model.edits import Edit, splice
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
 
@@ -22,7 +22,7 @@ def change(file: File, description: str, at: Keys) -> Iterator["Editor"]:
     editor = Editor(read(file))
     with file.change(description, editor.file.line(at)) as pending:
         yield editor
-        if editor.values or editor.removals or editor.items:
+        if editor.values or editor.removals or editor.items or editor.names:
             pending.drafts.append(editor)
 
 
@@ -34,6 +34,7 @@ class Editor(Draft):
     values: list[tuple[Keys, Fragment]] = field(default_factory=list)
     removals: list[Keys] = field(default_factory=list)
     items: list[tuple[Keys, int, Fragment]] = field(default_factory=list)
+    names: dict[Keys, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.path, self.base = self.file.path, self.file.text
@@ -63,6 +64,18 @@ class Editor(Draft):
             raise Decline("a whole document cannot be deleted")
         self.removals.append(keys)
 
+    def rename(self, keys: Keys, name: str) -> None:
+        """Give a pair or a table another key, in each header and dotted key that spells it."""
+        if self.file.at((*keys[:-1], name)) is not None:
+            raise Decline(f"{dotted((*keys[:-1], name))} exists already")
+        self.names[keys] = name
+
+    def _renamings(self) -> Iterator[Edit]:
+        for keys, name in self.names.items():
+            for start, end in self.file.names(keys):
+                style = self.file.text[start]
+                yield Edit(start, end, quote(name, style) if style in "'\"" else dotted([name]))
+
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str:
         file = drafts[0].file
@@ -76,11 +89,11 @@ class Editor(Draft):
             [pair for draft in drafts for pair in draft.values if stays(pair[0])],
             [keys for keys in sorted(gone, key=str) if stays(keys[:-1])],
             [item for draft in drafts for item in draft.items if stays(item[0])],
+            {keys: name for draft in drafts for keys, name in draft.names.items() if stays(keys)},
         )
         placing = Placing(file)
-        text = ending_like(
-            file.text, splice(file.text, placing.edits(whole.values, whole.removals, whole.items))
-        )
+        edits = [*placing.edits(whole.values, whole.removals, whole.items), *whole._renamings()]
+        text = ending_like(file.text, splice(file.text, edits))
         try:
             result = check(text)
         except CodemodsError as error:
@@ -105,7 +118,8 @@ class Editor(Draft):
         def rebuilt(node: Any, keys: Keys) -> Any:
             if isinstance(node, dict):
                 entries = {key: rebuilt(each, (*keys, key)) for key, each in node.items()}
-                return {key: each for key, each in entries.items() if stays((*keys, key), each)}
+                kept = {key: each for key, each in entries.items() if stays((*keys, key), each)}
+                return {self.names.get((*keys, key), key): each for key, each in kept.items()}
             if not isinstance(node, list):
                 return node
             items: list[Any] = []

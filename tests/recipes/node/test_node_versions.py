@@ -81,3 +81,50 @@ def test_what_is_left_is_named(check):
         "README.md",
         "package-lock.json",
     ]
+
+
+def named(names, entries):
+    matrix = f"name: [{names}]\ninclude:{entries}"
+    return {CI: workflow(job("run: nvm install ${{ matrix.v }}", matrix=matrix))}
+
+
+def entry(major, more="", name="Node.js"):
+    return f"\n- name: {name} {major}.x\n  v: '{major}'{more}"
+
+
+def test_a_leg_that_is_keyed_by_name_goes_with_its_name(check):
+    drop(check, named("«Node.js 16.x, Node.js 18.x, →»Node.js 20.x", f"«{entry(16)}{entry(18)}→»{entry(20)}"))
+
+
+def test_of_such_legs_only_the_newest_moves_up(check):
+    entries = f"«{entry(16)}→»{entry('«18→20»')}{entry(22)}"
+    drop(check, named("«Node.js 16.x, →»Node.js «18→20».x, Node.js 22.x", entries))
+
+
+def test_such_a_leg_stays_if_no_other_takes_its_place(check):
+    drop(check, named("Node.js 18.x, Node.js 20.x", entry(18, "\n  lint: true") + entry(20)), "has settings")
+    drop(check, named("io.js 3.x, Node.js 20.x", entry(3, name="io.js") + entry(20)), "has a name like")
+
+
+def test_such_legs_gain_it(check):
+    files = named("Node.js 20.x, Node.js 22.x«→, Node.js 24.x»", f"{entry(20)}{entry(22)}«→{entry(24)}»")
+    check("node.add-version", {"version": "24"}, files)
+
+
+def test_an_image_in_a_command_of_several_lines(check):
+    drop(
+        check, {CI: workflow(job("run: |\n  docker run --rm \\\n    -w /a \\\n    node:«18→20»-alpine make"))}
+    )
+
+
+def test_a_patch_level_does_not_hide_the_order(check):
+    jobs = job(SETUP + "${{ matrix.v }}", matrix="v: [«→24.x, »22.x, 20.x, 18.x, '18.18.0']")
+    check("node.add-version", {"version": "24"}, {CI: workflow(jobs)})
+
+
+def test_an_open_range_does_not_stop(check):
+    assert not check("node.add-version", {"version": "24"}, engines("^18.18.0 || ^20.9.0 || >=21.1.0")).notes
+
+
+def test_the_types_are_named(check):
+    assert "upgrade it to 20" in drop(check, engines(">=«18→20»")).notes[0].message

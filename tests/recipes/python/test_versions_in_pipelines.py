@@ -26,6 +26,14 @@ def add(check, files, declined=""):
         "include:«\n- {v: 3.9, tox: py39, name: '3.9'}→»\n- {v: '3.10', tox: py310, name: '3.10'}",
         "include:\n"
         "- {v: '«3.9→3.10»', tox: py«39→310»-min, name: Oldest «3.9→3.10»}\n- {v: '3.10', tox: py310}",
+        "v: [«3.9, →»'3.10']\ninclude: [{v: «3.9→'3.10'», coverage: true, also: lint}]",
+        "v: [«3.9, →»'3.10']«\ninclude: [{v: 3.9, numpy: 1.19}]→»",
+        "v: [«3.9, →»'3.10']«\ninclude: [{v: 3.9, allow-failure: true}]→»",
+        "job: [«linux-py39, →»linux-py310]\n"
+        "include: [«{job: linux-py39, v: 3.9}, →»{job: linux-py310, v: '3.10'}]",
+        "job: [min-py«39→310», new]\n"
+        "include: [{job: min-py«39→310», v: «3.9→'3.10'»}, {job: new, v: '3.10'}]",
+        "job: [oldest, new]\ninclude: [{job: oldest, v: «3.9→'3.10'»}, {job: new, v: '3.10'}]",
         "v: ['3.12']\ncibw: [«cp39-*, →»cp310-*]",
         "v: ['3.12']\naiohttp-version: [3.9.1, 3.10.0]",
     ],
@@ -85,8 +93,31 @@ def test_nested_json_is_no_list_of_versions(check):
     drop(check, {CI: workflow(job(more="env:\n  " + matrix))}, "still mentioned")
 
 
-def test_a_step_that_is_left_idle_is_reported_once(check):
-    jobs = job(USES_V, "if: matrix.v == '3.9'\nrun: lint", matrix="v: [«3.9, →»'3.10']")
+@pytest.mark.parametrize(
+    "step",
+    [
+        "if: matrix.v == '«3.9→3.10»'\nrun: pip install ruff && ruff check",
+        "if: ${{ «3.9→'3.10'» == matrix.v && github.ref == 'main' }}\nuses: codecov/codecov-action@v5",
+        "if: startsWith(matrix.v, '«3.9→3.10»')\nrun: lint",
+    ],
+)
+def test_a_step_that_ran_only_on_it_moves_up(check, step):
+    drop(check, {CI: workflow(job(USES_V, step, matrix="v: [«3.9, →»'3.10']"))})
+
+
+@pytest.mark.parametrize(
+    ("steps", "successor"),
+    [
+        (["run: pip install tomli"], "'3.10'"),
+        (["name: Work around a bug\nrun: sed -i d a"], "'3.10'"),
+        (["run: lint", "if: matrix.v == '3.10'\nrun: lint --all"], "'3.10'"),
+        (["run: lint"], "3.10.4"),
+        (["run: &shared lint"], "'3.10'"),
+    ],
+)
+def test_a_step_that_may_not_suit_the_successor_is_reported_once(check, steps, successor):
+    first, *others = steps
+    jobs = job(USES_V, f"if: matrix.v == '3.9'\n{first}", *others, matrix=f"v: [«3.9, →»{successor}]")
     assert len(drop(check, {CI: workflow(jobs)}, "now runs on no leg").declined) == 1
 
 
@@ -176,3 +207,60 @@ def test_such_a_job_stays_if_it_may_be_needed(check, rest, reason):
 def test_other_services(check):
     parallel = "a:\n  script: [tox]\n  parallel:\n    matrix:\n    - PYTHON: [«'3.9', →»'3.10']\n"
     drop(check, {".gitlab-ci.yml": parallel, ".travis.yml": "python:«\n- 3.9→»\n- '3.10'\n"})
+
+
+def test_a_leg_stays_if_its_namesake_does_less(check):
+    text = (
+        "strategy:\n  matrix:\n    Py39: {v: '3.9', do: %s}\n    Py310: {v: '3.10', do: %s}\n"
+        + TASK
+        + "$(v)\n"
+    )
+    drop(check, text % ("'py39,lint'", "py310"), "Py39 has settings that Py310 lacks")
+    drop(check, text % ("true", "false"), "Py39 has settings that Py310 lacks")
+
+
+def transfer(direction, name="w-${{ matrix.v }}"):
+    return f"uses: actions/{direction}-artifact@v4\nwith:\n  name: {name}"
+
+
+def test_jobs_that_pass_artifacts_from_leg_to_leg_change_together(check):
+    def files(first, second):
+        jobs = job(USES_V, transfer("upload"), id="t", matrix=first)
+        return {CI: workflow(jobs + job(USES_V, transfer("download"), id="u", matrix=second))}
+
+    drop(check, files("v: [«3.9, →»'3.10']", "v: [«3.9, →»'3.10']"))
+    add(check, files("v: [3.11, 3.12«→, 3.13»]", "v: [3.12]"))
+    merging = "v: ['3.10']\ninclude: [{v: 3.9, deps: oldest}]"
+    assert len(drop(check, files("v: [3.9, '3.10']", merging), "other legs|only change with").declined) == 2
+
+
+def test_a_matrix_that_stays_is_reported_where_it_stands(check):
+    jobs = job(USES_V, transfer("upload"), id="t", matrix="v: [3.9, '3.10']")
+    text = workflow(jobs + job(transfer("download", "w-3.9"), id="u"))
+    result = drop(check, {CI: text}, "this matrix stays because of line|still mentioned")
+    assert any("v: [3.9" in text.splitlines()[each.line - 1] for each in result.declined)
+
+
+def test_one_matrix_that_is_declined_leaves_the_others_free(check):
+    jobs = job(USES_V, id="a", matrix="v: ['3.10']\ninclude: [{v: 3.9, deps: oldest}]")
+    drop(check, {CI: workflow(jobs + job(USES_V, id="b", matrix="v: [«3.9, →»'3.10']"))}, "other legs")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        SETUP + "3.${{ matrix.m }}",
+        "run: tox -e py3${{ matrix.m }}",
+        SETUP + "${{ format('3.{0}', matrix.m) }}",
+    ],
+)
+def test_a_version_that_is_put_together_is_named(check, step):
+    files = {CI: workflow(job(step, matrix="m: [9, 12]\nshard: [8, 9]"))}
+    assert len(drop(check, files, "last number of a version").declined) == 1
+    assert "add 13 by hand" in add(check, files).notes[0].message
+
+
+def test_a_set_that_cannot_gain_it_is_named(check):
+    matrix = "include: [{deps: oldest, v: '3.9'}, {deps: latest, v: '3.12'}]"
+    assert "add it by hand" in add(check, {CI: workflow(job(USES_V, matrix=matrix))}).notes[0].message
+    assert not add(check, {CI: workflow(job(USES_V, matrix="v: [3.11, 3.12«→, 3.13»]"))}).notes

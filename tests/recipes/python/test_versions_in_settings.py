@@ -157,7 +157,7 @@ def test_each_place(check, name, newline):
         "[tox]\nenvlist = py{«39,→»310,311}-x\n[testenv]\ndeps =«\n  py39-x: a→»\n"
         "  «py39,→»py310: b\n  «!py39-→»x: c",
         "[tox]\nenvlist = py«39→310»\n[testenv]\nsetenv = py{py3,«39→310»}: A=1",
-        "[testenv]\ncommands =«\n  py39: a \\\n    --old→»\n  b \\\n    c",
+        "[testenv]\ncommands =«\n  py39: b \\\n    --old→»\n  b \\\n    c",
         "[tox]\nenvlist =\n  # Tests«\n  py39→»\n  py310",
         "[testenv]\nbasepython =«\n  py39: python3.9→»\n  py310: python3.10\n  docs: python«3.9→3.10»",
         "[tox]\nenvlist = «py39, →»py310«\n\n[testenv:py39]\nbasepython = python3.9→»\n\n[testenv:lint]",
@@ -174,6 +174,7 @@ def test_tox_loses_it(check, text):
     [
         "[tox]\nenvlist = py{311,312«→,313»}-{a,b}, py312-docs, pypy3{10,11}",
         "[tox]\nenvlist = py3{9-«12→13»}",
+        "[tox]\nenvlist =\n  py311,py311-pure\n  py312,py312-pure«→\n  py313,py313-pure»",
         "[tox]\nenvlist = «→py313, »py312, py311",
         "[tox]\nenvlist =\n  {py311}-{a,b}\n  {py312}-{b,c}«→\n  {py313}-{b,c}»",
         "[testenv]\nbasepython =\n  py311: python3.11\n  py312: python3.12«→\n  py313: python3.13»",
@@ -184,9 +185,101 @@ def test_tox_gains_it(check, text):
     add(check, {"tox.ini": text + "\n"})
 
 
-def test_what_ran_only_on_the_dropped_version_is_named(check):
-    result = drop(check, {"tox.ini": "[gh-actions]\npython =«\n  3.9: py39, lint→»\n  3.10: py310\n"})
-    assert "lint ran only on 3.9" in result.notes[0].message
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[gh-actions]\npython =«\n  3.9: py39, py39-min, lint→»\n  3.10: py310«→, lint»\n  3.11: py311",
+        "[gh-actions]\npython =«\n  3.8: py38, lint\n  3.9: py39, lint→»\n  3.10: py310«→, lint»",
+        "[gh-actions]\npython =«\n  3.9: py39, lint→»\n  3.10: py310\n  3.11: py311, lint",
+        "[gh]\npython =«\n  3.9 = py39, py39-min→»\n  3.10 = py310«→, py310-min»",
+    ],
+)
+def test_what_ran_only_in_a_row_that_goes_moves_up(check, text):
+    drop(check, {"tox.ini": text + "\n"})
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("[testenv]\ncommands =\n  pytest\n  py39: python -m flake8", "flake8 runs only on"),
+        ("[tox]\nenvlist = py310\n[testenv:py39]\ncommands = flake8", "commands of its own"),
+    ],
+)
+def test_commands_that_would_no_longer_run_are_declined(check, text, reason):
+    drop(check, {"tox.ini": text + "\n"}, reason)
+
+
+def test_a_row_without_an_heir_is_declined(check):
+    text = "[gh-actions]\npython =\n  3.12: py312\n  pypy-3.11: pypy3, lint\n"
+    drop(check, {"tox.ini": text}, "runs only on pypy-3.11", version="3.11")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'env_list = [«"3.9", →»"3.10"]\n«env."3.9".deps = ["a"]\n→»',
+        'env_list = ["«3.9→3.10»"]\nenv."«3.9→3.10»".deps = ["a"]\nenv."«3.9→3.10»".extras = ["b"]\n',
+        '[env.py«39→310»-min]\nbase_python = ["python«3.9→3.10»"]\n[env.py«39→310»-min.set_env]\nA = "1"\n',
+        '[gh.python]\n«"3.9" = ["3.9", "lint"]\n→»"3.10" = ["3.10"«→, "lint"»]\n',
+        '[gh.python]\n"«3.9→3.10»" = ["«3.9→3.10»", "lint"]\n"3.11" = ["3.11"]\n',
+    ],
+)
+def test_the_keys_of_tox_in_toml(check, text):
+    drop(check, {"tox.toml": text})
+
+
+def test_a_table_of_tox_stays_if_another_refers_to_it(check):
+    text = '[env.py39]\ndeps = ["a"]\n[env.b]\ndeps = {replace = "ref", env = "py39", key = "deps"}\n'
+    drop(check, {"tox.toml": text}, f"refers to py39|{LEFT}")
+
+
+def test_the_rows_of_tox_in_toml_gain_it(check):
+    rows = '"3.11" = ["3.11"]\n"3.12" = ["3.12", "lint"]\n«→"3.13" = ["3.13"]\n»'
+    add(check, {"pyproject.toml": f"[tool.tox.gh.python]\n{rows}"})
+
+
+def test_classifiers_in_a_string(check):
+    def setup(lines):
+        return {"setup.py": f'classes = """\n    Topic :: A{lines}\n"""\n'.replace("@", CLASSIFIER)}
+
+    drop(check, setup("«\n    @3.9→»\n    @3.10"))
+    add(check, setup("\n    @3.11\n    @3.12«→\n    @3.13»"))
+
+
+def test_the_maxima_of_formatters_move_up(check):
+    files = {
+        "pyproject.toml": '[tool.pyproject-fmt]\nmax_supported_python = "«3.12→3.13»"\n',
+        ".pre-commit-config.yaml": "repos:\n- hooks:\n  - args: [--max-py-version=«3.12→3.13», --a=3.12]\n"
+        "  - args: [--max-supported-python, '«3.12→3.13»', --min-py-version, '3.12']\n",
+    }
+    add(check, files)
+
+
+@pytest.mark.parametrize(("written", "is_stale"), [("^3.8", True), ("^3.9", True), ("^3.10", False)])
+def test_a_lock_is_stale_if_its_range_moves(check, written, is_stale):
+    lock = f'[[package]]\npython-versions = ">=3.7"\n\n[metadata]\npython-versions = "{written}"\n'
+    assert bool(drop(check, {"poetry.lock": lock} | requires(">=«3.9→3.10»")).notes) == is_stale
+
+
+def test_a_lock_is_stale_if_its_upper_bound_moves(check):
+    result = add(check, {"uv.lock": 'requires-python = ">=3.9, <3.13"\n'} | requires(">=3.9,<«3.13→3.14»"))
+    assert [note.path for note in result.notes] == ["uv.lock"]
+
+
+def test_a_version_beside_the_name_is_never_passed_over(check):
+    named = {
+        "tasks.py": 'CFG = {"python_ver": "3.9"}\n',
+        "release.py": 'run("python3.9")\n',
+        ".meta.toml": 'depends = "py39,py310"\n',
+        ".devcontainer/devcontainer.json": '{"image": "devcontainers/python:3.9"}\n',
+        ".mergify.yml": "checks: [test-py3.9]\n",
+    }
+    others = {"Cargo.toml": 'a = "3.9"\n', "a.py": "# Python 3.9 has it.\n", "tests/b.py": 'a = "py39"\n'}
+    assert {note.path for note in drop(check, named | others).notes} == set(named)
+
+
+def test_a_script_without_a_suffix_is_searched(check):
+    drop(check, {"ci/run": "#!/bin/sh\npython3.9 -m pytest\n"}, LEFT)
 
 
 def test_sets_gain_it_and_choices_stay(check):
