@@ -123,7 +123,7 @@ class Plan:
         limits = outer.narrowed(use.files, use.exclude)
         step = replace(
             limits.narrowed(own_files, recipe.exclude),
-            around=None if self._files else limits,
+            around=None if self._files else limits.narrowed(("*",), recipe.exclude),
             recipes=(*outer.recipes, recipe),
             conditions=(*outer.conditions, use.when) if use.when else outer.conditions,
             expected=outer.expected or use.expected,

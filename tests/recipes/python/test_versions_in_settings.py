@@ -279,7 +279,9 @@ def test_a_version_beside_the_name_is_never_passed_over(check):
 
 
 def test_a_script_without_a_suffix_is_searched(check):
-    drop(check, {"ci/run": "#!/bin/sh\npython3.9 -m pytest\n"}, LEFT)
+    script = "#!/bin/sh\npython3.9 -m pytest\n"
+    result = drop(check, {"ci/run": script, "vendor/run": script}, LEFT)
+    assert [each.path for each in result.declined] == ["ci/run"]
 
 
 def test_sets_gain_it_and_choices_stay(check):
