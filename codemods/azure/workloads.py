@@ -20,6 +20,8 @@ from codemods.pipelines.scripts import Script, System, system_named
 from codemods.scripts.code import Code
 
 _DEEPEST_CALL = 20
+# Each variable reaches the environment, where build tools read these.
+_CHOOSE_TOOLS = ("cc", "cxx", "fc", "cmake_generator", "developer_dir")
 _UNITS = ("job", "deployment", "stage")
 
 
@@ -137,7 +139,7 @@ def _fails(entry: Node, parameters: Mapping[str, str]) -> bool:
         if not is_known or not read.call or read.call.name.lower() not in ("eq", "ne", "in", "notin"):
             return False
     values = Map([Pair(name, text, entry) for name, text in parameters.items()], entry)
-    is_open = any(FILLED_IN.search(parameters[read.path[1]]) for read in test.reads)
+    is_open = any(expressions_in(parameters[read.path[1]]) for read in test.reads)
     return not is_open and evaluate(test.tree, Context(values, Variables())) is False
 
 
@@ -161,7 +163,11 @@ def _workload(workspace: Workspace, steps: list[_Placed], system: System, is_var
             inputs += [Input(_task_of(step), node.name.lower(), text, node) for text in texts]
             if all(node is not script.node for script in scripts):
                 code += [Code(text, node.file.path, node.line) for text in texts]
-    parts = [steps[0][1].job, *(step for step, _ in steps)]
+    job, legs = steps[0][1].job, steps[0][1].legs
+    code += [
+        Code(leg[name], job.file.path, job.line) for leg in legs for name in _CHOOSE_TOOLS if name in leg
+    ]
+    parts = [job, *(step for step, _ in steps)]
     names = list(filter(None, (each.get("displayName") for each in parts)))
     tasks = [_task_of(step) for step, _ in steps]
     return Workload(trace_of_code(workspace, code), tasks, inputs, names, is_variable)

@@ -30,15 +30,15 @@ def move_runners(file: File, workflow: github.Workflow, move: Move) -> None:
             flows = {job: Flow(job, "runs-on")}
             work = _workloads(flows, [workflow], old)
             move.make(file, [job.get("runs-on") or job.node], partial(_replace_part, job, old), work)
-    if old.lower() not in file.text.lower():
-        return
-    family = family_of(workflow)
+    if old.lower() in file.text.lower():
+        _move_whole_labels(file, family_of(workflow), move)
+
+
+def _move_whole_labels(file: File, family: Sequence[github.Workflow], move: Move) -> None:
+    old = move.old.label
     jobs = {Flow(job, "runs-on"): job for each in family for job in each.jobs if job.get("runs-on")}
     if move.is_upgrade:
-        own = [node for flow, job in jobs.items() if not _is_hosted(job) for node in flow.values]
-        for node in (node for node in own if node.file.path == file.path):
-            file.dismiss(node.start, node.end)
-        jobs = {flow: job for flow, job in jobs.items() if _is_hosted(job)}
+        jobs = _without_own_runners(file, jobs, old)
     labels = Relabelling(old, move.choices[0].label if move.choices else "")
     touched = {flow: _nodes_touched(flow, family, labels) for flow in jobs if _sources([flow], old)}
     for group in overlapping(touched, touched.__getitem__):
@@ -46,6 +46,20 @@ def move_runners(file: File, workflow: github.Workflow, move: Move) -> None:
             # Each file that the change touches asks for it in the same words, so it is made once.
             work = _workloads({jobs[flow]: flow for flow in group}, family, old)
             move.make(file, _sources(group, old), partial(_replace_label, group, family, old), work)
+
+
+def _without_own_runners(file: File, jobs: dict[Flow, github.Job], old: str) -> dict[Flow, github.Job]:
+    """A matrix may give some legs a list of labels. Its mentions are not dismissed, and so are reported."""
+    hosted = {}
+    for flow, job in jobs.items():
+        if not _is_hosted(job):
+            for node in (node for node in flow.values if node.file.path == file.path):
+                file.dismiss(node.start, node.end)
+        elif _sources([flow], old):
+            lists = [leg.labels for leg in file.workspace.remember(_legs_from, job) if leg.labels[1:]]
+            if not any(old == label.lower() for labels in lists for label in labels):
+                hosted[flow] = job
+    return hosted
 
 
 def places_of(workflow: github.Workflow, label: str) -> list[yaml.Node]:

@@ -73,13 +73,15 @@ def stale_names(work: Workload, old: Image, new: Image) -> Iterator[tuple[Node, 
 
 
 def _missing_versions(work: Workload, name: str, tool: Table, old: Image, new: Image) -> Iterator[str]:
-    wanted = list(_versions_wanted(work, tool))
+    had = old.has.get(name, ())
+    # Of a script's table of versions, the one that the old image has is the one to name.
+    wanted = sorted(_versions_wanted(work, tool), key=lambda each: not _is_among(each.version, had))
     there = [each for each in wanted if _is_among(each.version, new.has[name])]
     # A script that also names a version that is there looks for the one that the machine has.
     choosing = {each.path for each in there if not each.is_in_pipeline}
     newest = max(map(_numbers, new.has[name]), default=())
     for each in wanted:
-        is_newer = _numbers(each.version) > newest and not _is_among(each.version, old.has.get(name, ()))
+        is_newer = _numbers(each.version) > newest and not _is_among(each.version, had)
         if each in there or each.path in choosing or is_newer:
             continue
         if not _is_installed(work, each.version, tool, new.packages.get(name)):

@@ -41,6 +41,7 @@ STAYS = {
         pipeline("windows-2019", '- task: CMake@1\n  inputs: {cmakeArgs: -G "Visual Studio 16 2019"}\n'),
         "Visual Studio 2019",
     ),
+    "compiler of a leg": (pipeline("ubuntu-22.04", more=legs("CC: gcc-10")), "GCC 10"),
     "task that needs Mono": (pipeline("ubuntu-22.04", "- task: NuGetCommand@2\n"), "has no mono"),
 }
 TEMPLATE = """parameters: {python: '3.12', system: linux}
@@ -67,6 +68,7 @@ def test_a_job_that_would_break_stays(check, text, reason):
     ("image", "arguments", "reason"),
     [
         (UBUNTU, "{}", ""),
+        (UBUNTU, "{system: linux_$(arch)}", ""),
         ("ubuntu-22.04", "{python: 3.7}", "3.7"),
         ("ubuntu-22.04", "{system: windows}", "mono"),
     ],

@@ -45,6 +45,7 @@ MOVED = {
     "a container's name": job(matrix="image: [ubuntu-20.04-focal]"),
 }
 STAYS = {
+    "self-hosted leg": (by_matrix("os: [[self-hosted, ubuntu-20.04]]"), "still mentioned"),
     "Python": (job(python(3.6), runs_on="ubuntu-20.04"), "Python 3.6, which ubuntu-24.04 lacks"),
     "patch of Python": (job(python("3.9.2"), runs_on="ubuntu-20.04"), "Python 3.9.2"),
     "generator": (job('run: cmake -G "Visual Studio 16 2019"', runs_on="windows-2019"), "Visual Studio 2019"),
