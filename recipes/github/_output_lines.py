@@ -11,7 +11,7 @@ _ESCAPING = r"""(?m)^[ \t]*{0}="?\$\{{{0}//[^/]+/['"]?%(?:0A|0D|25)['"]?\}}"?[ \
 _TEXT_OF_EVENT = re.compile(r"\$\{\{[^}]*(?:(?i:toJSON)\(|github\.event\.[\w.\[\]]*(?:body|message)\b)")
 # Commands that often print several lines, and those that make one line of whatever they read.
 _PRINTS_LINES = re.compile(
-    r"git (?:log|show|tag)\b.*(?:%[Bb]|%n|%\(contents|%\(body)"
+    r".* 2>&1$|git (?:log|show|tag)\b.*(?:%[Bb]|%n|%\(contents|%\(body)"
     r"|git (?:log|shortlog|diff|status|ls-files)\b(?!.* -(?:1|n ?1)\b.*(?:format|pretty|oneline))"
     r"|git tag(?: -l| --list| --contains| --points-at|$)|ls(?: -\w+)*(?: [\w./-]*/)?$|find\b"
     r"|cat \S*(?:\.(?:md|json|rst|log)|CHANGE\w*|NEWS|NOTES)$"

@@ -36,6 +36,7 @@ def test_the_runner_reads_the_whole_value_and_the_next(tree, text, value):
         ("$(jq -c '[.items[] | {name}]' data.json)", False),
         ("$(jq -c '.items[]' data.json)", True),
         ("$(jq -r .version package.json)", False),
+        ("$(python a.py 2>&1)", True),
         ("$BODY", True),
         ("${{ env.BODY }}", True),
         ("$TITLE", False),
