@@ -20,20 +20,30 @@ from codemods.github.actions.releases import facts_on, known_releases, numbers_i
 from codemods.github.actions.uses import use_of
 from codemods.github.artifacts.names import clashing
 from codemods.github.artifacts.transfers import UPLOAD, is_old, transfers_in
+from codemods.github.calls import legs_in
+from codemods.github.legs import Leg
 from codemods.github.ownership import is_usual_place
 from codemods.github.structure import Step, Workflow, workflow_at
+from codemods.github.workloads import workload_of
 from codemods.model.facts import Facts
 from codemods.model.workspace import Workspace
+from codemods.pipelines.images.facts import Image, Images
+from codemods.pipelines.images.moving import whole_label
+from codemods.pipelines.images.needs import obstacles
 from codemods.storage.folder import Folder
 from codemods.storage.git import git
 
 _FACTS = Facts()
+_IMAGES = Images(_FACTS, "github")
+_OLD_COMMAND = re.compile(r"::(?:set-output|save-state|set-env|add-path)\b")
 _TAGGED = re.compile(r"(uses: *['\"]?)([\w./-]+)@v\d[\d.]*(?![\w.-])")
 _ALSO_READ = ("package.json", "go.mod", "rust-toolchain", "rust-toolchain.toml")
 _STALE = (
-    "on a retired Node or service, by tag",
-    "on one of those, pinned to a commit",
-    "with an archived action",
+    "steps on a retired Node or service, by tag",
+    "steps on one of those, pinned to a commit",
+    "steps with an archived action",
+    "steps with `::set-output` or its like",
+    "legs on an image with an announced end",
 )
 
 
@@ -53,19 +63,21 @@ def export(clone: Path, before: str, tree: Path) -> bool:
 
 
 def bump(tree: Path) -> None:
-    """Give each tag of a known action the newest major, and change nothing else."""
+    """Give each tag of a known action the newest major and each ending image its successor, and no more."""
 
     def newest(found: re.Match[str]) -> str:
         releases = known_releases(_FACTS, found[2])
         return f"{found[1]}{found[2]}@{releases[-1].tags[0]}" if releases else found[0]
 
     for file in tree.glob(".github/**/*.y*ml"):
-        file.write_bytes(_TAGGED.sub(newest, file.read_bytes().decode()).encode())
+        text = _TAGGED.sub(newest, file.read_bytes().decode())
+        for image in _IMAGES.ending:
+            text = whole_label(image.label).sub(image.successors[0], text)
+        file.write_bytes(text.encode())
 
 
 def upgrade(tree: Path) -> None:
-    for recipe in "github.replace-archived-actions", "github.upgrade-actions":
-        codemods.run(recipe, root=tree, write=True)
+    codemods.run("ci.upgrade", root=tree, write=True)
 
 
 def survey(tree: Path) -> tuple[Counter[str], set[tuple[str, str]]]:
@@ -76,8 +88,19 @@ def survey(tree: Path) -> tuple[Counter[str], set[tuple[str, str]]]:
     for workflow in filter(None, workflows):
         stale["files"] += 1
         stale.update(filter(None, map(_staleness, workflow.steps)))
+        stale[_STALE[3]] += sum(bool(_OLD_COMMAND.search(step.text("run"))) for step in workflow.steps)
         faults |= {(workflow.path, fault) for fault in _faults(workflow)}
+        for leg in legs_in(workflow.jobs):
+            image = _IMAGES[leg.labels[0] if len(leg.labels) == 1 else ""]
+            stale[_STALE[4]] += bool(image.ends)
+            if image.has and _lacks_something(leg, image):
+                faults.add((workflow.path, "a job asks for what its image lacks"))
     return stale, faults
+
+
+def _lacks_something(leg: Leg, image: Image) -> bool:
+    work = workload_of(leg.job, [leg], knows_label=False)
+    return any(obstacles(work, image, image, _FACTS.table("images")))
 
 
 def _staleness(step: Step) -> str:
@@ -147,7 +170,7 @@ def main(folder: Path, before: str) -> None:
     click.echo(f"{was['files']} workflows and actions of {was['repositories']} repositories\n")
     click.echo("| | before | plain bump | codemods |\n|---|---|---|---|")
     for kind in _STALE:
-        click.echo(f"| steps {kind} | {was[kind]} | {bumped[kind]} | {ours[kind]} |")
+        click.echo(f"| {kind} | {was[kind]} | {bumped[kind]} | {ours[kind]} |")
     for kind in ["broken", *sorted((bumped + ours).keys() - {*_STALE, "files", "broken"})]:
         click.echo(
             f"| {'files newly broken' if kind == 'broken' else kind} | | {bumped[kind]} | {ours[kind]} |"
