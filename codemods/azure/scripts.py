@@ -68,7 +68,7 @@ def jobs_in(workspace: Workspace, path: str) -> list[JobScripts]:
 
 
 def _is_step(node: Node) -> bool:
-    """Also a step in an argument or a default, whatever its list is called."""
+    """A step in an argument or a default counts too, whatever its list is called."""
     if not (isinstance(node, Mapping) and isinstance(node.parent, Sequence)):
         return False
     if node.get("template"):
@@ -130,7 +130,7 @@ def _left_by(condition: str, systems: frozenset[System]) -> frozenset[System]:
 
 
 def systems_of(workspace: Workspace, node: Node, seen: frozenset[str] = frozenset()) -> frozenset[System]:
-    """Of the nearest pool at or around the node. A template without one has those of its callers."""
+    """The nearest pool at or around the node decides. A template without one has its callers' systems."""
     scopes = [each for each in (node, *node.ancestors()) if not is_directive(each)]
     found = _nearest_pool_systems(workspace, node, scopes, seen)
     return found | {"unknown"} if any(map(_may_deploy_on_machines, scopes)) else found

@@ -38,7 +38,7 @@ _NOT_BESIDE_USES = ("runs-on", "steps", "env", "defaults", "timeout-minutes", "c
 
 
 def faults_in(workflow: Workflow) -> list[CodemodsError]:
-    """Those of this file alone, and of how it calls others."""
+    """List the faults of this file alone, and of how it calls others."""
     found = [*_key_faults(workflow.node), *_shape_faults(workflow)]
     for key, contexts in _WORKFLOW_KEYS.items():
         found += _expression_faults(workflow, key, contexts)

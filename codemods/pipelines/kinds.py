@@ -77,7 +77,7 @@ _OWNED = re.compile(r"(.*?'s) ([^.]*)(.*)", re.DOTALL)
 
 @lru_cache(maxsize=1024)
 def kind_of_setting(subject: str) -> Kind:
-    """For a key of `Work.settings` or `Pipeline.settings`, such as "the job's pool.name"."""
+    """The subject is a key of `Work.settings` or `Pipeline.settings`, such as "the job's pool.name"."""
     if subject.startswith((HANDED_ON, SOURCE_OF, LIMIT_ON)):
         return _INPUTS
     if subject.startswith("the variable "):
@@ -96,7 +96,7 @@ def kind_of_setting(subject: str) -> Kind:
 
 
 def kind_of_field(key: str) -> Kind:
-    """For a key of `Step.fields`."""
+    """The key is one of a step's `fields`."""
     if key.startswith(HANDED_ON):
         return _INPUTS
     return _OF_STEPS.get(key.partition(".")[0]) or Kind("the inputs or settings of steps change")

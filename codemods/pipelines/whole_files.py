@@ -48,7 +48,7 @@ def explain_whole_files(
 def _former_paths(
     before: Workspace, gone: Sequence[str], after: Workspace, new: Sequence[str]
 ) -> dict[str, str]:
-    """For each new file that is much like one that is gone, that file. The most alike pair first."""
+    """Pair each new file with one that is gone and is much like it. The most alike are paired first."""
     old_lines = {path: _lines(before, path) for path in gone}
     scored = []
     for path in new:

@@ -87,7 +87,7 @@ def _lines_of(text: str) -> list[str]:
 
 
 def _changed_words(old: str, new: str) -> str:
-    """Empty where a few words cannot say all of it."""
+    """The text is empty where a few words cannot say all of it."""
     pattern = _QUOTED if _LIST.fullmatch(old) and _LIST.fullmatch(new) else _WORD
     before, after = list(pattern.finditer(old)), list(pattern.finditer(new))
     matcher = LineMatcher([word[0] for word in before], [word[0] for word in after])

@@ -42,7 +42,7 @@ class Written:
 
     @cached_property
     def macros(self) -> list[str]:
-        """Those in its title and in `with_macros`, each as `$(name)`."""
+        """List the macros in its title and in `with_macros`, each as `$(name)`."""
         texts = (*(self.step.fields[key] for key in self.with_macros), self.step.title)
         return list(dict.fromkeys(macro[0] for text in texts for macro in MACRO.finditer(text)))
 
@@ -52,7 +52,7 @@ class Written:
 
 
 def is_condition(key: str) -> bool:
-    """Also one under a branch that is not decided."""
+    """A condition under a branch that is not decided counts too."""
     return key.partition(" ")[0] == "condition"
 
 
@@ -125,7 +125,7 @@ def running_step(
     conditions: tuple[str, ...],
     early: tuple[str, ...],
 ) -> Step:
-    """Given what a leg makes of its `macros` and `conditions`, and the pipeline of its `resources`."""
+    """Fill in what a leg makes of its `macros` and `conditions`, and the pipeline of its `resources`."""
     value_of = dict(zip(written.macros, values, strict=True))
     filled = partial(MACRO.sub, lambda macro: value_of[macro[0]])
     title, kind, own, place, source = written.step

@@ -53,7 +53,7 @@ def _alone(compiler: Compiler, path: str, inputs: Inputs, *, general: bool) -> M
 
 
 def differences_made(before: Workspace, after: Workspace, changed: Sequence[str]) -> Iterator[Finding]:
-    """For a recipe that tries many edits of one tree, each to a few files."""
+    """This suits a recipe that tries many edits of one tree, each to a few files."""
     trees, old, new = _Trees(before, after, Inputs()), before.cached(_compiler), _compiler(after)
     for path in pipelines_reaching(before, changed):
         new.borrow(old, changed)
@@ -203,7 +203,7 @@ class _Trees:
             yield from unsure_parts(root)
 
     def _is_moved_default(self, node: Node, old_files: set[str]) -> bool:
-        """In a file that only moved. A template's path in it would now start from another folder."""
+        """Whether it is a default in a file that only moved. A template's path would now start elsewhere."""
         (before, after), path = self._trees, node.file.path
         if before.exists(path) or "template" in node.source:
             return False

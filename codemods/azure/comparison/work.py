@@ -214,7 +214,7 @@ class _AtRunTime:
         return spelled
 
     def variables(self) -> Iterator[tuple[str, str]]:
-        """After `steps`: a value that holds a macro follows the variable when a step sets that."""
+        """Call it after `steps`, since a value that holds a macro follows the variable when a step sets that."""
         own, others = self._leg.scope, self._twin.scope
         for name, variable in own.variables.items():
             other = others.variables.get(name)

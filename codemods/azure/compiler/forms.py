@@ -108,7 +108,7 @@ def _mapping_form(node: Node, loops: tuple[str, ...]) -> Form:
 
 
 def _stands_alone(item: MapForm) -> bool:
-    """Not a call, which is remembered by its arguments, and with no branch or loop at any depth."""
+    """Whether it has no branch or loop at any depth, and is no call, which is remembered by its arguments."""
     return not item.is_scope and not item.node.get("template") and not _has_directive(item)
 
 
