@@ -8,7 +8,7 @@ from codemods.azure.callers import calls_of
 from codemods.azure.expressions import with_values
 from codemods.azure.macros import FILLED_IN, MACRO
 from codemods.azure.steps import emptied_by
-from codemods.azure.structure import declared_parameters, entries, is_directive, items, job_of, jobs
+from codemods.azure.structure import declared_parameters, entries, is_directive, items, job_of, jobs, key_of
 from codemods.azure.templates import called_template, static_variables, substitute_variables
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
 from codemods.model.workspace import Workspace
@@ -72,10 +72,7 @@ def _is_step(node: Node) -> bool:
     if not (isinstance(node, Mapping) and isinstance(node.parent, Sequence)):
         return False
     if node.get("template"):
-        return (
-            next((each.name for each in node.ancestors() if each.key and not is_directive(each)), "")
-            == "steps"
-        )
+        return key_of(node) == "steps"
     return any(entry.name in _SHORTCUTS or entry.name == "task" for entry in entries(node))
 
 

@@ -4,11 +4,10 @@ Each file is compared alone with its inputs unknown, as other repositories may c
 are compared too, to show what the change does to them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from codemods.github.compiling import Compiled, Renames, Run, compile_workflow
+from codemods.github.compiling import Compiled, GitHubLeg, Renames, compile_workflow
 from codemods.github.expressions.spelling import as_text
-from codemods.github.given import contexts_given
 from codemods.github.guard import check
 from codemods.github.ownership import owns
 from codemods.github.structure import Workflow, is_local, paths_reaching, paths_used, users_in, workflow_at
@@ -45,7 +44,7 @@ def _pipeline_at(tree: Workspace, path: str) -> Pipeline:
     workflow = workflow_at(tree, path)
     if workflow is None:
         raise CodemodsError("it is no workflow", path)
-    return compile_workflow(workflow, contexts_given(workflow, Inputs())).pipeline()
+    return compile_workflow(workflow, Inputs()).pipeline()
 
 
 def _compare_file(before: Workspace, after: Workspace, path: str, inputs: Inputs, into: Comparison) -> None:
@@ -73,12 +72,10 @@ def _compare_file(before: Workspace, after: Workspace, path: str, inputs: Inputs
 
 
 def _compare_workflows(old: Workflow, new: Workflow, inputs: Inputs, into: Comparison) -> None:
-    was, now = (compile_workflow(each, contexts_given(each, inputs)) for each in (old, new))
-    twins = [
-        (a, b) for a, b in pair_legs(was.runs, now.runs).items() if isinstance(a, Run) and isinstance(b, Run)
-    ]
+    was, now = (compile_workflow(each, inputs) for each in (old, new))
+    twins = pair_legs(was.runs, now.runs)
     if renames := _renames(twins):
-        now = compile_workflow(new, contexts_given(new, inputs), renames)
+        now = compile_workflow(new, inputs, renames)
     found = compare_pipelines(new.path, was.pipeline(), now.pipeline())
     if not found.differences:
         found.incomplete += _unseen_readers(new.path, twins)
@@ -88,9 +85,9 @@ def _compare_workflows(old: Workflow, new: Workflow, inputs: Inputs, into: Compa
     into.extend(found)
 
 
-def _renames(twins: Sequence[tuple[Run, Run]]) -> Renames:
+def _renames(twins: Mapping[GitHubLeg, GitHubLeg]) -> Renames:
     renames: dict[str, dict[str, str]] = {}
-    for one, other in twins:
+    for one, other in twins.items():
         for old, new in zip(one.leg.chain, other.leg.chain, strict=False):
             is_same_file = old.job.workflow.path == new.job.workflow.path
             if is_same_file and old.job.id not in (job.id for job in new.job.workflow.jobs):
@@ -98,10 +95,10 @@ def _renames(twins: Sequence[tuple[Run, Run]]) -> Renames:
     return renames
 
 
-def _unseen_readers(path: str, twins: Sequence[tuple[Run, Run]]) -> Iterator[Finding]:
+def _unseen_readers(path: str, twins: Mapping[GitHubLeg, GitHubLeg]) -> Iterator[Finding]:
     """An action sees the whole matrix, whatever it is passed. GitHub's own do not look."""
     jobs = {}
-    for one, other in twins:
+    for one, other in twins.items():
         actions = (step.source.action for step in other.steps if not is_local(step.source))
         foreign = next(
             (each for each in actions if each and not each.startswith(("actions/", "docker:"))), ""
@@ -112,7 +109,7 @@ def _unseen_readers(path: str, twins: Sequence[tuple[Run, Run]]) -> Iterator[Fin
         yield Finding(f"the matrix changes, and {action} could read it", job=job, pipeline=path)
 
 
-def _spelled_matrix(run: Run) -> dict[str, str]:
+def _spelled_matrix(run: GitHubLeg) -> dict[str, str]:
     return {key: as_text(value) for key, value in run.matrix.items()} if isinstance(run.matrix, dict) else {}
 
 

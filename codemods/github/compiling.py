@@ -8,7 +8,8 @@ from typing import NamedTuple
 from codemods.github.expressions.evaluation import Contexts
 from codemods.github.expressions.in_yaml import reads_in
 from codemods.github.expressions.spelling import as_text
-from codemods.github.expressions.terms import Value, unknown
+from codemods.github.expressions.terms import Partial, Value, unknown
+from codemods.github.expressions.values import from_plain
 from codemods.github.fields import Fields, within_call
 from codemods.github.legs import Leg, any_leg, contexts_of, contexts_passed, legs_given, needs_context
 from codemods.github.secrets import is_passed, secrets_in
@@ -16,8 +17,11 @@ from codemods.github.settings import Settings, job_settings, step_settings, work
 from codemods.github.structure import Job, Step, Workflow
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.faults import fault
-from codemods.pipelines import compiled, kinds
+from codemods.languages.yaml.resolving import text_at
+from codemods.pipelines import kinds
+from codemods.pipelines.compiled import WITHIN, CompiledLeg, CompiledStep, Pipeline, Work
 from codemods.pipelines.findings import Finding
+from codemods.pipelines.service import Inputs
 from codemods.pipelines.wording import short, where
 
 # For each file, the former id of each job that was renamed.
@@ -36,7 +40,7 @@ class RunStep(NamedTuple):
 
 
 @dataclass(eq=False, kw_only=True)
-class Run(compiled.Leg):
+class GitHubLeg(CompiledLeg):
     """One job as GitHub lists it. In a called workflow, `settings` has those of the calling job as "call"."""
 
     RENAMED = "this required check changes its name"
@@ -51,12 +55,12 @@ class Run(compiled.Leg):
     def matrix(self) -> Value:
         return contexts_of(self.leg).get("matrix")
 
-    def work(self, twin: compiled.Leg, names: Mapping[compiled.Leg, str]) -> compiled.Work:
+    def work(self, twin: CompiledLeg, names: Mapping[CompiledLeg, str]) -> Work:
         steps = [
-            compiled.Step(step.title, step.source.action or "run", self._of(step), where(step.source.node))
+            CompiledStep(step.title, step.source.action or "run", self._of(step), where(step.source.node))
             for step in self.steps
         ]
-        return compiled.Work(self._fields.of_job(self.leg, self.settings), steps)
+        return Work(self._fields.of_job(self.leg, self.settings), steps)
 
     def _of(self, step: RunStep) -> dict[str, str]:
         fields = self._fields.of_step(step.leg, step.source, step.settings)
@@ -65,8 +69,8 @@ class Run(compiled.Leg):
     def as_written(self, text: str) -> str:
         return self._fields.as_written(text)
 
-    def further_differences(self, new: compiled.Leg) -> Iterator[Finding]:
-        assert isinstance(new, Run)
+    def further_differences(self, new: CompiledLeg) -> Iterator[Finding]:
+        assert isinstance(new, GitHubLeg)
         missing = new._missing_secrets()
         for name in sorted(missing.keys() - self._missing_secrets().keys()):
             topic = f"the secret {name} is not passed to the called workflow, so it is empty"
@@ -90,8 +94,8 @@ class Run(compiled.Leg):
         read = self.secrets() if self.leg.caller else {}
         return {name: node for name, node in read.items() if not is_passed(name, self.leg.caller)}
 
-    def doubts(self, new: compiled.Leg) -> Iterator[str]:
-        assert isinstance(new, Run)
+    def doubts(self, new: CompiledLeg) -> Iterator[str]:
+        assert isinstance(new, GitHubLeg)
         for name in sorted(self._needs_in_another_case() ^ new._needs_in_another_case()):
             yield f"it needs {name}, whose id has another case, so GitHub may not find that job"
 
@@ -104,16 +108,27 @@ class Run(compiled.Leg):
 class Compiled(NamedTuple):
     workflow: Workflow
     settings: Settings
-    runs: list[Run]
+    runs: list[GitHubLeg]
 
-    def pipeline(self) -> compiled.Pipeline:
+    def pipeline(self) -> Pipeline:
         fields = Fields()
         settings = fields.of_workflow(self.workflow, self.settings)
-        return compiled.Pipeline(settings, self.runs, list(self.workflow.triggers), fields.as_written)
+        return Pipeline(settings, self.runs, list(self.workflow.triggers), fields.as_written)
 
 
-def compile_workflow(workflow: Workflow, given: Contexts, renames: Renames | None = None) -> Compiled:
-    """An input that is not `given` stays unknown, so that the result holds for every caller."""
+def _contexts_given(workflow: Workflow, inputs: Inputs) -> Contexts:
+    """Parameters are the workflow's `inputs`, and variables its `vars`."""
+    declared, known = workflow.declared_inputs, dict[str, Value]()
+    for name, text in inputs.parameters.items():
+        if name.lower() in declared:
+            is_typed = text_at(declared[name.lower()], "type") in ("boolean", "number")
+            known[name] = from_plain(text) if is_typed else text
+    return {"inputs": Partial("inputs", known), "vars": Partial("vars", dict(inputs.variables))}
+
+
+def compile_workflow(workflow: Workflow, inputs: Inputs, renames: Renames | None = None) -> Compiled:
+    """An input that is not given stays unknown, so that the result holds for every caller."""
+    given = _contexts_given(workflow, inputs)
     former_ids = (renames or {}).get(workflow.path, {})
     jobs: Value = {job.id: unknown("jobs", former_ids.get(job.id, job.id).lower()) for job in workflow.jobs}
     settings = workflow_settings(workflow, {**given, "jobs": jobs})
@@ -125,13 +140,13 @@ class _Compiler:
         self._renames = renames
         self._steps_left = _MOST_STEPS
 
-    def runs(self, workflow: Workflow, given: Contexts, caller: Leg | None) -> list[Run]:
+    def runs(self, workflow: Workflow, given: Contexts, caller: Leg | None) -> list[GitHubLeg]:
         by_job = {
             job: [run for leg in self._legs(job, given, caller) for run in self._runs_of(leg)]
             for job in workflow.jobs
         }
         for job, runs in by_job.items():
-            needed: list[compiled.Leg] = [run for need in job.needs for run in by_job[need]]
+            needed: list[CompiledLeg] = [run for need in job.needs for run in by_job[need]]
             for run in runs:
                 run.needs = run.needs or needed
         return [run for runs in by_job.values() for run in runs]
@@ -142,7 +157,7 @@ class _Compiler:
         legs = legs_given(job, given, caller)
         return legs if all(leg.is_exact for leg in legs) else [any_leg(job, given, caller)]
 
-    def _runs_of(self, leg: Leg) -> list[Run]:
+    def _runs_of(self, leg: Leg) -> list[GitHubLeg]:
         job, settings, shown_name = leg.job, job_settings(leg), check_name(leg)
         if called := job.called:
             runs = self.runs(called, contexts_passed(leg, job, called), leg)
@@ -153,7 +168,9 @@ class _Compiler:
                 run.settings["call"] = settings | {"call": inner} if inner else settings
             return runs
         steps = list(self._steps(leg))
-        run = Run(job=job.id, shown_name=shown_name, name=leg.name, leg=leg, settings=settings, steps=steps)
+        run = GitHubLeg(
+            job=job.id, shown_name=shown_name, name=leg.name, leg=leg, settings=settings, steps=steps
+        )
         run.values, run.outline = leg.name.split(", "), [step.title for step in steps]
         return [run]
 
@@ -163,7 +180,7 @@ class _Compiler:
             raise fault(leg.job.node, f"the workflow comes to more than {_MOST_STEPS:,} steps")
         for step in filter(leg.runs, leg.job.steps):
             title = short(step.text("name") or step.text("uses") or step.text("run"))
-            title = caller.title + compiled.WITHIN + title if caller else title
+            title = caller.title + WITHIN + title if caller else title
             running = RunStep(title, step, step_settings(leg, step), leg, caller)
             yield running
             for inner in leg.calls(step):

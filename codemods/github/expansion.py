@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from codemods.github.comparison import out_of_reach
-from codemods.github.compiling import Run, RunStep, compile_workflow
+from codemods.github.compiling import GitHubLeg, RunStep, compile_workflow
 from codemods.github.expressions.functions import to_data
 from codemods.github.expressions.spelling import as_text
 from codemods.github.expressions.terms import Partial, Term, Value
-from codemods.github.given import contexts_given
 from codemods.github.guard import check
 from codemods.github.structure import workflow_at
 from codemods.model.errors import CodemodsError, did_you_mean
@@ -25,7 +24,7 @@ def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
     declared = workflow.declared_inputs
     if strays := [name for name in inputs.parameters if name.lower() not in declared]:
         raise CodemodsError(f"it has no input {strays[0]}.{did_you_mean(strays[0], declared)}", path)
-    compiled = compile_workflow(workflow, contexts_given(workflow, inputs))
+    compiled = compile_workflow(workflow, inputs)
     document = _shown(compiled.settings | {"jobs": [dict(_job(run)) for run in compiled.runs]})
     text = as_yaml(document)
     open_jobs = dict.fromkeys(run.job for run in compiled.runs if not run.leg.is_exact)
@@ -33,7 +32,7 @@ def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
     return Expanded(text, [*notes, *out_of_reach(workflow)])
 
 
-def _job(run: Run) -> Iterator[tuple[str, Value]]:
+def _job(run: GitHubLeg) -> Iterator[tuple[str, Value]]:
     if run.job:
         yield from (("id", run.job), ("name", run.shown_name))
     if run.matrix:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from codemods.gitlab.jobs import Compiled, Instance, variable_data, variables_in
 from codemods.gitlab.needs import is_elsewhere, needs_in, waits_of
 from codemods.gitlab.values import Value, as_text
-from codemods.pipelines.compiled import Leg, Pipeline, Step, Work
+from codemods.pipelines.compiled import CompiledLeg, CompiledStep, Pipeline, Work
 from codemods.pipelines.wording import short, where
 
 SCRIPTS = ("before_script", "script", "after_script")
@@ -18,15 +18,15 @@ _SHORT_FORMS = {"image": "name", "environment": "name", "retry": "max", "trigger
 
 
 @dataclass(eq=False, kw_only=True)
-class JobLeg(Leg):
+class JobLeg(CompiledLeg):
     RENAMED: ClassVar[str] = "the job's name changes"
 
     instance: Instance
 
-    def work(self, twin: Leg, names: Mapping[Leg, str]) -> Work:
+    def work(self, twin: CompiledLeg, names: Mapping[CompiledLeg, str]) -> Work:
         steps = [
             # The runner trims each line.
-            Step(short(text), key, {key: text}, where(line.node))
+            CompiledStep(short(text), key, {key: text}, where(line.node))
             for key in SCRIPTS
             for line in self.instance.value.items(key)
             for text in [line.text.strip() if isinstance(line.data, str) else as_text(line.plain())]

@@ -11,7 +11,7 @@ ONLY_JOB = "the job"  # the title of one that has no name
 WITHIN = " > "  # in a title, between a step and one that it runs
 
 
-class Step(NamedTuple):
+class CompiledStep(NamedTuple):
     """Only `fields` are compared. Two steps of one `kind` in one place are taken as one that was edited."""
 
     title: str
@@ -28,11 +28,11 @@ class Work(NamedTuple):
     """
 
     settings: Mapping[str, str]
-    steps: Sequence[Step]
+    steps: Sequence[CompiledStep]
 
 
 @dataclass(eq=False, kw_only=True)
-class Leg(ABC):
+class CompiledLeg(ABC):
     """One run of a job: a leg of its matrix, or all of a job that has none."""
 
     RENAMED: ClassVar[str] = "the shown name changes"
@@ -45,7 +45,7 @@ class Leg(ABC):
     # The next two only help to find the leg's twin after its names have changed.
     values: Sequence[str] = ()  # its own, from the matrix
     outline: Sequence[str] = ()  # a word or two for each step
-    needs: list["Leg"] = field(default_factory=list)  # those that it waits for directly
+    needs: list["CompiledLeg"] = field(default_factory=list)  # those that it waits for directly
 
     @property
     def job_title(self) -> str:
@@ -56,7 +56,7 @@ class Leg(ABC):
         return f"{self.job_title} ({self.name})" if self.name else self.job_title
 
     @abstractmethod
-    def work(self, twin: "Leg", names: Mapping["Leg", str]) -> Work:
+    def work(self, twin: "CompiledLeg", names: Mapping["CompiledLeg", str]) -> Work:
         """`names` has a name for each leg of both versions, which twins share.
 
         Spell a reference to another job with it, so that a job renamed along with its readers is the same.
@@ -70,11 +70,11 @@ class Leg(ABC):
         """The names of those that it reads. Only reports use them."""
         return ()
 
-    def further_differences(self, new: "Leg") -> Iterable[Finding]:
+    def further_differences(self, new: "CompiledLeg") -> Iterable[Finding]:
         """What only this service can tell about the leg and its twin in the new version."""
         return ()
 
-    def doubts(self, new: "Leg") -> Iterable[str]:
+    def doubts(self, new: "CompiledLeg") -> Iterable[str]:
         """Why the twins may run differently after all. Only asked where no difference was found."""
         return ()
 
@@ -83,6 +83,6 @@ class Pipeline(NamedTuple):
     """`settings` belong to no job, as triggers do. They are keyed as those of `Work`."""
 
     settings: Mapping[str, str]
-    legs: Sequence[Leg]
+    legs: Sequence[CompiledLeg]
     triggers: Sequence[str] = ()  # what starts it, for a report
-    as_written: Callable[[str], str] = str  # as that of `Leg`, for the settings
+    as_written: Callable[[str], str] = str  # as that of `CompiledLeg`, for the settings

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from codemods.model.grouping import grouped
 from codemods.pipelines import kinds
-from codemods.pipelines.compiled import Leg, Pipeline, Step
+from codemods.pipelines.compiled import CompiledLeg, CompiledStep, Pipeline
 from codemods.pipelines.findings import Comparison, Finding
 from codemods.pipelines.graph import graph_of, has_same_shape, waiting_changes
 from codemods.pipelines.kinds import Kind, Rank
@@ -49,7 +49,10 @@ def compare_pipelines(path: str, old: Pipeline, new: Pipeline) -> Comparison:
 
 
 def _shape_changes(
-    old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, Leg], names: Mapping[Leg, str]
+    old: Sequence[CompiledLeg],
+    new: Sequence[CompiledLeg],
+    twins: Mapping[CompiledLeg, CompiledLeg],
+    names: Mapping[CompiledLeg, str],
 ) -> Iterator[Finding]:
     for each in _unpaired(old, set(twins), "a job no longer runs", "a leg goes", "legs go"):
         yield each._replace(kind=_JOBS_GO)
@@ -62,7 +65,7 @@ def _shape_changes(
         yield each._replace(kind=_ORDER)
 
 
-def outline_of(legs: Sequence[Leg], names: Mapping[Leg, str]) -> tuple[list[str], str]:
+def outline_of(legs: Sequence[CompiledLeg], names: Mapping[CompiledLeg, str]) -> tuple[list[str], str]:
     """For the legs of one job: what it may do, where and when it runs, and then its steps."""
     facts: dict[str, Rank] = {}
     steps: dict[str, None] = {}
@@ -79,7 +82,9 @@ def outline_of(legs: Sequence[Leg], names: Mapping[Leg, str]) -> tuple[list[str]
     return sorted(facts, key=facts.__getitem__), "; ".join(steps)
 
 
-def _unpaired(legs: Sequence[Leg], paired: set[Leg], job: str, leg: str, several: str) -> Iterator[Finding]:
+def _unpaired(
+    legs: Sequence[CompiledLeg], paired: set[CompiledLeg], job: str, leg: str, several: str
+) -> Iterator[Finding]:
     """The last three word the finding: for a whole job, for one of its legs, and for several."""
     staying = {each.job_title for each in paired}
     unpaired = (each for each in legs if each not in paired)
@@ -90,14 +95,16 @@ def _unpaired(legs: Sequence[Leg], paired: set[Leg], job: str, leg: str, several
         yield Finding(topic, _listed(own), title)
 
 
-def _listed(legs: Sequence[Leg]) -> str:
+def _listed(legs: Sequence[CompiledLeg]) -> str:
     if legs[0].IS_CHECK and legs[0].shown_name:
         names = ", ".join(repr(leg.shown_name) for leg in legs)
         return f"the check {names}" if len(legs) == 1 else f"the {len(legs)} checks {names}"
     return "; ".join(leg.name for leg in legs if leg.name)
 
 
-def _job_changes(twins: Mapping[Leg, Leg], names: Mapping[Leg, str]) -> Iterator[Finding]:
+def _job_changes(
+    twins: Mapping[CompiledLeg, CompiledLeg], names: Mapping[CompiledLeg, str]
+) -> Iterator[Finding]:
     work = {one: (one.work(other, names), other.work(one, names)) for one, other in twins.items()}
     remaining = {step.title for _, new in work.values() for step in new.steps}
     for one, other in twins.items():
@@ -140,7 +147,7 @@ def _step_changes(change: StepChange, writers: Writers) -> Iterator[Finding]:
         yield Finding(f"the step {new.title!r} now runs here", new.where, kind=_STEPS_COME)
 
 
-def _field_changes(old: Step, new: Step, writers: Writers) -> Iterator[Finding]:
+def _field_changes(old: CompiledStep, new: CompiledStep, writers: Writers) -> Iterator[Finding]:
     added = {key.lower(): key for key in new.fields if key not in old.fields}
     respelled = {key: added[key.lower()] for key in old.fields.keys() - new.fields if key.lower() in added}
     for former in (key for key in changed_keys(old.fields, new.fields) if key not in respelled.values()):

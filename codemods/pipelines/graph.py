@@ -3,24 +3,28 @@
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from codemods.pipelines.compiled import Leg
+from codemods.pipelines.compiled import CompiledLeg
 from codemods.pipelines.findings import Finding, Graph
 
 _MOST_NAMED = 8
 
 
-def graph_of(path: str, old: Sequence[Leg], new: Sequence[Leg]) -> Graph:
+def graph_of(path: str, old: Sequence[CompiledLeg], new: Sequence[CompiledLeg]) -> Graph:
     before, after = ({leg.title: [each.title for each in leg.needs] for leg in legs} for legs in (old, new))
     return Graph(path, before, after)
 
 
-def has_same_shape(old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, Leg]) -> bool:
+def has_same_shape(
+    old: Sequence[CompiledLeg], new: Sequence[CompiledLeg], twins: Mapping[CompiledLeg, CompiledLeg]
+) -> bool:
     return len(old) == len(new) == len(twins) and all(
         {twins[each] for each in one.needs} == set(other.needs) for one, other in twins.items()
     )
 
 
-def waiting_changes(old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, Leg]) -> Iterator[Finding]:
+def waiting_changes(
+    old: Sequence[CompiledLeg], new: Sequence[CompiledLeg], twins: Mapping[CompiledLeg, CompiledLeg]
+) -> Iterator[Finding]:
     """Changes in all that a leg waits for, directly or not. Of what came or went, only new jobs count."""
     staying = {leg.job_title for leg in twins.values()}
     arrived = [leg for leg in new if leg.job_title not in staying]
@@ -33,7 +37,7 @@ def waiting_changes(old: Sequence[Leg], new: Sequence[Leg], twins: Mapping[Leg, 
             yield Finding("the job waits for more jobs", f"now also for {_named(gained, kept)}", one.title)
 
 
-def _waits(legs: Sequence[Leg], kept: Sequence[Leg]) -> dict[Leg, int]:
+def _waits(legs: Sequence[CompiledLeg], kept: Sequence[CompiledLeg]) -> dict[CompiledLeg, int]:
     """One bit for each of `kept` that a leg waits for. In a long chain, sets would be quadratic."""
     bits = {leg: 1 << index for index, leg in enumerate(kept)}
     try:
@@ -47,7 +51,7 @@ def _waits(legs: Sequence[Leg], kept: Sequence[Leg]) -> dict[Leg, int]:
     return waits
 
 
-def _named(bits: int, kept: Sequence[Leg]) -> str:
+def _named(bits: int, kept: Sequence[CompiledLeg]) -> str:
     titles: list[str] = []
     while bits and len(titles) < _MOST_NAMED:
         index = bits.bit_length() - 1

@@ -3,24 +3,27 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
+from typing import TypeVar
 
 from codemods.model.grouping import grouped
-from codemods.pipelines.compiled import Leg
+from codemods.pipelines.compiled import CompiledLeg
+
+L = TypeVar("L", bound=CompiledLeg)
 
 _LEAST_LIKENESS = 1.0
 _PREPARING = re.compile(r"check ?out|set ?up|cache|install|^task use")  # steps that any job may have
 _NEIGHBOURS = 10  # on each side
 # From the surest to the least sure. A leg that lacks what a key looks at stands for itself.
-_KEYS: list[Callable[[Leg], Hashable]] = [
+_KEYS: list[Callable[[CompiledLeg], Hashable]] = [
     lambda leg: (leg.stage, leg.job, leg.name, leg.shown_name),
     lambda leg: (leg.stage, leg.shown_name) if leg.shown_name else leg,
     lambda leg: (leg.stage, leg.job, leg.name) if leg.job else leg,
 ]
 
 
-def pair_legs(old: Sequence[Leg], new: Sequence[Leg]) -> dict[Leg, Leg]:
+def pair_legs(old: Sequence[L], new: Sequence[L]) -> dict[L, L]:
     """Each old leg that has a twin, in their order. A wrong pair gives more differences, never fewer."""
-    twins: dict[Leg, Leg] = {}
+    twins: dict[L, L] = {}
     free = dict.fromkeys(new)
     for key in _KEYS:
         waiting = grouped(reversed(free), key)
@@ -37,7 +40,7 @@ def pair_legs(old: Sequence[Leg], new: Sequence[Leg]) -> dict[Leg, Leg]:
     return {leg: twins[leg] for leg in old if leg in twins}
 
 
-def _neighbours(old: Sequence[Leg], new: Sequence[Leg]) -> Iterator[tuple[Leg, Leg]]:
+def _neighbours(old: Sequence[L], new: Sequence[L]) -> Iterator[tuple[L, L]]:
     """Each old leg with the new ones at about its place, nearest first. All pairs would be quadratic."""
     for index, leg in enumerate(old):
         middle = index * len(new) // len(old)
@@ -45,7 +48,7 @@ def _neighbours(old: Sequence[Leg], new: Sequence[Leg]) -> Iterator[tuple[Leg, L
         yield from ((leg, new[place]) for place in sorted(places, key=lambda place: abs(place - middle)))
 
 
-def _is_related(old: Leg, new: Leg) -> bool:
+def _is_related(old: CompiledLeg, new: CompiledLeg) -> bool:
     """One id holds the other, or most of the work is alike. A matrix in common is not enough."""
     before, after = old.job.lower(), new.job.lower()
     if before in after or after in before:
@@ -53,12 +56,12 @@ def _is_related(old: Leg, new: Leg) -> bool:
     return SequenceMatcher(None, _work(old), _work(new)).quick_ratio() > 1 / 2
 
 
-def _work(leg: Leg) -> list[str]:
+def _work(leg: CompiledLeg) -> list[str]:
     steps = [step.lower() for step in leg.outline]
     return re.findall(r"\w+", " ".join([step for step in steps if not _PREPARING.search(step)] or steps))
 
 
-def _likeness(old: Leg, new: Leg) -> float:
+def _likeness(old: CompiledLeg, new: CompiledLeg) -> float:
     """Each sign counts up to one: the steps, the name, the leg's name and its values."""
     names = f"{new.job} {new.shown_name}".lower()
     kept = sum(value in new.values or value.lower() in names for value in old.values)

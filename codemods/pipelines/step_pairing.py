@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.languages.diff import LineMatcher
-from codemods.pipelines.compiled import WITHIN, Step
+from codemods.pipelines.compiled import WITHIN, CompiledStep
 
 _LEAST_LIKENESS = 0.4
 _NEIGHBOURS = 10  # on each side
@@ -15,12 +15,12 @@ _NEIGHBOURS = 10  # on each side
 class StepChange(NamedTuple):
     """A step that went has no `new`, and one that came no `old`."""
 
-    old: Step | None
-    new: Step | None
+    old: CompiledStep | None
+    new: CompiledStep | None
     is_moved: bool = False
 
 
-def changed_steps(old: Sequence[Step], new: Sequence[Step]) -> list[StepChange]:
+def changed_steps(old: Sequence[CompiledStep], new: Sequence[CompiledStep]) -> list[StepChange]:
     """The list is empty only if both have the same fields in the same order."""
     if [step.fields for step in old] == [step.fields for step in new]:
         return []
@@ -36,7 +36,7 @@ def changed_steps(old: Sequence[Step], new: Sequence[Step]) -> list[StepChange]:
     return _with_moves(changes)
 
 
-def _aligned(old: Sequence[Step], new: Sequence[Step]) -> Iterator[StepChange]:
+def _aligned(old: Sequence[CompiledStep], new: Sequence[CompiledStep]) -> Iterator[StepChange]:
     """Steps that stand between the same unchanged ones."""
     if len(old) == len(new) == 1 and old[0].kind == new[0].kind:
         yield StepChange(old[0], new[0])
@@ -53,7 +53,7 @@ def _aligned(old: Sequence[Step], new: Sequence[Step]) -> Iterator[StepChange]:
     yield from (StepChange(None, step) for index, step in enumerate(new) if index not in taken)
 
 
-def _twins(old: Sequence[Step], new: Sequence[Step]) -> dict[int, int]:
+def _twins(old: Sequence[CompiledStep], new: Sequence[CompiledStep]) -> dict[int, int]:
     """The most alike first. Only steps at about the same place are tried, as all pairs would be quadratic."""
     scored = []
     for index, step in enumerate(old):
@@ -69,7 +69,7 @@ def _twins(old: Sequence[Step], new: Sequence[Step]) -> dict[int, int]:
     return twins
 
 
-def _likeness(old: Step, new: Step) -> float:
+def _likeness(old: CompiledStep, new: CompiledStep) -> float:
     """The titles and the values each count up to one. Steps of two kinds need the same title."""
     titles = _shared_words(_own_title(old), _own_title(new))
     if old.kind != new.kind and titles < 1:
@@ -87,7 +87,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", text.lower()))
 
 
-def _own_title(step: Step) -> str:
+def _own_title(step: CompiledStep) -> str:
     return step.title.rpartition(WITHIN)[2]
 
 

@@ -11,7 +11,7 @@ from codemods.azure.comparison.work import AzureLeg, seen_from
 from codemods.azure.compiler.graph import Unit, jobs_of, stages_of, unwrapped
 from codemods.azure.compiler.values import Map, Unknown, Value, all_of, is_null, to_string
 from codemods.model.workspace import Workspace
-from codemods.pipelines.compiled import Leg, Pipeline
+from codemods.pipelines.compiled import CompiledLeg, Pipeline
 
 # What is compared by itself, and not as a setting.
 _APART = (
@@ -61,12 +61,12 @@ class _Legs:
         self._document, self._scope, self._workspace = document, scope, workspace
         self._stages = stages_of(document)
         self._is_order_open = _is_order_open(self._stages)
-        self._by_job: dict[tuple[str, str], list[Leg]] = {}
-        self._deployments: set[Leg] = set()
+        self._by_job: dict[tuple[str, str], list[CompiledLeg]] = {}
+        self._deployments: set[CompiledLeg] = set()
 
     def all(self) -> list[AzureLeg]:
         by_stage = [list(self._of_stage(index)) for index in range(len(self._stages))]
-        by_name: dict[str, list[Leg]] = {}
+        by_name: dict[str, list[CompiledLeg]] = {}
         for stage, legs in zip(self._stages, by_stage, strict=True):
             by_name.setdefault(stage.id.lower(), []).extend(legs)
         for index, (stage, legs) in enumerate(zip(self._stages, by_stage, strict=True)):
@@ -100,17 +100,16 @@ class _Legs:
             steps = list(steps_of(job.body))
             outline = [_outline(step) for step, _ in steps]
             for position, (name, values) in enumerate(matrix or [("", None)], 1):
-                scope = (
-                    job_scope.with_block(values, "leg")
-                    if matrix
-                    else _without_known_legs(job_scope, job.body)
-                )
+                if matrix:
+                    scope = job_scope.with_block(values, "leg")
+                else:
+                    scope = _without_known_legs(job_scope, job.body)
                 leg = AzureLeg(
                     job=job_id,
                     name=name,
                     stage=stage.id,
                     shown_name=" ".join(filter(None, (phase, name))),
-                    values=[each.value for each in scope.variables.values() if each.level == "leg"],
+                    values=_leg_values(scope),
                     outline=outline,
                     unit=job,
                     steps=steps,
@@ -182,6 +181,10 @@ def _is_order_open(units: Sequence[Unit]) -> bool:
     return any(
         not unit.is_certain or any(name.lower() not in ids for name, _ in unit.depends_on) for unit in units
     )
+
+
+def _leg_values(scope: Scope) -> list[str]:
+    return [each.value for each in scope.variables.values() if each.level == "leg"]
 
 
 def _lowered(names: Sequence[str]) -> frozenset[str]:

@@ -9,7 +9,7 @@ from codemods.azure.compiler import expressions
 from codemods.azure.compiler.expressions import Call, Expression, Literal, Lookup, Name, member
 from codemods.azure.compiler.values import to_string
 from codemods.model.errors import CodemodsError
-from codemods.pipelines.compiled import Leg
+from codemods.pipelines.compiled import CompiledLeg
 
 _STATUS = ("succeeded", "failed", "succeededorfailed")
 _STAND_IN = re.compile(r"_unknown(\d+)_", re.IGNORECASE)
@@ -19,11 +19,11 @@ ValueOf = Callable[[str], str | None]  # of a variable, by its name in lower cas
 class Neighbours(NamedTuple):
     """The jobs that an expression may name. All ids are in lower case."""
 
-    legs: Mapping[tuple[str, str], Sequence[Leg]] = {}  # by stage and job
+    legs: Mapping[tuple[str, str], Sequence[CompiledLeg]] = {}  # by stage and job
     stage: str = ""
     direct_jobs: frozenset[str] = frozenset()
     direct_stages: frozenset[str] = frozenset()
-    deployments: Collection[Leg] = frozenset()
+    deployments: Collection[CompiledLeg] = frozenset()
 
     @property
     def direct(self) -> frozenset[str]:
@@ -31,7 +31,7 @@ class Neighbours(NamedTuple):
 
 
 class Expressions:
-    def __init__(self, neighbours: Neighbours, names: Mapping[Leg, str]) -> None:
+    def __init__(self, neighbours: Neighbours, names: Mapping[CompiledLeg, str]) -> None:
         self._neighbours = neighbours
         self._names = names
 
@@ -104,7 +104,7 @@ class Expressions:
                 return None
         return self._outcome(near.legs.get((stage, job), ()), rest, way)
 
-    def _outcome(self, legs: Sequence[Leg], rest: list[str], way: str) -> str | None:
+    def _outcome(self, legs: Sequence[CompiledLeg], rest: list[str], way: str) -> str | None:
         """`rest` are the keys that follow the job's id, and `way` tells how the job is reached."""
         if rest == ["result"] and legs:
             return f"the {way}result of {' and '.join(self._names[leg] for leg in legs)}"

@@ -11,7 +11,7 @@ from codemods.azure.compiler.undecided import flattened
 from codemods.azure.compiler.values import Map, Under, Value, literal
 from codemods.azure.macros import MACRO, readers_of, variables_set
 from codemods.languages.yaml import Node
-from codemods.pipelines.compiled import Step
+from codemods.pipelines.compiled import CompiledStep
 from codemods.pipelines.wording import short, where
 
 DEFAULT_CONDITION = "succeeded()"
@@ -31,7 +31,7 @@ _LAST_LINE_END = re.compile(r"(?<![\\`^\n])\n\Z")  # it means nothing, unless it
 
 @dataclass(eq=False)
 class Written:
-    step: Step
+    step: CompiledStep
     with_macros: list[str]  # the fields in which the agent will replace one
     sets: list[str] | None  # the variables that it sets, in lower case. None if they may be any.
     resources: Sequence[str] = ()  # the fields with macros that seem to name what needs authorising
@@ -87,7 +87,7 @@ def written_step(item: Map) -> Written:
             if fields.get(key) in ("True", "False"):
                 fields[key] = fields[key].lower()
     shown = {_shown(key, kind): text for key, text in fields.items()}
-    step = Step(title, kind, shown, where(item.node), {"condition": condition_as_written(item)})
+    step = CompiledStep(title, kind, shown, where(item.node), {"condition": condition_as_written(item)})
     with_macros = [
         _shown(key, kind) for key, text in fields.items() if "$(" in text and key.startswith(_TAKES_MACROS)
     ]
@@ -114,7 +114,7 @@ def _as_publishing_task(fields: dict[str, str]) -> dict[str, str]:
 
 def unknown_step(item: Value, job: Map) -> Written:
     """Steps that a parameter gives."""
-    return Written(Step(short(item), "", {"value": literal(item)}, where(job.node)), [], None)
+    return Written(CompiledStep(short(item), "", {"value": literal(item)}, where(job.node)), [], None)
 
 
 @lru_cache(maxsize=4096)
@@ -124,7 +124,7 @@ def running_step(
     values: tuple[str, ...],
     conditions: tuple[str, ...],
     early: tuple[str, ...],
-) -> Step:
+) -> CompiledStep:
     """Fill in what a leg makes of its `macros` and `conditions`, and the pipeline of its `resources`."""
     value_of = dict(zip(written.macros, values, strict=True))
     filled = partial(MACRO.sub, lambda macro: value_of[macro[0]])
@@ -140,7 +140,7 @@ def running_step(
         fields["hook"] = ".".join(hooks).removeprefix("strategy.")
     if tests := [each for each in under if each not in HOOK_KEYS]:
         fields["compile-time condition"] = ", ".join(tests)
-    return Step(filled(title), kind, fields, place, source)
+    return CompiledStep(filled(title), kind, fields, place, source)
 
 
 @lru_cache(maxsize=4096)

@@ -25,7 +25,7 @@ from codemods.azure.compiler.values import Map, Under, Value, all_of, spelling_o
 from codemods.azure.macros import readers_of
 from codemods.languages.yaml import Node
 from codemods.model.workspace import Workspace
-from codemods.pipelines.compiled import Leg, Step, Work
+from codemods.pipelines.compiled import CompiledLeg, CompiledStep, Work
 from codemods.pipelines.findings import Finding
 from codemods.pipelines.kinds import UNSET_BUT_READ, VARIABLES
 from codemods.pipelines.wording import short, where
@@ -43,7 +43,7 @@ _READS_DEPENDENCIES = re.compile(r"\$\[.*dependencies", re.IGNORECASE | re.DOTAL
 
 
 @dataclass(eq=False, kw_only=True)
-class AzureLeg(Leg):
+class AzureLeg(CompiledLeg):
     unit: Unit
     steps: Sequence[tuple[Value, Under]]
     settings: Mapping[str, str]
@@ -69,7 +69,7 @@ class AzureLeg(Leg):
             return ".".join(filter(None, (self.stage, short(self.unit.body.text("template")))))
         return super().job_title
 
-    def work(self, twin: Leg, names: Mapping[Leg, str]) -> Work:
+    def work(self, twin: CompiledLeg, names: Mapping[CompiledLeg, str]) -> Work:
         assert isinstance(twin, AzureLeg)
         run = _AtRunTime(self, twin, Expressions(self.neighbours, names))
         settings = {f"the job's {key}": text for key, text in run.job_settings().items()}
@@ -120,7 +120,7 @@ class AzureLeg(Leg):
             text = text.replace(expression, self.sources[expression])
         return _DIGEST.sub("<object>", text)
 
-    def further_differences(self, new: Leg) -> Iterator[Finding]:
+    def further_differences(self, new: CompiledLeg) -> Iterator[Finding]:
         assert isinstance(new, AzureLeg)
         before, after = self.scope.variables, new.scope.variables
         for variable in (before[name] for name in before if name not in after):
@@ -140,7 +140,7 @@ class AzureLeg(Leg):
             was, now = (short(", ".join(leg.scope.groups)) or "none" for leg in (self, new))
             yield Finding(f"the variable groups change from {was} to {now}")
 
-    def doubts(self, new: Leg) -> Iterator[str]:
+    def doubts(self, new: CompiledLeg) -> Iterator[str]:
         assert isinstance(new, AzureLeg)
         return doubts_between(self, new)
 
@@ -159,13 +159,13 @@ def _may_read_identity(text: str) -> bool:
     return re.search(r"system[._](?:job|phase|totaljobs|parallel)", text.lower()) is not None
 
 
-def _may_check_out(step: Step) -> bool:
+def _may_check_out(step: CompiledStep) -> bool:
     if step.kind:
         return step.kind.lower().startswith((CHECKOUT_TASK.partition("@")[0], "checkout")) or "$" in step.kind
     return "download" not in step.fields
 
 
-def _publishes_unnamed(step: Step) -> bool:
+def _publishes_unnamed(step: CompiledStep) -> bool:
     """Such an artifact is named after the job's id and leg."""
     publishes = "publish" in step.fields or step.kind.lower() == "publishpipelineartifact@1"
     return publishes and not any(
@@ -214,7 +214,7 @@ class _AtRunTime:
         return spelled
 
     def variables(self) -> Iterator[tuple[str, str]]:
-        """Call it after `steps`, since a value that holds a macro follows the variable when a step sets that."""
+        """Call it after `steps`: a value that holds a macro follows the variable when a step sets that."""
         own, others = self._leg.scope, self._twin.scope
         for name, variable in own.variables.items():
             other = others.variables.get(name)
@@ -265,7 +265,7 @@ class _AtRunTime:
     def _early(self, written: Written) -> tuple[str, ...]:
         return tuple(self._leg.pipeline_scope.substituted(written.step.fields[k]) for k in written.resources)
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[CompiledStep]:
         # Many steps repeat a macro or a condition, which comes to the same until a step sets a variable.
         substituted = cache(lambda text: self._scope.substituted(text, self._overwritten))
         spelled = cache(lambda text: self._spelled(text, self._scope))
