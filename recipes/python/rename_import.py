@@ -37,10 +37,10 @@ class RenameImport(PythonRecipe):
         # Each choice starts with plain text and then looks behind it, which lets a search skip ahead.
         if module:
             named = rf"{old}(?<![\w./-]{old})\b(?!-)"
-            named += rf"|from(?<!\wfrom) {re.escape(module)} import [^;#\n]*\b{last}\b(?<! as {last})"
+            named += rf"|from(?<!\wfrom) {re.escape(module)} c?import [^;#\n]*\b{last}\b(?<! as {last})"
         else:  # One word, such as `yaml`, is common in prose. It counts only where it is written as a module.
             named = rf"{old}\b(?:(?<=['\"]{old})(?=[.:]\w)|(?<=\bimport {old})|(?<=-m {old})"
-            named += rf"|(?<=\bfrom {old})(?=[\w.]* import\b))"
+            named += rf"|(?<=\bcimport {old})|(?<=\bfrom {old})(?=[\w.]* c?import\b))"
         loaded = rf"[(\[](?=\s*['\"]{old}\b)(?:{'|'.join(f'(?<={each}.)' for each in _LOADERS)})\s*.{old}"
         excused = rf"(?:[(\[]\s*['\"])?{new}" if self.new.startswith(self.old + ".") else ""
         reason = "this recipe changes only Python's imports and the names that they bind"

@@ -303,6 +303,13 @@ def test_a_mention_in_other_code_is_reported(tree, name, command):
     check_decline(tree.write({"tool.py": ""}), name, command, "import a; a.f()\n", "still mentioned")
 
 
+@pytest.mark.parametrize(
+    ("old", "text"), [("a", "cimport a"), ("a", "from a.x cimport f"), ("a.f", "from a cimport f")]
+)
+def test_an_import_of_cythons_own_is_reported(tree, old, text):
+    check_decline(tree.write({"tool.py": ""}), "fast.pxd", imports(old, "b"), text, "still mentioned")
+
+
 def test_a_name_that_another_file_takes_is_kept(tree):
     tree.write({"user.py": "from tool import f\n"})
     check_edit(
