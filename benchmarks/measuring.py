@@ -16,6 +16,7 @@ CODEMODS = str(BIN / "codemods")
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # of the largest process
+    processor_seconds: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
@@ -24,20 +25,25 @@ class Cost(NamedTuple):
         return f"{self} ({self.seconds / other.seconds:.2f} times as long)"
 
 
-def measure(command: Sequence[str | Path], folder: Path, *, allowed: Sequence[int] = (0,)) -> Cost:
+def measure(
+    command: Sequence[str | Path], folder: Path, *, allowed: Sequence[int] = (0,), answers: str = ""
+) -> Cost:
     # An installed package has its bytecode, and the state folder must not fill with undo records.
     env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "XDG_STATE_HOME": str(folder.parent / "state")}
     started = time.perf_counter()
+    quiet = subprocess.DEVNULL
     process = subprocess.Popen(
-        command, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        command, cwd=folder, env=env, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
     )
+    assert process.stdin
+    with process.stdin:
+        process.stdin.write(answers.encode())
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in allowed:
         raise SystemExit(f"{command} exited with {process.returncode}")
-    return Cost(
-        time.perf_counter() - started, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-    )
+    megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return Cost(time.perf_counter() - started, megabytes, usage.ru_utime + usage.ru_stime)
 
 
 def medians(rounds: int, *runs: Callable[[], Cost]) -> list[Cost]:

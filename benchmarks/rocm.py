@@ -73,7 +73,8 @@ def branches(scratch: Path, clone: Path) -> Iterator[str]:
             )
         ]
         costs = [measure(command, root, allowed=_ENDED) for command in commands]
-        return Cost(sum(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        seconds, megabytes, processor_seconds = zip(*costs, strict=True)
+        return Cost(sum(seconds), max(megabytes), sum(processor_seconds))
 
     for recipe in _UPDATES:
         ours, loop = medians(3, partial(at_once, recipe), partial(in_a_loop, recipe))
