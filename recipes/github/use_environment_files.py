@@ -24,7 +24,7 @@ _ESCAPE = re.compile(r"%(?:0A|0D|25)")
 _PRINTS = {
     "sh": re.compile(r"""(?:echo(?: -e)?|printf(?= +['"]))(?:\s|\\\n)+["']?"""),
     "pwsh": re.compile(r"""(?i)(?:echo|write-output|write-host) +["']"""),
-    "cmd": re.compile(r"(?i)@?echo +"),
+    "cmd": re.compile(r"(?i)(?:for [^()\n]*\([^()\n]*\) +do +)?@?echo +"),
 }
 # What bash and PowerShell print alike: plain text, and the answer of a program that is the same under both.
 _PORTABLE = re.compile(
@@ -131,9 +131,19 @@ def _commands(script: shell.Script, dialect: shell.Dialect) -> Iterator[tuple[sh
         command = prints and _COMMAND.match(code, prints.end(), statement.end)
         if not command or statement.variable:
             continue
-        if statement.keeps_output or statement.redirects:
+        if statement.redirects or (statement.keeps_output and not _is_in_last_loop(statement)):
             raise Decline("the command's output is piped, redirected or captured", BY_HAND)
         yield statement, *_head(command, script.text)
+
+
+def _is_in_last_loop(statement: shell.Statement) -> bool:
+    """Whether it stands alone in a ForEach-Object that ends a pipeline, whose output goes to the log."""
+    outer = statement.block.owner
+    if statement.pipeline.length > 1 or not outer or not outer.calls or outer.redirects:
+        return False
+    loop, *blocks = outer.calls[-1].words
+    is_body = any(each.source[0] == "{" and each.start <= statement.start < each.end for each in blocks)
+    return loop.text.lower() in ("foreach-object", "%") and is_body and outer.chain.block.kind == "script"
 
 
 def _in_bash(
@@ -171,7 +181,8 @@ def _on_windows(
         raise Decline("the value may have several lines", "write it as name<<DELIMITER")
     if statement.dialect == "cmd":
         # A space before >> would join the value, and a digit there would name a stream.
-        yield from (Edit(statement.start, statement.words[0].end, f'>>"%{target}%" echo'), head)
+        echo = [word for word in statement.words if word.end <= head.start][-1]
+        yield from (Edit(echo.start, echo.end, f'>>"%{target}%" echo'), head)
     else:
         yield from _in_powershell(statement, head, target, shells)
 

@@ -237,6 +237,11 @@ def test_an_escaped_output_keeps_its_lines(tree):
             "«→ | Out-File -FilePath $env:GITHUB_ENV -Encoding utf8 -Append»",
             WINDOWS,
         ),
+        ('- run: a | % { echo "«::set-env name=A::→A=»$_"«→ >> $env:GITHUB_ENV» }', WINDOWS),
+        (
+            '- shell: cmd\n  run: for %%a in (b) do «→>>"%GITHUB_ENV%" »echo «::set-env name=A::→A=»%%a',
+            WINDOWS,
+        ),
         ('- shell: cmd\n  run: |\n    «→>>"%GITHUB_ENV%" »echo «::set-env name=A::→A=»1', WINDOWS),
         (
             '- id: a\n«→  shell: bash\n»  run: echo "«::set-env name=A::→A=»$(pip cache dir)"'
@@ -262,6 +267,12 @@ SETS = 'echo "::set-output name=a::$V"'
     ("files", "reason"),
     [
         (script(f"{SETS} | tee log"), "piped"),
+        (script(f"a | % {{ {SETS} }} | b", **WINDOWS), "piped"),
+        (script(f"$x = a | % {{ {SETS} }}", **WINDOWS), "captured"),
+        (
+            in_job("- shell: cmd\n  run: for %%a in (b) do echo ::set-env name=A::1 > f", **WINDOWS),
+            "redirected",
+        ),
         (script('echo "::add-path::$(find . -name bin)"'), "several lines"),
         (script('echo "::set-output name=a::${{ github.event.issue.body }}"', **WINDOWS), "several lines"),
         (script('echo "::set-output name=a::1%0A2"'), "decoded"),
