@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
 
 from codemods.languages.yaml import Mapping, Node, Scalar
-from codemods.learning.identity import essence, identity
+from codemods.learning.identity import TITLES, essence, identity
 
 _ALIKE = 0.5
 _COMMON = re.compile(r"true|false|\d*", re.IGNORECASE)  # two keys may have such a value by chance
@@ -66,6 +66,8 @@ def _likeness(old: Node, new: Node, alone: bool, in_place: bool) -> float:
 
 
 def _likeness_of_items(old: Node, new: Node, alone: bool, in_place: bool) -> float:
+    if _is_rewritten(old, new, in_place):
+        return 1
     if {child.name for child in old.children}.isdisjoint(child.name for child in new.children):
         return 0
     one, other = identity(old), identity(new)
@@ -76,6 +78,17 @@ def _likeness_of_items(old: Node, new: Node, alone: bool, in_place: bool) -> flo
     if in_place and any(not _COMMON.fullmatch(text) for _, text in _scalars(old) & _scalars(new)):
         return 1  # another action in the same place, which keeps a setting
     return max(_shared(old, new), SequenceMatcher(None, one.text, other.text).ratio() * alone * 0.9)
+
+
+def _is_rewritten(old: Node, new: Node, in_place: bool) -> bool:
+    """Whether an action or a script takes the other's place, and keeps the title or a setting."""
+    if not ((old.get("uses") and new.get("run")) or (old.get("run") and new.get("uses"))):
+        return False
+    if any(old.text_at(key) and old.text_at(key) == new.text_at(key) for key in TITLES):
+        return True
+    settings = old.get("with")
+    words = new.text_at("run").split()
+    return in_place and settings is not None and any(each.text in words for each in settings.children)
 
 
 def _shared(old: Node, new: Node) -> float:

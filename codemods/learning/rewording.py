@@ -46,6 +46,11 @@ def rewordings(changed: Changed) -> list[Reworded]:
     if essence(old) and essence(old) == essence(new) and "@" in old.text:
         return []
     old_lines, new_lines = old.text.splitlines(), new.text.splitlines()
+    is_new_script = (
+        len(old_lines) > 1 and len(old_lines) != len(new_lines) and {*old_lines}.isdisjoint(new_lines)
+    )
+    if is_new_script:
+        return []
     found: dict[Hashable, list[_Way]] = {}
     for hunk in hunks(old_lines, new_lines):
         for each in _line_by_line(hunk):

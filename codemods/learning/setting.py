@@ -5,10 +5,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from math import log2
 
-from codemods.languages.yaml import Fragment, Node, Scalar
+from codemods.languages.yaml import Fragment, Mapping, Node, Scalar
 from codemods.languages.yaml.rendering import flow_value
+from codemods.learning import costs
 from codemods.learning.action import Action, Argument, Offer, Value
-from codemods.learning.borrowing import Borrower
+from codemods.learning.borrowing import Borrower, is_particular, with_captures
 from codemods.learning.rewording import replace_pattern
 from codemods.learning.traits import Trait
 from codemods.learning.wording import of_change
@@ -26,6 +27,15 @@ def to_set(old: Node, new: Node, aim: Hashable, borrower: Borrower) -> Iterator[
     for text, cost in borrower.templates(Fragment.of(new).text, old):
         action = Action("yaml.set", {**arguments, "value": Value.of(text)}, of_change(old, new), aim)
         yield Offer(action, old, cost + of_length)
+    if (
+        isinstance(new, Mapping)
+        and is_particular(old.text)
+        and old.text in (each.text for each in new.children)
+    ):
+        # The short form of a setting becomes its long one, as `container: x` becomes `image: x`.
+        value = Value.of(with_captures(Fragment.of(new).text, {old.text: "@"}))
+        arguments = {"lacking": "@.*", "create": False, "value": value}
+        yield Offer(Action("yaml.set", arguments, of_change(old, new), aim), old, costs.CARRIED)
 
 
 def for_any_version(offers: list[Offer]) -> Iterator[Offer]:

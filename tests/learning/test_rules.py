@@ -134,3 +134,41 @@ def test_review_asks_first_where_the_rules_disagree_and_titles_in_words(tree):
     said = tree.codemods("review", "x", stdin="y\nq\n").stdout
     assert tree.read("z.yml") == "pool: new\n"
     assert "Set pool to new" in said and "$." not in said
+
+
+CARRIED = {
+    "an action becomes a script, beside the step's own entries": (
+        steps("name: Format\n  uses: o/cargo@v1\n  with:\n    command: fmt"),
+        steps("name: Format\n  run: cargo fmt"),
+        steps("name: Test\n  uses: o/cargo@v1\n  with:\n    command: test\n  if: x"),
+        steps("name: Test\n  run: cargo test\n  if: x"),
+    ),
+    "the same, where the example has nothing else": (
+        *cargo("fmt"),
+        cargo("test")[0] + "  if: x\n",
+        cargo("test")[1] + "  if: x\n",
+    ),
+    "a short form becomes the long one": (
+        "container: node:16\n",
+        "container:\n  image: node:16\n  options: --init\n",
+        "container: node:18\n",
+        "container:\n  image: node:18\n  options: --init\n",
+    ),
+    "a key changes, and another comes after it": (
+        steps("uses: o/a@v1\n  with:\n    file: x.xml"),
+        steps("uses: o/a@v2\n  with:\n    files: x.xml\n    token: t"),
+        steps("uses: o/a@v1\n  with:\n    file: y.info"),
+        steps("uses: o/a@v2\n  with:\n    files: y.info\n    token: t"),
+    ),
+    "a whole script is not replaced inside a longer one": (
+        steps("run: |\n    one\n    two"),
+        steps("run: three"),
+        *[steps("run: |\n    one\n    two\n    more")] * 2,
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "other", "expected"), CARRIED.values(), ids=CARRIED)
+def test_one_rule_makes_the_whole_edit(before, after, other, expected):
+    learned, results = taught([("a.yml", before, after)], {"b.yml": other})
+    assert (results["b.yml"], len(learned.steps)) == (expected, 1)

@@ -153,9 +153,10 @@ class _Rewriter:
             if heir := self._heir(entry, twin, coming, holder):
                 self._edit.rename(twin, heir.name)
                 coming.remove(heir)
+                successors[entry] = heir
             else:
                 self._edit.delete(twin)
-        self._add(coming, old, new, holder, twins)
+        self._add(old, new, holder, twins, successors)
         if old.key and not new.children and len(going) == len(holder.children) > 0:
             self._edit.delete(holder)
 
@@ -217,10 +218,12 @@ class _Rewriter:
             self._edit.set(node, value)
             self._edit.set_line_comment(node, wanted)
 
-    def _add(self, coming: list[Node], old: Node, new: Node, holder: Node, twins: dict[Node, Node]) -> None:
+    def _add(
+        self, old: Node, new: Node, holder: Node, twins: dict[Node, Node], successors: dict[Node, Node]
+    ) -> None:
         """Each run goes in the place of what it replaces, else beside its neighbours in `new`."""
-        was = {successor: entry for entry, successor in _successors(old, new).items()}
-        for is_coming, group in groupby(new.children, coming.__contains__):
+        was = {successor: entry for entry, successor in successors.items()}
+        for is_coming, group in groupby(new.children, lambda entry: entry not in was):
             run = list(group)
             missing = [entry for entry in run if is_coming and self._is_missing(entry, holder)]
             if not missing:
