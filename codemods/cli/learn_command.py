@@ -10,9 +10,9 @@ from codemods.engine.bulk import run_all
 from codemods.engine.plan import Plan
 from codemods.engine.result import Result
 from codemods.engine.selection import Selection
-from codemods.learning import forecast, shortfalls
 from codemods.learning.gathering import gather
 from codemods.learning.learner import Learned, kept_to_its_commit, learn, other_files
+from codemods.learning.notes import forecast, shortfalls
 from codemods.learning.recipe_file import examples_named_in, learned_recipe_in
 from codemods.learning.seal import is_sealed, sealed
 from codemods.learning.trying import plan_of

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
 from codemods.languages.yaml import Fragment, Match, Node
-from codemods.learning.traits import Trait
+from codemods.learning.comparing.traits import Trait
 from codemods.learning.trying import CATALOGUE, scratch_file
 from codemods.model.change import Findings
 from codemods.model.errors import CodemodsError, Decline

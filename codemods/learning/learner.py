@@ -1,15 +1,14 @@
 """From examples to a recipe.
 
-1. `differences` compares each YAML example's data before and after the edit, and `places` gathers the
-   differences of one step or entry into one edit.
-2. `offers` lists the actions that would make an edit.
-3. `searching` finds the cheapest selector for each action, and `choosing` keeps it from the examples that
-   lack the edit. Both go by the table in `costs`.
-4. `rules` runs the best of these steps on the examples, keeps one, and starts again from its result.
-5. `line_steps` does the same for comments, quotes and blank lines.
+1. `comparing/` finds how each YAML example's data differs before and after the edit.
+2. `offering/` gathers the differences of one step or entry into one edit, and lists the actions that
+   would make it.
+3. `selecting/` finds the cheapest selector for each action, and then keeps it from the examples that lack
+   the edit. Both go by the table in `costs`.
+4. `passes/rules` runs the best of these steps on the examples, keeps one, and starts again from its result.
 
-`tidying` and `reshaping` come before all this, as their steps change what there is to compare.
-`other_formats` takes the examples that are not YAML.
+The passes `tidying` and `reshaping` come before this, as their steps change what there is to compare.
+`line_steps` comes after it, for comments and layout, and `other_formats` takes what is not YAML.
 """
 
 from collections import Counter
@@ -22,16 +21,16 @@ from posixpath import basename, splitext
 from codemods.engine.bulk import run_all
 from codemods.engine.plan import Plan
 from codemods.engine.selection import Selection
+from codemods.learning.comparing.likeness import likeness
 from codemods.learning.example import Example, Lesson, as_yaml, is_yaml, plain
-from codemods.learning.likeness import likeness
-from codemods.learning.line_steps import layout_steps, text_steps
-from codemods.learning.other_formats import in_its_file, other_steps, whole_file_steps
+from codemods.learning.passes.line_steps import layout_steps, text_steps
+from codemods.learning.passes.other_formats import in_its_file, other_steps, whole_file_steps
+from codemods.learning.passes.reshaping import reshaping_steps
+from codemods.learning.passes.rules import data_steps
+from codemods.learning.passes.tidying import tidying_steps
 from codemods.learning.progress import Progress
 from codemods.learning.recipe_file import recipe_text
-from codemods.learning.reshaping import reshaping_steps
-from codemods.learning.rules import data_steps
 from codemods.learning.step import Step
-from codemods.learning.tidying import tidying_steps
 from codemods.learning.trying import applied, plan_of
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace

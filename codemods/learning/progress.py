@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from statistics import fmean
 
 from codemods.languages import yaml
-from codemods.learning.differences import Difference, differences, size
-from codemods.learning.settings_steps import steps_by_key
+from codemods.learning.comparing.differences import Difference, differences, size
+from codemods.learning.comparing.words import differing
+from codemods.learning.passes.settings_steps import steps_by_key
 from codemods.learning.step import Step
 from codemods.learning.trying import applied
-from codemods.learning.words import differing
 from codemods.model.edits import split_lines
 from codemods.model.errors import CodemodsError
 from codemods.model.globs import literal

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codemods.languages.yaml import Fragment
+from codemods.learning.comparing.wording import joined
 from codemods.learning.example import Example, Lesson
 from codemods.learning.gathering import text_in
 from codemods.learning.step import Step, listing
 from codemods.learning.trying import applied, plan_of
-from codemods.learning.wording import joined
 from codemods.loading.yaml_recipes import reading
 from codemods.model.errors import CodemodsError
 from codemods.model.globs import literal

@@ -13,12 +13,12 @@ from codemods.engine.result import Result
 from codemods.engine.run import Run
 from codemods.engine.selection import Selection
 from codemods.languages.diff import line_edits
+from codemods.learning.comparing.likeness import certainty
+from codemods.learning.comparing.outcome import Outcome
+from codemods.learning.comparing.wording import joined, of_difference
 from codemods.learning.example import Example, Lesson, is_yaml
-from codemods.learning.forecast import differently
 from codemods.learning.learner import Learned, learn, other_files
-from codemods.learning.likeness import certainty
-from codemods.learning.outcome import Outcome
-from codemods.learning.wording import joined, of_difference
+from codemods.learning.notes.forecast import differently
 from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from codemods.learning import shortfalls
 from codemods.learning.example import Example, Lesson
 from codemods.learning.learner import Learned, learn
+from codemods.learning.notes import shortfalls
 from codemods.learning.progress import Progress
 from codemods.learning.step import Step
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from codemods.learning import shortfalls
 from codemods.learning.example import Example, Lesson
 from codemods.learning.learner import learn
+from codemods.learning.notes import shortfalls
 from codemods.learning.trying import applied
 
 

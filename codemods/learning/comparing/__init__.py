@@ -1,0 +1,1 @@
+"""How texts, nodes and files are named and compared."""

@@ -1,0 +1,1 @@
+"""What `learn` says of a recipe, beyond what a run of it declines."""

@@ -1,0 +1,1 @@
+"""What could make an edit of an example, apart from where."""

@@ -1,0 +1,1 @@
+"""Each adds the steps for one kind of edit, and runs them on the examples."""

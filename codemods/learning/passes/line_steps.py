@@ -1,0 +1,126 @@
+"""Steps that replace lines: for the comments, quotes and blank lines of YAML, and for any other text."""
+
+from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import replace
+from functools import partial
+
+from codemods.languages import yaml
+from codemods.learning.comparing.words import Hunk, brief, hunks, is_telling, line_set
+from codemods.learning.passes.tidying import telling_line
+from codemods.learning.progress import Progress
+from codemods.learning.step import Step
+from codemods.model.edits import split_lines
+from codemods.model.globs import literal
+
+_CONTEXTS = ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2), (4, 4), (12, 12))  # lines above and below
+
+# Gives the progress with one of the steps, which all make one hunk of the example at the path.
+_Chooser = Callable[[list[Step], str, Progress], Progress | None]
+
+
+def layout_steps(progress: Progress, start: Progress, others: Iterable[str]) -> Progress:
+    """For what is no part of a YAML file's data."""
+    if not any(step.action for step in progress.steps):
+        progress = _with_headers(progress)
+    known = line_set("\n".join([*start.texts.values(), *others]))
+    return _hunk_by_hunk(progress, "yaml.restyle", partial(_for_layout, start=start, known=known))
+
+
+def _with_headers(progress: Progress) -> Progress:
+    """New comments at the very top, such as a licence, go there whatever a file starts with."""
+    for path, goal in progress.goals.items():
+        old, new = split_lines(progress.texts[path]), split_lines(goal)
+        for hunk in hunks(old, new)[:1]:
+            lines = split_lines("".join(new[: hunk.new_end]).rstrip("\n") + "\n")
+            if (
+                hunk.end == 0
+                and lines != ["\n"]
+                and all(line.startswith(("#", "---", "\n")) for line in lines)
+            ):
+                arguments = {"line": "".join(lines), "before": "^"}
+                step = Step("text.insert-line", arguments, f"Start with {brief(''.join(lines))}", yaml.FILES)
+                progress = progress.after_most(step, path) or progress
+    return progress
+
+
+def text_steps(progress: Progress, scoped: Callable[[Step, str, Progress], Progress | None]) -> Progress:
+    """For whatever is left. `scoped` tries a step in the files that an edit of this example is meant for."""
+
+    def choose(steps: list[Step], path: str, progress: Progress) -> Progress | None:
+        telling = [step for step in steps if is_telling(str(step.arguments["old"]))] or steps
+        return next(filter(None, (scoped(step, path, progress) for step in telling)), None)
+
+    return _hunk_by_hunk(progress, "text.replace-lines", choose)
+
+
+def _hunk_by_hunk(progress: Progress, recipe: str, choose: _Chooser) -> Progress:
+    """For each hunk that is left, a step with as few lines around it as will do."""
+    written = line_set("".join(step.text for step in progress.steps))
+    for path in progress.texts:
+        given_up = 0
+        while True:
+            old, new = split_lines(progress.texts[path]), split_lines(progress.goals[path])
+            left = hunks(old, new)[given_up:]
+            if not left:
+                break
+            result = choose(list(_replacements(recipe, old, new, left[0], written)), path, progress)
+            progress, given_up = result or progress, given_up + (not result)
+    return progress
+
+
+def _for_layout(
+    steps: list[Step], path: str, progress: Progress, *, start: Progress, known: Set[str]
+) -> Progress | None:
+    """Beside an edit of data, a change of layout may be by chance, and is then kept from other files.
+
+    `known` are the lines that any file had. A step that needs another line touches only the recipe's work.
+    """
+    result = next(filter(None, map(progress.after, steps)), None)
+    if result:
+        is_all = not any(step.action for step in progress.steps)
+        is_in_new_lines = not line_set(str(result.steps[-1].arguments["old"])) <= known
+        if is_all or is_in_new_lines or len(result.changed_since(progress)) > 1:
+            return result
+        if [each for each, text in start.texts.items() if text != start.goals[each]] == [path]:
+            return _with_the_edit(result, path, progress, start)
+    limited = (replace(step, files=[literal(path)]) for step in steps)
+    return next(filter(None, map(progress.after, limited)), None)
+
+
+def _with_the_edit(result: Progress, path: str, progress: Progress, start: Progress) -> Progress | None:
+    """Spacing around lines that any file may have is changed only in the files that got the edit."""
+    step = result.steps[-1]
+    old, new = str(step.arguments["old"]), str(step.arguments["new"])
+    if old.split() != new.split() or not line_set(old) <= line_set(start.texts[path]):
+        return result
+    sign = telling_line([(progress.texts[path], start.texts[path])])
+    return progress.after(
+        replace(step, when={"contains": sign}) if sign else replace(step, files=[literal(path)])
+    )
+
+
+def _replacements(
+    recipe: str, old: list[str], new: list[str], hunk: Hunk, written: Set[str]
+) -> Iterator[Step]:
+    """A line that the recipe has `written` is the better neighbour: each file with the edit has it."""
+    gone, come = old[hunk.start : hunk.end], new[hunk.new_start : hunk.new_end]
+    follows_edit = hunk.start > 0 and old[hunk.start - 1].strip() in written
+    for up, down in [(0, 0), (1, 0), *_CONTEXTS[1:]] if follows_edit else _CONTEXTS:
+        above, below = old[max(hunk.start - up, 0) : hunk.start], old[hunk.end : hunk.end + down]
+        before, after = [*above, *gone, *below], [*above, *come, *below]
+        if "".join(before).strip():
+            indent = min(len(line) - len(line.lstrip(" \t")) for line in before + after if line.strip())
+            arguments = {"old": _dedented(before, indent), "new": _dedented(after, indent)}
+            yield Step(recipe, arguments, _summary("".join(gone), "".join(come), "".join(before)))
+
+
+def _dedented(lines: list[str], indent: int) -> str:
+    return "".join(line[indent:] if line.strip() else line for line in lines)
+
+
+def _summary(gone: str, come: str, around: str) -> str:
+    if gone.split() == come.split():
+        return f"Change the spacing at {brief(around)}"
+    if gone.strip() and come.strip():
+        return f"Rewrite {brief(gone)}"
+    return f"Add {brief(come)}" if come.strip() else f"Remove {brief(gone)}"

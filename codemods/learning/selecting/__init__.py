@@ -1,0 +1,1 @@
+"""Where an action applies: its path, its conditions and its files."""
