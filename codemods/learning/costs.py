@@ -44,8 +44,9 @@ NAME_PATTERN = 2.5
 LEFT_OUT = 2.7  # a file that was to be left alone
 EDITED_OTHERWISE = 3.5  # an edited file that has the place for the edit, but not the edit
 KEPT_TO = 2.5  # each file of a rule that is for no others
-IN_VAIN = 7.0  # and more if all the examples have its edit, as the recipe was to carry that further
+IN_VAIN = 6.5  # and more if all the examples have its edit, as the recipe was to carry that further
 UNLIKE = 2.0  # for each halving of the other files that it treats as the example most like each
+MOST_UNLIKE = 2.5  # files look like whichever example is more typical, so this never settles much
 
 # Reaching other files at all.
 WITHOUT_PLACE = 0.6  # for each edited example that has neither the edit nor a place for it

@@ -172,3 +172,10 @@ CARRIED = {
 def test_one_rule_makes_the_whole_edit(before, after, other, expected):
     learned, results = taught([("a.yml", before, after)], {"b.yml": other})
     assert (results["b.yml"], len(learned.steps)) == (expected, 1)
+
+
+def test_different_values_that_go_from_different_steps_do_not_stand_for_all():
+    before = steps("name: One\n  id: one\n  run: a", "name: Two\n  id: two\n  run: b")
+    after = steps("name: One\n  run: a", "name: Two\n  run: b")
+    others = {"b.yml": steps("name: Own\n  id: own\n  run: c"), "c.yml": before}
+    assert taught([("a.yml", before, after)], others)[1] == others | {"c.yml": after}

@@ -206,7 +206,8 @@ def for_any_value(offers: list[Offer]) -> Iterator[Offer]:
     alike: dict[Hashable, list[Offer]] = defaultdict(list)
     for offer in offers:
         if offer.action.recipe == "yaml.rewrite":
-            alike[offer.action.aim, offer.action.arguments["new"]].append(offer)
+            kind = tuple(naming_traits(offer.node)[:1])  # or any value could go from any step
+            alike[kind, offer.action.aim, offer.action.arguments["new"]].append(offer)
     for first, *others in alike.values():
         general, members = first.action, [first]
         for other in others:

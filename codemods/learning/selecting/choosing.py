@@ -117,8 +117,7 @@ class _Chooser:
     def _only_in_examples(self) -> _Scope:
         cost = costs.KEPT_TO * sum(map(self._weight, self._showing))
         cost += costs.IN_VAIN * (self._evidence.edited == self._showing)
-        # People pick a typical file to edit, so it means little if most files look like that one.
-        cost += min(self._of_likeness(set()), costs.UNLIKE)
+        cost += self._of_likeness(set())
         right = {node.file.path for node in self._selector.here if node in self._search.wanted}
         files = map(literal, sorted(right - {node.file.path for node in self._wrong}))
         return _Scope(cost, replace(self._selector, elsewhere=frozenset()), list(files))
@@ -170,7 +169,7 @@ class _Chooser:
         if not self._lacking:
             return 0
         agreeing = sum(wish if file in reached else 1 - wish for file, wish in self._wishes.items())
-        return -costs.UNLIKE * log2((agreeing + 2) / (len(self._wishes) + 4))
+        return min(-costs.UNLIKE * log2((agreeing + 2) / (len(self._wishes) + 4)), costs.MOST_UNLIKE)
 
     @cached_property
     def _wishes(self) -> dict[yaml.YamlFile, float]:
