@@ -60,13 +60,21 @@ def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, gues
         elif not re.match(r"-|\d+$|\w+=", word):
             asked.append(word)
     every = _files_named(workspace, re.escape(posixpath.basename(name).lower()) or runner.files)
-    place = in_tree(within(folder, posixpath.dirname(name)))
-    paths = [path for path in every if (posixpath.dirname(path) or ".") == place]
-    if any(map(_IN_OTHER_PACKAGES.fullmatch, words)) or (guess and not paths):
-        paths = every
+    place = within(folder, posixpath.dirname(name))
+    paths = every if any(map(_IN_OTHER_PACKAGES.fullmatch, words)) else _files_at(place, every, guess)
     yield from workspace.remember(
         _code_asked_for, (runner, tuple(paths), tuple(asked), folder if name else "")
     )
+
+
+def _files_at(place: str, every: list[str], guess: bool) -> list[str]:
+    """A guess takes the folders that have the place's last name, or else all."""
+    folders = {path: posixpath.dirname(path) or "." for path in every}
+    inside, last = in_tree(place), posixpath.basename(place)
+    found = [path for path, folder in folders.items() if folder == inside]
+    if found or not guess:
+        return found
+    return [path for path, folder in folders.items() if posixpath.basename(folder) == last] or every
 
 
 def _code_asked_for(

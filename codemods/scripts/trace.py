@@ -63,6 +63,7 @@ class Trace:
         self.gaps: list[Gap] = []
         self.variables = Variables()
         self._workspace, self._guess = workspace, guess
+        self._reached: set[tuple[Code | Gap, str]] = set()
         self._functions: dict[str, list[Body]] = {}
         self._folders: dict[tuple[Code, int], set[str]] = {}
         for each in code:
@@ -128,8 +129,7 @@ class Trace:
             self.variables.add(assignments_in(body.calls or ()))
         folders.add(folder)
         if body.calls is None:
-            for code in self._workspace.remember(_named_in_text, (body, self._guess)):
-                yield from self._reach(code, caller)
+            yield from self._reach(self._workspace.remember(_named_in_text, (body, self._guess)), caller)
             yield from self._functions_among(words_in(body.text) if self._functions else (), caller)
             return
         calls = [replace(each, places=caller.places) for each in body.calls]
@@ -155,16 +155,19 @@ class Trace:
             words = [*words_in(first), *(rest if first == values[0][0] or RUNNER.search(first) else rest[:4])]
             yield from self._functions_among(words, call)
             yield from self._functions_fitting(first, call)
-            for code in callees(self._workspace, call, words, guess=self._guess):
-                yield from self._reach(code, call)
+            yield from self._reach(callees(self._workspace, call, words, guess=self._guess), call)
         for start, end in heredocs:
             yield from self._start(Code(call.script[start:end], call.path, call.line + 1), call)
 
-    def _reach(self, code: Code | Gap, caller: Call) -> Iterator[_Visit]:
-        if isinstance(code, Code):
-            yield from self._start(code, caller)
-        elif code not in self.gaps:
-            self.gaps.append(code)
+    def _reach(self, found: Iterable[Code | Gap], caller: Call) -> Iterator[_Visit]:
+        for each in found:
+            key = each, caller.folder if isinstance(each, Code) and not each.folder else ""
+            if key not in self._reached:
+                self._reached.add(key)
+                if isinstance(each, Gap):
+                    self.gaps.append(each)
+                else:
+                    yield from self._start(each, caller)
 
     def _functions_among(self, words: Iterable[str], caller: Call) -> Iterator[_Visit]:
         for word in words:

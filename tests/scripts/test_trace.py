@@ -74,6 +74,7 @@ ABSENT = [
     ("apt-get install make", {"Makefile": "a:\n\tgit push\n"}),
     ("ship() { git push; }\nTOOL=ls\n$TOOL", {}),
     ("python a.py", {"a.py": "print('you can make ship')", "Makefile": MAKEFILE}),
+    ("make -C $TOP/b ship", {"Makefile": MAKEFILE, "b/Makefile": "ship:\n\tls\n"}),
     ("npm run a", {"package.json": PACKAGE}),
     ("tox -e py312", {"tox.ini": TOX}),
     ("nox -s a", {"noxfile.py": NOX}),
