@@ -1,5 +1,6 @@
 """The scripts of a workflow's jobs or of a composite action, with their shell and system."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -52,10 +53,16 @@ def trace_of(step: Step) -> Trace:
 
 def _passed_systems(job: Job, systems: frozenset[System]) -> frozenset[System]:
     """A reusable workflow's callers often choose its runner."""
-    if "unknown" not in systems:
+    may_lack_container = any("${{" in node.text for node in job.scalars("container"))
+    if "unknown" not in systems and not may_lack_container:
         return systems
     origins = [each.node.text for label in job.scalars("runs-on") for each in origins_of(label, job)]
-    return frozenset(system_named(text) for text in origins if "${{" not in text) | (systems - {"unknown"})
+    # An expression may name a system too, as in `matrix.os || 'windows-2022'`.
+    labels = [text for text in origins if "${{" not in text] + re.findall(
+        r"'([^']*-[^']*)'", " ".join(origins)
+    )
+    passed = frozenset(map(system_named, labels))
+    return passed | (systems - {"unknown"}) if "unknown" in systems else systems | (passed & {"windows"})
 
 
 def _legs(_: Workspace, job: Job) -> list[Leg]:

@@ -22,7 +22,7 @@ from ._make import BY_HAND, TIES, folder_of, in_the_way, is_make
 from ._project import project_in
 from ._trees import Build, Uses, in_repository
 
-_ONLY_UNIX = re.compile(r"(?m)^[^#\n]*(?:\b(?:sudo|apt|yum|dnf|apk|brew|nproc|make)(?![a-z])|/(?:usr|opt)/)")
+_ONLY_UNIX = re.compile(r"(?m)^[^#\n]*(?:\b(?:sudo|apt|yum|dnf|apk|brew|nproc|make)(?![a-z_])|/(?:usr|opt)/)")
 _ASKS_FOR_WINDOWS = re.compile(
     r"""(?m)^[^#\n]*(?:(?i:mingw|msys|cygwin)\w*["']?\*|Windows_NT|=~? *["']?(?i:windows))"""
 )

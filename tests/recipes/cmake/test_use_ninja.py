@@ -82,7 +82,15 @@ DECLINED = {
         {
             WORKFLOW: JOB.replace("push", "workflow_call").replace("ubuntu-latest", "${{ inputs.os }}")
             + f"    - run: sudo {BUILD}",
-            ".github/workflows/b.yml": f"jobs:\n  a: {{uses: ./{WORKFLOW}, with: {{os: windows-2022}}}}\n",
+            ".github/workflows/b.yml": f"jobs:\n  a: {{uses: ./{WORKFLOW}, with: {{os: ubuntu-24.04}}}}\n"
+            f"  b:\n    uses: ./{WORKFLOW}\n    with:\n      os: ${{{{ matrix.os || 'windows-2022' }}}}\n",
+        },
+        "on Windows",
+    ),
+    "a container that may be none": (
+        {
+            WORKFLOW: BOTH.replace("    steps", "    container: ${{ vars.IMAGE }}\n    steps")
+            + f"    - run: {BUILD}"
         },
         "on Windows",
     ),
