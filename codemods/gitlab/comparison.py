@@ -10,8 +10,8 @@ from codemods.gitlab.conditions.rules import admitted
 from codemods.gitlab.conditions.sets import Runs, TooComplex
 from codemods.gitlab.conditions.world import World
 from codemods.gitlab.configuration import Configuration, configuration_of
-from codemods.gitlab.coverage import compared_nodes, mark
-from codemods.gitlab.decisions import Decisions
+from codemods.gitlab.coverage import compared_nodes, conditions_of, mark
+from codemods.gitlab.decisions import Decisions, same_templates
 from codemods.gitlab.faults import faults_in
 from codemods.gitlab.includes import Options
 from codemods.gitlab.jobs import Compiled, Instance
@@ -106,12 +106,9 @@ class _PipelineComparison:
         if not self._both_compile(whole, ""):
             return
         variants = self._variants(whole)
+        has_rules = any(each.included.rules for each in whole)
         for within in variants:
-            configurations = (
-                self._taken_in(within)
-                if variants[1:] or whole[0].included.rules or whole[1].included.rules
-                else whole
-            )
+            configurations = self._taken_in(within) if has_rules else whole
             when = f" {example_of(self._world, within) or 'in some runs'}" if variants[1:] else ""
             if configurations is whole or self._both_compile(configurations, when):
                 self._compare_variant(configurations, within, when)
@@ -184,6 +181,9 @@ class _PipelineComparison:
             if is_valid_job(one.instance.value) != is_valid_job(other.instance.value):
                 self._doubt(Finding("the schema accepts only one version of the merged job", job=one.job))
         self._doubt(*doubts_of_includes(*configurations))
+        for templates in same_templates(old, new):
+            for version, template in zip(self._versions, templates, strict=True):
+                version.compared.update(node for each in conditions_of(template) for node in each.nodes())
         for index, version in enumerate(self._versions):
             version.compared.update(
                 compared_nodes(configurations[index], kept[index], configurations[1 - index])

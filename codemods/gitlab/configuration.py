@@ -22,6 +22,7 @@ class Configuration:
         self.included = Included(workspace, root, options)
         self.faults = self.included.faults
         self.unseen = self.included.unseen
+        self.unbounded = self.included.unbounded
         self.written = self.included.document.entries
         self._extended: dict[str, Value] = {}
         self._lineages: dict[str, list[str]] = {}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from codemods.gitlab.configuration import DEFAULTS, Configuration
 from codemods.gitlab.jobs import Instance
-from codemods.gitlab.values import as_text
+from codemods.gitlab.values import Value, as_text
 from codemods.languages.yaml import Node
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
@@ -23,8 +23,7 @@ def compared_nodes(own: Configuration, instances: Iterable[Instance], other: Con
     settings = own.document.get("stages"), own.document.get("workflow"), own.included.own_inputs
     values |= dict.fromkeys(filter(None, settings))
     # The conditions of the other jobs were worked out too, to see that they never run.
-    conditions = (job.entries.get(key) for job in own.jobs.values() for key in ("rules", "only", "except"))
-    values |= dict.fromkeys(filter(None, conditions))
+    values |= dict.fromkeys(each for job in own.jobs.values() for each in conditions_of(job))
     # What no job takes is compared as data, so that it can move.
     for name, value in own.written.items():
         if name in other.written and as_text(value.plain()) == as_text(other.written[name].plain()):
@@ -37,6 +36,10 @@ def compared_nodes(own: Configuration, instances: Iterable[Instance], other: Con
         yield from value.nodes()
     for section in filter(None, map(own.document.get, ("default", "variables"))):
         yield from (section.written, *section.via)
+
+
+def conditions_of(job: Value) -> list[Value]:
+    return [job.entries[key] for key in ("rules", "only", "except") if key in job.entries]
 
 
 def mark(workspace: Workspace, paths: Iterable[str], compared: set[Node], reach: Reach) -> None:

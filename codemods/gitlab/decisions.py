@@ -7,7 +7,8 @@ from codemods.gitlab.conditions.sets import Runs
 from codemods.gitlab.conditions.world import World
 from codemods.gitlab.jobs import Compiled, Instance, Outcome, variables_in
 from codemods.gitlab.legs import needs_text, variable_text, variable_texts
-from codemods.gitlab.values import as_text
+from codemods.gitlab.values import Value, as_text
+from codemods.model.errors import CodemodsError
 from codemods.pipelines import kinds
 from codemods.pipelines.findings import Comparison, Finding
 from codemods.pipelines.kinds import Kind
@@ -77,6 +78,26 @@ class Decisions:
         elif example is not None:
             doubt = f"it could be neither shown nor ruled out that {topic} in some runs"
             self._into.incomplete.append(Finding(doubt, job=job, pipeline=self._path))
+
+
+def same_templates(old: Compiled, new: Compiled) -> Iterator[tuple[Value, Value]]:
+    """Both versions of each template that jobs take, if as a job it would be decided alike in all runs.
+
+    That accounts for a condition which all its jobs override.
+    """
+    taken = {node for job in new.configuration.jobs.values() for node in job.via}
+    for name, after in new.configuration.entries.items():
+        before = old.configuration.entries.get(name)
+        if before is None or not name.startswith(".") or after.node not in taken:
+            continue
+        found = Comparison()
+        twins = Instance(name, name, before, {}, old), Instance(name, name, after, {}, new)
+        try:
+            Decisions(new.world, "", found).compare_jobs(*twins, new.world.all, name)
+        except CodemodsError:
+            continue
+        if not found.differences and not found.incomplete:
+            yield before, after
 
 
 def _change(old: str | None, new: str | None) -> str:

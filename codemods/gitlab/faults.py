@@ -9,7 +9,7 @@ from codemods.gitlab.conditions.sets import TooComplex
 from codemods.gitlab.configuration import OLD_DEFAULTS
 from codemods.gitlab.inputs import is_open
 from codemods.gitlab.jobs import Compiled, Instance
-from codemods.gitlab.needs import needs_in, waits_of
+from codemods.gitlab.needs import needed_by, needs_in
 from codemods.gitlab.values import Value
 from codemods.model.errors import CodemodsError, did_you_mean
 
@@ -48,7 +48,7 @@ def _faults(pipeline: Compiled) -> Iterator[CodemodsError]:
         yield from _condition_faults(instance)
         yield from _need_faults(instance)
     try:
-        TopologicalSorter(waits_of(pipeline)).prepare()
+        TopologicalSorter({each: needed_by(each) for each in pipeline.instances}).prepare()
     except CycleError as error:
         circle = error.args[1]
         yield circle[0].value.error(

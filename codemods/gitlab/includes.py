@@ -19,6 +19,11 @@ from codemods.pipelines.files import load
 _MOST_INCLUDES = 150
 _KINDS = ("local", "project", "remote", "template", "component")
 _TEMPLATES = "gitlab-org/gitlab", "lib/gitlab/ci/templates"
+# GitLab's rules for its job templates forbid them defaults and a workflow. These are the common ones.
+_JOB_TEMPLATE = re.compile(
+    r"(?:Jobs/|Security/)?(?:SAST|SAST-IaC|Secret-Detection|(?:Dependency|Container)-Scanning|Code-Quality)"
+    r"(?:\.latest)?\.gitlab-ci\.yml"
+)
 _COMPONENT = re.compile(r"[^/]+/(.+)/([^/@]+)@.+")
 
 
@@ -49,6 +54,7 @@ class Included:
         self.faults: list[CodemodsError] = []
         self.files: dict[str, None] = {}  # those of this tree that were asked for
         self.unseen: list[str] = []  # the includes that could not be read
+        self.unbounded: list[str] = []  # those of them that may set defaults or a workflow
         self.unsettled: list[str] = []  # those of them that are local, with a variable in the path
         self.conditions: dict[str, set[Value]] = {}  # for each file, the rules that it is included under
         self.foreign: list[Value] = []  # the includes that are not local, read or not
@@ -131,9 +137,7 @@ class Included:
             self.rules.append(rules)
             if not self._options.takes(rules):
                 return
-        kinds = [kind for kind in _KINDS if item.get(kind)]
-        if isinstance(item.data, str):
-            kinds = ["remote" if "://" in item.text else "local"]
+        kinds = _kinds_of(item)
         if len(kinds) != 1 and not item.is_reference:
             self.faults.append(item.error(f"an include needs exactly one of {', '.join(_KINDS)}"))
             return
@@ -141,13 +145,19 @@ class Included:
         if kinds != ["local"] or places is None:
             self.foreign.append(item)
         if places is None:
-            self.unseen.append(_title(item))
-        if kinds == ["local"] and "$" in _title(item):
-            self.unsettled.append(_title(item))
+            self._note_unseen(item)
         under = (*place.rules, rules) if rules else place.rules
         for each in places or ():
             if content := self._file(each._replace(rules=under), item):
                 yield content
+
+    def _note_unseen(self, item: Value) -> None:
+        title = _title(item)
+        self.unseen.append(title)
+        if not _JOB_TEMPLATE.fullmatch(item.text_at("template")):
+            self.unbounded.append(title)
+        if _kinds_of(item) == ["local"] and "$" in title:
+            self.unsettled.append(title)
 
     def _places(self, kind: str, item: Value, place: _Place) -> list[_Place] | None:
         """None if the files are out of sight."""
@@ -166,6 +176,12 @@ class Included:
         if component and not checkout.exists(paths[0]):
             paths = [f"templates/{component[2]}/template.yml"]
         return [_Place(checkout, "", path.lstrip("/")) for path in paths]
+
+
+def _kinds_of(item: Value) -> list[str]:
+    if isinstance(item.data, str):
+        return ["remote" if "://" in item.text else "local"]
+    return [kind for kind in _KINDS if item.get(kind)]
 
 
 def _local_places(location: str, place: _Place, *, is_optional: bool) -> list[_Place] | None:

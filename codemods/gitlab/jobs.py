@@ -117,7 +117,7 @@ class Compiled:
         workflow = self.configuration.document.get("workflow")
         if workflow and "rules" in workflow.entries:
             return self.world.all
-        return self.world.holds(UNSEEN_WORKFLOW) if self.configuration.unseen else self.world.none
+        return self.world.holds(UNSEEN_WORKFLOW) if self.configuration.unbounded else self.world.none
 
     @cached_property
     def workflow(self) -> list[Outcome]:

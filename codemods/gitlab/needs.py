@@ -36,13 +36,16 @@ def needs_in(instance: Instance, listed: Value | None) -> Iterator[Need]:
                 yield Need(name, instance.pipeline.named(name), item)
 
 
+def needed_by(instance: Instance) -> list[Instance]:
+    return [each for need in needs_in(instance, instance.value.get("needs")) for each in need.found]
+
+
 def waits_of(pipeline: Compiled) -> dict[Instance, list[Instance]]:
     """What each job waits for directly: its needs, or else the stages before its own."""
     waits: dict[Instance, list[Instance]] = {}
     stages: dict[str, list[Instance]] = {stage: [] for stage in pipeline.stages}
     for instance in pipeline.instances:
-        needs = needs_in(instance, instance.value.get("needs"))
-        waits[instance] = [each for need in needs for each in need.found]
+        waits[instance] = needed_by(instance)
         stages.get(instance.stage, []).append(instance)
     earlier: list[Instance] = []
     for members in stages.values():

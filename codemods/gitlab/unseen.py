@@ -5,7 +5,7 @@ There, two versions are only the same if they are written the same.
 
 from collections.abc import Iterator
 
-from codemods.gitlab.configuration import DEFAULTS, KEYWORDS, Configuration, is_job_name
+from codemods.gitlab.configuration import DEFAULTS, KEYWORDS, OLD_DEFAULTS, Configuration, is_job_name
 from codemods.gitlab.inputs import is_open
 from codemods.gitlab.values import as_text
 from codemods.pipelines.findings import Finding
@@ -17,8 +17,11 @@ def doubts_of_includes(old: Configuration, new: Configuration) -> Iterator[Findi
         return
     for path in new.included.unsettled:
         yield Finding(f"only a run knows which file {path} is, and its jobs may take what changes")
+    # Where no unseen file has defaults, it is all one where ours are written.
+    are_defaults_alike = not (old.unbounded or new.unbounded) and _defaults(old) == _defaults(new)
     for key in KEYWORDS:
-        if _as_written(old, key) != _as_written(new, key):
+        is_settled = are_defaults_alike and key in ("default", *OLD_DEFAULTS)
+        if not is_settled and _as_written(old, key) != _as_written(new, key):
             yield Finding(f"{key} changes, and that can reach the jobs of {unseen[0]}, which was not read")
     shared = [name for name in new.entries if name in old.entries and is_job_name(name)]
     for name in shared:
@@ -27,6 +30,10 @@ def doubts_of_includes(old: Configuration, new: Configuration) -> Iterator[Findi
             yield Finding(f"it changes, and takes {part} from an include that was not read", job=name)
         elif _open_to_defaults(old, name) != _open_to_defaults(new, name):
             yield Finding(f"it may now take other defaults from {unseen[0]}, which was not read", job=name)
+
+
+def _defaults(configuration: Configuration) -> str:
+    return as_text({key: value.plain() for key, value in configuration.defaults().items()})
 
 
 def _as_written(configuration: Configuration, name: str) -> str:

@@ -167,13 +167,11 @@ def _refuse_unknown(job: _Job) -> None:
         raise _declined(reason)
     if "rules" in entries and any(map(job.value.get, OLD_KEYS)):
         raise _declined(f"{job.name} has rules as well")
-    if configuration.unseen and not (
+    if configuration.unbounded and not (
         job.value.get("only") or "rules" in entries or _has_workflow_rules(configuration)
     ):
-        reason = (
-            f"whether {job.name} runs in merge requests depends on the workflow of {configuration.unseen[0]}"
-        )
-        raise _declined(f"{reason}, which was not read")
+        unread = f"the workflow of {configuration.unbounded[0]}, which was not read"
+        raise _declined(f"whether {job.name} runs in merge requests depends on {unread}")
     for key in (*OLD_KEYS, "when", "start_in"):
         if key in entries and any("$[[" in node.text for node in entries[key].nodes()):
             raise _declined(f"an input decides the {key} of {job.name}")

@@ -59,8 +59,8 @@ def _connected(workspace: Workspace, path: str) -> tuple[list[Configuration], li
 
 def _refuse_unknown(configuration: Configuration, documents: list[Node]) -> None:
     refuse_faults(configuration)
-    if configuration.unseen:
-        reason = f"{configuration.unseen[0]} was not read, and a key that it sets at the top level"
+    if configuration.unbounded:
+        reason = f"{configuration.unbounded[0]} was not read, and a key that it sets at the top level"
         raise Decline(f"{reason} could not be in default too", "check that file, and move the keys by hand")
     for key in OLD_DEFAULTS:
         value = configuration.written.get(key)

@@ -57,6 +57,10 @@ SAME = {
     "all instances": "p: {script: x, parallel: 2}\n" + job("needs: [«p→p 2/2, p 1/2»]"),
     "an unused stage": "stages: [«a, →»test]\n" + job(),
     "beside an unseen include": REMOTE + job("«only: [tags]→rules: [{if: $CI_COMMIT_TAG}]»"),
+    "an overridden condition": ".t: {«only: [tags]→rules: [{if: $CI_COMMIT_TAG}]»}\n"
+    + job("extends: .t", "«only: [branches]→rules: [{if: $CI_COMMIT_BRANCH}]»"),
+    "beside a scanner": "include: [{template: Security/SAST.gitlab-ci.yml}]\n«image: a→default: {image: a}»\n"
+    + job("«→only: [branches, tags]»"),
     "beside an input": INPUT + "k: {script: '$[[ inputs.x ]]'}\n" + job("«→when: on_success»"),
 }
 DIFFERS = {
@@ -96,6 +100,7 @@ UNVERIFIED = {
     "an unused template": ".t: {retry: «1→2»}\n" + job(),
     "an only child": {CI: "include: a.yml\n" + job(), "a.yml": ".t:\n  retry: «1→2»\n"},
     "an overridden value": ".t: {retry: «1→2», image: a}\n" + job("extends: .t", "retry: 0"),
+    "an overridden condition": ".t: {only: [«tags→web»]}\n" + job("extends: .t", "only: [branches]"),
     "a job that never runs": job() + "k: {script: «a→b», rules: [{when: never}]}\n",
     "an unused default of an input": {
         CI: "include: [{local: a.yml, inputs: {x: b}}]\n",

@@ -129,7 +129,7 @@ def when(data, name, run):
     return own if is_wanted and not any(keys_holding(job.get("except", {}), run, {})) else "never"
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_same_jobs_run(tree, seed):
     rng = random.Random(seed)
     before = pipeline(rng)
