@@ -13,7 +13,7 @@ from codemods.engine.selection import Selection
 from codemods.learning.gathering import gather
 from codemods.learning.learner import Learned, kept_to_its_commit, learn, other_files
 from codemods.learning.notes import forecast, shortfalls
-from codemods.learning.recipe_file import examples_named_in, learned_recipe_in
+from codemods.learning.recipe_file import examples_named_in, first_examples_of, learned_recipe_in
 from codemods.learning.seal import is_sealed, sealed
 from codemods.learning.trying import plan_of
 from codemods.loading.settings import Settings, load_settings
@@ -62,7 +62,7 @@ def command(
     exclude = [*settings.exclude, *_own_pattern(file, settings.root)]
     lesson, unusable = gather(settings.root, paths, leave, revision, Globs(exclude))
     if earlier:
-        lesson = replace(lesson, settled=tuple(examples_named_in(earlier)))
+        lesson = lesson.following(first_examples_of(earlier))
     workspace = Workspace(Folder(settings.root))
     selection = Selection([f"{folder}/" for folder in lesson.folders] or [""], exclude)
     others = other_files(lesson, workspace, selection)

@@ -44,6 +44,7 @@ NAME_PATTERN = 2.5
 LEFT_OUT = 2.7  # a file that was to be left alone
 EDITED_OTHERWISE = 3.5  # an edited file that has the place for the edit, but not the edit
 KEPT_TO = 2.5  # each file of a rule that is for no others
+OVERTURNING = 3.0  # and more if a saved recipe began with its edit, which one correction should not end
 IN_VAIN = 6.5  # and more if all the examples have its edit, as the recipe was to carry that further
 UNLIKE = 2.0  # for each halving of the other files that it treats as the example most like each
 MOST_UNLIKE = 2.5  # files look like whichever example is more typical, so this never settles much

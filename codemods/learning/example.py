@@ -1,6 +1,7 @@
 """What there is to learn from."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from codemods.languages import yaml
@@ -47,11 +48,17 @@ class Lesson:
     added: tuple[WholeFile, ...] = ()
     deleted: tuple[WholeFile, ...] = ()
     passed_over: tuple[str, ...] = ()  # files that a commit left alone, though its edit fits them
-    settled: tuple[str, ...] = ()  # the examples that an earlier form of the recipe was learned from
+    first: tuple[str, ...] = ()  # the edited examples that the recipe began with, if others came later
 
     @property
     def paths(self) -> list[str]:
         return [example.path for example in self.examples]
+
+    def following(self, first: Sequence[str]) -> "Lesson":
+        """As a correction of a recipe that began with these examples."""
+        edited = [each.path for each in self.examples if each.is_edited]
+        kept = tuple(path for path in edited if path in first)
+        return replace(self, first=kept if len(kept) < len(edited) else ())
 
     @property
     def whole_paths(self) -> list[str]:

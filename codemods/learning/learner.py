@@ -101,7 +101,7 @@ def _yaml_steps(lesson: Lesson, others: Mapping[str, str]) -> tuple[Step, ...]:
     progress = reshaping_steps(tidied)
     for step in progress.steps[len(tidied.steps) :]:
         compared = applied(step.plan, compared)
-    progress = data_steps(progress, list(filter(None, starmap(as_yaml, compared.items()))), lesson.settled)
+    progress = data_steps(progress, list(filter(None, starmap(as_yaml, compared.items()))), lesson.first)
     progress = layout_steps(progress, start, others.values())
     return (text_steps(progress, in_its_file) if lesson.is_commit else progress).steps
 

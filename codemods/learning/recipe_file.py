@@ -1,5 +1,6 @@
 """The text of a learned recipe, and what it records of its examples."""
 
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,14 +24,14 @@ def recipe_text(steps: Sequence[Step], lesson: Lesson) -> str:
     paths = [*lesson.paths, *lesson.whole_paths]
     outside = [path for path in paths if not path.startswith(tuple(f"{f}/" for f in lesson.folders))]
     files = [*(literal(folder) + "/" for folder in lesson.folders), *map(literal, outside)]
-    examples = (listing("examples", lesson.paths) or "examples: []\n").replace("\n", "\n  ").rstrip(" ")
+    examples = (listing("examples", lesson.paths) or "examples: []\n") + listing("first", lesson.first)
     return (
         Fragment.of({"description": lesson.description or _description(steps)}).text
         + (listing("files", files) if lesson.folders else "")
         + listing("exclude", list(map(literal, lesson.passed_over)))
         + "steps:\n"
         + "".join(step.text for step in steps)
-        + f"learned-from:\n  commit: '{lesson.commit[:12]}'\n  {examples}"
+        + f"learned-from:\n  commit: '{lesson.commit[:12]}'\n{textwrap.indent(examples, '  ')}"
     )
 
 
@@ -49,9 +50,13 @@ def learned_recipe_in(file: Path) -> str | None:
     return decode(file.read_bytes(), str(file)) if is_learned else None
 
 
-def examples_named_in(recipe: str) -> list[str]:
-    named = Fragment(recipe).node.get("learned-from", "examples")
+def examples_named_in(recipe: str, key: str = "examples") -> list[str]:
+    named = Fragment(recipe).node.get("learned-from", key)
     return [each.text for each in named.children] if named else []
+
+
+def first_examples_of(recipe: str) -> list[str]:
+    return examples_named_in(recipe, "first") or examples_named_in(recipe)
 
 
 def only_edits(recipe: str) -> bool:
@@ -69,6 +74,5 @@ def lesson_of(recipe: str, root: Path) -> Lesson:
     if not examples:
         raise CodemodsError("learned-from names none")
     files = reading.one_or_more(Fragment(recipe).node.get("files"))
-    return Lesson(
-        examples, commit.id, tuple(each.text.strip("/") for each in files if each.text.endswith("/"))
-    )
+    folders = tuple(each.text.strip("/") for each in files if each.text.endswith("/"))
+    return Lesson(examples, commit.id, folders).following(first_examples_of(recipe))

@@ -3,6 +3,7 @@
 An example is a whole file, so each proposal is all that the recipe does to one file.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -28,6 +29,7 @@ from codemods.review.proposal import Proposal
 from codemods.review.recipe_rounds import RecipeRounds
 
 _MOST_CONFIRMING = 5  # accepted files that join the examples; more would only slow the search
+_MOST_TO_RANK = 10  # examples; learning from more again would hold up the first question
 
 
 class _WholeFiles(Recipe):
@@ -66,7 +68,8 @@ class LearnedRounds(RecipeRounds):
         self.has_learned = False
         self._result = self._result_of(plan)
         self._answered: set[str] = set()
-        self._doubts = self._learned(lesson).doubts
+        is_quick = len(lesson.examples) <= _MOST_TO_RANK
+        self._doubts = self._learned(lesson).doubts if is_quick else Counter()
 
     def __len__(self) -> int:
         return 1
@@ -88,9 +91,8 @@ class LearnedRounds(RecipeRounds):
         examples = {example.path: example for example in self.lesson.examples}
         examples |= {each.path: _example(each) for each in (*edited, *confirming)}
         examples |= {each.path: _example(each, rejected=True) for each in rejected}
-        lesson = replace(
-            self.lesson, examples=tuple(sorted(examples.values())), settled=tuple(self.lesson.paths)
-        )
+        lesson = replace(self.lesson, examples=tuple(sorted(examples.values())))
+        lesson = lesson.following(self.lesson.first or self.lesson.paths)
         if not any(example.is_edited for example in lesson.examples):
             raise CodemodsError("no example of the edit is left to learn from")
         learned = self._learned(lesson)

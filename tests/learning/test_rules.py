@@ -108,7 +108,7 @@ def test_one_new_example_does_not_overturn_an_earlier_one():
     first = Example("a.yml", "pool: old\nmode: slow\n", "pool: new\nmode: fast\n")
     second = Example("b.yml", first.before, "pool: new\nmode: slow\n")
     others = {"c.yml": first.before}
-    learned = learn(Lesson((first, second), "0" * 12, settled=("a.yml",)), others)
+    learned = learn(Lesson((first, second), "0" * 12, first=("a.yml",)), others)
     assert applied(learned.plan, others) == {"c.yml": first.after}
 
 
@@ -179,3 +179,12 @@ def test_different_values_that_go_from_different_steps_do_not_stand_for_all():
     after = steps("name: One\n  run: a", "name: Two\n  run: b")
     others = {"b.yml": steps("name: Own\n  id: own\n  run: c"), "c.yml": before}
     assert taught([("a.yml", before, after)], others)[1] == others | {"c.yml": after}
+
+
+def test_a_saved_recipe_keeps_its_result_through_later_examples(tree):
+    both, one = "pool: new\nmode: fast\n", "pool: new\nmode: slow\n"
+    tree.write({f"{name}.yml": "pool: old\nmode: slow\n" for name in "bcde"})
+    tree.write({"f.yml": "pool: old\n"}).commit()
+    for edit in {"d.yml": both}, {"b.yml": one}, {}, {"f.yml": "pool: new\n"}:
+        tree.write(edit).codemods("learn", "--name", "x")
+        assert tree.codemods("run", "x").stdout.count("+mode: fast") >= 2

@@ -17,9 +17,9 @@ _WITH_SPACING = ("yaml.insert", "yaml.append", "yaml.merge", "yaml.delete", "yam
 _MOST_STRAY_LINES = 3
 
 
-def data_steps(start: Progress, others: Sequence[YamlFile], settled: Iterable[str]) -> Progress:
+def data_steps(start: Progress, others: Sequence[YamlFile], first: Iterable[str]) -> Progress:
     """Each step is run on the examples, and the next one is learned from what is left."""
-    progress, evidence = start, Evidence(start, others, settled)
+    progress, evidence = start, Evidence(start, others, first)
     given_up: set[Hashable] = set()
     while waiting := [edit for edit in evidence.offers if _mark(edit) not in given_up]:
         edit = min(waiting, key=lambda each: (each.turn, -_support(each, evidence)))

@@ -110,21 +110,17 @@ class _Chooser:
         """In every file but the examples that lack the edit."""
         cost = self._of_likeness(self._wishes.keys())
         for path in self._lacking:
-            is_edited = path in self._evidence.edited
-            cost += self._weight(path) * (costs.EDITED_OTHERWISE if is_edited else costs.LEFT_OUT)
+            cost += costs.EDITED_OTHERWISE if path in self._evidence.edited else costs.LEFT_OUT
         return _Scope(cost, self._selector, exclude=self._to_exclude(self._selector))
 
     def _only_in_examples(self) -> _Scope:
-        cost = costs.KEPT_TO * sum(map(self._weight, self._showing))
+        cost = costs.KEPT_TO * len(self._showing)
+        cost += costs.OVERTURNING * bool(self._showing & self._evidence.first)
         cost += costs.IN_VAIN * (self._evidence.edited == self._showing)
         cost += self._of_likeness(set())
         right = {node.file.path for node in self._selector.here if node in self._search.wanted}
         files = map(literal, sorted(right - {node.file.path for node in self._wrong}))
         return _Scope(cost, replace(self._selector, elsewhere=frozenset()), list(files))
-
-    def _weight(self, path: str) -> float:
-        """What an earlier recipe was learned from outweighs one new example, but not two."""
-        return 1.5 if path in self._evidence.settled else 1
 
     def _to_exclude(self, selector: Selector) -> list[str]:
         wrong = (node.file for node in self._search.wrong(selector))

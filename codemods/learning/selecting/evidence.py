@@ -20,12 +20,12 @@ from codemods.learning.selecting.index import Index
 class Evidence:
     """Call `update` after each step. The other files stay as they were: no step is run on them here."""
 
-    def __init__(self, start: Progress, others: Iterable[YamlFile], settled: Iterable[str]) -> None:
+    def __init__(self, start: Progress, others: Iterable[YamlFile], first: Iterable[str]) -> None:
         self.originals = start.files
         self.edited = {path for path, text in start.texts.items() if text != start.goals[path]}
         self.growth = {path: max(len(start.goals[path]) - len(text), 0) for path, text in start.texts.items()}
         self.spreading: set[str] = set()  # the examples whose rules reach other files
-        self.settled = set(settled)
+        self.first = set(first)
         self.others = Index(others)
         self.offers: dict[LocalEdit, list[Offer]] = {}
         self.shown_by: dict[Hashable, set[str]] = defaultdict(set)  # the examples that have each purpose
