@@ -26,11 +26,7 @@ def gather(
             f"{root} is not in a git repository; commit the files as they were, then edit one"
         )
     repository = Repository(root)
-    paths, left = ([_from_root(root, each) for each in some_typed] for some_typed in (typed, leave))
-    folders = tuple(path for path in paths if (root / path).is_dir())
-    named = [path for path in paths if path not in folders]
-    if both := sorted({*named} & {*left}):
-        raise CodemodsError("is named as an example of the edit, and also with --leave", both[0])
+    folders, named, left = _arguments(root, typed, leave)
     with ExitStack() as stack:
         new = stack.enter_context(Commit(repository, revision)) if revision else None
         old = stack.enter_context(_commit_before(repository, new, revision))
@@ -53,6 +49,16 @@ def gather(
         deleted=tuple(sorter.deleted),
     )
     return lesson, sorter.unusable
+
+
+def _arguments(root: Path, typed: Sequence[str], leave: Sequence[str]) -> tuple[list[str], ...]:
+    """The folders, the examples of the edit and those to leave alone, each from the root."""
+    paths, left = ([_from_root(root, each) for each in some_typed] for some_typed in (typed, leave))
+    folders = [path for path in paths if (root / path).is_dir()]
+    named = [path for path in paths if path not in folders]
+    if both := sorted({*named} & {*left}):
+        raise CodemodsError("is named as an example of the edit, and also with --leave", both[0])
+    return folders, named, left
 
 
 def _commit_before(repository: Repository, new: Commit | None, revision: str | None) -> Commit:

@@ -181,18 +181,26 @@ def _call(step: yaml.Node, load: Loader) -> _Call:
         raise fault(step, "a step needs the name of a recipe, as in `- yaml.set:`")
     with blaming(node):
         recipe = load(name)
-    names = [parameter.name for parameter in recipe.parameters.values()]
-    for key in (key for key in scope if key not in SCOPE_KEYS):
-        hint = f" Indent it under {name}." if key in names else did_you_mean(key, SCOPE_KEYS)
-        raise fault(scope[key], f"unknown key {key}.{hint or ' A step runs one recipe.'}")
-    for key in (key for key in given if key not in names):
-        hint = did_you_mean(key, names) or f" It takes: {', '.join(names) or 'none'}."
-        hint = f" Line it up with {name}." if key in SCOPE_KEYS else hint
-        raise fault(given[key], f"{name} has no parameter {key}.{hint}")
-    for parameter in recipe.parameters.values():
-        if parameter.required and parameter.name not in given:
-            raise fault(node, f"{name} needs the parameter {parameter.name}. {parameter.help}")
-    return _Call(node, recipe, given, scope)
+    call = _Call(node, recipe, given, scope)
+    _check_keys(call, name)
+    return call
+
+
+def _check_keys(call: _Call, name: str) -> None:
+    parameters = call.recipe.parameters.values()
+    names = [parameter.name for parameter in parameters]
+    for key, node in call.scope.items():
+        if key not in SCOPE_KEYS:
+            hint = f" Indent it under {name}." if key in names else did_you_mean(key, SCOPE_KEYS)
+            raise fault(node, f"unknown key {key}.{hint or ' A step runs one recipe.'}")
+    for key, node in call.arguments.items():
+        if key not in names:
+            hint = did_you_mean(key, names) or f" It takes: {', '.join(names) or 'none'}."
+            hint = f" Line it up with {name}." if key in SCOPE_KEYS else hint
+            raise fault(node, f"{name} has no parameter {key}.{hint}")
+    for parameter in parameters:
+        if parameter.required and parameter.name not in call.arguments:
+            raise fault(call.node, f"{name} needs the parameter {parameter.name}. {parameter.help}")
 
 
 def _globs(node: yaml.Node | None, filler: Filler) -> list[str]:
