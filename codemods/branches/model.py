@@ -77,6 +77,13 @@ class BranchResult:
         return f"refs/heads/{self.destination}"
 
 
+def may_be_kept(results: Sequence[BranchResult], *, strict: bool) -> bool:
+    """One branch that is refused, fails its verdict or has a decline under `strict` holds back all."""
+    if strict and any(outcome.declined for result in results for outcome in result.results):
+        return False
+    return all(result.status != "refused" and result.whole.may_be_kept for result in results)
+
+
 def fields_in(pattern: str, branch: str) -> dict[str, str] | None:
     """The fields that the branch's name gives, or None if it does not match."""
 

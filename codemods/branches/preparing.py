@@ -68,9 +68,9 @@ def prepare(
     for work in works.values():
         _name(work)
     destinations = Counter((work.result.git.common_dir, work.result.destination) for work in works.values())
-    for _, name in (each for each, times in destinations.items() if times > 1):
+    if shared := [name for (_, name), times in destinations.items() if times > 1]:
         advice = "put {branch} or {tag} in the new name"
-        raise CodemodsError(f"several branches would be committed to {name}; {advice}")
+        raise CodemodsError(f"several branches would be committed to {shared[0]}; {advice}")
     ordered = list(works.values())
     jobs = os.cpu_count() or 1 if len(ordered) >= _FEWEST_FOR_WORKERS else 1
     results: list[BranchResult] = []

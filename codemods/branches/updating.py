@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemods.branches import publishing
-from codemods.branches.model import BranchResult, Call, Target
+from codemods.branches.model import BranchResult, Call, Target, may_be_kept
 from codemods.branches.plan_file import home_of, read_plan
 from codemods.branches.preparing import prepare
 from codemods.branches.pushing import Push
@@ -39,38 +39,20 @@ def update_branches(
     No branch is moved if one is refused, with `strict` has a declined place, or with `verify` has a verdict
     other than "same".
     """
-    if bool(plan) == bool(recipe) or bool(recipe) != bool(branches or tags) or (plan and arguments):
-        raise CodemodsError("give a recipe and its branches or tags, or else a plan")
+    _check_source(bool(plan), bool(recipe), bool(branches or tags), bool(arguments))
     if push and not write:
         raise CodemodsError("there is nothing to push without --write")
     if plan:
-        home, (targets, catalogue) = home_of(Path(plan)), read_plan(Path(plan))
+        home = home_of(Path(plan))
+        targets, catalogue = read_plan(Path(plan))
     else:
         home = Path(root) if root else default_root()
-        targets, catalogue = (
-            [Target(home, branches, [Call(recipe or "", arguments or {})], tags=tags)],
-            load_settings(home).catalogue,
-        )
-    targets = [
-        replace(
-            each,
-            exclude=[*each.exclude, *exclude],
-            remote=remote or each.remote,
-            new_branch=new_branch or each.new_branch,
-            message=message or each.message,
-        )
-        for each in targets
-    ]
+        targets = [Target(home, branches, [Call(recipe or "", arguments or {})], tags=tags)]
+        catalogue = load_settings(home).catalogue
+    targets = [_overridden(each, exclude, remote, new_branch, message) for each in targets]
     results = prepare(targets, catalogue, store=write or bool(patches), verify=verify, progress=progress)
-    if write:
-        publishing.refuse_busy(results)
-    pushing = Push(results, push) if push else None
-    if pushing:
-        pushing.check()
-    has_declined = any(outcome.declined for result in results for outcome in result.results)
-    if any(result.status == "refused" for result in results) or (strict and has_declined):
-        return results
-    if not all(result.whole.may_be_kept for result in results):
+    pushing = _check_destinations(results, write, push)
+    if not may_be_kept(results, strict=strict):
         return results
     if write or patches:
         publishing.commit(results)
@@ -81,3 +63,30 @@ def update_branches(
     if pushing:
         pushing.send()
     return results
+
+
+def _check_source(has_plan: bool, has_recipe: bool, has_patterns: bool, has_arguments: bool) -> None:
+    if has_plan == has_recipe or has_recipe != has_patterns or (has_plan and has_arguments):
+        raise CodemodsError("give a recipe and its branches or tags, or else a plan")
+
+
+def _overridden(target: Target, exclude: Sequence[str], remote: str, new_branch: str, message: str) -> Target:
+    """What the caller gives counts before what a plan file says."""
+    return replace(
+        target,
+        exclude=[*target.exclude, *exclude],
+        remote=remote or target.remote,
+        new_branch=new_branch or target.new_branch,
+        message=message or target.message,
+    )
+
+
+def _check_destinations(results: list[BranchResult], write: bool, push: str) -> Push | None:
+    """Refuse the branches that could not be moved or pushed, before any is."""
+    if write:
+        publishing.refuse_busy(results)
+    if not push:
+        return None
+    pushing = Push(results, push)
+    pushing.check()
+    return pushing

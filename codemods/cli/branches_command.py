@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from codemods.branches import report, update_branches
+from codemods.branches.model import BranchResult, may_be_kept
 from codemods.cli import options, output, waiting
 from codemods.reports.summary import folded_messages
 
@@ -79,25 +80,33 @@ def command(
             output.say(f"asking {settings['push']}")
 
     results = update_branches(branches=branches, tags=tags, progress=progress, **settings)
+    output_format = output_format or ("" if settings["write"] else "diff")
     for title, result in zip(report.titles(results), results, strict=True):
-        if (output_format or ("" if settings["write"] else "diff")) == "diff" and result.whole.updates:
-            output.print_text(f"# {title}\n")
-            output.print_diff(result.whole.diff())
-        for kind, text in (message for each in result.results for message in folded_messages(each)):
-            output.tell(kind, f"{title}: {text}")
-        if not result.whole.may_be_kept:
-            output.say(f"# {title}")
-            output.print_verdict(result.whole, wanted_to_write=False)
+        _print_branch(title, result, with_diff=output_format == "diff")
     if output_format in ("json", "markdown"):
         output.print_text(report.as_json(results) if output_format == "json" else report.as_markdown(results))
     output.say(report.as_table(results))
-    statuses = {result.status for result in results}
-    outcomes = [each for result in results for each in result.results]
-    if settings["write"] and statuses & {"refused", "behind"}:
+    if settings["write"] and any(result.status in ("refused", "behind") for result in results):
         output.say("no branch was moved")
-    has_failed = "refused" in statuses or any(each.failed for each in outcomes)
-    found = (check and "behind" in statuses) or (
-        settings["strict"] and any(each.declined for each in outcomes)
-    )
-    found = found or not all(result.whole.may_be_kept for result in results)
-    click.get_current_context().exit(output.ERROR if has_failed else output.FOUND if found else output.DONE)
+    click.get_current_context().exit(_exit_code(results, check=check, strict=settings["strict"]))
+
+
+def _print_branch(title: str, result: BranchResult, *, with_diff: bool) -> None:
+    if with_diff and result.whole.updates:
+        output.print_text(f"# {title}\n")
+        output.print_diff(result.whole.diff())
+    for outcome in result.results:
+        for kind, text in folded_messages(outcome):
+            output.tell(kind, f"{title}: {text}")
+    if not result.whole.may_be_kept:
+        output.say(f"# {title}")
+        output.print_verdict(result.whole, wanted_to_write=False)
+
+
+def _exit_code(results: list[BranchResult], *, check: bool, strict: bool) -> int:
+    statuses = {result.status for result in results}
+    if "refused" in statuses or any(each.failed for result in results for each in result.results):
+        return output.ERROR
+    if (check and "behind" in statuses) or not may_be_kept(results, strict=strict):
+        return output.FOUND
+    return output.DONE

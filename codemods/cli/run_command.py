@@ -64,23 +64,29 @@ def command(
     # A description says what the change means, so that must be known before the files are replaced.
     meaning = verified(run.workspace, jobs) if output_format == "markdown" and not verify else None
     result = conclude(run, verify=verify, write=request.folder.root if write else None, jobs=jobs)
-    if not (
-        result.updates or result.unchanged or result.failed or result.declined or request.selection.named
-    ):
+    if not request.selection.named and _is_empty(result):
         raise CodemodsError(f"no file was selected; `codemods show {recipe}` names the files it applies to")
-    is_refused = not result.may_be_kept
     if stdin_path and not output_format:
         (path,) = request.selection.named
         waiting.end()
-        click.echo((Workspace(request.folder) if is_refused else run.workspace).read(path), nl=False)
+        click.echo((run.workspace if result.may_be_kept else Workspace(request.folder)).read(path), nl=False)
     else:
         _print(result, output_format or ("" if write else "diff"), request, result.verification or meaning)
     output.print_verdict(result, wanted_to_write=write)
     output.print_summary(result)
-    found = is_refused or (check and result.updates) or (strict and result.declined)
-    click.get_current_context().exit(
-        output.ERROR if result.failed else output.FOUND if found else output.DONE
-    )
+    click.get_current_context().exit(_exit_code(result, check=check, strict=strict))
+
+
+def _is_empty(result: Result) -> bool:
+    return not (result.updates or result.unchanged or result.failed or result.declined)
+
+
+def _exit_code(result: Result, *, check: bool, strict: bool) -> int:
+    if result.failed:
+        return output.ERROR
+    if not result.may_be_kept or (check and result.updates) or (strict and result.declined):
+        return output.FOUND
+    return output.DONE
 
 
 def _with_buffer(request: Request, typed: str, data: bytes) -> Request:

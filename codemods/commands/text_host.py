@@ -92,8 +92,8 @@ class TextHost(Host):
 
     def _removals(self, gone: Sequence[Command]) -> tuple[list[Edit], bool]:
         """The edits, and whether they leave nothing to run."""
-        for why in self.obstacles(gone).values():
-            raise Decline(why, "remove it by hand")
+        if reasons := list(self.obstacles(gone).values()):
+            raise Decline(reasons[0], "remove it by hand")
         edits, staying = removal.without(self.script, [each.statement for each in gone if each.statement])
         again = self._parse_result(self.text, splice(self.text, edits))
         if list(map(_outline, again.statements)) != list(map(_outline, staying)):

@@ -119,25 +119,17 @@ class Plan:
             inner, retired = list(recipe.steps()), recipe.retires()
         if inner and retired and not use.together:
             inner.append(Accounting(retired))
-        own_files = self._files if self._files and not outer.recipes else recipe.files
-        limits = outer.narrowed(use.files, use.exclude)
-        step = replace(
-            limits.narrowed(own_files, recipe.exclude),
-            around=None if self._files else limits.narrowed(("*",), recipe.exclude),
-            recipes=(*outer.recipes, recipe),
-            conditions=(*outer.conditions, use.when) if use.when else outer.conditions,
-            expected=outer.expected or use.expected,
-            retired=retired,
-        )
+        step = self._step_of(recipe, use, outer, retired)
+        if not inner:
+            yield step
+            return
         shared = replace(step, conditions=()) if use.together else step
         steps = [
             part
             for each in inner
             for part in self._expand(each if isinstance(each, Use) else Use(each), shared)
         ]
-        if not inner:
-            yield step
-        elif not use.together:
+        if not use.together:
             yield from steps
         elif any(part.recipe.creates() for part in steps):
             raise CodemodsError(
@@ -145,3 +137,15 @@ class Plan:
             )
         else:
             yield replace(step, parts=tuple(steps))
+
+    def _step_of(self, recipe: Recipe, use: Use, outer: Step, retired: Sequence[Retired]) -> Step:
+        own_files = self._files if self._files and not outer.recipes else recipe.files
+        limits = outer.narrowed(use.files, use.exclude)
+        return replace(
+            limits.narrowed(own_files, recipe.exclude),
+            around=None if self._files else limits.narrowed(("*",), recipe.exclude),
+            recipes=(*outer.recipes, recipe),
+            conditions=(*outer.conditions, use.when) if use.when else outer.conditions,
+            expected=outer.expected or use.expected,
+            retired=retired,
+        )

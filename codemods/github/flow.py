@@ -179,8 +179,8 @@ def _passed(called: Workflow, context: str, keys: list[str], through: Collection
         for declared in called.declarations(keys[0]):
             for node in (*declared.scalars("default"), *declared.scalars("options")):
                 yield from (Written(node, job) for job in called.jobs[:1])
-    inherits = context == "secrets"
-    for workflow in closure(called, lambda each: _bequeathing(each) if inherits else []):
+    receivers = closure(called, _bequeathing) if context == "secrets" else [called]
+    for workflow in receivers:
         for caller in _callers(workflow, through):
             given = caller.get("with" if context == "inputs" else "secrets")
             yield from (Written(node, caller) for node in _scalars_at(given, keys))

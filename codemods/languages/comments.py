@@ -30,7 +30,9 @@ def comment_spans(path: str, text: str) -> Iterator[tuple[int, int]]:
     pattern = _HASH if path.endswith((".yml", ".yaml")) else next(by_name, None)
     if pattern is None and text.startswith("#!"):
         pattern = _HASH
-    for found in pattern.finditer(text) if pattern else ():
+    if pattern is None:
+        return
+    for found in pattern.finditer(text):
         if found.lastindex:
             yield found.span(found.lastindex)
 

@@ -79,12 +79,12 @@ def _excluded(table: dict[str, Any], folders: list[Path]) -> list[str]:
 
 
 def _table(read: Read) -> tuple[str, dict[str, Any]]:
-    for name in ("codemods.toml", "pyproject.toml"):
+    for name, keys in ("codemods.toml", ()), ("pyproject.toml", ("tool", "codemods")):
         data = read(name)
         if data is None or (name == "pyproject.toml" and b"codemods" not in data):
             continue
         table = read_toml(data, name)
-        for key in ("tool", "codemods") if name == "pyproject.toml" else ():
+        for key in keys:
             table = table.get(key, {})
             if not isinstance(table, dict):
                 raise CodemodsError("tool.codemods must be a table", name)

@@ -21,7 +21,9 @@ def changed_nodes(before: YamlFile | None, after: YamlFile | None) -> tuple[list
 
 
 def _entries(file: YamlFile | None) -> Iterator[tuple[str, Node]]:
-    pending = [("", document) for document in reversed(file.documents if file else ())]
+    if file is None:
+        return
+    pending = [("", document) for document in reversed(file.documents)]
     while pending:
         above, node = pending.pop()
         keys = f"{above}/{node.key.meaning()!r}" if node.key else f"{above}/-"

@@ -106,12 +106,20 @@ def _marked(old: Sequence[str], new: Sequence[str]) -> tuple[list[Text], list[Te
 
 
 def _mark_words(old: Text, new: Text) -> None:
-    words = [list(_WORD.finditer(text.plain)) for text in (old, new)]
-    matcher = SequenceMatcher(None, [word[0] for word in words[0]], [word[0] for word in words[1]], False)
-    for tag, i1, i2, j1, j2 in matcher.get_opcodes() if matcher.ratio() > _ALIKE else ():
-        for text, changed in ((old, words[0][i1:i2]), (new, words[1][j1:j2])) if tag != "equal" else ():
-            for line in _LINE.finditer(text.plain, changed[0].start(), changed[-1].end()) if changed else ():
-                text.stylize("bold reverse", *line.span())
+    old_words, new_words = list(_WORD.finditer(old.plain)), list(_WORD.finditer(new.plain))
+    matcher = SequenceMatcher(None, [word[0] for word in old_words], [word[0] for word in new_words], False)
+    if matcher.ratio() <= _ALIKE:
+        return
+    for tag, i1, i2, j1, j2 in matcher.get_opcodes():
+        if tag != "equal":
+            _highlight(old, old_words[i1:i2])
+            _highlight(new, new_words[j1:j2])
+
+
+def _highlight(text: Text, words: list[re.Match[str]]) -> None:
+    if words:
+        for line in _LINE.finditer(text.plain, words[0].start(), words[-1].end()):
+            text.stylize("bold reverse", *line.span())
 
 
 def _folded(text: Text, number: int, digits: int, sign: str, console: Console) -> Iterator[Text]:

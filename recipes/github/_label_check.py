@@ -36,9 +36,9 @@ def check_result(
             for inputs in ({}, *_inputs_with_label(labels, workflow, flows)):
                 _check_legs(labels, jobs, edited, inputs, deleted)
             for job, twin in zip(jobs, twins_in(edited, jobs), strict=True):
-                for value in values_lost(job, twin):
+                if lost := list(values_lost(job, twin)):
                     advice = "remove that value, or the exclude entry that keeps it from the new runner"
-                    raise decline_at(job.node, f"no leg would be left with {value}", advice)
+                    raise decline_at(job.node, f"no leg would be left with {lost[0]}", advice)
             refuse_lost_downloads(workflow, edit)
 
 

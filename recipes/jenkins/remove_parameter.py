@@ -56,7 +56,9 @@ class RemoveParameter(JenkinsRecipe):
                 edit.remove(whole_statement(block if len(block.statements) == 1 else node))
                 for path, line in self._scripts_reading(file):
                     file.note(line, f"{path} mentions {self.name}, and may read it from the environment")
-        for line in () if read else scheduled:
+        if read:
+            return
+        for line in scheduled:
             file.note(line, f"the schedule still sets {self.name}; jenkins.set-cron-value can remove that")
 
     def _scripts_reading(self, file: File) -> Iterator[tuple[str, int]]:

@@ -104,12 +104,9 @@ class RenameHelper(JenkinsRecipe):
         )
         if is_defined and next(bare, None):
             raise Decline(f"the file uses {self.new} for something else", "choose another name")
-        for found in in_code(script, rf"""(?:\.&?|invokeMethod\(\s*)['"]{self.old}['"]"""):
-            raise Decline(
-                f"{self.old} is called by a name in a string",
-                "rename it by hand",
-                line=script.line(found.start()),
-            )
+        if by_string := list(in_code(script, rf"""(?:\.&?|invokeMethod\(\s*)['"]{self.old}['"]""")):
+            line = script.line(by_string[0].start())
+            raise Decline(f"{self.old} is called by a name in a string", "rename it by hand", line=line)
 
     def _is_ours(self, file: File, receiver: str) -> bool:
         if receiver == "this" or (receiver and receiver == self.receiver):

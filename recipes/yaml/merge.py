@@ -80,7 +80,9 @@ class Merge(EntryRecipe):
 
 def _refuse_split_option(old: yaml.Node, new: yaml.Node) -> None:
     """Adding only the missing half of `--set, b` to a list of arguments would change the command."""
-    for option, value in pairwise(new.children if isinstance(new, yaml.Sequence) else ()):
+    if not isinstance(new, yaml.Sequence):
+        return
+    for option, value in pairwise(new.children):
         is_pair = option.text.startswith("-") and value.text and not value.text.startswith("-")
         if is_pair and holds(old, option) != holds(old, value):
             reason = f"the list has only one of {option.text} and {value.text}, which may belong together"

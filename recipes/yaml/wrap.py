@@ -17,6 +17,6 @@ class Wrap(PathRecipe):
         runs = groupby(enumerate(bare), lambda pair: (pair[1].node.parent, pair[1].node.index - pair[0]))
         for run in ([match for _, match in group] for _, group in runs):
             with yaml.change(file, f"Wrap in {self.key}", run[0]) as edit:
-                for obstacle in filter(None, (match.obstacle for match in run)):
-                    raise Decline(*obstacle)
+                if obstacles := [match.obstacle for match in run if match.obstacle]:
+                    raise Decline(*obstacles[0])
                 edit.wrap([match.node for match in run], self.key)

@@ -37,16 +37,22 @@ def _block_faults(block: Call) -> Iterator[str]:
     if block.name in _HOLDS_SECTIONS:
         counts = Counter(call.name for call in block.calls)
         yield from (f"{where} has {name} twice" for name, count in counts.items() if count > 1)
-        if block.name == "stage" and sum(name in counts for name in _STAGE_WORK) != 1:
-            yield f"{where} needs exactly one of steps, stages, parallel and matrix"
-        if block.name == "stage" and {"parallel", "matrix"} & counts.keys():
-            if {"agent", "tools"} & counts.keys():
-                yield f"{where} has an agent or tools beside parallel or matrix"
-            if any(call.name in ("parallel", "matrix") for call in block.ancestors()):
-                yield f"{where} has parallel or matrix inside another"
+    if block.name == "stage":
+        yield from (f"{where} {fault}" for fault in _stage_faults(block))
     if block.name in (*_HOLDS_STAGES, *_HOLDS_SECTIONS):
         for call in block.calls:
             yield from _block_faults(call)
+
+
+def _stage_faults(stage: Call) -> Iterator[str]:
+    sections = {call.name for call in stage.calls}
+    if len(sections.intersection(_STAGE_WORK)) != 1:
+        yield "needs exactly one of steps, stages, parallel and matrix"
+    if {"parallel", "matrix"} & sections:
+        if {"agent", "tools"} & sections:
+            yield "has an agent or tools beside parallel or matrix"
+        if any(call.name in ("parallel", "matrix") for call in stage.ancestors()):
+            yield "has parallel or matrix inside another"
 
 
 def _repeated_names(block: Call) -> Iterator[str]:

@@ -55,8 +55,8 @@ class Script:
 
     def check(self, result: str) -> None:
         """Raise CodemodsError unless this edited text is balanced and has no fault that is new."""
-        for fault in Script(result).faults() - self.faults():
-            raise CodemodsError(fault)
+        if new_faults := list(Script(result).faults() - self.faults()):
+            raise CodemodsError(new_faults[0])
 
     @cached_property
     def _breaks(self) -> list[int]:

@@ -62,10 +62,9 @@ def check_branches(collection: Node, entries: list[Entry]) -> None:
     if isinstance(collection, Mapping):
         if _has_key_beside_items(entries) and not _has_key_beside_items(old):
             raise Decline("a ${{ }} block of list items takes no key beside it", "name its items in the path")
-        for key in sorted(_set_twice(entries) - _set_twice(old)):
-            raise Decline(
-                f"{key} would be set both under a condition and beside it", "edit it in each branch"
-            )
+        if twice := _set_twice(entries) - _set_twice(old):
+            reason = f"{min(twice)} would be set both under a condition and beside it"
+            raise Decline(reason, "edit it in each branch")
 
 
 def _openers(collection: Node, entries: Iterable[Entry]) -> Iterator[tuple[Node | None, Entry | None]]:

@@ -65,23 +65,7 @@ def _special_value(source: str) -> str:
 def read_block(text: str, start: int, parent_column: int) -> Block:
     """The block scalar whose header is at `start`. `parent_column` is -1 for a whole document."""
     header = BLOCK_HEADER.findall(text[start : start + 3])[0]
-    digits = header.strip("|>+-")
-    indent = max(parent_column, 0) + int(digits) if digits else None
-    lines = []
-    position = next_line_start(text, start)
-    while position < len(text) and not _MARKER.match(text, position):
-        end = line_end(text, position)
-        spaces = end - position - len(text[position:end].lstrip(" "))
-        if position + spaces < end:
-            if indent is None and spaces > parent_column:
-                indent = spaces
-            if indent is None or spaces < indent:
-                break
-        lines.append((position, end))
-        position = next_line_start(text, position)
-    if indent is None:
-        indent = max([parent_column + 1, *(end - start for start, end in lines)])
-
+    indent, lines = _block_lines(text, start, header, parent_column)
     pieces: list[Piece] = []
     end = line_end(text, start)
     breaks = 0
@@ -100,6 +84,27 @@ def read_block(text: str, start: int, parent_column: int) -> Block:
     if "+" in header and lines:
         end = max((stop for _, stop in lines if stop < len(text) or stop <= end), default=end)
     return Block(header, indent, lines, end, pieces)
+
+
+def _block_lines(text: str, start: int, header: str, parent_column: int) -> tuple[int, list[tuple[int, int]]]:
+    """The indentation of a block scalar, and the spans of its lines."""
+    digits = header.strip("|>+-")
+    indent = max(parent_column, 0) + int(digits) if digits else None
+    lines = []
+    position = next_line_start(text, start)
+    while position < len(text) and not _MARKER.match(text, position):
+        end = line_end(text, position)
+        spaces = end - position - len(text[position:end].lstrip(" "))
+        if position + spaces < end:
+            if indent is None and spaces > parent_column:
+                indent = spaces
+            if indent is None or spaces < indent:
+                break
+        lines.append((position, end))
+        position = next_line_start(text, position)
+    if indent is None:
+        indent = max([parent_column + 1, *(end - start for start, end in lines)])
+    return indent, lines
 
 
 def joined(pieces: list[Piece]) -> str:

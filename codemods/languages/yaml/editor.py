@@ -38,10 +38,12 @@ def change(
     with file.change(description, at.line) as pending:
         editor = Editor(spacing=spacing)
         yield editor
-        if editor.drafts and isinstance(at, Match) and at.obstacle:
+        if not editor.drafts:
+            return
+        if isinstance(at, Match) and at.obstacle:
             raise Decline(*at.obstacle)
         pending.drafts += editor.drafts.values()
-        for message in editor._notes if editor.drafts else ():
+        for message in editor._notes:
             file.note(at.line, message)
 
 

@@ -63,8 +63,8 @@ def _malformed(error: Any, text: str, path: str) -> Malformed:
     return Malformed(str(error).partition("\n")[0], path, line)
 
 
-def _build(file: YamlFile, events: Iterable[Any], kinds: Any) -> YamlFile:
-    """The hot loop of every run, which is why it is one function."""
+def _build(file: YamlFile, events: Iterable[Any], kinds: Any) -> YamlFile:  # noqa: C901
+    """This is the hot loop of every run. It is one function, because a call for each event would slow it."""
     text = file.text
     scalar, alias = kinds.ScalarEvent, kinds.AliasEvent
     starts = {kinds.MappingStartEvent: Mapping, kinds.SequenceStartEvent: Sequence}

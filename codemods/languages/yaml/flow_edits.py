@@ -59,12 +59,7 @@ def _rewrite_gap(
     text, children = collection.file.text, collection.children
     start = previous.end if previous else collection.start + 1
     end = entry_start(following) if following else collection.end - 1
-    stops = [*(entry_start(node) for node in gone), end]
-    gap = _without_comma(text, start, stops[0])
-    for node, stop in zip(gone, stops[1:], strict=True):
-        after = _without_comma(text, node.end, stop)
-        gap = _close_up(gap, node, after, gone[node], is_last=stop == collection.end - 1)
-
+    gap = _gap_left(collection, start, end, gone)
     ends_in_comma = bool(children) and text[skip_trivia(text, children[-1].end)] == ","
     comma_after = "," if following or ends_in_comma else ""
     comma_before = "," if previous else ""
@@ -78,11 +73,27 @@ def _rewrite_gap(
         entries = line_break + f",{line_break}".join(new) + comma_after
         same_line = re.split(r"\r?\n", gap, maxsplit=1)[0] if "\n" in gap else ""
         return Edit(start, end, comma_before + same_line + entries + gap[len(same_line) :])
-    separator = "," if len(children) > 1 and entry_start(children[1]) == children[0].end + 1 else ", "
+    separator = _separator(children)
     entries = separator.join(new)
     if previous:
         return Edit(start, end, separator + entries + comma_after + gap)
-    return Edit(start, end, gap + entries + (separator if following else gap if not gap.strip() else ""))
+    padding = "" if gap.strip() else gap
+    return Edit(start, end, gap + entries + (separator if following else padding))
+
+
+def _gap_left(collection: Collection, start: int, end: int, gone: Mapping[Node, Removal]) -> str:
+    """The spaces and comments that stay of this span, once its commas and the `gone` entries are out."""
+    text = collection.file.text
+    stops = [*(entry_start(node) for node in gone), end]
+    gap = _without_comma(text, start, stops[0])
+    for node, stop in zip(gone, stops[1:], strict=True):
+        after = _without_comma(text, node.end, stop)
+        gap = _close_up(gap, node, after, gone[node], is_last=stop == collection.end - 1)
+    return gap
+
+
+def _separator(entries: Sequence[Node]) -> str:
+    return "," if len(entries) > 1 and entry_start(entries[1]) == entries[0].end + 1 else ", "
 
 
 def _has_own_line(node: Node) -> bool:

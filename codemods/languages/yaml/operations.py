@@ -1,6 +1,6 @@
 """What recipes ask of one file, turned into text edits and into the data that must result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -77,55 +77,67 @@ def _unabridged(file: YamlFile) -> YamlFile:
 
 
 def _work_out(drafts: Sequence[YamlDraft], file: YamlFile) -> tuple[list[Edit], Intent]:
-    intent = Intent(file)
-    edits: list[Edit] = []
-    twin = _Twins(file)
-    removed = {twin(node): how for draft in drafts for node, how in draft.removals.items()}
-    comments = {twin(node): text for draft in drafts for node, text in draft.comments.items()}
-    values: dict[Node, Fragment] = {}
-    for node, value in (pair for draft in drafts for pair in draft.values):
-        if values.setdefault(twin(node), value).text != value.text:
-            raise Decline("another change gives it a different value")
-    going = removed.keys() | values.keys()
+    merged = _MergedDrafts(drafts, file)
+    edits = [*merged.value_edits(), *merged.text_edits(), *merged.entry_edits(), *merged.respellings()]
+    return edits, merged.intent
 
-    def stays(node: Node) -> bool:
+
+class _MergedDrafts:
+    """The drafts of one file. Each method gives one kind of edit, and tells `intent` what those mean."""
+
+    def __init__(self, drafts: Sequence[YamlDraft], file: YamlFile) -> None:
+        self.intent = Intent(file)
+        self._drafts = drafts
+        self._twin = twin = _Twins(file)
+        self._removed = {twin(node): how for draft in drafts for node, how in draft.removals.items()}
+        self._values: dict[Node, Fragment] = {}
+        for node, value in (pair for draft in drafts for pair in draft.values):
+            if self._values.setdefault(twin(node), value).text != value.text:
+                raise Decline("another change gives it a different value")
+        self._going = self._removed.keys() | self._values.keys()
+
+    def _stays(self, node: Node) -> bool:
         """An edit inside something that is deleted or replaced is simply not needed."""
-        entry = entry_holding(node)
-        return entry not in removed and going.isdisjoint(node.ancestors())
+        return entry_holding(node) not in self._removed and self._going.isdisjoint(node.ancestors())
 
-    for node, value in values.items():
-        if stays(node):
-            edits += replace_value(node, value, comments.pop(node, None))
-            intent.replace(node, value.node)
-    edits += (line_comment_edit(node, text) for node, text in comments.items() if stays(node))
+    def value_edits(self) -> Iterator[Edit]:
+        comments = {self._twin(node): text for draft in self._drafts for node, text in draft.comments.items()}
+        for node, value in self._values.items():
+            if self._stays(node):
+                yield from replace_value(node, value, comments.pop(node, None))
+                self.intent.replace(node, value.node)
+        yield from (line_comment_edit(node, text) for node, text in comments.items() if self._stays(node))
 
-    texts: dict[Node, list[Edit]] = {}
-    for scalar, edit in (pair for draft in drafts for pair in draft.texts):
-        texts.setdefault(twin(scalar), []).append(edit)
-    for node, text_edits in texts.items():
-        if isinstance(node, Scalar) and stays(node) and node not in values:
-            edits += edit_scalar(node, text_edits)
-            intent.retext(node, edited_content(node, text_edits))
+    def text_edits(self) -> Iterator[Edit]:
+        texts: dict[Node, list[Edit]] = {}
+        for scalar, edit in (pair for draft in self._drafts for pair in draft.texts):
+            texts.setdefault(self._twin(scalar), []).append(edit)
+        for node, edits in texts.items():
+            if isinstance(node, Scalar) and self._stays(node) and node not in self._values:
+                yield from edit_scalar(node, edits)
+                self.intent.retext(node, edited_content(node, edits))
 
-    removed_from: dict[Node | None, dict[Node, Removal]] = {}
-    for node, how in removed.items():
-        removed_from.setdefault(node.parent, {})[node] = how
-    insertions: dict[Node, dict[tuple[int, str], Insertion]] = {node: {} for node in removed_from if node}
-    for insertion in (each for draft in drafts for each in draft.insertions):
-        wanted = insertions.setdefault(twin(insertion.collection), {})
-        wanted.setdefault((insertion.position, insertion.entries.text), insertion)
-    for node in sorted(insertions, key=lambda node: (-node.start, node.end)):
-        if isinstance(node, Collection) and stays(node) and node not in values:
-            new = [each._replace(collection=node) for each in insertions[node].values()]
-            edits += _edit_entries(node, removed_from.get(node, {}), new)
-            intent.remove(removed_from.get(node, ()))
-            for each in new:
-                intent.insert(node, each.position, each.entries.node.children)
+    def entry_edits(self) -> Iterator[Edit]:
+        removed_from: dict[Node | None, dict[Node, Removal]] = {}
+        for node, how in self._removed.items():
+            removed_from.setdefault(node.parent, {})[node] = how
+        insertions: dict[Node, dict[tuple[int, str], Insertion]] = {node: {} for node in removed_from if node}
+        for insertion in (each for draft in self._drafts for each in draft.insertions):
+            wanted = insertions.setdefault(self._twin(insertion.collection), {})
+            wanted.setdefault((insertion.position, insertion.entries.text), insertion)
+        for node in sorted(insertions, key=lambda node: (-node.start, node.end)):
+            if isinstance(node, Collection) and self._stays(node) and node not in self._values:
+                new = [each._replace(collection=node) for each in insertions[node].values()]
+                yield from _edit_entries(node, removed_from.get(node, {}), new)
+                self.intent.remove(removed_from.get(node, ()))
+                for each in new:
+                    self.intent.insert(node, each.position, each.entries.node.children)
 
-    for respelling in (each for draft in drafts for each in draft.respellings):
-        edits += respelling.edits
-        intent.respell(map(twin, respelling.removed), [(twin(at), *rest) for at, *rest in respelling.added])
-    return edits, intent
+    def respellings(self) -> Iterator[Edit]:
+        for respelling in (each for draft in self._drafts for each in draft.respellings):
+            yield from respelling.edits
+            added = [(self._twin(at), position, meaning) for at, position, meaning in respelling.added]
+            self.intent.respell(map(self._twin, respelling.removed), added)
 
 
 def _edit_entries(

@@ -110,17 +110,18 @@ class _Repeating(dict[str, Any]):
 
 def _entries(mapping: Node) -> Iterator[tuple[str, Node]]:
     """Own entries, then those that merge keys bring."""
-    merged: list[Node] = []
+    merged: list[Mapping] = []
     names = set()
     for child in mapping.children:
         name = followed(child.key).text if child.key else ""
         if name == "<<" and isinstance(child.key, Scalar) and not child.key.style:
             source = followed(child)
-            merged += [source] if isinstance(source, Mapping) else map(followed, source.children)
+            sources = [source] if isinstance(source, Mapping) else map(followed, source.children)
+            merged += [each for each in sources if isinstance(each, Mapping)]
         names.add(name)
         yield name, child
     for source in merged:
-        for name, child in _entries(source) if isinstance(source, Mapping) else ():
+        for name, child in _entries(source):
             if name not in names:
                 names.add(name)
                 yield name, child

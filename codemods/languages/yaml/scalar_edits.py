@@ -31,22 +31,24 @@ def edit_scalar(node: Scalar, edits: Sequence[Edit]) -> list[Edit]:
         return [Edit(node.start, node.end, space + splice(node.text, edits))]
     if node.is_block:
         return _edit_block(node, edits, content)
-    text = node.file.text
     plain = node.style == ""
     unfolded = content.replace("\n", "x") if "\n" in node.text else content
-    if not (plain and (node.is_empty or is_typed(content) or not fits_plain(unfolded, node.in_flow))):
-        pieces = flow_pieces(text, node.start, node.end, node.style)
-        placed = [
-            _place(node, pieces, edit, _continuation(node)) for edit in _merged(pieces, edits, node.text)
-        ]
-        source = splice(node.source, [Edit(a - node.start, b - node.start, new) for a, b, new in placed])
-        one_line = "\n" not in source or not node.is_key
-        printable = node.style == '"' or not needs_escapes(content)
-        if one_line and printable and flow_text(source, node.style) == content:
-            return placed
+    needs_quotes = plain and (node.is_empty or is_typed(content) or not fits_plain(unfolded, node.in_flow))
+    if not needs_quotes and (placed := _edit_in_place(node, edits, content)) is not None:
+        return placed
     if plain and "\n" in content and not (node.in_flow or node.is_key or node.tag):
         return replace_value(node, Fragment.of(content))
     return [Edit(node.start, node.end, space + quote(content, node.style, node.in_flow))]
+
+
+def _edit_in_place(node: Scalar, edits: Sequence[Edit], content: str) -> list[Edit] | None:
+    """Edits that keep the style of a plain or quoted scalar, or None if it would not read as `content`."""
+    pieces = flow_pieces(node.file.text, node.start, node.end, node.style)
+    placed = [_place(node, pieces, edit, _continuation(node)) for edit in _merged(pieces, edits, node.text)]
+    source = splice(node.source, [Edit(a - node.start, b - node.start, new) for a, b, new in placed])
+    one_line = "\n" not in source or not node.is_key
+    printable = node.style == '"' or not needs_escapes(content)
+    return placed if one_line and printable and flow_text(source, node.style) == content else None
 
 
 def _continuation(node: Scalar) -> int:

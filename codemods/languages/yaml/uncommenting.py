@@ -90,8 +90,8 @@ def _is_prose(key: str) -> bool:
     return " " in key and not key.startswith("${{")
 
 
-def _entry_at(lines: list[re.Match[str]]) -> Commented | None:
-    """The entry that opens on the first line. Blank lines, and comments further left, stay as they are."""
+def _lines_of_entry(lines: list[re.Match[str]]) -> list[Edit | None]:
+    """What each line of the first entry reads as. A blank line or a comment further left gives None."""
     margin, opening = lines[0][1], lines[0][2].lstrip(" ")
     indent = len(margin) + indent_of(lines[0][2])
     goes_on = ("]", "}", "- ") if _KEY_ALONE.fullmatch(opening) else ("]", "}")
@@ -111,8 +111,14 @@ def _entry_at(lines: list[re.Match[str]]) -> Commented | None:
             break
         read.append(Edit(*line.span(), text[indent:]))
         length = length if is_filler and not text[indent:].startswith(("#  ", "# - ")) else len(read)
-    source = "\n".join(each.text if each else "" for each in read[:length])
-    edits = tuple(filter(None, read[:length]))
+    return read[:length]
+
+
+def _entry_at(lines: list[re.Match[str]]) -> Commented | None:
+    """The entry that opens on the first line. Blank lines, and comments further left, stay as they are."""
+    read = _lines_of_entry(lines)
+    source = "\n".join(each.text if each else "" for each in read)
+    edits = tuple(filter(None, read))
     ending = "\n" if edits[-1].end < len(lines[0].string) else ""  # a block scalar's text depends on it
     try:
         root = parse_unlinked(source + ending, "").root
