@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from codemods.checks.audit import Audit, Place, RuleResult, command_for, shown
+from codemods.checks.audit import Audit, FlaggedPlace, RuleResult, command_for, shown
 from codemods.checks.survey import UPGRADE
 from codemods.model.errors import place
 from codemods.reports.terminal import count, visible
@@ -18,7 +18,7 @@ class Thing(NamedTuple):
     """The places that share what is out of date."""
 
     name: str
-    places: list[Place]
+    places: list[FlaggedPlace]
 
     @property
     def deadline(self) -> date | None:
@@ -29,7 +29,7 @@ class Thing(NamedTuple):
         return self.deadline or date.max, -len(self.places), self.name
 
 
-def things_in(places: Iterable[Place]) -> list[Thing]:
+def things_in(places: Iterable[FlaggedPlace]) -> list[Thing]:
     by_name: dict[str, Thing] = {}
     for each in places:
         by_name.setdefault(each.thing, Thing(each.thing, [])).places.append(each)
@@ -101,7 +101,7 @@ def _rows(things: list[Thing], share: int, width: int, today: date) -> Iterator[
         yield f"    {name:{width}}  {_size(places)}  --all lists them"
 
 
-def _size(places: list[Place]) -> str:
+def _size(places: list[FlaggedPlace]) -> str:
     return f"{len(places):>3} {'place ' if len(places) == 1 else 'places'}"
 
 

@@ -12,7 +12,7 @@ from codemods.model.change import Failed
 from codemods.model.parameters import as_typed
 
 
-class Place(NamedTuple):
+class FlaggedPlace(NamedTuple):
     """`thing` is what is out of date there, or what a rule would do. Line 0 means the whole file."""
 
     path: str
@@ -29,7 +29,7 @@ class RuleResult:
     rule: str
     description: str
     command: str
-    places: list[Place] = field(default_factory=list)
+    places: list[FlaggedPlace] = field(default_factory=list)
     is_advice: bool = False
 
 

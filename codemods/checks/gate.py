@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from codemods.checks.audit import Audit, Place, RuleResult, command_for
+from codemods.checks.audit import Audit, FlaggedPlace, RuleResult, command_for
 from codemods.engine.bulk import run_all
 from codemods.engine.plan import Plan
 from codemods.engine.selection import Selection
@@ -63,13 +63,14 @@ def _broken_rules(
     result = run_all(plan, workspace, selection, None).result()
     audit.failed += [each for each in result.failed if each not in audit.failed]
     places = [
-        (made.recipe, Place(made.path, made.line, made.description))
+        (made.recipe, FlaggedPlace(made.path, made.line, made.description))
         for update in result.updates
         for made in made_at(result, update)
     ]
     if strict:
         places += (
-            (each.recipe, Place(each.path, each.line, each.reason, each.advice)) for each in result.declined
+            (each.recipe, FlaggedPlace(each.path, each.line, each.reason, each.advice))
+            for each in result.declined
         )
     else:
         audit.declined += len(result.declined)
@@ -88,16 +89,18 @@ def _broken_rules(
     return list(fired.values())
 
 
-def _banned(rule: Rule, workspace: Workspace, selection: Selection, settings_file: str) -> Iterator[Place]:
+def _banned(
+    rule: Rule, workspace: Workspace, selection: Selection, settings_file: str
+) -> Iterator[FlaggedPlace]:
     wanted = Globs([rule.ban_path] if rule.ban_path else rule.files or ["*"])
     pattern = re.compile(rule.ban_text if rule.regex else re.escape(rule.ban_text), re.MULTILINE)
     for path in filter(wanted.__contains__, selection.files(workspace)):
         if rule.ban_path:
-            yield Place(path, 0, f"{rule.ban_path} is banned", rule.reason)
+            yield FlaggedPlace(path, 0, f"{rule.ban_path} is banned", rule.reason)
             continue
         text = workspace.searchable_text(path)
         lines = {line_number(text, found.start()) for found in pattern.finditer(text)}
         if path == settings_file:  # The ban itself has to spell the text.
             lines -= {line_number(text, found.start()) for found in re.finditer("ban-text", text)}
         for line in sorted(lines - waived_lines(text, ["ban-text"])):
-            yield Place(path, line, f"{rule.ban_text} is banned", rule.reason)
+            yield FlaggedPlace(path, line, f"{rule.ban_text} is banned", rule.reason)

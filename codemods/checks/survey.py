@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterator
 
-from codemods.checks.audit import Audit, Place, RuleResult, command_for
+from codemods.checks.audit import Audit, FlaggedPlace, RuleResult, command_for
 from codemods.engine.plan import Plan
 from codemods.engine.selection import Selection
 from codemods.loading.catalogue import Catalogue, reporting_faults
@@ -53,7 +53,7 @@ def _recipes_in(name: str, catalogue: Catalogue) -> list[type[Recipe]]:
 
 def _places(
     recipe: type[Recipe], outer: str, paths: list[str], workspace: Workspace, failed: list[Failed]
-) -> Iterator[tuple[Due, Place]]:
+) -> Iterator[tuple[Due, FlaggedPlace]]:
     if inspect.getattr_static(recipe, "due") is inspect.getattr_static(Recipe, "due"):
         return
     for path in paths:
@@ -71,4 +71,4 @@ def _places(
         for due in found:
             line = line_number(file.text, due.at)
             if line not in waived:
-                yield due, Place(path, line, due.thing, due.why, due.deadline)
+                yield due, FlaggedPlace(path, line, due.thing, due.why, due.deadline)

@@ -4,7 +4,7 @@ from typing import Any
 
 from codemods.github.actions.manifest import Manifest, manifest_paths
 from codemods.github.actions.releases import known_releases
-from codemods.github.actions.uses import Use
+from codemods.github.actions.uses import ActionRef
 from codemods.github.actions.versions import (
     Numbers,
     highest,
@@ -29,7 +29,7 @@ class Asking:
         self._name = name
         self._known = {release.numbers[0] for release in known_releases(facts, name)}
 
-    def upgrades(self, use: Use) -> list[Data]:
+    def upgrades(self, use: ActionRef) -> list[Data]:
         """The release in use and then the newer ones, or nothing if its version is not known."""
         commit, version = self._in_use(use)
         numbers = (lowest if use.is_pinned else highest)(numbers_of(version))
@@ -55,7 +55,7 @@ class Asking:
             raise CodemodsError(f"{self._name} has no tag that is a version")
         return [self._release(known[-1], self._commit(known[-1][-1]))]
 
-    def _in_use(self, use: Use) -> tuple[str, str]:
+    def _in_use(self, use: ActionRef) -> tuple[str, str]:
         """Its commit and version. A tag at a pinned commit is more to be trusted than a comment."""
         if not use.is_pinned:
             return self._commit(use.ref) if numbers_of(use.ref) else "", use.ref

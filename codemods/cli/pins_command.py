@@ -7,7 +7,7 @@ import click
 from codemods.cli import options, output, waiting
 from codemods.cli.newer_releases import Asking, Data
 from codemods.github.actions.releases import facts_on, obstacle_to_pin
-from codemods.github.actions.uses import Use, use_of
+from codemods.github.actions.uses import ActionRef, use_of
 from codemods.github.actions.versions import COMMIT, numbers_of
 from codemods.github.ownership import owns
 from codemods.github.structure import users_in, workflow_at
@@ -49,7 +49,7 @@ def command(upgrade: bool, server: str, root: Path | None) -> None:
         raise SystemExit(output.ERROR)
 
 
-def _uses_in(workspace: Workspace) -> list[Use]:
+def _uses_in(workspace: Workspace) -> list[ActionRef]:
     paths = [path for path in workspace.paths() if path.endswith((".yml", ".yaml")) and owns(workspace, path)]
     if not paths:
         raise CodemodsError("there is no GitHub workflow or action here")
@@ -58,12 +58,12 @@ def _uses_in(workspace: Workspace) -> list[Use]:
     return list({(use.name, use.ref): use for use in uses}.values())
 
 
-def _print_pins(server: str, uses: list[Use], facts: Facts) -> list[str]:
+def _print_pins(server: str, uses: list[ActionRef], facts: Facts) -> list[str]:
     wanted = {(use.repository.lower(), use.ref): use for use in uses if not COMMIT.fullmatch(use.ref)}
     if not wanted:
         output.say("No workflow here uses an action that is not pinned.")
 
-    def print_pin(remote: Remote, use: Use) -> None:
+    def print_pin(remote: Remote, use: ActionRef) -> None:
         if obstacle := obstacle_to_pin(facts, use):
             output.tell("note", obstacle.reason)
         elif commit := remote.commit_of(use.ref):
@@ -75,17 +75,17 @@ def _print_pins(server: str, uses: list[Use], facts: Facts) -> list[str]:
     return list(_ask(server, wanted.values(), print_pin))
 
 
-def _print_upgrades(server: str, uses: list[Use], facts: Facts) -> list[str]:
+def _print_upgrades(server: str, uses: list[ActionRef], facts: Facts) -> list[str]:
     wanted = []
     for use in uses:
         archived = facts_on(facts, "archived-actions", use.name)
         if not archived and (use.is_pinned or numbers_of(use.ref)):
             wanted.append(use)
         elif use.is_pinned and (successor := archived.get("successor", "").partition("@")[0]):
-            wanted.append(Use(use.node, "/".join(successor.split("/")[:2]), successor, ""))
+            wanted.append(ActionRef(use.node, "/".join(successor.split("/")[:2]), successor, ""))
     found: dict[str, list[Data]] = {}
 
-    def gather(remote: Remote, use: Use) -> None:
+    def gather(remote: Remote, use: ActionRef) -> None:
         asking = Asking(remote, use.name, facts)
         if not use.ref:
             found[use.name] = asking.newest()
@@ -97,9 +97,9 @@ def _print_upgrades(server: str, uses: list[Use], facts: Facts) -> list[str]:
     return faults
 
 
-def _ask(server: str, uses: Iterable[Use], ask: Callable[[Remote, Use], None]) -> Iterator[str]:
+def _ask(server: str, uses: Iterable[ActionRef], ask: Callable[[Remote, ActionRef], None]) -> Iterator[str]:
     """Call `ask` for each use with its repository, and give what went wrong."""
-    by_repository: dict[str, list[Use]] = {}
+    by_repository: dict[str, list[ActionRef]] = {}
     for use in sorted(uses, key=lambda each: (each.repository.lower(), each.ref)):
         by_repository.setdefault(use.repository.lower(), []).append(use)
     unreached = 0

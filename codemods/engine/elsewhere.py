@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from codemods.engine.mentions import account
-from codemods.engine.plan import Step
+from codemods.engine.plan import PlannedStep
 from codemods.engine.waiving import drop_waived_messages, waivers_in
 from codemods.model.change import Findings
 from codemods.model.errors import CodemodsError
@@ -25,7 +25,7 @@ _PROSE = Globs(
 )
 
 
-def mentions_elsewhere(step: Step, paths: Iterable[str], workspace: Workspace) -> Findings:
+def mentions_elsewhere(step: PlannedStep, paths: Iterable[str], workspace: Workspace) -> Findings:
     """Search those of the `paths` that the step would take but for its own file patterns."""
     findings = Findings()
     sought = [

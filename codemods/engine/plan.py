@@ -17,7 +17,7 @@ _ARGUMENT = re.compile(r"(?<![\w-])([a-z][a-z-]*)=")
 
 
 @dataclass(frozen=True)
-class Step:
+class PlannedStep:
     """A recipe that visits files, with the limits that the recipes around it set."""
 
     recipes: tuple[Recipe, ...] = ()  # outermost first
@@ -26,8 +26,8 @@ class Step:
     conditions: tuple[Callable[[File], bool], ...] = ()
     expected: bool = False
     retired: Sequence[Retired] = ()
-    around: "Step | None" = None  # the limits that others set, without its own file patterns
-    parts: tuple["Step", ...] = ()  # the steps that it applies together, in place of a visit
+    around: "PlannedStep | None" = None  # the limits that others set, without its own file patterns
+    parts: tuple["PlannedStep", ...] = ()  # the steps that it applies together, in place of a visit
 
     @property
     def recipe(self) -> Recipe:
@@ -60,7 +60,7 @@ class Step:
     def takes(self, path: str) -> bool:
         return all(path in globs for globs in self.files) and not any(path in globs for globs in self.exclude)
 
-    def narrowed(self, files: Sequence[str], exclude: Sequence[str]) -> "Step":
+    def narrowed(self, files: Sequence[str], exclude: Sequence[str]) -> "PlannedStep":
         return replace(
             self,
             files=self.files if tuple(files) == ("*",) else (*self.files, Globs(files)),
@@ -93,8 +93,8 @@ class Plan:
         return Plan, (self._call.recipe, self._call.arguments, self._catalogue, self._files)
 
     @cached_property
-    def steps(self) -> list[Step]:
-        return list(self._expand(self._call, Step()))
+    def steps(self) -> list[PlannedStep]:
+        return list(self._expand(self._call, PlannedStep()))
 
     @property
     def is_as_shipped(self) -> bool:
@@ -106,7 +106,7 @@ class Plan:
     def recipes(self) -> list[Recipe]:
         return [recipe for step in self.steps for recipe in step.involved]
 
-    def _expand(self, use: Use, outer: Step) -> Iterator[Step]:
+    def _expand(self, use: Use, outer: PlannedStep) -> Iterator[PlannedStep]:
         if len(outer.recipes) > MAX_NESTING:
             name = outer.recipe.recipe_name or "a recipe"
             raise CodemodsError(
@@ -138,7 +138,9 @@ class Plan:
         else:
             yield replace(step, parts=tuple(steps))
 
-    def _step_of(self, recipe: Recipe, use: Use, outer: Step, retired: Sequence[Retired]) -> Step:
+    def _step_of(
+        self, recipe: Recipe, use: Use, outer: PlannedStep, retired: Sequence[Retired]
+    ) -> PlannedStep:
         own_files = self._files if self._files and not outer.recipes else recipe.files
         limits = outer.narrowed(use.files, use.exclude)
         return replace(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from codemods.engine.choice import Choice
 from codemods.engine.fitting import first_round, independent_groups, sound
 from codemods.engine.ledger import Ledger
-from codemods.engine.plan import Plan, Step
+from codemods.engine.plan import Plan, PlannedStep
 from codemods.engine.result import Result
 from codemods.engine.selection import Selection
 from codemods.engine.visiting import Outcome, Unsettled, settle, visit
@@ -55,7 +55,7 @@ class Run:
         twin._preconditions = self._preconditions.copy()
         return twin
 
-    def propose(self, step: Step) -> list[Change]:
+    def propose(self, step: PlannedStep) -> list[Change]:
         """The step's checked changes, in its own order. All else that it finds is recorded."""
         paths = self.paths(step)
         found = self._visit_all(step, paths or [])
@@ -64,7 +64,7 @@ class Run:
         self._finish(step, paths, found)
         return [change for change in found.changes if change in kept]
 
-    def accept(self, step: Step, changes: Sequence[Change], rejected: Sequence[Change] = ()) -> None:
+    def accept(self, step: PlannedStep, changes: Sequence[Change], rejected: Sequence[Change] = ()) -> None:
         """Make these of the step's changes, and not the `rejected` ones.
 
         Changes that reach into each other's files may not fit together, so the later ones are made anew.
@@ -99,7 +99,7 @@ class Run:
 
     def accept_all(
         self,
-        step: Step,
+        step: PlannedStep,
         paths: list[str] | None,
         answers: Iterable[Outcome | Unsettled],
         progress: Progress | None,
@@ -176,7 +176,7 @@ class Run:
                 result.notes.append(Note(path, 0, self.plan.name, message))
         return result
 
-    def paths(self, step: Step) -> list[str] | None:
+    def paths(self, step: PlannedStep) -> list[str] | None:
         """The files to visit, or None if a precondition of the step fails."""
         with reporting_faults(step.name):
             for recipe in step.involved:
@@ -199,7 +199,7 @@ class Run:
         )
         return [path for path in paths if path not in self._ledger.failed]
 
-    def _created(self, step: Step, paths: Sequence[str]) -> list[str]:
+    def _created(self, step: PlannedStep, paths: Sequence[str]) -> list[str]:
         """A step that names its files is not narrowed by the `files` of the recipes around it."""
         taken = set()
         for path in paths:
@@ -218,7 +218,7 @@ class Run:
             taken.add(real)
         return sorted(taken)
 
-    def _visit_all(self, step: Step, paths: Sequence[str]) -> Findings:
+    def _visit_all(self, step: PlannedStep, paths: Sequence[str]) -> Findings:
         found = Findings()
         # Callers of one template may each ask for the same change to it.
         asked_by: dict[tuple[str, int, str], str] = {}
@@ -269,7 +269,7 @@ class Run:
     def _record(self, findings: Findings) -> None:
         self._ledger.record(findings, self.workspace)
 
-    def _finish(self, step: Step, paths: Sequence[str] | None, found: Findings) -> None:
+    def _finish(self, step: PlannedStep, paths: Sequence[str] | None, found: Findings) -> None:
         if paths is not None and any(each.also_in for each in step.retired):
             from codemods.engine.elsewhere import mentions_elsewhere
 
@@ -278,7 +278,7 @@ class Run:
             found.matched |= elsewhere.matched
         self._remark(step, paths, found)
 
-    def _remark(self, step: Step, paths: Sequence[str] | None, found: Findings) -> None:
+    def _remark(self, step: PlannedStep, paths: Sequence[str] | None, found: Findings) -> None:
         """Say so when a step had nothing to work on.
 
         In a larger recipe that is news only if all had none, and the user may have mistyped something.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from codemods.engine.plan import Step
+from codemods.engine.plan import PlannedStep
 from codemods.languages.diff import line_edits, relocate
 from codemods.model.change import Findings, Rewrite, WholeDraft
 from codemods.model.edits import Edit, line_number
@@ -11,10 +11,10 @@ from codemods.model.file import File
 from codemods.model.workspace import Workspace
 
 # Gives what one step finds in a file, with its checked results and their descriptions.
-Attempt = Callable[[Step, Workspace], tuple[Findings, Sequence[Rewrite], Sequence[str]]]
+Attempt = Callable[[PlannedStep, Workspace], tuple[Findings, Sequence[Rewrite], Sequence[str]]]
 
 
-def visit_together(parts: Sequence[Step], file: File, attempt: Attempt) -> None:
+def visit_together(parts: Sequence[PlannedStep], file: File, attempt: Attempt) -> None:
     trial = file.workspace.copy()
     rewritten: dict[str, Rewrite] = {}
     descriptions: list[str] = []

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import partial
 
 from codemods.engine.fitting import fitting
-from codemods.engine.plan import Step
+from codemods.engine.plan import PlannedStep
 from codemods.engine.waiving import drop_waived_changes, drop_waived_messages, waivers_in
 from codemods.loading.catalogue import describe_fault
 from codemods.model.change import Declined, Failed, Findings, Made, Rewrite, combine
@@ -30,7 +30,7 @@ class Unsettled(Enum):
     REACHES_OTHER_FILES = auto()  # such changes are for the main process to make
 
 
-def visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings | None:
+def visit(step: PlannedStep, path: str, workspace: Workspace, named: bool) -> Findings | None:
     """What the step finds in a file, or None for an unrelated one that cannot be read."""
     findings = _visit(step, path, workspace, named)
     if findings and (findings.declined or findings.notes or findings.left):
@@ -44,7 +44,7 @@ def visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings 
     return findings
 
 
-def _ask(step: Step, file: File, findings: Findings) -> None:
+def _ask(step: PlannedStep, file: File, findings: Findings) -> None:
     if not all(recipe.applies_to(file) for recipe in step.recipes):
         return
     if not all(condition(file) for condition in step.conditions):
@@ -62,7 +62,7 @@ def _ask(step: Step, file: File, findings: Findings) -> None:
         _account(step, file, findings)
 
 
-def _visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings | None:
+def _visit(step: PlannedStep, path: str, workspace: Workspace, named: bool) -> Findings | None:
     findings = Findings()
     try:
         file = File(path, workspace, step.name, findings)
@@ -85,7 +85,7 @@ def _visit(step: Step, path: str, workspace: Workspace, named: bool) -> Findings
     return findings
 
 
-def _is_unrelated(step: Step, path: str, workspace: Workspace, error: CodemodsError) -> bool:
+def _is_unrelated(step: PlannedStep, path: str, workspace: Workspace, error: CodemodsError) -> bool:
     if isinstance(error, BinaryFile):
         return not step.recipe.creates()
     try:
@@ -96,12 +96,12 @@ def _is_unrelated(step: Step, path: str, workspace: Workspace, error: CodemodsEr
         return False
 
 
-def _attempt(path: str, step: Step, workspace: Workspace) -> tuple[Findings, list[Rewrite], list[str]]:
+def _attempt(path: str, step: PlannedStep, workspace: Workspace) -> tuple[Findings, list[Rewrite], list[str]]:
     outcome = settle(visit(step, path, workspace, named=True) or Findings())
     return outcome.findings, outcome.rewrites, [each.description for each in outcome.made]
 
 
-def _account(step: Step, file: File, findings: Findings) -> None:
+def _account(step: PlannedStep, file: File, findings: Findings) -> None:
     from codemods.engine.mentions import account
 
     after = next((rewrite.after for rewrite in _combined(findings) if rewrite.path == file.path), file.text)

@@ -6,7 +6,7 @@ from functools import partial
 
 from codemods.engine.choice import Choice
 from codemods.engine.flow import Blocked, guarded
-from codemods.engine.plan import Plan, Step
+from codemods.engine.plan import Plan, PlannedStep
 from codemods.engine.run import Run
 from codemods.engine.selection import Selection
 from codemods.languages.checking import check_for
@@ -62,7 +62,7 @@ class RecipeRounds:
 class _Round:
     """A step's proposals, and the run as it stands before their answers."""
 
-    def __init__(self, run: Run, step: Step) -> None:
+    def __init__(self, run: Run, step: PlannedStep) -> None:
         self._run, self.step = run, step
         self.changes = {
             Proposal(each.recipe, each.description, each.path, each.line, partial(_sketches, each)): each

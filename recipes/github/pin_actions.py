@@ -2,7 +2,7 @@ import re
 
 from codemods import CodemodsError, Decline, File, Retired, github, param
 from codemods.github.actions.releases import obstacle_to_pin
-from codemods.github.actions.uses import Use, uses_in
+from codemods.github.actions.uses import ActionRef, uses_in
 from codemods.github.actions.versions import COMMIT
 from codemods.languages import yaml
 from codemods.model.facts import Facts
@@ -44,7 +44,7 @@ class PinActions(github.GitHubRecipe):
                 with yaml.change(file, f"Pin {use.name}@{use.ref}", use.node) as edit:
                     set_version(edit, use, self._commit_of(use, file.workspace.facts), use.ref)
 
-    def _commit_of(self, use: Use, facts: Facts) -> str:
+    def _commit_of(self, use: ActionRef, facts: Facts) -> str:
         if obstacle := obstacle_to_pin(facts, use):
             raise obstacle
         if (comment := yaml.line_comment(use.node)) and "ratchet:exclude" in comment.text:

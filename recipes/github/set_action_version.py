@@ -3,7 +3,7 @@ from collections.abc import Sequence
 
 from codemods import CodemodsError, Decline, Retired, param
 from codemods.github.actions.releases import known_releases
-from codemods.github.actions.uses import Use
+from codemods.github.actions.uses import ActionRef
 from codemods.github.actions.versions import is_commit, lowest, numbers_of
 from codemods.model.facts import Facts
 
@@ -50,7 +50,7 @@ class SetActionVersion(VersionRecipe):
             Retired(other, f"another version of {self.action}", regex=True, ignore_case=True, reason=reason)
         ]
 
-    def targets(self, use: Use, facts: Facts) -> Sequence[Target]:
+    def targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
         if not self._is_meant(use):
             return []
         label = " ".join(self.comment.removeprefix("#").split())
@@ -67,7 +67,7 @@ class SetActionVersion(VersionRecipe):
             raise Decline(f"{given[0]} may be a tag of another folder", f"give {use.name} as action")
         return [target]
 
-    def partner_targets(self, use: Use, facts: Facts) -> Sequence[Target]:
+    def partner_targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
         return self.targets(use, facts) if self._is_meant(use) else newer_targets(use, facts)
 
     def adjust(self, move: Move) -> None:
@@ -77,5 +77,5 @@ class SetActionVersion(VersionRecipe):
         elif known and move.use.ref != self.version and not (move.old and move.new):
             move.notes.append("one of the two versions has no number, so the inputs are not migrated")
 
-    def _is_meant(self, use: Use) -> bool:
+    def _is_meant(self, use: ActionRef) -> bool:
         return f"{use.name}/".lower().startswith(f"{self.action}/".lower())

@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 
 from codemods import File, github, param
 from codemods.github.actions.releases import numbers_in_use, staleness_of
-from codemods.github.actions.uses import Use, use_at, uses_in
+from codemods.github.actions.uses import ActionRef, use_at, uses_in
 from codemods.languages import yaml
 from codemods.model.due import Due
 from codemods.model.facts import Facts
@@ -38,7 +38,7 @@ class UpgradeActions(VersionRecipe):
             if stale and newer_targets(use._replace(ref=use.version), facts):
                 yield Due(f"{use.name}@{use.version}", use.node.start, stale.why, stale.since)
 
-    def targets(self, use: Use, facts: Facts) -> Sequence[Target]:
+    def targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
         return newer_targets(use, facts, self._asked.get(f"{use.name}@{use.ref}", []))
 
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:

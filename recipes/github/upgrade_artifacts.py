@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from codemods import Decline, Retired, param
 from codemods.github.actions.releases import known_releases
-from codemods.github.actions.uses import Use
+from codemods.github.actions.uses import ActionRef
 from codemods.github.artifacts.transfers import FIRST_NEW, UPLOAD
 from codemods.model.facts import Facts
 
@@ -34,7 +34,7 @@ class UpgradeArtifacts(VersionRecipe):
         old = r"actions/(?:up|down)load-artifact@v[123]\b"
         return [Retired(old, "an artifact action before v4", regex=True, ignore_case=True, reason=_ONLY_USES)]
 
-    def targets(self, use: Use, facts: Facts) -> Sequence[Target]:
+    def targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
         major = FIRST_NEW.get(use.name.lower())
         if major and not use.version:
             raise Decline("no comment says which version this commit is", "add one, as in # v3")

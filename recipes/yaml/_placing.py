@@ -9,7 +9,7 @@ from codemods.languages import yaml
 from ._base import RELATIVE, EntryRecipe
 
 
-class Place(NamedTuple):
+class Destination(NamedTuple):
     collection: yaml.Node
     after: yaml.Node | None = None
     before: yaml.Node | None = None
@@ -24,7 +24,7 @@ class PlacingRecipe(EntryRecipe):
         if sum(map(bool, (self.before, self.after, self.into))) > 1:
             raise CodemodsError("give only one of before, after and into")
 
-    def place(self, node: yaml.Node, moving: Container[yaml.Node] = ()) -> Place:
+    def place(self, node: yaml.Node, moving: Container[yaml.Node] = ()) -> Destination:
         """With no place given, it is after the node itself. What is `moving` marks no place."""
         path = self.before or self.after or self.into
         found = [yaml.Match(node, 0)]
@@ -36,11 +36,11 @@ class PlacingRecipe(EntryRecipe):
         if match.obstacle:
             raise Decline(*match.obstacle)
         if self.into:
-            return Place(match.node)
+            return Destination(match.node)
         if match.node.parent is None:
             raise Decline("nothing can stand beside a whole document")
         return (
-            Place(match.node.parent, before=match.node)
+            Destination(match.node.parent, before=match.node)
             if self.before
-            else Place(match.node.parent, match.node)
+            else Destination(match.node.parent, match.node)
         )

@@ -1,7 +1,7 @@
 from codemods import CodemodsError, Decline, File
 from codemods.languages import yaml
 
-from ._placing import Place, PlacingRecipe
+from ._placing import Destination, PlacingRecipe
 
 
 class Move(PlacingRecipe):
@@ -14,7 +14,7 @@ class Move(PlacingRecipe):
 
     def edit_all(self, file: File, matches: list[yaml.Match]) -> None:
         moving = {match.node for match in matches}
-        groups: dict[Place, list[yaml.Match]] = {}
+        groups: dict[Destination, list[yaml.Match]] = {}
         for match in matches:
             with self.change(file, self.describe_edit(match.node), match):
                 if not self._is_its_own_mark(match.node):
@@ -30,13 +30,13 @@ class Move(PlacingRecipe):
         return path is not None and [match.node for match in path.find_from(node)] == [node]
 
 
-def _stand_at(place: Place, nodes: list[yaml.Node]) -> bool:
+def _stand_at(place: Destination, nodes: list[yaml.Node]) -> bool:
     collection, after, before = place
     end = before.index if before else after.index + 1 + len(nodes) if after else len(collection.children)
     return collection.children[max(end - len(nodes), 0) : end] == nodes
 
 
-def _move(edit: yaml.Editor, group: list[yaml.Match], place: Place) -> None:
+def _move(edit: yaml.Editor, group: list[yaml.Match], place: Destination) -> None:
     nodes = {match.node for match in group}
     for node, _, obstacle in group:
         if obstacle:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from codemods.checks.as_text import as_text
-from codemods.checks.audit import Audit, Place, RuleResult
+from codemods.checks.audit import Audit, FlaggedPlace, RuleResult
 
 FILE = ".github/workflows/ci.yml"
 HEAD = "on: push\njobs:\n  t:\n    runs-on: ubuntu-latest\n    steps:\n"
@@ -90,7 +90,7 @@ def test_a_glob_checks_each_repository_by_its_own_settings(tree):
 def test_many_things_fit_one_screen_with_the_nearest_deadline_first():
     def rule(number, is_advice):
         deadline = date(2030 - number, 1, 1)
-        places = [Place("a", 1, f"thing-{number}-{n}\x1b", "why", deadline) for n in range(30)]
+        places = [FlaggedPlace("a", 1, f"thing-{number}-{n}\x1b", "why", deadline) for n in range(30)]
         return RuleResult("r", "", f"codemods run r{number}", places, is_advice)
 
     audit = Audit(Path.cwd(), False, [rule(number, number >= 6) for number in range(14)])

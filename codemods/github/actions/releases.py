@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, NamedTuple, Self
 
 from codemods.github.actions.manifest import Manifest
-from codemods.github.actions.uses import Use
+from codemods.github.actions.uses import ActionRef
 from codemods.github.actions.versions import Numbers, highest, lowest, numbers_of
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.facts import Facts
@@ -67,7 +67,7 @@ def facts_on(facts: Facts, table: str, name: str) -> Mapping[str, Any]:
     return {}
 
 
-def numbers_in_use(use: Use, by_git: Release | None = None) -> Numbers:
+def numbers_in_use(use: ActionRef, by_git: Release | None = None) -> Numbers:
     """A tag such as v4 follows its newest release, but a commit that a comment calls v4 stays behind."""
     numbers = by_git.numbers if by_git else numbers_of(use.version)
     return lowest(numbers) if use.is_pinned else highest(numbers)
@@ -89,7 +89,7 @@ def staleness_of(facts: Facts, name: str, numbers: Numbers) -> Staleness | None:
     return None
 
 
-def obstacle_to_pin(facts: Facts, use: Use) -> Decline | None:
+def obstacle_to_pin(facts: Facts, use: ActionRef) -> Decline | None:
     """Why a commit cannot stand for this ref, if the facts say so."""
     rule = facts_on(facts, "actions", use.repository).get("no-pin")
     if rule is None or use.ref in rule.get("except", ()):

@@ -24,7 +24,7 @@ class Label(NamedTuple):
     end: int
 
 
-class Use(NamedTuple):
+class ActionRef(NamedTuple):
     """`name` is the repository with the folder or file in it, and `ref` is what follows the `@`."""
 
     node: yaml.Node
@@ -59,23 +59,27 @@ class Use(NamedTuple):
         return found
 
 
-def use_at(node: yaml.Node | None) -> Use | None:
+def use_at(node: yaml.Node | None) -> ActionRef | None:
     """None for a local action, a Docker image or anything else that names no repository."""
     found = _REMOTE.fullmatch(node.text.strip()) if node else None
-    return Use(node, found[1], found[1] + (found[2] or "").rstrip("/"), found[3]) if node and found else None
+    return (
+        ActionRef(node, found[1], found[1] + (found[2] or "").rstrip("/"), found[3])
+        if node and found
+        else None
+    )
 
 
-def use_of(user: Job | Step) -> Use | None:
+def use_of(user: Job | Step) -> ActionRef | None:
     return use_at(user.get("uses"))
 
 
-def uses_in(file: yaml.YamlFile) -> Iterator[Use]:
+def uses_in(file: yaml.YamlFile) -> Iterator[ActionRef]:
     """Wherever they stand. A value that aliases share comes once, where it is defined."""
     nodes = (node for document in file.documents for node in document.walk())
     return filter(None, map(use_at, dict.fromkeys(yaml.followed(n) for n in nodes if n.name == "uses")))
 
 
-def _comment_above(use: Use) -> yaml.Comment | None:
+def _comment_above(use: ActionRef) -> yaml.Comment | None:
     """The comment line above `uses`, or above its step, if it may speak of a pinned commit."""
     if not COMMIT.fullmatch(use.ref):
         return None

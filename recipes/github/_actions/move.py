@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from codemods import Decline, Edit, github
-from codemods.github.actions.uses import Use
+from codemods.github.actions.uses import ActionRef
 from codemods.github.actions.versions import Numbers
 from codemods.github.expressions.in_yaml import reads_in
 from codemods.github.flow import job_of
@@ -21,7 +21,7 @@ class Move:
     `reasons` end up in the change's description, and `notes` say what a person should look into.
     """
 
-    def __init__(self, user: User, use: Use, old: Numbers = (), new: Numbers = ()) -> None:
+    def __init__(self, user: User, use: ActionRef, old: Numbers = (), new: Numbers = ()) -> None:
         self.user = user
         self.use = use
         self.old = old

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from codemods import CodemodsError, Decline
 from codemods.github.actions.releases import Release, facts_on, known_releases, numbers_in_use
-from codemods.github.actions.uses import Use
+from codemods.github.actions.uses import ActionRef
 from codemods.github.actions.versions import COMMIT, lowest, numbers_of
 from codemods.model.facts import Facts
 
@@ -26,7 +26,7 @@ def releases_given(text: str) -> dict[str, list[Release]]:
     raise CodemodsError("releases is not what `codemods pins --upgrade` prints")
 
 
-def newer_targets(use: Use, facts: Facts, asked: Sequence[Release] = ()) -> list[Target]:
+def newer_targets(use: ActionRef, facts: Facts, asked: Sequence[Release] = ()) -> list[Target]:
     """The newest first. `asked` is what git said of this use, if it was asked: its release and newer ones."""
     known = known_releases(facts, use.name)
     if use.is_pinned and known and not use.version and not asked:

@@ -3,14 +3,14 @@
 import re
 
 from codemods import Decline, Edit
-from codemods.github.actions.uses import Use
+from codemods.github.actions.uses import ActionRef
 from codemods.github.actions.versions import numbers_of
 from codemods.languages import yaml
 
 _IN_PROSE = re.compile(r"\bv\d+|\b\d+\.\d+")
 
 
-def set_version(edit: yaml.Editor, use: Use, ref: str, label: str) -> None:
+def set_version(edit: yaml.Editor, use: ActionRef, ref: str, label: str) -> None:
     """`label` is what comments are to call the version. Without one, a comment that names it is declined."""
     start = use.node.text.index("@") + 1
     edit.edit_text(use.node, Edit(start, start + len(use.ref), ref))
@@ -28,7 +28,7 @@ def set_version(edit: yaml.Editor, use: Use, ref: str, label: str) -> None:
         edit.set_line_comment(_opening_line(use.node), f"{label} {beside.text}" if beside else label)
 
 
-def _speaks_of_version(comment: str, use: Use) -> bool:
+def _speaks_of_version(comment: str, use: ActionRef) -> bool:
     """As "keep v2 until the fix is out" does. Beside a commit, any version may be its own."""
     return any(use.is_pinned or numbers_of(each)[:1] == (use.major,) for each in _IN_PROSE.findall(comment))
 

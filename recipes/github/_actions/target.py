@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from codemods.github.actions.manifest import Manifest
 from codemods.github.actions.releases import Release
-from codemods.github.actions.uses import Use
+from codemods.github.actions.uses import ActionRef
 from codemods.github.actions.versions import Numbers, as_precise_as, highest, numbers_of
 
 
@@ -20,7 +20,7 @@ class Target(NamedTuple):
     before: Release | None = None
 
     @classmethod
-    def of(cls, use: Use, release: Release) -> "Target":
+    def of(cls, use: ActionRef, release: Release) -> "Target":
         """The release, named as precisely as the version in use is."""
         if use.is_pinned:
             return cls(release.commit, release.tags[-1], release.manifest)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codemods import Decline, File, github
 from codemods.github.actions.releases import numbers_in_use, staleness_of
-from codemods.github.actions.uses import Use, use_of
+from codemods.github.actions.uses import ActionRef, use_of
 from codemods.github.artifacts.checks import check_move
 from codemods.github.artifacts.transfers import FIRST_NEW, artifact_family, artifact_steps, is_library, is_old
 from codemods.github.structure import decline_at, users_in
@@ -32,11 +32,11 @@ class _Choice(NamedTuple):
 class VersionRecipe(github.GitHubRecipe):
     """Moves each use to the first of its `targets` that the migrations reach."""
 
-    def targets(self, use: Use, facts: Facts) -> Sequence[Target]:
+    def targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
         """The best first, and none if it is to stay. Raises Decline if it should move and cannot."""
         raise NotImplementedError
 
-    def partner_targets(self, use: Use, facts: Facts) -> Sequence[Target]:
+    def partner_targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
         """For an artifact step that has to move because another one does."""
         return self.targets(use, facts)
 
@@ -51,21 +51,25 @@ class VersionRecipe(github.GitHubRecipe):
             if use not in together:
                 self._change(file, workflow, {use: users})
 
-    def _moving_together(self, workflow: github.Workflow) -> dict[Use, list[User]]:
+    def _moving_together(self, workflow: github.Workflow) -> dict[ActionRef, list[User]]:
         """The old artifact steps of its family, if one of them is to leave the former service."""
         if not any(map(is_old, workflow.steps)):
             return {}
         old = _by_use([step for step in artifact_steps(artifact_family(workflow)) if is_old(step)])
         return old if any(self._leaves_old_service(use, workflow.workspace.facts) for use in old) else {}
 
-    def _leaves_old_service(self, use: Use, facts: Facts) -> bool:
+    def _leaves_old_service(self, use: ActionRef, facts: Facts) -> bool:
         try:
             return any(_is_on_new_service(use, target) for target in self.targets(use, facts))
         except Decline:
             return True  # The change for the whole family reports it.
 
     def _change(
-        self, file: File, workflow: github.Workflow, uses: dict[Use, list[User]], is_artifacts: bool = False
+        self,
+        file: File,
+        workflow: github.Workflow,
+        uses: dict[ActionRef, list[User]],
+        is_artifacts: bool = False,
     ) -> None:
         """Make one change of these uses. Each file of a family asks in the same words, so it is made once."""
         edit = yaml.Editor()
@@ -90,7 +94,7 @@ class VersionRecipe(github.GitHubRecipe):
         if is_artifacts and is_library(workflow):
             file.note(1, "callers in other repositories must move their artifacts to v4 or later too")
 
-    def _choose(self, use: Use, users: Sequence[User], is_artifacts: bool) -> _Choice | None:
+    def _choose(self, use: ActionRef, users: Sequence[User], is_artifacts: bool) -> _Choice | None:
         facts, obstacle = users[0].workflow.workspace.facts, None
         try:
             targets = self.partner_targets(use, facts) if is_artifacts else self.targets(use, facts)
@@ -110,7 +114,7 @@ class VersionRecipe(github.GitHubRecipe):
             raise obstacle
         return None
 
-    def _planned(self, user: User, use: Use, target: Target) -> Move:
+    def _planned(self, user: User, use: ActionRef, target: Target) -> Move:
         move = Move(user, use, numbers_in_use(use, target.before), target.numbers)
         if use.name.lower() in FIRST_NEW and use.is_pinned and move.old[:1] != (use.major,):
             raise move.decline(*_NO_VERSION)
@@ -121,14 +125,14 @@ class VersionRecipe(github.GitHubRecipe):
         return move
 
 
-def _is_on_new_service(use: Use, target: Target) -> bool:
+def _is_on_new_service(use: ActionRef, target: Target) -> bool:
     """A branch is taken to be new."""
     return not target.numbers or target.numbers[0] >= FIRST_NEW[use.name.lower()]
 
 
-def _by_use(users: Sequence[User]) -> dict[Use, list[User]]:
+def _by_use(users: Sequence[User]) -> dict[ActionRef, list[User]]:
     """Aliases can give several steps one `uses`, and several jobs one step."""
-    found: dict[Use, list[User]] = {}
+    found: dict[ActionRef, list[User]] = {}
     for user in {user.node: user for user in users}.values():
         if use := use_of(user):
             found.setdefault(use, []).append(user)
@@ -166,7 +170,7 @@ def _tell(file: File, choice: _Choice) -> None:
         _report(file, use._replace(ref=choice.target.label or choice.target.ref), choice.obstacle)
 
 
-def _report(file: File, use: Use, why: Decline) -> None:
+def _report(file: File, use: ActionRef, why: Decline) -> None:
     """Say why the use stays at its version."""
     is_here = why.path in ("", None, file.path)
     reason = why.reason if is_here else f"{why.reason}, at {why.path}:{why.line}"
