@@ -6,6 +6,7 @@ from codemods.azure.compiler.expressions import BRACES, Call
 from codemods.azure.expressions import expressions_in, run_time_expression, sole_expression
 from codemods.azure.structure import FIRST_KEYS, declared_parameters, entries, is_directive
 from codemods.languages import yaml
+from codemods.languages.yaml.scalar_edits import SOFT_BREAK
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 
@@ -45,7 +46,7 @@ def _check_owner(owner: yaml.Node) -> None:
 def _gap_before_clause(condition: yaml.Node, spans: list[tuple[int, int]]) -> str:
     """A block keeps the breaks before its clauses in its text, so a new clause needs one of its own."""
     gaps = (re.search(r"\n[ \t]*\Z", condition.text[:start]) for start, _ in reversed(spans))
-    return next((gap[0] for gap in gaps if gap), yaml.SOFT_BREAK)
+    return next((gap[0] for gap in gaps if gap), SOFT_BREAK)
 
 
 def _may_be_empty(condition: yaml.Node) -> bool:

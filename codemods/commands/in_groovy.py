@@ -8,6 +8,7 @@ from codemods.commands.gathering import UNIX, WINDOWS, Gathering
 from codemods.commands.joined import Piece, joined, unknown_piece
 from codemods.commands.text_host import TextHost
 from codemods.languages import groovy
+from codemods.languages.groovy.forms import CONTINUATION
 from codemods.languages.shell import Dialect
 from codemods.model.change import Change
 from codemods.model.edits import Edit
@@ -127,4 +128,4 @@ def _continued(string: groovy.String, start: int, end: int) -> str | None:
     breaks = [at for at in string.continuations if start <= at <= end and start < end]
     if not breaks:
         return None
-    return string.text[start : breaks[0]] + groovy.CONTINUATION + string.text[breaks[-1] : end]
+    return string.text[start : breaks[0]] + CONTINUATION + string.text[breaks[-1] : end]

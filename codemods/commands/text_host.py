@@ -10,7 +10,7 @@ from codemods.commands.command import Addition, Command, Host, Wishes
 from codemods.languages import shell
 from codemods.languages.shell import Dialect, Statement, Word
 from codemods.languages.shell.reading import has_new_faults
-from codemods.languages.shell.words import quoted
+from codemods.languages.shell.words import quoted, split_flags
 from codemods.model.change import Change
 from codemods.model.edits import Edit, splice
 from codemods.model.errors import Decline
@@ -46,7 +46,7 @@ class TextHost(Host):
 
     def flags(self, path: str, line: int, holder: str) -> Command:
         """Read the text as arguments alone."""
-        return Command(shell.split_flags(self.text, self.dialects[0]), path, line, self, holder)
+        return Command(split_flags(self.text, self.dialects[0]), path, line, self, holder)
 
     def spelled(self, raw: str) -> str:
         return self.spell(raw)
@@ -161,7 +161,7 @@ class TextHost(Host):
             again = self._parse_result(before, result).statements
             words = next((each.words for each in again if each.variable == statement.variable), [])
         else:
-            words = shell.split_flags(result, self.dialects[0])
+            words = split_flags(result, self.dialects[0])
         is_raw = wish.prefixes or any(each.raw for each in wish.tails) or any(e.raw for e in wish.additions)
         if not is_raw and [word.text for word in words] != _intended(command, wish):
             raise Decline("the shell would read the result as something else", "edit it by hand")

@@ -7,6 +7,7 @@ from functools import cache
 from codemods.commands.text_host import TextHost
 from codemods.languages import yaml
 from codemods.languages.shell import Dialect
+from codemods.languages.yaml.scalar_edits import SOFT_BREAK
 from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
@@ -28,7 +29,7 @@ def host_of(node: yaml.Node, dialects: Sequence[Dialect], filled: str) -> TextHo
         lines = node.source.split("\n")[1 if style == ">" else 0 :]
         is_spread = style == ">" or len(lines) > 1
         by_line = is_flags or any(line.strip().startswith("-") for line in lines)
-        return yaml.SOFT_BREAK if is_spread and by_line and "\n" not in node.text[start:end] else None
+        return SOFT_BREAK if is_spread and by_line and "\n" not in node.text[start:end] else None
 
     places = cache(lambda: _places(node))
     return TextHost(node.text, dialects, write, lambda offset: places()[offset], filled, gap)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-__all__ = ["place_in_order"]
-
 
 def place_in_order(names: Sequence[str], new: str) -> int:
     """The first position that leaves the fewest names on the wrong side. Case is ignored."""

@@ -10,7 +10,7 @@ from codemods.model.locations import HOME
 
 MODULES = (
     "codemods",
-    *(f"codemods.languages.{name}" for name in ("yaml", "python", "groovy", "xml", "text", "ordering")),
+    *(f"codemods.languages.{name}" for name in ("yaml", "python", "groovy", "xml", "text")),
     "codemods.languages.shell",
     "codemods.commands",
     "codemods.services",

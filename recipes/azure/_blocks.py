@@ -7,6 +7,7 @@ from codemods import Decline
 from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
+from codemods.languages.yaml.uncommenting import commented_entries
 
 _COMMENTED_KEY = re.compile(r"#\s*[a-z][\w.]*:(?:\s|$)")
 
@@ -29,7 +30,7 @@ def commented_neighbours(block: yaml.Node) -> list[int]:
     names = {child.name for child in block.children if child.key}
     return [
         each.start
-        for each in yaml.commented_entries(block)
+        for each in commented_entries(block)
         if not each.may_be_prose and each.entry.name not in names
     ]
 

@@ -5,6 +5,7 @@ from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.macros import MACRO
 from codemods.azure.structure import nodes_in
 from codemods.languages import yaml
+from codemods.languages.yaml.captures import with_text_replaced
 from codemods.pipelines.swap import respelled
 
 from ._legs import LegRecipe, legs_named
@@ -37,7 +38,7 @@ class AddLeg(LegRecipe):
             self._decline_other_matrices(file)
 
     def _add(self, edit: yaml.Editor, sibling: yaml.Node) -> None:
-        copy = yaml.with_text_replaced(yaml.Fragment.entry_of(sibling, comments_above=False), self._edits)
+        copy = with_text_replaced(yaml.Fragment.entry_of(sibling, comments_above=False), self._edits)
         if not any(self.name in (each.name, each.text) for each in copy.node.walk()):
             raise Decline(f"the copy would not be named {self.name}")
         keys = (each.name for each in sibling.walk() if each.key and not _is_label(each, sibling))

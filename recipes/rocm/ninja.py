@@ -6,6 +6,7 @@ from codemods.azure.templates import called_template
 from codemods.commands.reading import gather
 from codemods.commands.tracing import traced_jobs
 from codemods.languages import yaml
+from codemods.languages.yaml.scalar_edits import SOFT_BREAK
 
 from ..cmake._flags import generator_of
 from ..cmake._ninja import check_generator
@@ -65,7 +66,7 @@ def _add_flag(edit: yaml.Editor, call: yaml.Node) -> None:
     flags = call.get("parameters", _FLAGS)
     if flags and flags.text.strip():
         end = len(flags.text.rstrip())
-        edit.edit_text(flags, Edit(end, end, f"{yaml.SOFT_BREAK}-GNinja"))
+        edit.edit_text(flags, Edit(end, end, f"{SOFT_BREAK}-GNinja"))
     elif flags:
         edit.set(flags, yaml.Fragment(_ONLY_NINJA))
     else:

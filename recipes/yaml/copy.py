@@ -2,6 +2,7 @@ import re
 
 from codemods import Decline, Edit, File, param
 from codemods.languages import yaml
+from codemods.languages.yaml.captures import with_text_replaced
 
 from ._base import holds
 from ._placing import PlacingRecipe
@@ -25,7 +26,7 @@ class Copy(PlacingRecipe):
 
     def _copy(self, edit: yaml.Editor, file: File, node: yaml.Node) -> None:
         collection, after, before = self.place(node)
-        copy = yaml.with_text_replaced(yaml.Fragment.entry_of(node), self._edits, keep_aliases=True)
+        copy = with_text_replaced(yaml.Fragment.entry_of(node), self._edits, keep_aliases=True)
         entry = copy.node.children[0]
         if self.key or (isinstance(collection, yaml.Sequence) and entry.key):
             if isinstance(collection, yaml.Sequence):

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 from codemods import Decline, param
 from codemods.languages import yaml
+from codemods.languages.yaml.resolving import value_at
 
 from ._base import EntryRecipe, holds, in_place_of, noted
 
@@ -44,7 +45,7 @@ class Merge(EntryRecipe):
 
     def _merge_entry(self, edit: yaml.Editor, node: yaml.Node, child: yaml.Node) -> None:
         twins = self._twins(node, child)
-        inherited = yaml.value_at(node, child.name) if child.key else None
+        inherited = value_at(node, child.name) if child.key else None
         if len(twins) > 1:
             raise Decline(
                 "several entries there have the same name", "edit the one by its path", line=twins[1].line
@@ -74,7 +75,7 @@ class Merge(EntryRecipe):
         if child.key:
             return [entry for entry in node.children if entry.name == child.name]
         key = next((key for key in self.key if child.get(key)), "")
-        names = {item: yaml.value_at(item, key) for item in node.children if key}
+        names = {item: value_at(item, key) for item in node.children if key}
         return [item for item, name in names.items() if name and name.text == child.text_at(key)]
 
 

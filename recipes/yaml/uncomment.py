@@ -2,6 +2,7 @@ import re
 
 from codemods import Decline, param
 from codemods.languages import yaml
+from codemods.languages.yaml.uncommenting import commented_entries
 
 from ._base import PathRecipe
 
@@ -20,7 +21,7 @@ class Uncomment(PathRecipe):
         is_empty = not node.children and node.source in ("", "[]", "{}")
         if is_empty and self._is_commented_below(node):
             raise Decline("the list or mapping is empty", "bring its first entry back by hand")
-        named = [each for each in yaml.commented_entries(node) if self.containing in each.source]
+        named = [each for each in commented_entries(node) if self.containing in each.source]
         sure = [each for each in named if not each.may_be_prose or each.entry.name in self.containing]
         if named and not sure and self.containing not in (child.name for child in node.children):
             raise Decline(

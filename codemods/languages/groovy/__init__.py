@@ -2,7 +2,7 @@
 
 from codemods.languages.groovy.declarative import is_declarative
 from codemods.languages.groovy.editor import Editor, change
-from codemods.languages.groovy.forms import CONTINUATION, quote
+from codemods.languages.groovy.forms import quote
 from codemods.languages.groovy.nodes import (
     Argument,
     Assignment,
@@ -18,7 +18,6 @@ from codemods.languages.groovy.parser import Script, parse, read
 from codemods.languages.patterns import GROOVY_FILES as FILES
 
 __all__ = [
-    "CONTINUATION",
     "FILES",
     "Argument",
     "Assignment",

@@ -27,7 +27,7 @@ class Editor:
     def edit_text(self, string: String, *edits: Edit) -> None:
         """Edit a string's value, with offsets in `string.text`. New text is escaped for the string's form.
 
-        In it, one of the string's placeholders writes that interpolation, and CONTINUATION breaks the line.
+        In it, one of the string's placeholders writes that interpolation.
         """
         self.edit_source(*source_edits(string, edits))
 

@@ -2,7 +2,7 @@
 
 from codemods.languages.shell.reading import parse
 from codemods.languages.shell.syntax import Script, Statement, Unreadable
-from codemods.languages.shell.words import Dialect, Word, split_flags
+from codemods.languages.shell.words import Dialect, Word
 
 __all__ = [
     "Dialect",
@@ -11,5 +11,4 @@ __all__ = [
     "Unreadable",
     "Word",
     "parse",
-    "split_flags",
 ]

@@ -246,7 +246,7 @@ class Editor:
         self._draft(node).respellings.append(commenting.comment_out(node))
 
     def uncomment(self, collection: Node, found: uncommenting.Commented) -> None:
-        """Bring back entries that `commented_entries` found."""
+        # It has no docstring, which keeps it out of the reference: only internal code can supply `found`.
         self._draft(collection).respellings.append(commenting.uncomment(collection, found))
 
     def add_comment(self, node: Node, text: str, *, beside: bool = False) -> None:

@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from codemods.languages.yaml import Fragment, Node, YamlFile, with_text_replaced
+from codemods.languages.yaml import Fragment, Node, YamlFile
+from codemods.languages.yaml.captures import with_text_replaced
 from codemods.learning import costs
 from codemods.learning.comparing.identity import identity
 from codemods.learning.comparing.traits import path_between

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from codemods.languages.yaml import Fragment, Node, Sequence, commented_entries
+from codemods.languages.yaml import Fragment, Node, Sequence
+from codemods.languages.yaml.uncommenting import commented_entries
 from codemods.learning.comparing.differences import Added, Changed, Difference, Moved, Removed, Renamed
 from codemods.learning.comparing.identity import TITLES, essence, identity, label, step_around
 from codemods.learning.offering.rewording import Reworded, rewordings

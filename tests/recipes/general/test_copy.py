@@ -4,6 +4,7 @@ import pytest
 
 from codemods import Decline, Edit
 from codemods.languages import yaml
+from codemods.languages.yaml.captures import with_text_replaced
 
 ARGUMENTS = {"path": "$.old", "replace": {"old": "new"}}
 
@@ -28,4 +29,4 @@ def test_text_behind_an_alias_cannot_be_replaced(one_file, text):
 
 def test_a_caller_must_allow_aliases():
     with pytest.raises(Decline, match="where it cannot change"):
-        yaml.with_text_replaced(yaml.Fragment("a: *b"), lambda text: [Edit(0, 0, "x")])
+        with_text_replaced(yaml.Fragment("a: *b"), lambda text: [Edit(0, 0, "x")])
