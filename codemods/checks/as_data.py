@@ -51,7 +51,7 @@ def audits_as_sarif(audits: Sequence[Audit]) -> str:
         findings = sarif.failures(audit.failed)
         rules = {}
         for rule in audit.rules:
-            how = f"Run `{rule.command} --write`." if rule.command else "Remove it."
+            how = f"Run `{rule.command} --write`." if rule.command else "Mend it by hand."
             rules[rule.rule] = rule.description or rule.rule, how
             for each in rule.places:
                 deadline = f"deadline {each.deadline}" if each.deadline else ""

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from codemods.checks.audit import Audit, FlaggedPlace, RuleResult, command_for
+from codemods.checks.survey import UPGRADE, survey
 from codemods.engine.bulk import run_all
 from codemods.engine.plan import Plan
 from codemods.engine.selection import Selection
@@ -27,7 +28,12 @@ def gate(
     plans = [_plan(rule, settings, python) if rule.recipe else None for rule in rules]
     for rule, plan in zip(rules, plans, strict=True):
         narrowed = selection.without(rule.exclude)
-        if plan:
+        if rule == Rule(UPGRADE, exclude=rule.exclude):
+            # What is due stays due where the recipe has to decline it, and a newer version alone is not.
+            surveyed = survey(settings, narrowed)
+            audit.rules += surveyed.due
+            audit.failed += surveyed.failed
+        elif plan:
             audit.rules += _broken_rules(
                 rule, plan, workspace, narrowed, settings, audit, strict or rule.strict
             )
@@ -79,6 +85,7 @@ def _broken_rules(
         *(word for pattern in rule.exclude for word in ("--exclude", pattern)),
     ]
     command = f"{command_for(rule.recipe, rule.arguments, settings.root)} {shlex.join(options)}".rstrip()
+    command = command if result.updates else ""  # It would not mend what it declines.
     descriptions = {recipe.recipe_name: recipe.describe() for recipe in plan.recipes}
     # A step of the user's own recipe is a general operation, whose name would say nothing.
     has_named_steps = settings.catalogue.find(rule.recipe, settings.root).installed

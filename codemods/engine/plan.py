@@ -82,15 +82,15 @@ class Plan:
         files: Sequence[str] = (),
     ) -> None:
         self._call = Use(recipe, arguments or {})
-        self._catalogue = catalogue or Catalogue()
+        self.catalogue = catalogue or Catalogue()
         self._files = files
-        self.facts = self._catalogue.facts
+        self.facts = self.catalogue.facts
         self.recipe = self.steps[0].recipes[0]
         self.name = self.recipe.recipe_name or type(self.recipe).__name__
 
     def __reduce__(self) -> tuple[object, ...]:
         # A worker process loads the recipe again, since a class read from a file cannot be pickled.
-        return Plan, (self._call.recipe, self._call.arguments, self._catalogue, self._files)
+        return Plan, (self._call.recipe, self._call.arguments, self.catalogue, self._files)
 
     @cached_property
     def steps(self) -> list[PlannedStep]:
@@ -100,7 +100,7 @@ class Plan:
     def is_as_shipped(self) -> bool:
         """Whether it is an installed recipe with no arguments, so that the user chose nothing in it."""
         name, arguments = self._call.recipe, self._call.arguments
-        return isinstance(name, str) and not arguments and self._catalogue.find(name).installed
+        return isinstance(name, str) and not arguments and self.catalogue.find(name).installed
 
     @property
     def recipes(self) -> list[Recipe]:
@@ -115,7 +115,7 @@ class Plan:
         with reporting_faults(use.recipe if isinstance(use.recipe, str) else type(use.recipe).__name__):
             recipe = use.recipe
             if isinstance(recipe, str):
-                recipe = self._catalogue.load(recipe)(**use.arguments)
+                recipe = self.catalogue.load(recipe)(**use.arguments)
             inner, retired = list(recipe.steps()), recipe.retires()
         if inner and retired and not use.together:
             inner.append(Accounting(retired))

@@ -10,6 +10,7 @@ from codemods.engine.plan import Plan, PlannedStep
 from codemods.engine.result import Result
 from codemods.engine.selection import Selection
 from codemods.engine.visiting import Outcome, Unsettled, settle, visit
+from codemods.engine.waiving import mistyped_waivers
 from codemods.loading.catalogue import reporting_faults
 from codemods.model.change import Change, Declined, Failed, Findings, Made, Note
 from codemods.model.errors import CodemodsError, Decline
@@ -167,6 +168,9 @@ class Run:
             and (len(self.plan.steps) == 1 or not self.plan.is_as_shipped)
         ):
             result.notes[:0] = sorted(set(self._idle_steps))
+        for update in updates:
+            if b"codemods:" in (update.before or b""):
+                result.notes += mistyped_waivers(update.path, shown.searchable_text(update.path), self.plan)
         patterns = ", ".join(self.plan.recipe.files)
         for path in sorted(self._selection.named - self._visited - self._ledger.failed.keys()):
             if path not in self._selection.exclude and not result.unmet:

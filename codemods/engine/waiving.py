@@ -1,12 +1,13 @@
 """Taking out of a visit's findings what a `codemods: ignore` comment waives."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 
-from codemods.model.change import Change, Findings, combine
+from codemods.engine.plan import Plan
+from codemods.model.change import Change, Findings, Note, combine
 from codemods.model.edits import line_number
-from codemods.model.errors import Decline
-from codemods.model.waivers import waived_lines
+from codemods.model.errors import Decline, did_you_mean
+from codemods.model.waivers import names_in_waiver, waived_lines
 from codemods.model.workspace import Workspace
 
 Waived = Callable[[str], set[int]]  # the waived lines of a file
@@ -37,6 +38,15 @@ def drop_waived_messages(findings: Findings, waived: Waived) -> None:
     findings.declined = [each for each in findings.declined if each.line not in waived(each.path)]
     findings.notes = [each for each in findings.notes if each.line not in waived(each.path)]
     findings.left = [each for each in findings.left if each.declined.line not in waived(each.declined.path)]
+
+
+def mistyped_waivers(path: str, text: str, plan: Plan) -> Iterator[Note]:
+    """A waiver that names no recipe protects nothing, which its writer should hear."""
+    known = {plan.name, *plan.catalogue.files}
+    for number, line in enumerate(text.split("\n"), 1):
+        for name in names_in_waiver(line) or ():
+            if name not in known and (hint := did_you_mean(name, known)):
+                yield Note(path, number, plan.name, f"this comment waives {name}, which is no recipe.{hint}")
 
 
 def _waived_edit(change: Change, waived: Waived) -> str | None:

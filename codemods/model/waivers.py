@@ -19,12 +19,18 @@ def waived_lines(text: str, recipes: Collection[str]) -> set[int]:
     lines = text.split("\n")
     waived: set[int] = set()
     for index, line in enumerate(lines):
-        waiver = _WAIVER.search(line)
-        if waiver and (waiver[1] is None or any(name in recipes for name in re.split(r"[,\s]+", waiver[1]))):
+        names = names_in_waiver(line)
+        if names is not None and (not names or any(name in recipes for name in names)):
             place = next((at for at in range(index, len(lines)) if _is_code(lines[at])), index)
             first = _start_of_item(lines, place)
             waived.update(range(min(first, index) + 1, _end_of_block(lines, first) + 1))
     return waived
+
+
+def names_in_waiver(line: str) -> list[str] | None:
+    """None if the line has no waiver. One that names no recipe is for all."""
+    waiver = _WAIVER.search(line)
+    return None if waiver is None else (waiver[1] or "").replace(",", " ").split()
 
 
 def _is_code(line: str) -> bool:

@@ -52,6 +52,7 @@ def test_a_declined_place_fails_only_a_strict_rule(tree, strict, options, status
     entry = f'{{recipe = "yaml.find", arguments = {{path = "$.pool", forbid = true}}, strict = {strict}}}'
     done = check(tree.write({"a.yml": "pool: a\n"}), entry, *options)
     assert done.exit_code == status and ("a.yml:1" in done.stdout or "decline 1 place" in done.stderr)
+    assert "To mend" not in done.stdout
 
 
 def test_bans(tree):
@@ -94,3 +95,10 @@ def test_a_file_that_cannot_be_read_is_an_error(tree):
 def test_a_faulty_entry_is_named(tree, entry, message):
     done = check(tree, entry)
     assert done.exit_code == 2 and "codemods.toml: " in done.stderr and message in done.stderr
+
+
+def test_the_upgrade_as_a_rule_fails_on_what_is_due_even_if_it_is_declined(tree):
+    tree.write({FILE: WORKFLOW.replace("@v4", f"@{'a' * 40}  # v3.0.0")})
+    assert not json.loads(tree.codemods("run", "ci.upgrade", "--format", "json").stdout)["changed"]
+    done = check(tree, '"ci.upgrade"')
+    assert done.exit_code == 1 and f"{FILE}:6: actions/checkout" in done.stdout

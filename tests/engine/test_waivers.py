@@ -76,3 +76,12 @@ def test_a_change_that_needs_a_waived_line_is_declined(tree):
     tree.write({"f": "a\nb  # codemods: ignore\n"})
     result = run(Both())
     assert not result.changed and "f:2, which a comment waives" in result.declined[0].reason
+
+
+def test_a_mistyped_name_is_pointed_out(tree):
+    done = tree.write({"ci.yml": "a: 1  # codemods: ignore[yaml.sett]\n"}).codemods(
+        "run", "yaml.set", path="$.a", value=2
+    )
+    assert (
+        "ci.yml:1: this comment waives yaml.sett, which is no recipe. Did you mean yaml.set?" in done.stderr
+    )
