@@ -42,7 +42,7 @@ def _branches(git: Repository, target: Target) -> Iterator[Start]:
 
 
 def _default_branch(git: Repository, target: Target, heads: Mapping[str, str]) -> str:
-    """That of the remote, as the clone recorded it. In a work tree, HEAD is only what is checked out."""
+    """Return the remote's, as the clone recorded it. In a work tree, HEAD is only what is checked out."""
     remote = f"refs/remotes/{target.remote or 'origin'}/"
     with suppress(GitError):
         return git.text("symbolic-ref", f"{remote}HEAD").removeprefix(remote)

@@ -34,7 +34,7 @@ class Remote:
         return self._repository.text("remote", "get-url", "--push", "--all", "--", self._name).split("\n")
 
     def ask(self) -> dict[str, dict[str, str]]:
-        """For each URL that a push goes to, the object of each branch and tag that is there now."""
+        """Ask each URL that a push goes to for the object of each of its branches and tags."""
         return {url: self._refs_at(url) for url in self._urls}
 
     def _refs_at(self, url: str) -> dict[str, str]:
@@ -52,7 +52,7 @@ class Remote:
             )
 
     def known(self, objects: set[str]) -> set[str]:
-        """Those of the remote's objects that this repository has."""
+        """Return those of the remote's objects that this repository has."""
         asked = "".join(f"{each}\n" for each in objects).encode()
         answer = self._repository.text("cat-file", "--batch-check=%(objectname)", stdin=asked)
         return objects & set(answer.split("\n"))

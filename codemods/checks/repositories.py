@@ -37,7 +37,7 @@ def _root_of(path: Path) -> Path:
 
 
 def audit(root: Path, paths: Sequence[Path], *, due: bool, strict: bool, python: bool) -> Audit:
-    """By the rules of its settings or, with `due` or without any, by what is out of date."""
+    """Check the rules in the settings. With `due` or with no rules, look for what is out of date."""
     settings = load_settings(root)
     selection = Selection.on_disk(root, paths, settings.exclude)
     if settings.check is None or due:

@@ -56,7 +56,7 @@ class Asking:
         return [self._release(known[-1], self._commit(known[-1][-1]))]
 
     def _in_use(self, use: ActionRef) -> tuple[str, str]:
-        """Its commit and version. A tag at a pinned commit is more to be trusted than a comment."""
+        """Return the commit and version. A tag at a pinned commit is trusted over a comment."""
         if not use.is_pinned:
             return self._commit(use.ref) if numbers_of(use.ref) else "", use.ref
         tags = [

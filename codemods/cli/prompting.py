@@ -36,7 +36,7 @@ Learn = Callable[[Sequence[Proposal], Sequence[Proposal]], list[str]]  # see `Le
 
 
 def ask(session: Session, learn: Learn | None = None) -> None:
-    """Until the last proposal, a `q`, the end of input, Ctrl-C, or the terminal's closing."""
+    """Ask until the last proposal, a `q`, the end of input, Ctrl-C, or the terminal's closing."""
     console = _Console(highlight=False, markup=False, emoji=False)
     with suppress(KeyboardInterrupt, EOFError, OSError), on_stop_signals(_stop):
         while proposal := session.current():
@@ -149,7 +149,7 @@ class _Question:
         return key
 
     def _edit(self) -> bool:
-        """False if the proposal is to be asked about again. The user's text is kept for another try."""
+        """Return False if the proposal must be asked about again. The user's text is kept for another try."""
         try:
             self._proposal.edited = [self._edited(each) for each in self._proposal.rewrites]
         except CodemodsError as error:

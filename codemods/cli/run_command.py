@@ -90,7 +90,7 @@ def _exit_code(result: Result, *, check: bool, strict: bool) -> int:
 
 
 def _with_buffer(request: Request, typed: str, data: bytes) -> Request:
-    """For one file, whose content is an editor's buffer."""
+    """Narrow the request to one file, whose content is an editor's buffer."""
     root, full = request.folder.root, Path(typed).resolve()
     if not full.is_relative_to(root):
         raise CodemodsError(f"is outside the root, {root}; name another with --root", typed)

@@ -74,7 +74,7 @@ def _is_part_of(flags: Command, command: Command) -> bool:
 
 
 def unread_matches(found: Gathering, pattern: str) -> list[re.Match[str]]:
-    """Those in the file that are in no command, comment or message."""
+    """Return the matches in the file that are in no command, comment or message."""
     file = found.file
     is_read = bytearray(len(file.text) + 1)
     for start, end in (*found.inert, *found.understood, *comment_spans(file.path, file.text)):

@@ -14,7 +14,7 @@ class Choice:
         }
 
     def among(self, changes: Sequence[Change]) -> list[Change]:
-        """Those that stand for accepted ones. Where that cannot be told, none."""
+        """Return the changes that stand for accepted ones, or none where that cannot be told."""
         wanted: set[Change] = set()
         for kind, alike in _by_kind(changes).items():
             answers = self._answers.get(kind, [False])

@@ -8,7 +8,7 @@ from codemods.model.grouping import leaders_of
 
 
 def fitting(changes: Sequence[Change], findings: Findings) -> list[Change]:
-    """As many as fit together, earlier ones first. The rest are declined."""
+    """Keep as many changes as fit together, earlier ones first. The rest are declined."""
     return _added([], sound(changes, findings), findings)
 
 
@@ -47,7 +47,7 @@ def independent_groups(changes: Sequence[Change]) -> list[list[Change]]:
 
 
 def first_round(changes: Sequence[Change]) -> tuple[list[Change], list[Change]]:
-    """Those that can be made now, and those that clash with a change from another file."""
+    """Split the changes into those that can be made now and those that clash with another file's."""
     taken: dict[str, str] = {}  # each file, with the file whose changes have it
     now, later = list[Change](), list[Change]()
     for change in changes:

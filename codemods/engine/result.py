@@ -33,7 +33,7 @@ class Result:
 
     @property
     def may_be_kept(self) -> bool:
-        """False if it was verified, and the verdict is not "same"."""
+        """This is false if the result was verified and the verdict is not "same"."""
         return self.verdict in (None, "same")
 
     @property
@@ -43,7 +43,7 @@ class Result:
 
     @property
     def descriptions(self) -> dict[str, list[str]]:
-        """Those of the changes that were made, by path."""
+        """Return the descriptions of the changes that were made, by path."""
         return {path: [each.description for each in own] for path, own in self.made.items()}
 
     def diff(self) -> bytes:

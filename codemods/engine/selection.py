@@ -23,7 +23,7 @@ class Selection:
 
     @classmethod
     def on_disk(cls, root: Path, paths: Sequence[str | Path], exclude: Iterable[str] = ()) -> "Selection":
-        """From paths as typed. With none, it is the current folder, or the root if that is elsewhere."""
+        """Select the paths as typed. With none, select the current folder, or the root if it is elsewhere."""
         root, here = root.resolve(), Path.cwd()
         found, missing = [], []
         for typed in paths or [here if here.is_relative_to(root) else root]:

@@ -14,7 +14,7 @@ from codemods.storage.folder import Folder
 
 
 def verify_updates(after: Workspace, jobs: int | None) -> Verification:
-    """Of a run. One that changes no CI file has nothing that could be verified."""
+    """Verify a run. One that changes no CI file has nothing that could be verified."""
     changed = [update.path for update in after.updates()]
     with Workers(None, jobs) as workers:
         versions = Versions(Workspace(after.source), after, changed)

@@ -48,12 +48,12 @@ class Leg:
 
     @property
     def name(self) -> str:
-        """Its matrix values, as the check's name shows them: "ubuntu-24.04, 3.12"."""
+        """Return the matrix values as the check's name shows them: "ubuntu-24.04, 3.12"."""
         return ", ".join(filter(None, map(as_text, _plain_values(self._named))))
 
     @property
     def values(self) -> dict[str, str]:
-        """Its matrix values as text, by key in lower case. Those inside a mapping have keys with dots."""
+        """Return the matrix values as text, by lower-case key. Those inside a mapping have dotted keys."""
         return dict(_dotted(self._contexts.get("matrix") or {}))
 
     @property

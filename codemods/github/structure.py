@@ -66,7 +66,7 @@ class Workflow(Part):
 
     @cached_property
     def jobs(self) -> list["Job"]:
-        """Its jobs, in the order of the file."""
+        """Return the jobs in the order of the file."""
         if runs := self.get("runs"):
             return [Job("", runs, self)]
         return [Job(name, node, self) for name, node in self.entries("jobs").items()]
@@ -91,7 +91,7 @@ class Workflow(Part):
 
     @property
     def declared_inputs(self) -> dict[str, Node]:
-        """Like `inputs`, with those of a run that is started by hand."""
+        """Return the `inputs`, and also those of a run that is started by hand."""
         by_hand = self.entries("on", "workflow_dispatch", "inputs")
         return {name.lower(): node for name, node in by_hand.items()} | self.inputs
 
@@ -124,7 +124,7 @@ class Job(Part):
 
     @cached_property
     def steps(self) -> list["Step"]:
-        """Its steps in the order of the file, with those under `parallel`."""
+        """Return the steps in the order of the file, with those under `parallel`."""
         return [Step(each, self) for node in self.items("steps") for each in _ungrouped(node)]
 
     @property
@@ -158,7 +158,7 @@ class Step(Part):
         return _called(self)
 
     def setting(self, name: str) -> Node | None:
-        """Its `shell` or `working-directory`: its own, or else the default of its job or workflow."""
+        """Return the step's `shell` or `working-directory`, or else the default of its job or workflow."""
         defaults = (part.get("defaults", "run", name) for part in (self.job, self.workflow))
         return self.get(name) or next(filter(None, defaults), None)
 

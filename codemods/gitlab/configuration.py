@@ -32,7 +32,7 @@ class Configuration:
 
     @property
     def jobs(self) -> dict[str, Value]:
-        """Without their defaults, and without the hidden ones."""
+        """Return the jobs that are not hidden, without their defaults."""
         return {name: job for name, job in self.entries.items() if is_job_name(name)}
 
     def lineage(self, name: str) -> list[str]:
@@ -153,7 +153,7 @@ def inherits(job: Value, section: str, name: str) -> bool:
 
 
 def configurations_with(workspace: Workspace, path: str) -> list[Configuration]:
-    """Those of the pipelines that read the file, or else that of the file alone."""
+    """Return the configurations of the pipelines that read the file, or else that of the file alone."""
     found = [configuration_of(workspace, root) for root in roots_of(workspace, path)]
     reading = [each for each in found if path in each.included.files]
     return reading or [configuration_of(workspace, Root(path))]
@@ -161,5 +161,5 @@ def configurations_with(workspace: Workspace, path: str) -> list[Configuration]:
 
 @remembered
 def configuration_of(workspace: Workspace, root: Root) -> Configuration:
-    """With every include taken, whatever its rules."""
+    """Read the configuration with every include taken, whatever its rules."""
     return Configuration(workspace, root, Options())

@@ -15,7 +15,7 @@ _UNUSED = "it ends up in no job that can run"
 
 
 def compared_nodes(own: Configuration, instances: Iterable[Instance], other: Configuration) -> Iterator[Node]:
-    """Those that end up in these jobs or in the pipeline's settings, and those that `other` has too."""
+    """Yield the nodes that end up in these jobs or the pipeline's settings, and those `other` has too."""
     yield from own.included.nodes
     yield from own.document.via
     values = {instance.value: None for instance in instances}

@@ -160,7 +160,7 @@ class Included:
             self.unsettled.append(title)
 
     def _places(self, kind: str, item: Value, place: _Place) -> list[_Place] | None:
-        """None if the files are out of sight."""
+        """Return None if the files are out of sight."""
         location = item.text or item.text_at(kind)
         if kind == "local":
             return _local_places(location, place, is_optional=item.get("rules") is not None)

@@ -128,7 +128,7 @@ class Compiled:
 
     @cached_property
     def runs(self) -> Runs:
-        """Those for which the workflow creates a pipeline."""
+        """Return the runs for which the workflow creates a pipeline."""
         return self.world.union(outcome.runs for outcome in self.workflow)
 
     @cached_property
@@ -164,7 +164,7 @@ def variables_in(holder: Value | None) -> dict[str, Value]:
 
 
 def variable_data(value: Value) -> Any:
-    """Its text, or a mapping if it has more that matters to a job."""
+    """Return the variable's text, or a mapping if it has more that matters to a job."""
     if not value.is_mapping:
         return value.text if isinstance(value.data, str | int | float) else value.plain()
     rest = {key: each.plain() for key, each in value.entries.items() if key not in ("description", "options")}

@@ -35,7 +35,7 @@ class JobLeg(CompiledLeg):
 
 
 def pipeline_of(compiled: Compiled, instances: list[Instance]) -> Pipeline:
-    """With only these of its jobs."""
+    """Return the pipeline with only these of its jobs."""
     legs = {instance: _leg(instance) for instance in instances}
     for instance, waited_for in waits_of(compiled).items():
         if instance in legs:

@@ -12,7 +12,7 @@ from codemods.pipelines.schema import Json, Schema, Violation
 
 class _GitLabSchema(Schema):
     def violations(self, root: Node) -> list[Violation]:
-        """Of every document, since a `spec` may stand first."""
+        """Check every document, since a `spec` may stand first."""
         if self not in root.file.memo:
             root.file.memo[self] = [
                 each for document in root.file.documents for each in self._violations(document)

@@ -27,7 +27,7 @@ class GitLab(Service):
         return owns(workspace, path)
 
     def jobs(self, workspace: Workspace, path: str) -> Sequence[JobScripts]:
-        """Those that are written in the file, or run one of its scripts."""
+        """Return the jobs that are written in the file or run one of its scripts."""
         from codemods.gitlab.scripts import jobs_of
 
         load(workspace, path)  # a fault in this file is an error; one in another only hides that file's jobs

@@ -82,7 +82,7 @@ class Value:
         return [item for child in value.data for item in child.items() or _null(child)]
 
     def plain(self) -> Any:
-        """As Python data. A reference that could not be followed is kept as text."""
+        """Return the value as Python data. A reference that could not be followed is kept as text."""
         if isinstance(self.data, dict):
             return {key: value.plain() for key, value in self.data.items()}
         if isinstance(self.data, list):

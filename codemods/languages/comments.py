@@ -25,7 +25,7 @@ _BY_NAME = {_WITH_HASH: _HASH, GROOVY_FILES: _SLASHES, _WITH_MARKUP: _MARKUP, ("
 
 
 def comment_spans(path: str, text: str) -> Iterator[tuple[int, int]]:
-    """In order. The comments of a script count, where a YAML or Groovy string holds it."""
+    """Yield the spans in order. A script's comments count also inside a YAML or Groovy string."""
     by_name = (pattern for names, pattern in _BY_NAME.items() if path in _globs(names))
     pattern = _HASH if path.endswith((".yml", ".yaml")) else next(by_name, None)
     if pattern is None and text.startswith("#!"):

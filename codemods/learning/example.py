@@ -55,7 +55,7 @@ class Lesson:
         return [example.path for example in self.examples]
 
     def following(self, first: Sequence[str]) -> "Lesson":
-        """As a correction of a recipe that began with these examples."""
+        """Return the lesson as a correction of a recipe that began with these examples."""
         edited = [each.path for each in self.examples if each.is_edited]
         kept = tuple(path for path in edited if path in first)
         return replace(self, first=kept if len(kept) < len(edited) else ())

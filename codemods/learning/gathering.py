@@ -108,7 +108,7 @@ def _still_yaml(example: Example) -> Example:
 
 
 def text_in(source: Source, path: str) -> str:
-    """With any BOM. Raises CodemodsError, which names the file, if there is none or it is no text."""
+    """Return the text with any BOM. Raises CodemodsError, naming the file, if it is missing or no text."""
     data = source.read(path)
     if data is None:
         raise CodemodsError(

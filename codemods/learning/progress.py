@@ -79,7 +79,7 @@ class Progress:
         return sum(not line.strip() for path in self.changed_since(earlier) for line in self._left(path))
 
     def _distance(self, path: str) -> tuple[int, int, bool]:
-        """In data, then in lines, then in the last line break."""
+        """Measure the distance in data, then in lines, then in the last line break."""
         ends_otherwise = self.texts[path].endswith("\n") != self.goals[path].endswith("\n")
         if self.as_yaml:
             in_data = sum(map(size, self._differences(path)))

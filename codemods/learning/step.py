@@ -45,7 +45,7 @@ class Step:
 
     @cached_property
     def value(self) -> Node:
-        """Of a step that has the argument."""
+        """Return the `value` argument of a step that has one."""
         return _fragment(self.arguments["value"]).node
 
     @cached_property

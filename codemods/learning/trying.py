@@ -38,13 +38,13 @@ class Texts:
 
 
 def plan_of(recipe: str) -> Plan:
-    """From the text of a recipe that calls only built-in ones."""
+    """Make a plan from the text of a recipe that calls only built-in ones."""
     (root,) = parse_unlinked(recipe, "the learned recipe").documents
     return Plan(loader.build(root, CATALOGUE.load, None)(), catalogue=CATALOGUE)
 
 
 def scratch_file(path: str, findings: Findings) -> File:
-    """For a recipe that is handed its nodes, and needs a file only to record what it finds."""
+    """A recipe that is handed its nodes needs this file only to record what it finds."""
     return File(path, Workspace(Texts({})), "", findings)
 
 

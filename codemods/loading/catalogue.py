@@ -90,7 +90,7 @@ class Catalogue:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """By name. A name that several files claim has an entry for each."""
+        """Return the entries sorted by name. A name that several files claim has an entry for each."""
         folders = [folder for folder in _installed_folders() if folder not in (BUILT_IN, *self.folders)]
         return sorted([*self._local, *(entry for folder in folders for entry in _scan(folder, True))])
 

@@ -100,7 +100,7 @@ class Workspace:
         return None if data is None else decode(data, path)
 
     def searchable_text(self, path: str) -> str:
-        """As much of the file as a search can use, whatever its encoding. A binary one has none."""
+        """Return as much of the file as a search can use, in any encoding. A binary one has none."""
         try:
             data = self.read(path) or b""
         except CodemodsError:

@@ -104,7 +104,7 @@ class _Reader:
         return line.removesuffix("\n")
 
     def _file_patch(self, line: str) -> FilePatch | None:
-        """None for a line of other text, such as a commit message."""
+        """Return None for a line of other text, such as a commit message."""
         if line.startswith("diff --git "):
             patch = self._git_header(line.removeprefix("diff --git "))
         elif line.startswith("--- ") and self._peek().startswith("+++ ") and not self._is_prose():

@@ -47,7 +47,7 @@ class Tree:
             raise CodemodsError(f"{why.reason}; {why.advice}", path) from why
 
     def apply(self, commit: Commit, chosen: Mapping[FilePatch, Iterable[Edit]] | None = None) -> None:
-        """With all the hunks, or with the chosen edits. Each patch starts from the files before any."""
+        """Apply all the hunks, or the chosen edits. Each patch starts from the files before any."""
         self.check(commit)
         results = {each.target: self._result(each, chosen[each] if chosen else None) for each in commit}
         self._files |= dict.fromkeys(_leaving(commit))

@@ -98,7 +98,7 @@ class BranchSyntax:
                     yield BranchTest(found["subject"], each[0], each.start())
 
     def patterns_in(self, scalar: yaml.Node) -> Iterator[BranchPattern]:
-        """Those with which the value tests a variable that holds the branch: by default, its start or end."""
+        """Yield the patterns with which the value tests a branch variable: by default, its start or end."""
         subject = rf"(?:variables\W+)?(?:{self.variables})['\]\s]*"
         for found in re.finditer(rf"(?i)\b({'|'.join(_AFFIXES)})\(\s*{subject},\s*('([^']+)')", scalar.text):
             yield BranchPattern(_AFFIXES[found[1].lower()].format(re.escape(found[3])), found[2])

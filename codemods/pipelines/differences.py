@@ -66,7 +66,7 @@ def _shape_changes(
 
 
 def outline_of(legs: Sequence[CompiledLeg], names: Mapping[CompiledLeg, str]) -> tuple[list[str], str]:
-    """For the legs of one job: what it may do, where and when it runs, and then its steps."""
+    """Say what one job's legs may do, where and when they run, and then their steps."""
     facts: dict[str, Rank] = {}
     steps: dict[str, None] = {}
     for leg in legs:

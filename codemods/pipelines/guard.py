@@ -17,7 +17,7 @@ class Fault(NamedTuple):
 
     @property
     def gist(self) -> str:
-        """The same wherever an edit moves the fault to, and whatever names stand near it."""
+        """The gist stays the same wherever an edit moves the fault, and whatever names stand near it."""
         return self.error.reason.partition("\n")[0].partition(" Did you mean")[0]
 
     def __str__(self) -> str:

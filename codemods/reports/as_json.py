@@ -20,7 +20,7 @@ def as_data(result: Result) -> dict[str, object]:
 
 
 def verdict_data(result: Result) -> dict[str, object]:
-    """Empty if the result was not verified."""
+    """The data is empty if the result was not verified."""
     if result.verification is None:
         return {}
     from codemods.reports import meaning

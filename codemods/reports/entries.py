@@ -63,7 +63,7 @@ class Folding:
         return Entry(head, [Item(text.removesuffix(f" [{extent}]"), lines) for text, lines in items], rank)
 
     def _listed(self, finding: Finding, title: str) -> Item:
-        """Without what the entry's head has said."""
+        """Leave out what the entry's head has said."""
         if finding.topic == title:
             finding = finding._replace(topic="")
         if finding.kind.rank == Rank.CHECKS and not self._unfolded:

@@ -72,7 +72,7 @@ def _fitted_entries(entries: Sequence[Entry], room: int) -> list[Entry]:
 
 
 def _items_to_show(entries: Sequence[Entry], room: int) -> list[int]:
-    """For as many entries as fit, how many of its items each shows. What is left goes round in turn."""
+    """Say how many items each entry shows, for as many as fit. What is left goes round in turn."""
     shown: list[int] = []
     for entry in entries:
         wanted = min(_URGENT_ITEMS if entry.rank <= Rank.ACCESS else 1, len(entry.items))

@@ -87,7 +87,7 @@ def _rule(name: str, description: str, advice: str) -> dict[str, object]:
 
 
 def _results(findings: Iterable[Finding], lines: Sequence[str]) -> Iterator[dict[str, object]]:
-    """For the findings of one file. A fingerprint stays the same when its line moves."""
+    """Yield the results for one file. A fingerprint stays the same when its line moves."""
     seen = Counter[tuple[str, str]]()
     for each in findings:
         number = max(each.line, 1)

@@ -19,7 +19,7 @@ def messages(result: Result) -> Iterator[tuple[Kind, str]]:
 
 
 def folded_messages(result: Result) -> Iterator[tuple[Kind, str]]:
-    """Like `messages`, but what is said of many places is said once, with a count."""
+    """Yield the `messages`, but say once, with a count, what is said of many places."""
     causes: dict[tuple[Kind, str], list[tuple[str, int]]] = {}
     for kind, path, line, text in _said(result):
         causes.setdefault((kind, text), []).append((path, line))

@@ -51,7 +51,7 @@ class _WholeFiles(Recipe):
                 file.edit(change, *edits)
 
     def _title(self, file: File) -> str:
-        """In words. The steps of a YAML file describe themselves by their paths."""
+        """Give the title in words. The steps of a YAML file describe themselves by their paths."""
         if is_yaml(file.path):
             with suppress(CodemodsError):  # an answer may have been edited into what is not YAML
                 found = Outcome(file.path, file.text, self._texts[file.path]).differences

@@ -62,7 +62,7 @@ class PatchRounds:
             self._parts[Proposal(name, description, patch.path, line, partial(list, [sketch]))] = patch, part
 
     def _pending(self, patches: Commit) -> Iterator[FilePatch]:
-        """Without what an earlier review has done."""
+        """Leave out what an earlier review has done."""
         for patch in patches:
             if self._is_done(patch):
                 self.applied += 1

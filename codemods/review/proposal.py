@@ -38,7 +38,7 @@ class Proposal:
 
     @cached_property
     def excerpts(self) -> dict[str, list[Excerpt]]:
-        """By path. A file that is only moved has none."""
+        """Return the excerpts by path. A file that is only moved has none."""
         moved = {each.moved_from for each in self.sketches}
         shown = (each for each in self.sketches if not (each.moved_from or each.path in moved))
         return {each.path: list(each.excerpts()) for each in shown}
@@ -64,7 +64,7 @@ class Proposal:
 
     @cached_property
     def edit(self) -> object:
-        """The same for proposals that take out and put in the same words, wherever and however often."""
+        """This is equal for proposals that take out and put in the same words, wherever and however often."""
         words = frozenset(pair for old, new in self._differences for pair in _changed_words(old, new))
         return words or self  # a change of spaces alone is like no other
 

@@ -79,7 +79,7 @@ class Session:
         self._record(proposals, accepted)
 
     def answer_file(self, path: str, accepted: bool) -> None:
-        """For the rest of a file, in later rounds too."""
+        """Answer for the rest of a file, in later rounds too."""
         self.answer([each for each in self._unanswered() if each.path == path], accepted)
         self._for_file[path] = accepted
 
@@ -109,12 +109,12 @@ class Session:
         return True
 
     def answered(self, accepted: bool) -> list[list[Proposal]]:
-        """For each round that was reached."""
+        """Return the proposals with this answer, for each round that was reached."""
         return [[each for each in round_ if self._answers.get(each) is accepted] for round_ in self._rounds]
 
     @property
     def passed_over(self) -> list[Proposal]:
-        """Those that were not offered, having been rejected in an earlier review."""
+        """Return the proposals that were not offered, because an earlier review rejected them."""
         return [proposal for proposal, _ in self._passed_over]
 
     def _mark(self) -> None:

@@ -49,7 +49,7 @@ class Body(NamedTuple):
 
 
 def bodies_of(_: Workspace, code: Code) -> dict[str, list[Body]]:
-    """By the function's name in lower case, as PowerShell ignores case. The rest has no name."""
+    """Group the bodies by function name in lower case, as PowerShell ignores case. The rest has no name."""
     try:
         script = shell.parse(code.text, code.dialect, code.filled) if code.dialect else None
     except (shell.Unreadable, CodemodsError):

@@ -36,7 +36,7 @@ def follow_folders(calls: Sequence[Call], start: str) -> str:
 
 
 def follow_body(calls: Sequence[Call], start: str, moving: Collection[str] = ()) -> str:
-    """The same for the calls of one function, or of none. The `moving` functions change the folder."""
+    """Follow the calls of one function, or of none. The `moving` functions change the folder."""
     shells: dict[object, _Shell] = {None: _Shell([start])}
 
     def shell_of(call: Call, blocks: Sequence[Block]) -> _Shell:
@@ -109,7 +109,7 @@ class _Shell:
 
 
 def _is_conditional(call: Call) -> bool:
-    """As in `[ -d build ] && cd build`, or `cd one || cd other`."""
+    """The `cd` is conditional in `[ -d build ] && cd build`, and in `cd one || cd other`."""
     if not call.statement or not (pipeline := call.statement.pipeline).index:
         return False
     before = pipeline.chain.pipelines[pipeline.index - 1].statement

@@ -111,7 +111,7 @@ class _Uses:
 
 
 def _name(statement: Statement | None) -> str:
-    """Empty for what is no plain call."""
+    """The name is empty for what is no plain call."""
     words = unwrapped([word.text for word in statement.words]) if statement and statement.is_call else ()
     return words[0] if words else ""
 
@@ -121,7 +121,7 @@ def _guards(pipeline: Pipeline) -> bool:
 
 
 def _is_excused(pipeline: Pipeline) -> bool:
-    """As in `call || true`."""
+    """A failure is excused as in `call || true`."""
     pipelines = pipeline.chain.pipelines
     is_pair = len(pipelines) == 2 and pipeline.index == 0 and pipeline.chain.has_or
     return is_pair and _name(pipelines[1].statement) in ("true", ":")

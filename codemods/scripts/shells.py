@@ -51,7 +51,7 @@ def shell_named(name: str) -> Shell:
 
 
 def dialect_named(name: str) -> Dialect | None:
-    """None for a program that is no shell."""
+    """Return None for a program that is no shell."""
     return DIALECTS.get(shell_named(name))
 
 
@@ -62,7 +62,7 @@ def interpreter_of(text: str) -> str:
 
 
 def shell_of_file(path: str, text: str = "") -> Shell:
-    """By its suffix, or else by its `#!` line."""
+    """Tell the shell by the file's suffix, or else by its `#!` line."""
     suffixed = (shell for shell, suffixes in _SUFFIXES.items() if path.lower().endswith(suffixes))
     return next(suffixed, None) or shell_of_program(interpreter_of(text))
 

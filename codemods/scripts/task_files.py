@@ -120,7 +120,7 @@ def of_compose(path: str, text: str) -> Iterator[Task]:
 
 
 def by_headings(heading: str, path: str, text: str) -> Iterator[Task]:
-    """For tasks in a language that we do not parse. Each runs from its heading to the next."""
+    """Find the tasks in a language that we do not parse. Each runs from its heading to the next."""
     starts = list(re.finditer(heading, text, re.MULTILINE))
     ends = [*(each.start() for each in starts), len(text)]
     yield Task([], "", [Code(text[: ends[0]], path)])

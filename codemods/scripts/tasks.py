@@ -110,7 +110,7 @@ def _find_files(workspace: Workspace, pattern: str) -> list[str]:
 
 
 def _tasks_in(workspace: Workspace, key: tuple[Runner, str]) -> list[Task]:
-    """Its own, and those of the files that it includes. Those that always run come first."""
+    """Return the file's tasks and those of the files it includes. Those that always run come first."""
     runner, paths = key[0], [key[1]]
     tasks: list[Task] = []
     for path in paths:

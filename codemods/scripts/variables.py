@@ -29,7 +29,7 @@ class Variables:
             self._known.clear()
 
     def given(self, name: str) -> list[str]:
-        """Its values as they are written."""
+        """Return the variable's values as they are written."""
         return list(self._given.get(name, ()))
 
     def values(self, text: str, depth: int = 0) -> list[str]:

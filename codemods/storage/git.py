@@ -72,7 +72,7 @@ def is_ignored(folder: Path, path: str) -> bool:
 
 
 def as_input(paths: Iterable[str]) -> bytes:
-    """For a command with `-z --stdin`."""
+    """Write the paths for a command with `-z --stdin`."""
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
 

@@ -87,7 +87,7 @@ class Disk:
                 os.unlink(name)
 
     def missing_folders(self, paths: Iterable[str]) -> list[str]:
-        """Outermost first."""
+        """The outermost folders come first."""
         return [folder for folder in parents(paths) if not os.path.isdir(self._prefix + folder)]
 
     def remove_empty(self, folders: Iterable[str]) -> None:
@@ -107,7 +107,7 @@ class Disk:
             self._plain_folders.add(folder)
 
     def _status(self, path: str) -> os.stat_result | None:
-        """None if there is no file. A folder may be there, which a file can replace only once it is gone."""
+        """Return None if there is no file. A folder may be there, which must go before a file replaces it."""
         try:
             status = os.lstat(self._prefix + path)
         except (FileNotFoundError, NotADirectoryError):

@@ -51,7 +51,7 @@ def cases_of(folders: Sequence[Path], catalogue: Catalogue) -> list[Case]:
 
 
 def snapshot_cases(recipes: str | Path) -> list[Case]:
-    """For pytest: the cases of the recipes in this folder, from the `snapshots` folder beside it."""
+    """Give pytest the cases of the recipes in this folder, from the `snapshots` folder beside it."""
     folder = Path(recipes).resolve()
     if not folder.is_dir():
         raise FileNotFoundError(folder)

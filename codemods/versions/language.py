@@ -101,7 +101,7 @@ class Language:
         return re.sub(r"""[-_ '"{}]|\bv(?=#)""", "", blanked)
 
     def respelled(self, text: str, release: Release, which: Callable[[Mention], bool]) -> str:
-        """With those mentions at another release. A wildcard stays, and a patch level cannot."""
+        """Move those mentions to another release. A wildcard stays, and a patch level cannot."""
         edits = []
         for mention in filter(which, self.mentions(text)):
             rest = "" if re.search(r"[^.x*]", mention.rest) else mention.rest

@@ -26,7 +26,7 @@ class _Clause(NamedTuple):
         return self.operator not in (*_UPPER, "!=")
 
     def allows(self, release: Release) -> bool:
-        """For an upper bound."""
+        """This is meant for an upper bound."""
         has_patch = any(numbers_in(self.patch))
         return release <= self.release if self.operator == "<=" or has_patch else release < self.release
 

@@ -41,7 +41,7 @@ def places_of(file: File, image: str) -> list[yaml.Node]:
 
 
 def _decline_pieces(file: File, root: yaml.Node | None, old: str) -> None:
-    """As in `ubuntu-$(version)`, which never spells the image out."""
+    """Decline a name such as `ubuntu-$(version)`, which never spells the image out."""
     for image in (each for each in scalars(root) if each.name == "vmImage"):
         before, *others = FILLED_IN.sub("\0", image.text.lower()).split("\0")
         if len(others) == 1 and before + others[0]:
@@ -135,7 +135,7 @@ class _Renaming(NamedTuple):
 
 
 def _data(node: yaml.Node, images: tuple[str, ...]) -> list[tuple[str, str]]:
-    """Its keys and values in any order, without its own name, and with these images made alike."""
+    """Return its keys and values in any order, without its own name, and with these images made alike."""
     return sorted(
         ("" if each is node else each.name, images[0] if each.text.lower() in images else each.text)
         for each in node.walk()

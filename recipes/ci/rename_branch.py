@@ -208,7 +208,7 @@ def _keys_beside(key: yaml.Node) -> list[str]:
 
 
 def _is_other_word(before: str, after: str) -> bool:
-    """As in `src/main/java`, `const { main }`, an apt source, or another branch's name: `feature/main`."""
+    """Examples are `src/main/java`, `const { main }`, an apt source, and the branch `feature/main`."""
     if re.search(r"\b(?:const|let|var|import)\s+(?:\{\s*)?\Z|\bdeb(?:-src)? [^;&|]*\Z", before):
         return True
     if re.search(_LEADS_TO_BRANCH, before) or re.search(r"(?:@|[$})]/)\Z", before):

@@ -120,7 +120,7 @@ def check_value(option: Option) -> None:
 def add_option(
     edit: commands.Editor, command: Command, prefix: str, text: str = "", *, raw: bool = False
 ) -> None:
-    """After the last option, so that the source folder stays last."""
+    """Add it after the last option, so that the source folder stays last."""
     given = list(options(command))
     for option in given:
         if not (_TAKES_VALUE.fullmatch(option.name) or _STANDS_ALONE.fullmatch(option.name)):

@@ -116,6 +116,6 @@ def is_read_in_tree(workspace: Workspace, name: str) -> bool:
 
 
 def has_unknown_alternative(word: Word) -> bool:
-    """As in `${name:+-G "$name"}`, which brings other text than the variable's."""
+    """An example is `${name:+-G "$name"}`, which brings other text than the variable's."""
     alternatives = (_NO_ARGUMENT.sub("", each) for each in re.findall(r"\$\{\w+:?[-+=](.*)\}", word.text))
     return any(_CHOOSES.search(each) or ("$" in each and not names_folder(word)) for each in alternatives)

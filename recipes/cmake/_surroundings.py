@@ -36,7 +36,7 @@ _MAY_BUILD = re.compile(
 
 
 class Surroundings:
-    """Of one file. Each check raises Decline."""
+    """These are the surroundings of one file. Each check raises Decline."""
 
     def __init__(self, found: Gathering, jobs: Sequence[Uses]) -> None:
         self._found, self._file, self._jobs = found, found.file, jobs
@@ -175,7 +175,7 @@ def _is_among(call: Command, own: Sequence[Command]) -> bool:
 
 
 def _jobs_of_tree(workspace: Workspace) -> list[Uses]:
-    """Those of each file that may build or call a script."""
+    """Return the jobs of each file that may build or call a script."""
     return [Uses(job, found.file) for found in _files_that_may_build(workspace) for job in traced_jobs(found)]
 
 

@@ -47,7 +47,7 @@ class RenameFlag(commands.CommandRecipe):
                         )
 
     def _meets_new_name(self, command: Command, every: list[Command]) -> bool:
-        """In its own words, in stored flags that it expands, or in a call that expands it."""
+        """Look in the command's words, in stored flags that it expands, and in a call that expands it."""
         return any(
             each is command or users_of_flags(each, [command]) or users_of_flags(command, [each])
             for each in every

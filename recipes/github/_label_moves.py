@@ -121,7 +121,7 @@ def _replace_part(job: github.Job, old: str, edit: yaml.Editor, new: str) -> Non
 
 
 def _varying_parts(job: github.Job, flow: Flow, old_label: str, new_label: str) -> Relabelling:
-    """For `ubuntu-${{ matrix.version }}`, the two versions. Nothing else may read the version."""
+    """Return the two versions in `ubuntu-${{ matrix.version }}`. Nothing else may read the version."""
     form = re.fullmatch(r"([\w.-]*)\$\{\{\s*matrix\.[\w.-]+\s*\}\}([\w.-]*)", job.text("runs-on"))
     pattern = f"(?i){re.escape(form[1])}(.+){re.escape(form[2])}" if form else "(?!)"
     old, new = re.fullmatch(pattern, old_label), re.fullmatch(pattern, new_label)

@@ -42,7 +42,7 @@ def needless_in_matrix(job: github.Job, sources: Sequence[yaml.Node], labels: Re
 
 
 def _data(node: yaml.Node) -> str:
-    """Its keys and values as text, whatever their order and quotes."""
+    """Return the keys and values as text, whatever their order and quotes."""
     part = github.Part(node)
     if isinstance(yaml.followed(node), yaml.Mapping):
         return " ".join(sorted(f"{key}: ( {_data(value)} )" for key, value in part.entries().items()))

@@ -80,7 +80,7 @@ def between_delimiters(text: str, statement: shell.Statement, head: Edit, target
 def unescaped(
     text: str, statement: shell.Statement, head: Edit, target: str, node: yaml.Node
 ) -> Iterator[Edit]:
-    """For a variable that is escaped only to be printed here: the escaping goes, and delimiters come."""
+    """A variable that is escaped only to be printed here loses the escaping and gets delimiters."""
     value = re.fullmatch(r""""?\$\{?(\w+)\}?"?""", text[head.end : statement.end])
     escaping = list(re.finditer(_ESCAPING.format(value[1]), text)) if value and head.text else []
     if not value or not escaping:

@@ -201,7 +201,7 @@ def _is_other_credential(node: yaml.Node | None) -> bool:
 
 
 def _git_has_token(job: github.Job) -> bool:
-    """False only if each checkout of the job leaves git other credentials, and nothing is given the token."""
+    """It has none only if each checkout leaves git other credentials, and nothing is given the token."""
     steps = [inner for step in job.steps for inner in steps_within(step)]
     checkouts = [step for step in steps if step.action == "actions/checkout"]
     own = [step.get("with", "token") or step.get("with", "ssh-key") for step in checkouts]

@@ -69,7 +69,7 @@ class Conversion:
 
 
 def conversions_in(workspace: Workspace) -> dict[Node, Conversion]:
-    """For each mapping with an old key that a job takes something from."""
+    """Convert each mapping with an old key that a job takes something from."""
     found: dict[Node, Conversion] = {}
     for root in all_roots(workspace):
         configuration = configuration_of(workspace, root)
@@ -87,7 +87,7 @@ def conversions_in(workspace: Workspace) -> dict[Node, Conversion]:
 
 
 def _holders(job: Value) -> Iterator[Node]:
-    """With those that are overridden, and those whose old key an alias or a reference reads."""
+    """Include those that are overridden, and those whose old key an alias or a reference reads."""
     versions = [each for key in OLD_KEYS if key in job.entries for each in job.entries[key].versions()]
     for node in (node for version in versions for node in version.nodes()):
         for entry in (node, *node.ancestors()):

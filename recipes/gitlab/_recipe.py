@@ -25,7 +25,7 @@ class GitLabRecipe(Recipe):
 
 
 def top_entries(file: File) -> list[yaml.Node]:
-    """As they are written. There are none in a file that is not GitLab's."""
+    """Return the entries as they are written. There are none in a file that is not GitLab's."""
     document = document_of(file.workspace, file.path) if owns(file.workspace, file.path) else None
     return [entry for entry in document.children if entry.key] if document else []
 

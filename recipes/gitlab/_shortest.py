@@ -173,7 +173,7 @@ def _quoted(text: str) -> str:
 
 
 def _opposite(test: str) -> str:
-    """Empty unless the test is one comparison, or asks for a branch or a tag."""
+    """The opposite is empty unless the test is one comparison, or asks for a branch or a tag."""
     if test in _BY_WORD.values():
         return f"{test} == null"
     try:

@@ -88,7 +88,7 @@ def note_if_computed(file: File, old: groovy.Code) -> None:
 
 
 def note_if_quoted(file: File, line: int, model: groovy.Code | None, text: str) -> None:
-    """Of a number, where no plain value shows which type is wanted."""
+    """Note that a number is quoted, where no plain value shows which type is wanted."""
     if _NUMBER.fullmatch(text) and not (model and shows_type(model)):
         file.note(line, f"{text} is written as a string; give code=true for a number")
 

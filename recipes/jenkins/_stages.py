@@ -74,7 +74,7 @@ def _is_a_used_result(script: groovy.Script, statement: groovy.Code) -> bool:
 
 
 def _stashes_missed(script: groovy.Script, stage: str) -> list[str]:
-    """Those that only the stages of this name make, and that other code takes."""
+    """Return the stashes that only the stages of this name make, and that other code takes."""
 
     def names(step: str, *, inside: bool) -> set[str]:
         calls = (each for each in script.calls if each.name == step and (stage in each.stages) == inside)
@@ -86,7 +86,7 @@ def _stashes_missed(script: groovy.Script, stage: str) -> list[str]:
 
 
 def _variables_missed(script: groovy.Script, stage: str) -> list[str]:
-    """Those that only the stages of this name give a value, and that other code or a script reads."""
+    """Return the variables that only the stages of this name set, and that other code or a script reads."""
     local, read = set(), set()
     for tokens, index in script.names():
         is_declared = index > 0 and (tokens[index - 1].word == "def" or tokens[index - 1].word[:1].isupper())

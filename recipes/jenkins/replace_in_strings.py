@@ -51,5 +51,5 @@ class ReplaceInStrings(StageRecipe):
 
 
 def _cuts_number(text: str, edit: Edit) -> bool:
-    """As 3.1 does in 3.10."""
+    """For example, 3.1 cuts 3.10."""
     return any(at and re.fullmatch(r"\d\d", text[at - 1 : at + 1]) for at in (edit.start, edit.end))

@@ -113,7 +113,7 @@ def _named(call: groovy.Call) -> list[groovy.Argument]:
 
 
 def _may_hide_arguments(call: groovy.Call) -> bool:
-    """As `helper(options)`, `helper(base + [a: 1])` and `helper(*: options)` do."""
+    """Examples are `helper(options)`, `helper(base + [a: 1])` and `helper(*: options)`."""
     if named := _named(call):
         return any(each.name and each.name[0] in "*(" for each in named)
     first = call.arguments[0].value.tokens[0] if call.arguments else None

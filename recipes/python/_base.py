@@ -97,7 +97,7 @@ def is_computed(value: cst.BaseExpression) -> bool:
 
 
 def _is_number(text: str) -> bool:
-    """Not 3.10 or 007, which Python would not give back."""
+    """3.10 and 007 do not count, since Python would not give them back."""
     return bool(_NUMBER.fullmatch(text)) and text == str(float(text) if "." in text else int(text))
 
 
@@ -110,7 +110,7 @@ def dotted(node: cst.CSTNode) -> str | None:
 
 
 def calls_of(source: python.PythonFile, name: str) -> list[cst.Call]:
-    """By the name as it is written, or as its import spells it in full."""
+    """Find the calls by the name as it is written, or as its import spells it in full."""
     module, _, last = name.rpartition(".")
     spellings = {name, last} if f"from {module} import *" in source.text else {name}
     endings = {last, *(each.evaluated_alias for each in source.find(cst.ImportAlias))}

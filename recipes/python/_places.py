@@ -227,7 +227,7 @@ def _version_tests(release: Release) -> str:
 
 
 def _beside_the_name(release: Release) -> str:
-    """As settings and code write it, unlike the "Python 3.9" of a comment or a message."""
+    """Match it as settings and code write it, unlike the "Python 3.9" of a comment or a message."""
     number = re.escape(shown(release))
     named = rf"(?:{mentioned(str(release[1]), bare=False)})(?<!ython {number})"
     given = r"""(?i:(?<![a-z])(?:python|py(?:_?ver|\b))[\w.-]*)['"]?\s*[:=,(][^\n#a-zA-Z]{0,60}?"""

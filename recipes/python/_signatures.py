@@ -16,7 +16,7 @@ _SAFE_TO_IMPORT = sys.stdlib_module_names - {"antigravity", "this"}  # those two
 
 
 def positional_parameters(source: python.PythonFile, call: cst.Call) -> list[str] | None:
-    """None unless the standard library or the file defines the function."""
+    """Return None unless the standard library or the file defines the function."""
     for name in sorted(source.names(call.func)):
         module, _, rest = name.partition(".")
         if module in _SAFE_TO_IMPORT:

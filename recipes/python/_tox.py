@@ -42,7 +42,7 @@ def embedded_tox(move: Move, texts: Sequence[str]) -> Outcome:
 
 
 class Environments:
-    """Those that some lists and names of sections declare."""
+    """These are the environments that some lists and names of sections declare."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._environments = [set(name.split("-")) for text in texts for name in words_in(text)]

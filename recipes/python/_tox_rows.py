@@ -12,7 +12,7 @@ _LINE = re.compile(r"(?P<key>[\w.-]+)\s*[:=]\s*(?P<rest>.*)")
 
 
 def moved_rows(move: Move, rows: Sequence[Row], *, are_factors: bool = False) -> list[list[Row]]:
-    """For each row, those in its place. If names `are_factors`, py39 also stands for py39-oldest."""
+    """Return the rows in place of each. If names `are_factors`, py39 also stands for py39-oldest."""
     outcome = [
         [(key, list(names) if key == old else _respelled(move, names)) for key in keys]
         for (old, names), keys in zip(rows, move.members([key for key, _ in rows]), strict=True)

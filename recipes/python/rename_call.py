@@ -92,7 +92,7 @@ def _may_lack_import(source: python.PythonFile, call: cst.Call, owner: str) -> b
 
 
 def _has_run(source: python.PythonFile, binding: cst.CSTNode, call: cst.Call) -> bool:
-    """Not if it stands below a call at the top level, or is there for a type checker alone."""
+    """A binding has not run if it stands below a top-level call, or is for a type checker alone."""
     start = source.span(binding)[0]
     for block in source.find(cst.If):
         first, last = source.span(block.body)

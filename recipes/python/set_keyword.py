@@ -76,6 +76,6 @@ class SetKeyword(ValueRecipe):
         return next((each for each in call.args if each.keyword and each.keyword.value == self.keyword), None)
 
     def _is_the_function(self, source: python.PythonFile, argument: cst.Arg) -> bool:
-        """As in `partial(function, keyword=1)`."""
+        """An example is the first argument of `partial(function, keyword=1)`."""
         written = dotted(argument.value)
         return written is not None and self.call in (written, *source.names(argument.value))

@@ -23,7 +23,7 @@ _FORMATS: dict[str, tuple[str, Callable[[str], object]]] = {
 
 
 def syntax_check(file: File) -> Callable[[str], None] | None:
-    """For `File.edit`. A file that did not parse before, such as a template, need not parse afterwards."""
+    """Return the check for `File.edit`. A file that did not parse, such as a template, has none."""
     name, read = _FORMATS.get(posixpath.splitext(file.path)[1], ("", None))
     if read is None:
         return None

@@ -77,7 +77,7 @@ def _rows(rule: Line, below: list[Line]) -> list[Line]:
 
 
 def _plain(cell: str) -> str:
-    """Without links, and without marks that stand on both sides: `_a` is a name."""
+    """Strip links, and marks that stand on both sides: `_a` is a name."""
     return re.sub(r"^([*_`]+)(.+?)[*_`]+$", r"\2", _LINK.sub(r"\1", cell))
 
 

@@ -62,7 +62,7 @@ class SetAttribute(XmlRecipe):
             return False
 
     def _is_set_another_way(self, element: xml.Element, file: File) -> bool:
-        """As in `<PackageReference><Version>1</Version></PackageReference>`."""
+        """An example is `<PackageReference><Version>1</Version></PackageReference>`."""
         names = (*element.attributes, *(child.name for child in element.children))
         is_msbuild = xml.parse(file.text, file.path).children[0].name == "Project"
         return is_msbuild and self.name.lower() in map(str.lower, names)

@@ -67,7 +67,7 @@ class ScriptLines:
 
 
 def _dialects(script: yaml.Node) -> Sequence[shell.Dialect]:
-    """By its key, by the `shell` or `task` of its step, or else by its text."""
+    """Tell the dialects by the script's key, by the `shell` or `task` of its step, or else by its text."""
     around = list(script.ancestors())[:2]
     names = [script.name, *(each.text_at(key) for each in around for key in ("shell", "task"))]
     named = [dialect for name in names if (dialect := dialect_named(re.split("[ @]", name)[0]))]
@@ -117,6 +117,6 @@ def _is_plain(text: str) -> bool:
 
 
 def _empty_indented_blocks(text: str) -> int:
-    """As in Python, where the body of a line that ends in a colon is what is indented further."""
+    """Count them as Python would: the body of a line that ends in a colon is what is indented further."""
     code = re.sub(r"(?m)^[ \t]*(?:#.*)?\n", "", text)
     return len(re.findall(r"(?m)^([ \t]*+)[^#\n]*:[ \t]*$(?!\n\1[ \t])", code))

@@ -25,7 +25,7 @@ class Move(PlacingRecipe):
                     _move(edit, group, place)
 
     def _is_its_own_mark(self, node: yaml.Node) -> bool:
-        """As the last item is, for `after: ^[-1]`."""
+        """For example, the last item is its own mark for `after: ^[-1]`."""
         path = self.before or self.after
         return path is not None and [match.node for match in path.find_from(node)] == [node]
 

@@ -155,7 +155,7 @@ class Map:
 
     @cached_property
     def variable(self) -> tuple[str, str] | None:
-        """Its name in lower case and its value, if it is a plain item of `variables`."""
+        """Return the lower-case name and the value, if this is a plain item of `variables`."""
         if self.undecided or "name" not in self:
             return None
         return self.text("name").lower(), as_text(self.get("value"))

@@ -18,7 +18,7 @@ class Manifest(NamedTuple):
 
     @classmethod
     def read(cls, text: str, path: str) -> Self:
-        """From an action.yml or a workflow. Raises CodemodsError if it is not YAML."""
+        """Read an action.yml or a workflow. Raises CodemodsError if it is not YAML."""
         root = parse(text, path).root
         declarations = value_at(root, "on", "workflow_call") or root
         inputs, outputs, secrets = (
@@ -41,7 +41,7 @@ class Manifest(NamedTuple):
         return cls(data.get("runtime", ""), dict(data.get("inputs", {})), *lists)
 
     def as_data(self) -> dict[str, Any]:
-        """For JSON, without what is empty."""
+        """Return the manifest as JSON data, without what is empty."""
         return {key: value for key, value in self._asdict().items() if value}
 
 

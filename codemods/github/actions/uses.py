@@ -45,7 +45,7 @@ class ActionRef(NamedTuple):
 
     @property
     def major(self) -> int | None:
-        """None for a branch, and for a commit whose version no comment gives."""
+        """This is None for a branch, and for a commit whose version no comment gives."""
         return next(iter(numbers_of(self.version)), None)
 
     @property
@@ -60,7 +60,7 @@ class ActionRef(NamedTuple):
 
 
 def use_at(node: yaml.Node | None) -> ActionRef | None:
-    """None for a local action, a Docker image or anything else that names no repository."""
+    """Return None for a local action, a Docker image or anything else that names no repository."""
     found = _REMOTE.fullmatch(node.text.strip()) if node else None
     return (
         ActionRef(node, found[1], found[1] + (found[2] or "").rstrip("/"), found[3])

@@ -48,7 +48,7 @@ def renaming_in(workflow: Workflow) -> tuple[dict[yaml.Node, str], str]:
 
 
 def _suffixes(runs: Sequence[Sequence[Transfer]]) -> dict[yaml.Node, str]:
-    """For each step whose name clashes in one of the runs, the text that sets it apart."""
+    """Find the text that sets apart each step whose name clashes in one of the runs."""
     groups = [group for uploads in runs for group in clashing(uploads)]
     found = {}
     for step in {upload.step.node: upload.step for group in groups for upload in group}.values():
@@ -89,7 +89,7 @@ def _leg_parts(step: Step, groups: Sequence[Sequence[Transfer]]) -> list[str]:
 
 
 def _fitting_expressions(step: Step, uploads: Sequence[Transfer]) -> list[str]:
-    """Those that the step can read, and whose value may stand in a name on each of its legs."""
+    """Return the expressions that the step can read and that may stand in a name on each of its legs."""
     readable = [f"inputs.{name}" for name in step.workflow.inputs]
     if not step.workflow.is_action:
         readable += dict.fromkeys(f"matrix.{key}" for upload in uploads for key in upload.leg.values)

@@ -70,7 +70,7 @@ def is_library(root: Workflow) -> bool:
 
 
 def _as_tokens(name: str) -> str:
-    """With each expression as text that has no meaning in a pattern."""
+    """Replace each expression with text that has no meaning in a pattern."""
     return _UNKNOWN.sub(lambda found: f"<{found[0].encode().hex()}>", name)
 
 
@@ -99,7 +99,7 @@ def transfers(legs: Sequence[Leg], action: str) -> list[Transfer]:
 
 @lru_cache(maxsize=8)  # each change to a file asks for them
 def transfers_in(workflow: Workflow, action: str) -> list[Transfer]:
-    """Those of a whole run."""
+    """Return the transfers of a whole run."""
     jobs = [
         job for job in workflow.jobs if job.called or any(s.action == action or s.called for s in job.steps)
     ]

@@ -19,7 +19,7 @@ class NamedLeg(NamedTuple):
 
     @property
     def texts(self) -> dict[yaml.Node, dict[yaml.Node, str]]:
-        """For each of its places, the scalars that change when it gets the new value."""
+        """Return, for each place of the leg, the scalars that change when it gets the new value."""
         own = {entry: self.parts.swap.texts(entry) for entry in self.entries}
         return {self.item: {self.item: self.new_name}} | own
 
@@ -40,7 +40,7 @@ class NamedLeg(NamedTuple):
 
 
 def named_legs(parts: Parts) -> list[NamedLeg]:
-    """Those with the old value, and with a name that tells it. A name such as `oldest` fits any value."""
+    """Find the legs whose value and name both tell the old value. A name such as `oldest` fits any value."""
     found: dict[yaml.Node, NamedLeg] = {}
     if not parts.swap.is_series:
         return []

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def twins_in(workflow: Workflow, jobs: Iterable[Job]) -> list[Job]:
-    """The same jobs in another version of their file."""
+    """Find the same jobs in another version of their file."""
     by_id = {job.id: job for job in workflow.jobs}
     return [by_id[job.id] for job in jobs]
 

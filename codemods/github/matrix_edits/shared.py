@@ -26,7 +26,7 @@ class _Preview:
 
     @cached_property
     def jobs(self) -> dict[str, Job]:
-        """By id. There are none if the edits do not fit together."""
+        """Return the jobs by id. There are none if the edits do not fit together."""
         with suppress(Decline, CodemodsError):
             return {job.id: job for job in self._workflow.after(self.edit).jobs}
         return {}
@@ -84,7 +84,7 @@ def matrices_in(workflow: Workflow) -> list[SharedMatrix]:
 
 
 def _passed_artifacts(jobs: list[Job]) -> dict[Job, set[str]]:
-    """For each job, the artifacts that it uploads for single legs of another, or that its legs download."""
+    """Find the artifacts that each job uploads for single legs of another, or that its legs download."""
     takers = [job for job in jobs if job.called or any(s.action == DOWNLOAD or s.called for s in job.steps)]
     downloads = [
         each

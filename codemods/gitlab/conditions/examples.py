@@ -148,7 +148,7 @@ class _Search:
         return None
 
     def answers(self, chosen: Chosen) -> dict[Question, bool]:
-        """To each test that the chosen values decide."""
+        """Answer each test that the chosen values decide."""
         answers = {}
         for question, (subject, against) in self._tests.items():
             if subject not in chosen:

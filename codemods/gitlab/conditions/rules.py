@@ -130,7 +130,7 @@ def first_matches(scope: Scope, rules: Value) -> list[tuple[Runs, Value]]:
 
 
 def admitted(scope: Scope, rules: Value) -> Runs:
-    """For the rules of the workflow or of an include."""
+    """Return the runs that the rules of the workflow or of an include admit."""
     matches = first_matches(scope, rules)
     return scope.world.union(runs for runs, rule in matches if rule.text_at("when") != "never")
 

@@ -26,7 +26,7 @@ class Node:
 
     @property
     def source(self) -> str:
-        """Its text."""
+        """Return the node's text as it is written."""
         return self.document[self.start : self.end]
 
     def holds(self, other: Node) -> bool:
@@ -184,7 +184,7 @@ class Call(Node):
 
     @cached_property
     def stage_name(self) -> str | None:
-        """If this is a stage: its name, or the code that gives the name."""
+        """Return the name of a stage, or the code that gives it. Any other call has None."""
         if self.name != "stage" or not self.arguments:
             return None
         value = (self.argument("name") or self.arguments[0]).value

@@ -38,7 +38,7 @@ class Section(NamedTuple):
 
 
 def value_lines(value: str) -> list[str]:
-    """As `IniFile.value` gives them."""
+    """Return the value's lines as `IniFile.value` gives them."""
     first, *rest = (_LINE_COMMENT.sub("", line.strip()) for line in value.split("\n"))
     return [first, *filter(None, rest)]
 

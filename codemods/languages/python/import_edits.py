@@ -38,7 +38,7 @@ class ImportEdits:
         return each.statement in self._top
 
     def replace(self, each: Imported, new: str, local: str | None, *, from_: bool) -> None:
-        """In place where the statement can hold the new name, and else in a new one right after it."""
+        """Write the new name in place if the statement can hold it, and else in a new one right after it."""
         statement = each.statement
         line = _line_for(new, local, from_=from_)
         module = new.rpartition(".")[0] if line.startswith("from ") else ""

@@ -48,7 +48,7 @@ class PythonFile:
 
     @cached_property
     def metadata(self) -> MetadataWrapper:
-        """For libcst's providers: `metadata.resolve(ScopeProvider)`. Its nodes are those of `module`."""
+        """This serves libcst's providers: `metadata.resolve(ScopeProvider)`. Its nodes are `module`'s."""
         from libcst import MetadataWrapper
 
         return MetadataWrapper(self.module, unsafe_skip_copy=True)

@@ -105,7 +105,7 @@ class Parser(ABC):
             self.skip_blanks()
 
     def after_newline(self) -> None:
-        """For a shell that has heredocs."""
+        """A shell that has heredocs reads them here."""
         return
 
     def block(self, kind: Kind, function: str = "") -> Block:

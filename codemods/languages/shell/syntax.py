@@ -85,7 +85,7 @@ class Pipeline:
 
     @property
     def statement(self) -> Statement | None:
-        """Its simple command, if that is all it is."""
+        """Return the simple command, if that is all there is."""
         return self.calls[0] if self.length == len(self.calls) == 1 else None
 
 
@@ -116,7 +116,7 @@ class Statement:
 
     @property
     def own_spans(self) -> list[Span]:
-        """Its text and its heredocs, without the commands inside it."""
+        """Return the spans of its text and its heredocs, without the commands inside it."""
         edges = [self.start, *(edge for span in self.inner for edge in span), self.end]
         bodies = [redirect.body for redirect in self.redirects if redirect.body]
         return [*zip(edges[::2], edges[1::2], strict=True), *bodies]

@@ -29,7 +29,7 @@ class Fragment:
         return self.source
 
     def like(self, neighbour: str) -> "Fragment":
-        """In the quotes of a neighbour, given as source. A number beside a string becomes one: 3.10."""
+        """Take the quotes of a neighbour, given as source. A number beside a string becomes one: 3.10."""
         style = neighbour[:1]
         if style not in ("'", '"') or "\n" in self.source:
             return self

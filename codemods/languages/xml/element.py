@@ -46,7 +46,7 @@ class Element:
 
     @property
     def name(self) -> str:
-        """Its name as it is written, with any prefix."""
+        """Return the name as it is written, with any prefix."""
         found = _NAME.match(self.text, self.start + 1, self.tag_end)
         return found[0] if found else ""
 
@@ -221,7 +221,7 @@ class Element:
 
     @property
     def _indent(self) -> str | None:
-        """None if something stands before the element on its line."""
+        """This is None if something stands before the element on its line."""
         at = self.start
         while at and self.text[at - 1] in " \t":
             at -= 1

@@ -52,5 +52,5 @@ def parse(text: str, path: str | None = None) -> Element:
 
 
 def check(text: str) -> None:
-    """For `File.edit`."""
+    """Raise CodemodsError if the text is not well-formed. It suits the `check` of `File.edit`."""
     parse(text.removeprefix("\ufeff"))

@@ -101,7 +101,7 @@ class _Capture:
 
 
 def _filter(source: str) -> tuple[str, list[object]]:
-    """Its name and its arguments."""
+    """Split a filter into its name and its arguments."""
     name, _, rest = source.partition("(")
     if name not in _FILTERS:
         raise CodemodsError(f"unknown filter {name}.{did_you_mean(name, ['key', 'optional', *_FILTERS])}")

@@ -52,7 +52,7 @@ def comment_text(node: Node) -> str:
 
 
 def has_room_for_comment(node: Node) -> bool:
-    """False if the entry's first line ends inside a scalar."""
+    """There is no room if the entry's first line ends inside a scalar."""
     end = line_end(node.file.text, entry_start(node))
     scalars = (each for each in node.walk() if isinstance(each, Scalar) and not each.is_block)
     return not any(each.start < end < each.end for each in scalars)

@@ -32,7 +32,7 @@ def read_with_libyaml(text: str, path: str) -> YamlFile:
 
 
 def count_events(text: str) -> int | None:
-    """None if the text is not well-formed. It takes a fifth of the cost of reading it."""
+    """Return None if the text is not well-formed. It takes a fifth of the cost of reading it."""
     import yaml
 
     try:

@@ -53,7 +53,7 @@ class Fragment:
 
     @classmethod
     def of(cls, value: object) -> "Fragment":
-        """From Python data. A string stays a string, and is quoted if it has to be.
+        """Make a fragment of Python data. A string stays a string, and is quoted if it has to be.
 
         Lists and dicts may hold Fragments and Nodes. A Node is copied with the comments inside it.
         """
@@ -94,7 +94,7 @@ class Fragment:
 
     @cached_property
     def misread(self) -> list[Scalar]:
-        """Its plain scalars that a reader gives back as other text, as 3.10 is read as 3.1."""
+        """Return the plain scalars that a reader gives back as other text, as 3.10 is read as 3.1."""
         scalars = (each for each in self.node.walk() if isinstance(each, Scalar))
         return [each for each in scalars if not each.style and not each.tag and is_misread(each.text)]
 

@@ -103,7 +103,7 @@ class Style(NamedTuple):
 
 
 def style_at(file: YamlFile, offset: int, within: Node | None = None) -> Style:
-    """For each habit, the last example that starts at or before `offset`, else the first after it.
+    """Take each habit from the last example that starts at or before `offset`, else the first after it.
 
     An example inside `within` goes before any outside it.
     """

@@ -108,7 +108,7 @@ class Node:
                 stack += node.children[::-1]
 
     def ancestors(self) -> Iterator["Collection"]:
-        """From the parent up."""
+        """Yield the collections around the node, from the parent up."""
         node = self.parent
         while node:
             yield node
@@ -129,7 +129,7 @@ class Node:
         return self._meaning
 
     def content(self) -> object:
-        """Like `meaning`, without its own anchor and tag."""
+        """Return the `meaning` without the node's own anchor and tag."""
         raise NotImplementedError
 
 
@@ -173,7 +173,7 @@ class Scalar(Node):
 
     @property
     def is_string(self) -> bool:
-        """False for what a reader may take as a number, boolean, date or null."""
+        """This is false for what a reader may take as a number, boolean, date or null."""
         return bool(self.style) or not is_typed(self.text)
 
     def meaning(self) -> object:

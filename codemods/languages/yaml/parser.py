@@ -47,7 +47,7 @@ def check(text: str, path: str) -> None:
 
 @lru_cache(maxsize=2)
 def parse_through(text: str, path: str, key: str) -> YamlFile:
-    """Like `parse`, but the sections after that of a top-level key may be only checked: see `rest`."""
+    """Parse up to the end of a top-level key's section. Later ones may be only checked: see `rest`."""
     own = re.search(rf"(?m)^{re.escape(key)}:", text)
     cut = own and _SECTION.search(text, own.end())
     if (

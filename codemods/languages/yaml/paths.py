@@ -51,7 +51,7 @@ class Path:
         return self._query.locations(data)
 
     def may_match(self, text: str) -> bool:
-        """False only if the text lacks a word that every match needs."""
+        """Return False only if the text lacks a word that every match needs."""
         return all(word in text for word in self._query.words) or bool(_HIDES_WORDS.search(text))
 
     def find(self, file: File, *, alone: bool = False) -> list[Match]:
@@ -86,7 +86,7 @@ class Path:
         return parse(file.text, file.path)
 
     def _view_of(self, root: Node) -> Any:
-        """As much of the data as the path can reach."""
+        """Return as much of the data as the path can reach."""
         key, file = self._query.deep_key, root.file
         if key and not file.aliases and not file.is_excerpt and not _HIDES_WORDS.search(file.text):
             return _view_towards(root, key)
@@ -109,7 +109,7 @@ class _Repeating(dict[str, Any]):
 
 
 def _entries(mapping: Node) -> Iterator[tuple[str, Node]]:
-    """Own entries, then those that merge keys bring."""
+    """Yield the mapping's own entries, then those that merge keys bring."""
     merged: list[Mapping] = []
     names = set()
     for child in mapping.children:
@@ -138,7 +138,7 @@ def _view(node: Node, only: str | None = None) -> Any:
 
 
 def _view_towards(node: Node, key: str) -> Any:
-    """Like `_view`, with None for all that neither stands under this key nor leads to it."""
+    """Return the `_view`, with None for all that neither stands under this key nor leads to it."""
     if node.file.text.find(key, node.start, node.end) < 0:
         return None
     if not isinstance(node, Mapping):

@@ -53,7 +53,7 @@ def commented_entries(collection: Node) -> Iterator[Commented]:
 
 
 def commented_between(collection: Node, start: int, end: int) -> Iterator[Commented]:
-    """The same, among these comment lines only."""
+    """Yield the entries that stand commented out in these lines only."""
     return _entries_between(start, end, collection, [])
 
 

@@ -15,7 +15,7 @@ TITLES = ("name", "displayName")
 
 
 def is_job(node: Node) -> bool:
-    """Or a stage. Its name is seldom the same in another file."""
+    """A stage counts as a job too. Its name is seldom the same in another file."""
     return any(map(node.get, (*NAMED_BY_FILE, "steps", "jobs", "stages"))) or bool(
         node.key and node.get("script")
     )

@@ -21,7 +21,7 @@ class Trait(NamedTuple):
 
     @property
     def test(self) -> str:
-        """As the expression of a filter."""
+        """Write the trait as the expression of a filter."""
         entry = "@" + _member(self.key)
         if self.kind == "has":
             return entry
@@ -32,7 +32,7 @@ class Trait(NamedTuple):
 
     @property
     def segment(self) -> str:
-        """As the part of a path that picks the node among its siblings."""
+        """Write the trait as the part of a path that picks the node among its siblings."""
         return _member(self.key) if self.kind == "key" else f"[?{self.test}]"
 
 
@@ -79,14 +79,14 @@ def naming_traits(node: Node) -> list[Trait]:
 
 
 def path_to(node: Node) -> str:
-    """From the root, by keys. It takes every item of a list."""
+    """Return the path from the root, by keys. It takes every item of a list."""
     if not node.parent:
         return "$"
     return path_to(node.parent) + (_member(node.name) if node.key else "[*]")
 
 
 def path_between(start: Node, end: Node) -> str:
-    """For a capture. It names items as a person would, or else by their place."""
+    """Return the path for a capture. It names items as a person would, or else by their place."""
     segments: list[str] = []
     while not end.holds(start) and end.parent:
         names = naming_traits(end) if end.key or end.children else []

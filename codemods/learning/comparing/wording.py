@@ -36,7 +36,7 @@ def of_change(old: Node, new: Node) -> str:
 
 
 def joined(summaries: Iterable[str]) -> str:
-    """As one sentence, without its full stop."""
+    """Join the summaries into one sentence, without its full stop."""
     first, *others = dict.fromkeys(summaries)
     others = [each[0].lower() + each[1:] for each in others]
     if len(others) >= _MOST_NAMED:

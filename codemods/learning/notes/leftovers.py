@@ -93,7 +93,7 @@ def other_values(step: Step, file: yaml.YamlFile) -> Iterator[tuple[yaml.Node, s
 
 
 def _is_variant(node: yaml.Node, old: str) -> bool:
-    """The same command with more to it."""
+    """A variant is the same command with more to it."""
     return len(old.split()) > 1 and set(old.split()) <= set(node.text.split())
 
 

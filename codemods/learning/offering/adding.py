@@ -14,7 +14,7 @@ from codemods.learning.offering.borrowing import Borrower
 
 
 def to_add(added: Added, borrower: Borrower) -> Iterator[Offer]:
-    """Beside either neighbour, at an end of the collection, among a step's settings, or in order."""
+    """Offer places beside either neighbour, at either end, among a step's settings, and in order."""
     entries = list(added.entries)
     plain, summary = text_of_entries(entries), f"Add {brief(', '.join(map(label, entries)))}"
     for node, where, cost in _positions(added):

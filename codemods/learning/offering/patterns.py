@@ -25,7 +25,7 @@ _SETTINGS = ("with", "env", "inputs", "parameters", "variables")
 
 
 def to_rewrite(edit: LocalEdit, borrower: Borrower) -> Iterator[Offer]:
-    """With and without the values that are carried over, and with whole texts or only their changed parts."""
+    """Offer rewrites with and without the carried values, of whole texts and of their changed parts."""
     anchor, holder = edit.anchor, edit.step or edit.anchor.parent
     if holder is None:
         return

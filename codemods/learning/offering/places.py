@@ -128,7 +128,7 @@ def replaces_step(detail: Detail) -> bool:
 
 
 def kind_of(detail: Detail) -> Hashable:
-    """The same for details that different places share, though a value may be each one's own."""
+    """Details that different places share have one kind, though a value may be each one's own."""
     if isinstance(detail, Reworded):
         return detail.kind
     if isinstance(detail, Changed):

@@ -50,7 +50,7 @@ def _move(entry: Node, where: str, path: str, neighbour: str) -> Action:
 
 
 def to_wrap(old: list[Node], new: list[Node]) -> Iterator[Offer]:
-    """For new entries that are really the old ones, put under a key or taken from under one."""
+    """Offer to put the old entries under a key or take them from under one, if that gives the new."""
     if len(new) == 1 and (holder := _holder(new[0])) and _are_same(holder.children, old):
         for entry in old:
             action = Action("yaml.wrap", {"key": holder.name}, f"Put {_name(entry)} under {_name(holder)}")

@@ -39,7 +39,7 @@ class Reworded:
 
 
 def rewordings(changed: Changed) -> list[Reworded]:
-    """None if the value can only be replaced as a whole."""
+    """Return None if the value can only be replaced as a whole."""
     old, new = changed.node, changed.new
     if not (isinstance(old, Scalar) and isinstance(new, Scalar)) or comment_text(old) != comment_text(new):
         return []
@@ -86,7 +86,7 @@ def _for_lines(old: list[str], new: list[str], hunk: Hunk) -> Iterator[tuple[Has
 
 
 def _within_line(old_line: str, new_line: str) -> Iterator[tuple[Hashable, list[_Way]]]:
-    """Nothing if the words that change could stand anywhere by chance."""
+    """Yield nothing if the words that change could stand anywhere by chance."""
     old, new = words_of(old_line), words_of(new_line)
     found = _lost_words(old, new) or hunks(old, new)
     if not all(is_telling("".join(old[i:j])) for i, j, _, _ in found):
@@ -111,7 +111,7 @@ def _within_line(old_line: str, new_line: str) -> Iterator[tuple[Hashable, list[
 
 
 def _lost_words(old: list[str], new: list[str]) -> list[Hunk]:
-    """If one run of whole words goes and nothing else changes, that run with the space before it."""
+    """If one run of whole words goes and nothing else changes, return it with the space before it."""
     length = len(old) - len(new)
     starts = (at for at, word in enumerate(old) if word == " " and length > 0)
     fitting = (at for at in starts if not "".join(old[at + length : at + length + 1]).strip())

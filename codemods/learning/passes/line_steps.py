@@ -19,7 +19,7 @@ _Chooser = Callable[[list[Step], str, Progress], Progress | None]
 
 
 def layout_steps(progress: Progress, start: Progress, others: Iterable[str]) -> Progress:
-    """For what is no part of a YAML file's data."""
+    """Add steps for what is no part of a YAML file's data."""
     if not any(step.action for step in progress.steps):
         progress = _with_headers(progress)
     known = line_set("\n".join([*start.texts.values(), *others]))
@@ -54,7 +54,7 @@ def text_steps(progress: Progress, scoped: Callable[[Step, str, Progress], Progr
 
 
 def _hunk_by_hunk(progress: Progress, recipe: str, choose: _Chooser) -> Progress:
-    """For each hunk that is left, a step with as few lines around it as will do."""
+    """Add a step for each hunk that is left, with as few lines around it as will do."""
     written = line_set("".join(step.text for step in progress.steps))
     for path in progress.texts:
         given_up = 0

@@ -15,7 +15,7 @@ from codemods.model.globs import literal
 
 
 def other_steps(start: Progress, lesson: Lesson, others: Collection[str]) -> Progress:
-    """By keys where the format has them, and else by lines. `others` are the paths of the other files."""
+    """Edit by keys where the format has them, else by lines. `others` are the other files' paths."""
     progress, scope = start, _Scope(lesson.is_commit, others)
     with_keys = set()
     for path, goal in start.goals.items():
@@ -53,7 +53,7 @@ class _Scope:
     others: Collection[str]
 
     def tried(self, step: Step, path: str, progress: Progress) -> Progress | None:
-        """In all the files of its kind. But a commit has made its edit wherever that was meant."""
+        """Try the step in all files of its kind. But a commit has made its edit wherever that was meant."""
         result = progress.after_most(replace(step, files=[self._kind(step, path)]), path)
         if result and self.is_commit:
             return progress.after(_only_for(step, result.changed_since(progress)))

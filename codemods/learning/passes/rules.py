@@ -48,7 +48,7 @@ def _support(edit: LocalEdit, evidence: Evidence) -> float:
 
 
 def _rivals(edit: LocalEdit, evidence: Evidence) -> list[Offer]:
-    """Its own offers, and those by which other places get the same edit in another way."""
+    """Return the edit's own offers, and those by which other places get the same edit in another way."""
     own = evidence.offers[edit]
     purposes = {offer.action.purpose for offer in own}
     rivals: dict[Action, Offer] = {}

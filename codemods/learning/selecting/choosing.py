@@ -107,7 +107,7 @@ class _Chooser:
         return cost
 
     def _all_but(self) -> _Scope:
-        """In every file but the examples that lack the edit."""
+        """The scope is every file but the examples that lack the edit."""
         cost = self._of_likeness(self._wishes.keys())
         for path in self._lacking:
             cost += costs.EDITED_OTHERWISE if path in self._evidence.edited else costs.LEFT_OUT
@@ -161,7 +161,7 @@ class _Chooser:
         return of_sample + self._of_likeness(reached)
 
     def _of_likeness(self, reached: Set[yaml.YamlFile]) -> float:
-        """By the share of the files that it treats as the example that is most like each."""
+        """Score by the share of the files that it treats as the example that is most like each."""
         if not self._lacking:
             return 0
         agreeing = sum(wish if file in reached else 1 - wish for file, wish in self._wishes.items())
@@ -169,7 +169,7 @@ class _Chooser:
 
     @cached_property
     def _wishes(self) -> dict[yaml.YamlFile, float]:
-        """For each other file with the place: 1 if the example most like it has the edit, else 0."""
+        """Give each other file with the place 1 if the example most like it has the edit, else 0."""
         originals, wishes = self._evidence.originals, {}
         for file in {node.file for node in self._selector.elsewhere}:
             having, lacking = (
@@ -196,7 +196,7 @@ class _Chooser:
 
 
 def _doubts(best: _Scope, rivals: list[_Scope]) -> dict[str, float]:
-    """For each file, the odds of the likeliest rival that treats it otherwise."""
+    """Give each file the odds of the likeliest rival that treats it otherwise."""
     doubts: dict[str, float] = {}
     for rival in rivals:
         for path in best.reach ^ rival.reach:

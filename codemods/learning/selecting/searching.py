@@ -27,7 +27,7 @@ Clue = Part | Condition
 
 @dataclass(frozen=True)
 class Selector:
-    """With the places that it finds in the examples and in the other files."""
+    """This is a selector with the places that it finds in the examples and in the other files."""
 
     cost: float  # of saying it
     here: frozenset[Node]

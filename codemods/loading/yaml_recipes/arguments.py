@@ -28,7 +28,7 @@ _FLAG = Parameter("", name="optional", type=bool)
 
 
 def declare(node: yaml.Node) -> Parameter:
-    """From an entry of `parameters`. A description alone declares required text."""
+    """Read an entry of `parameters`. A description alone declares required text."""
     if not NAME.fullmatch(node.name):
         raise fault(node, f"{node.name!r} cannot name a parameter; use letters, digits and hyphens")
     if isinstance(reading.followed(node), yaml.Scalar):

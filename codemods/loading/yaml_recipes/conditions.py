@@ -49,7 +49,7 @@ class Condition:
 
 
 class Conditions:
-    """Those of a recipe or of one step."""
+    """These are the conditions of a recipe or of one step."""
 
     def __init__(self, keys: Mapping[str, yaml.Node], filler: Filler) -> None:
         self._when, on = _read(keys.get("when"), filler)

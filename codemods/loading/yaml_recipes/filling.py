@@ -107,7 +107,7 @@ def as_yaml(value: object) -> yaml.Fragment:
 
 
 def _escape_i_regexp(text: str) -> str:
-    """For `match` and `search`, whose dialect allows only these escapes."""
+    """Escape the text for `match` and `search`, whose dialect allows only these escapes."""
     return _I_REGEXP_SPECIAL.sub(r"\\\g<0>", text).replace("$", "[$]")
 
 

@@ -14,7 +14,7 @@ def retired_in(node: yaml.Node | None, filler: Filler) -> list[Retired]:
 
 
 def _retired(node: yaml.Node, filler: Filler) -> Retired | None:
-    """None for an optional parameter that was left out."""
+    """Return None for an optional parameter that was left out."""
     is_short = not isinstance(reading.followed(node), yaml.Mapping)
     keys = {"text": node} if is_short else reading.entries(node, _KEYS)
     if ("text" in keys) == ("regex" in keys):

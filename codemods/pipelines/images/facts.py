@@ -46,7 +46,7 @@ class Images:
 
     @property
     def ending(self) -> list[Image]:
-        """Those whose end is announced, the latest first, so that of two legs that meet the older goes."""
+        """Return the images whose end is announced, latest first, so the older of two meeting legs goes."""
         ending = [each for each in self._known.values() if each.ends]
         return sorted(ending, key=lambda each: str(each.ends), reverse=True)
 

@@ -20,7 +20,7 @@ Replace = Callable[[yaml.Editor, str], None]
 
 
 class Move(NamedTuple):
-    """From one image to the first of the `choices` that works. With `is_upgrade`, the facts chose them."""
+    """A move goes to the first of the `choices` that works. With `is_upgrade`, the facts chose them."""
 
     old: Image
     choices: Sequence[Image]

@@ -160,7 +160,7 @@ def _marks(image: Image) -> list[str]:
 
 
 def _mentions(work: Workload, pattern: str) -> Iterator[Mention]:
-    """In the code as it is written. Trying each command with its variables' values costs far more."""
+    """Search the code as it is written. Trying each command with its variables' values costs far more."""
     for body in work.trace.bodies:
         for found in re.finditer(pattern, body.text):
             yield Mention(

@@ -99,7 +99,7 @@ def keep_folder(move: Move) -> str:
 
 
 def keep_dotfiles(move: Move) -> str:
-    """Only where there is a sign of one, since a dotfile such as .git/config may hold a secret."""
+    """Keep them only where there is a sign of one, since a dotfile such as .git/config may be secret."""
     if "include-hidden-files" in move.inputs:
         return ""
     texts = {leg.at(move.step).text(move.inputs.node("path")) for leg in github.legs_of(move.job)}

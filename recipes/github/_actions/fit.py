@@ -13,7 +13,7 @@ _ADVICE = "see its README for what replaces that"
 
 
 def check_fit(move: Move, target: Target) -> None:
-    """For another version of the same action. Nothing is checked of one whose manifest is not at hand."""
+    """Check the step against another version of its action. One with no manifest at hand passes."""
     known = known_releases(move.facts, move.use.name)
     before = list(_manifests_from(known, move))
     if target.before and target.before.manifest:
@@ -53,7 +53,7 @@ def _refuse_unmet_needs(move: Move, was_required: Sequence[str], after: Manifest
 
 
 def _manifests_from(known: Sequence[Release], move: Move) -> Iterator[Manifest]:
-    """Those of the majors from the old one on, each with every input that one of its releases took."""
+    """Yield the manifest of each major from the old one on, with every input that a release took."""
     for release in known:
         if release.manifest and move.old and release.numbers[0] >= move.old[0]:
             former = dict.fromkeys(release.former_inputs, "")

@@ -38,12 +38,12 @@ class Inputs:
         return self._inputs[name].node if name in self else None
 
     def text(self, name: str) -> str:
-        """Empty for an input that is not given."""
+        """The text is empty for an input that is not given."""
         value = self._inputs[name].value if name in self else ""
         return str(value).lower() if isinstance(value, bool) else str(value)
 
     def texts(self, name: str) -> list[str]:
-        """Its text, and each text that a matrix, a variable or a caller can put into it."""
+        """Return the input's text, and each text that a matrix, a variable or a caller can put into it."""
         node = self.node(name)
         origins = origins_of(node, self._user)[1:] if node else []
         return [self.text(name), *(origin.node.text for origin in origins)]

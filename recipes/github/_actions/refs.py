@@ -29,7 +29,7 @@ def set_version(edit: yaml.Editor, use: ActionRef, ref: str, label: str) -> None
 
 
 def _speaks_of_version(comment: str, use: ActionRef) -> bool:
-    """As "keep v2 until the fix is out" does. Beside a commit, any version may be its own."""
+    """An example is "keep v2 until the fix is out". Beside a commit, any version may be its own."""
     return any(use.is_pinned or numbers_of(each)[:1] == (use.major,) for each in _IN_PROSE.findall(comment))
 
 

@@ -37,7 +37,7 @@ class VersionRecipe(github.GitHubRecipe):
         raise NotImplementedError
 
     def partner_targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
-        """For an artifact step that has to move because another one does."""
+        """Return the targets of an artifact step that has to move because another one does."""
         return self.targets(use, facts)
 
     def adjust(self, move: Move) -> None:
@@ -146,7 +146,7 @@ def _refuse_unknown_versions(workflow: github.Workflow) -> None:
 
 
 def _description(choices: Sequence[_Choice]) -> str:
-    """As in "Move actions/cache from v2, which runs on Node 12, to v5", and then each other edit and why."""
+    """Say "Move actions/cache from v2, which runs on Node 12, to v5", and then each other edit and why."""
     versions, reasons = [], []
     for target, moves, _ in choices:
         use = moves[0].use
