@@ -1,132 +1,59 @@
-"""The commands that Python runs: argument lists, and strings for a shell."""
+"""A first look at Python: which of its text is never run, and whether the slow libcst is needed."""
 
 import re
-from collections.abc import Iterator
 
-import libcst as cst
+from tree_sitter import Node
 
-from codemods.commands.command import Command
 from codemods.commands.gathering import ANY_SYSTEM, UNIX, WINDOWS, Gathering
-from codemods.commands.joined import joined
-from codemods.commands.python_hosts import ListHost, pieces_of, word_of
 from codemods.languages import python
-from codemods.languages.python import PythonFile
-from codemods.scripts.folders import SOURCES, UNKNOWN, within
-from codemods.scripts.moves import follow_folders
+from codemods.languages.python.syntax import captured, outline
 
-_RUNS = re.compile(
-    r"subprocess\.(?:run|call|check_call|check_output|Popen|get\w*output)|os\.(?:system|popen)"
-)
+_MAY_RUN = re.compile(r"subprocess|\.(?:system|popen)\b|from +os +import")
+_CMAKE = re.compile(r"""cmake["']""")
 _PRINTS = re.compile(r"print|(?:\w+\.)*(?:debug|info|warn|warning|error|exception|exit|\w*Error|Exception)")
 _KNOWS_WINDOWS = re.compile(r"""["'](?:win32|Windows|nt|win|msvc)["']""")
+# A holder is a name that a list may be stored under, or added to.
+_PARTS = """
+[(string) (ERROR)] @text
+(assignment left: (_) @holder) (augmented_assignment left: (_) @holder) (keyword_argument name: (_) @holder)
+(binary_operator left: (identifier) @holder) (call function: (attribute object: (_) @holder))
+"""
 
 
 def gather(found: Gathering) -> None:
-    source = python.read(found.file)
-    runs = {first: call for call in source.find(cst.Call) if (first := _command_of(source, call))}
-    commands = list(_lists(found, source, runs))
-    for node, call in runs.items():
-        commands += _strings(found, source, node, call)
-    strings: list[cst.CSTNode] = [*source.find(cst.SimpleString), *source.find(cst.FormattedString)]
-    found.keep_only([source.span(each) for each in strings])
-    found.inert += map(source.span, _messages(source))
-    systems = UNIX | WINDOWS if _KNOWS_WINDOWS.search(source.text) else ANY_SYSTEM
-    found.add_job(sorted(commands, key=lambda command: command.line), systems)
+    text = python.read(found.file).text
+    parts = captured(text, _PARTS)
+    strings = parts.get("text", [])
+    found.keep_only([each.byte_range for each in strings])
+    found.inert += (each.byte_range for each in strings if each.type == "string" and _is_message(each))
+    places = [each.start() for each in _CMAKE.finditer(text)]
+    places += (each.start_byte for each in parts.get("holder", []) if found.is_flags(_source(each)))
+    commands, knows_windows = [], bool(_KNOWS_WINDOWS.search(text))
+    if places or _MAY_RUN.search(text) or outline(text).has_error:
+        from codemods.commands.python_calls import commands_in
+
+        commands = commands_in(found, places, knows_windows=knows_windows)
+    found.add_job(commands, UNIX | WINDOWS if knows_windows else ANY_SYSTEM)
 
 
-def _command_of(source: PythonFile, call: cst.Call) -> cst.BaseExpression | None:
-    first = next((each.value for each in call.args if not each.keyword or each.keyword.value == "args"), None)
-    return first if first and any(map(_RUNS.fullmatch, source.names(call.func))) else None
+def _is_message(node: Node) -> bool:
+    """Whether a string is a docstring or help, or is printed, logged or raised."""
+    around = node.parent
+    while around and around.type in ("concatenated_string", "parenthesized_expression"):
+        around = around.parent
+    if around and around.type == "keyword_argument":
+        if _keyword(around) == "help":
+            return True
+        around = around.parent
+    if around and around.type == "argument_list":
+        is_printed = _PRINTS.fullmatch(_source(around.prev_named_sibling))
+        return bool(is_printed) and "file" not in map(_keyword, around.named_children)
+    return around is not None and around.type == "expression_statement" and around.child_count == 1
 
 
-def _messages(source: PythonFile) -> Iterator[cst.CSTNode]:
-    """Docstrings, help, and the strings that are printed, logged or raised."""
-    is_text = cst.SimpleString | cst.FormattedString | cst.ConcatenatedString
-    yield from (each.value for each in source.find(cst.Expr) if isinstance(each.value, is_text))
-    for call in source.find(cst.Call):
-        prints = _PRINTS.fullmatch(source.source(call.func)) and not _keyword(call, "file")
-        for each in call.args:
-            if isinstance(each.value, is_text) and (
-                prints or (each.keyword and each.keyword.value == "help")
-            ):
-                yield each.value
+def _keyword(argument: Node) -> str:
+    return _source(argument.child_by_field_name("name"))
 
 
-def _keyword(call: cst.Call, name: str) -> cst.BaseExpression | None:
-    return next((each.value for each in call.args if each.keyword and each.keyword.value == name), None)
-
-
-def _leftmost(node: cst.BaseExpression) -> cst.BaseExpression:
-    while isinstance(node, cst.BinaryOperation) and isinstance(node.operator, cst.Add):
-        node = node.left
-    return node
-
-
-def _holders(source: PythonFile) -> dict[cst.CSTNode, str]:
-    """The name that each value is stored under, or is added to."""
-    names: dict[cst.CSTNode, str] = {
-        each.value: source.source(each.targets[0].target) for each in source.find(cst.Assign)
-    }
-    names |= {each.value: source.source(each.target) for each in source.find(cst.AugAssign)}
-    names |= {each.value: source.source(each.target) for each in source.find(cst.AnnAssign) if each.value}
-    names |= {each.value: each.keyword.value for each in source.find(cst.Arg) if each.keyword}
-    sums = (each for each in source.find(cst.BinaryOperation) if isinstance(_leftmost(each), cst.Name))
-    names |= {each.right: source.source(_leftmost(each)) for each in sums}
-    for call in source.find(cst.Call):
-        if isinstance(method := call.func, cst.Attribute) and len(call.args) == 1:
-            added = {"append": call, "extend": call.args[0].value}.get(method.attr.value)
-            names |= {added: source.source(method.value)} if added else {}
-    return names
-
-
-def _lists(
-    found: Gathering, source: PythonFile, runs: dict[cst.BaseExpression, cst.Call]
-) -> Iterator[Command]:
-    holders = _holders(source)
-    calls = {_leftmost(node): call for node, call in runs.items()}
-    nodes: list[cst.List | cst.Tuple | cst.Call] = [*source.find(cst.List), *source.find(cst.Tuple)]
-    nodes += (
-        each
-        for each in holders
-        if isinstance(each, cst.Call) and source.source(each.func).endswith(".append")
-    )
-    for node in nodes:
-        host = ListHost(source, node)
-        words = [word_of(source, item) for item in host.items]
-        # A list that only starts with the word, such as one of packages, has no option in it.
-        is_cmake = len(words) > 1 and words[0].text == "cmake" and any(word.text[:1] == "-" for word in words)
-        holder = holders.get(node, "") if not is_cmake and found.is_flags(holders.get(node, "")) else ""
-        if words and (node in calls or is_cmake or holder):
-            command = Command(words, found.file.path, source.line(node), host, holder)
-            command.folder, command.is_partial = _folder(source, calls.get(node)), node not in runs
-            found.understood.append(source.span(node))
-            yield command
-
-
-def _strings(found: Gathering, source: PythonFile, node: cst.BaseExpression, call: cst.Call) -> list[Command]:
-    if isinstance(node, cst.Call) and len(node.args) == 1 and "shlex.split" in source.names(node.func):
-        node = node.args[0].value
-    pieces = pieces_of(source, node)
-    if not any(piece.write for piece in pieces):
-        return []
-    host = joined(pieces, "sh")
-    if " " not in host.text and not _uses_shell(source, call):
-        return []  # the name of a program, which cannot take more words
-    if _KNOWS_WINDOWS.search(source.text):
-        host.dialects = ("sh", "cmd")
-    host.result_is_used = all(each.value is not call for each in source.find(cst.Expr))
-    commands = found.script(host)
-    follow_folders(commands, _folder(source, call))
-    return commands
-
-
-def _uses_shell(source: PythonFile, call: cst.Call) -> bool:
-    is_os = any(name.startswith(("os.", "subprocess.get")) for name in source.names(call.func))
-    return is_os or _keyword(call, "shell") is not None
-
-
-def _folder(source: PythonFile, call: cst.Call | None) -> str:
-    if call is None or "chdir" in source.text:
-        return UNKNOWN
-    cwd = _keyword(call, "cwd")
-    return within(SOURCES, word_of(source, cwd).text) if cwd else SOURCES
+def _source(node: Node | None) -> str:
+    return (node.text or b"").decode() if node else ""

@@ -55,14 +55,15 @@ def with_matches(text: str, path: str, pattern: str) -> Excerpt:
 
 def with_mentions(text: str, path: str, name: str, bound: Sequence[str] = ()) -> Excerpt:
     """The statements that may mean a dotted name, and those that bind its modules or one of the `bound`."""
-    words = _spellings(text, name.split(".")[-1:])
-    modules = _spellings(text, [*name.split(".")[:-1], *bound])
-    offsets = [
-        found.start()
-        for found in re.finditer(rf"\b(?:({words})|(?<!\.)(?:{modules}))\b", text)
-        if found[1] or not _is_plain_use(outline(text), *found.span())
-    ]
-    return Excerpt(text, path, offsets)
+    *modules, last = name.split(".")
+    return Excerpt(text, path, mentions(text, [last], [*modules, *bound]))
+
+
+def mentions(text: str, words: Sequence[str], bound: Sequence[str]) -> list[int]:
+    """Where one of the `words` stands, and where one of the `bound` may get its meaning."""
+    pattern = rf"\b(?:({_spellings(text, words)})|(?<!\.)(?:{_spellings(text, bound)}))\b"
+    every = re.finditer(pattern, text)
+    return [found.start() for found in every if found[1] or not _is_plain_use(outline(text), *found.span())]
 
 
 @lru_cache(maxsize=1)

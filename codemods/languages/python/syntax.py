@@ -12,7 +12,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import decode_source
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ from codemods.model.errors import CodemodsError
 
 if TYPE_CHECKING:
     from libcst import Module
-    from tree_sitter import Node
+    from tree_sitter import Language, Node, Query
 
 MAX_DEPTH = 150
 _FRAMES = 30 * MAX_DEPTH  # what libcst may need to walk the deepest tree
@@ -69,10 +69,30 @@ def check_for(text: str, path: str) -> Callable[[str], object]:
 def outline(text: str) -> Node:
     """tree-sitter's tree. Each character is read as one byte, so that offsets count characters."""
     import tree_sitter
+
+    parser = tree_sitter.Parser(_grammar())
+    return parser.parse((text if text.isascii() else re.sub(r"[^\0-\x7f]", "_", text)).encode()).root_node
+
+
+def captured(text: str, query: str) -> dict[str, list[Node]]:
+    """The nodes of the `outline` under each name of a tree-sitter query."""
+    from tree_sitter import QueryCursor
+
+    return QueryCursor(_compiled(query)).captures(outline(text))
+
+
+@cache
+def _compiled(query: str) -> Query:
+    from tree_sitter import Query
+
+    return Query(_grammar(), query)
+
+
+def _grammar() -> Language:
+    import tree_sitter
     import tree_sitter_python
 
-    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
-    return parser.parse((text if text.isascii() else re.sub(r"[^\0-\x7f]", "_", text)).encode()).root_node
+    return tree_sitter.Language(tree_sitter_python.language())
 
 
 def libcst_tree(text: str, path: str | None) -> Module:
