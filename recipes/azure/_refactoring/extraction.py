@@ -41,15 +41,15 @@ class _Plan:
 
 
 def extract_templates(file: File, options: ExtractOptions) -> None:
-    """Record the extractions that take steps from this file, each with all its other files."""
+    """Record the extractions whose first place is in this file, each with all its other files."""
     yaml.read(file)  # a file that is not YAML is reported, not passed over
     plan = file.workspace.remember(_plan, options)
     for step, why in plan.declined:
         if step.file.path == file.path:
             file.decline(step.line, f"a run of steps is not extracted: {why.reason}", why.advice)
     for each in plan.extractions:
-        if any(path == file.path for path, _ in each.calls):
-            with file.open(each.at.file.path).change(each.description, each.at.line) as change:
+        if each.at.file.path == file.path:
+            with file.change(each.description, each.at.line) as change:
                 file.open(each.path).edit(change, Edit(0, 0, each.template), check=yaml.parse)
                 for path, edit in each.calls:
                     file.open(path).edit(change, edit, check=yaml.parse)

@@ -69,6 +69,11 @@ class Merger:
         return len(self.differences) + len(self.inputs)
 
     @property
+    def form(self) -> object:
+        """It is equal for mergers of the same first run that have their parameters in the same places."""
+        return [each.uses for each in self.differences], self.inputs
+
+    @property
     def call_lines(self) -> int:
         return 2 + self.parameter_count if self.parameter_count else 1
 

@@ -114,15 +114,22 @@ class Search:
         return len(found[1]) if self._options.last else 0, _worth_of(found)
 
     def _grown(self, variants: list[list[StepRun]]) -> Iterator[tuple[Merger, list[StepRun]]]:
-        """The first variant with ever more of the others: a merger of one run of each, and all the runs."""
+        """The first variant with ever more of the others: a merger of samples, and all the runs.
+
+        A variant that fits the template as it is adds no sample, or the work would grow with their square.
+        """
         samples: list[StepRun] = []
         runs: list[StepRun] = []
-        misfits = 0
+        used: set[MovableStep] = set()
+        misfits, form = 0, None
         for variant in variants:
-            apart = _apart(runs, variant)
+            apart = _apart(used, variant)
             merger = merged([*samples, apart[0]], self._options.max_parameters) if apart else None
             if merger and self._is_readable(merger):
-                samples, runs = merger.runs, runs + apart
+                if merger.form != form:
+                    samples, form = merger.runs, merger.form
+                runs = runs + apart
+                used.update(step for run in apart for step in run.steps)
                 yield merger, runs
             else:
                 misfits += 1
@@ -153,14 +160,14 @@ def _worth_of(found: tuple[Merger, list[StepRun]]) -> int:
     return merger.saving(len(runs)) - len(runs) * len(merger.differences[1:])
 
 
-def _apart(chosen: list[StepRun], runs: list[StepRun]) -> list[StepRun]:
-    """Keep the runs that overlap neither the chosen ones nor each other."""
-    used = {step for run in chosen for step in run.steps}
+def _apart(used: set[MovableStep], runs: list[StepRun]) -> list[StepRun]:
+    """Keep the runs that overlap neither the used steps nor each other."""
+    kept: set[MovableStep] = set()
     apart = []
     for run in runs:
-        if used.isdisjoint(run.steps):
+        if used.isdisjoint(run.steps) and kept.isdisjoint(run.steps):
             apart.append(run)
-            used.update(run.steps)
+            kept.update(run.steps)
     return apart
 
 
