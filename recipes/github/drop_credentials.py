@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from codemods import Decline, File, github, param
+from codemods import Decline, File, Workspace, github, param
 from codemods.github.calls import steps_within
 from codemods.languages import yaml
 from codemods.model.due import Due
@@ -61,11 +61,14 @@ class DropCredentials(github.GitHubRecipe):
         if re.search(r"(?i)secrets\.(?!github_token)|steps\.", credentials) and not is_for_reading:
             raise Decline("it has credentials of its own, which are usually meant for pushing", _KEEP)
         for step in _after(checkout):
-            for use in self._git_uses(step):
-                if use.access != "fetch":
-                    raise Decline(f"{use.what} may need the token later", _KEEP)
-                if not self.public:
-                    raise Decline(f"{use.what} needs the token later in a private repository", _IF_PUBLIC)
+            step.workflow.workspace.remember(self._refuse_use, step)
+
+    def _refuse_use(self, _: Workspace, step: github.Step) -> None:
+        for use in self._git_uses(step):
+            if use.access != "fetch":
+                raise Decline(f"{use.what} may need the token later", _KEEP)
+            if not self.public:
+                raise Decline(f"{use.what} needs the token later in a private repository", _IF_PUBLIC)
 
     def _git_uses(self, step: github.Step) -> Iterator[GitUse]:
         yield from git_uses(step)
