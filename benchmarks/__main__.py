@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from benchmarks import bulk, learning, rocm, scaling
+from benchmarks import bulk, checking, learning, rocm, scaling
 
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
-_PARTS = ("bulk", "deep", "startup", "scaling", "learning", "rocm", "branches")
+_PARTS = ("bulk", "deep", "startup", "check", "scaling", "learning", "rocm", "branches")
 
 
 @click.command()
@@ -26,6 +26,8 @@ def main(parts: tuple[str, ...], files: int, folder: Path | None, clone: Path | 
                 lines = bulk.compare(scratch, files, folder)
             elif part == "deep":
                 lines = bulk.deep(scratch, files, folder)
+            elif part == "check":
+                lines = checking.thirty_workflows(scratch)
             elif part == "learning":
                 lines = learning.beside_run(scratch)
             elif clone and part in ("rocm", "branches"):
