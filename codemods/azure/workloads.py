@@ -14,6 +14,7 @@ from codemods.azure.scripts import CONVENTIONS, jobs_in
 from codemods.azure.structure import argument_of, declared_parameters, default_of, entries, inputs_of, items
 from codemods.azure.templates import called_template, static_variables
 from codemods.languages.yaml import Node
+from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace
 from codemods.pipelines.images.needs import Input, Workload, trace_of_code
 from codemods.pipelines.scripts import Script, System, system_named
@@ -189,7 +190,5 @@ def _task_of(step: Node) -> str:
 
 
 def _scripts_by_step(workspace: Workspace, path: str) -> dict[Node, list[Script]]:
-    found: dict[Node, list[Script]] = {}
-    for script in (script for job in jobs_in(workspace, path) for script in job.scripts):
-        found.setdefault(script.step, []).append(script)
-    return found
+    scripts = (script for job in jobs_in(workspace, path) for script in job.scripts)
+    return grouped(scripts, lambda script: script.step)

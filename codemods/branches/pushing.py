@@ -8,6 +8,7 @@ from pathlib import Path
 from codemods.branches.model import BranchResult
 from codemods.branches.remote import Remote
 from codemods.model.errors import CodemodsError
+from codemods.model.grouping import grouped
 from codemods.storage.git import GitError, Repository
 
 # Our commits are known by the reflog entry that put each on a branch.
@@ -19,10 +20,8 @@ class Push:
     """Call `check` before any branch moves, and `send` once all have."""
 
     def __init__(self, results: Sequence[BranchResult], remote: str) -> None:
-        groups: dict[Path, list[BranchResult]] = {}
-        for result in results:
-            if result.status not in ("skipped", "refused"):
-                groups.setdefault(result.git.common_dir, []).append(result)
+        pushed = (each for each in results if each.status not in ("skipped", "refused"))
+        groups = grouped(pushed, lambda each: each.git.common_dir)
         self._groups = [(Remote(own[0].git, remote), own) for own in groups.values()]
         self._lacking: set[BranchResult] = set()
 

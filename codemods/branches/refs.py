@@ -4,10 +4,10 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 
 from codemods.branches import work_trees
 from codemods.model.errors import CodemodsError
+from codemods.model.grouping import grouped
 from codemods.storage.git import Repository, failure, start
 from codemods.storage.record import RefMove
 from codemods.storage.replacing import uninterrupted
@@ -19,9 +19,7 @@ class NotMoved(CodemodsError):
 
 def move(moves: Sequence[RefMove], reason: str, *, back: bool = False) -> None:
     """Each repository locks its refs before any commits. `reason` goes into the reflogs."""
-    by_git_dir: dict[Path, list[RefMove]] = {}
-    for each in moves:
-        by_git_dir.setdefault(each.git_dir, []).append(each)
+    by_git_dir = grouped(moves, lambda each: each.git_dir)
     by_repository = {Repository(git_dir, is_known=True): own for git_dir, own in by_git_dir.items()}
     with ExitStack() as stack:
         commits = [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from codemods.checks.audit import Audit, FlaggedPlace, RuleResult, command_for, shown
 from codemods.checks.survey import UPGRADE
 from codemods.model.errors import place
+from codemods.model.grouping import grouped
 from codemods.reports.terminal import count, visible
 
 _SCREEN = 24
@@ -30,10 +31,8 @@ class Thing(NamedTuple):
 
 
 def things_in(places: Iterable[FlaggedPlace]) -> list[Thing]:
-    by_name: dict[str, Thing] = {}
-    for each in places:
-        by_name.setdefault(each.thing, Thing(each.thing, [])).places.append(each)
-    return sorted(by_name.values(), key=lambda thing: thing.urgency)
+    things = [Thing(name, own) for name, own in grouped(places, lambda each: each.thing).items()]
+    return sorted(things, key=lambda thing: thing.urgency)
 
 
 def as_text(audits: Sequence[Audit], today: date, *, everything: bool) -> str:

@@ -8,6 +8,7 @@ import click
 from codemods.cli import options, output
 from codemods.loading.catalogue import Entry
 from codemods.model.errors import CodemodsError, did_you_mean
+from codemods.model.grouping import grouped
 
 Families = dict[str, list[Entry]]
 
@@ -19,10 +20,7 @@ Families = dict[str, list[Entry]]
 def command(family: str, everything: bool, root: Path | None) -> None:
     """List the families of recipes, or describe the recipes of one, such as yaml."""
     every = options.catalogue_at(root).entries
-    families: Families = {}
-    for entry in sorted(every, key=_family):
-        if entry.name.startswith(family):
-            families.setdefault(_family(entry), []).append(entry)
+    families = grouped((each for each in sorted(every, key=_family) if each.name.startswith(family)), _family)
     if not families:
         hint = did_you_mean(family, map(_family, every))
         raise CodemodsError(f"no recipe's name starts with {family}.{hint}")

@@ -14,6 +14,7 @@ from codemods.github.structure import users_in, workflow_at
 from codemods.loading.settings import load_settings
 from codemods.model.errors import CodemodsError
 from codemods.model.facts import Facts
+from codemods.model.grouping import grouped
 from codemods.model.parameters import as_typed
 from codemods.model.workspace import Workspace
 from codemods.storage.folder import Folder, default_root
@@ -99,9 +100,8 @@ def _print_upgrades(server: str, uses: list[ActionRef], facts: Facts) -> list[st
 
 def _ask(server: str, uses: Iterable[ActionRef], ask: Callable[[Remote, ActionRef], None]) -> Iterator[str]:
     """Call `ask` for each use with its repository, and give what went wrong."""
-    by_repository: dict[str, list[ActionRef]] = {}
-    for use in sorted(uses, key=lambda each: (each.repository.lower(), each.ref)):
-        by_repository.setdefault(use.repository.lower(), []).append(use)
+    in_order = sorted(uses, key=lambda each: (each.repository.lower(), each.ref))
+    by_repository = grouped(in_order, lambda each: each.repository.lower())
     unreached = 0
     for position, own in enumerate(by_repository.values(), 1):
         repository = own[0].repository  # GitHub ignores its case, and a mirror may not.

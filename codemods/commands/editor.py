@@ -7,6 +7,7 @@ from codemods.commands.command import Addition, Command, Host, Part, Tail, Wishe
 from codemods.languages.shell import Word
 from codemods.model.errors import Decline
 from codemods.model.file import File
+from codemods.model.grouping import grouped
 
 
 class Editor:
@@ -72,7 +73,5 @@ def dismiss(file: File, command: Command, *words: Word) -> None:
 
 def obstacles(calls: Sequence[Command]) -> dict[Command, str]:
     """Why each of these commands cannot be removed, if it cannot. The others can go together."""
-    by_host: dict[Host, list[Command]] = {}
-    for call in calls:
-        by_host.setdefault(call.host, []).append(call)
+    by_host = grouped(calls, lambda call: call.host)
     return {call: why for host, own in by_host.items() for call, why in host.obstacles(own).items()}

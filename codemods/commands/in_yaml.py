@@ -29,9 +29,7 @@ class _Reader:
         self._found, self._file = found, yaml.read(found.file)
         self._service = service_of(found.file.workspace, found.file.path)
         self._conventions = self._service.conventions if self._service else other_pipelines.CONVENTIONS
-        self._nodes = {
-            node.start: node for document in self._file.documents for node in document.walk() if node.text
-        }
+        self._nodes = {node.start: node for node in self._file.walk() if node.text}
         self._read: dict[yaml.Node, list[Command]] = {}
         self._hosts: dict[yaml.Node, TextHost] = {}
         self._removed: set[yaml.Node] = set()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from codemods.model.change import Change
+from codemods.model.grouping import grouped
 
 
 class Choice:
@@ -26,7 +27,5 @@ class Choice:
 
 
 def _by_kind(changes: Iterable[Change]) -> dict[tuple[str, str], list[Change]]:
-    kinds: dict[tuple[str, str], list[Change]] = {}
-    for change in sorted(changes, key=lambda change: change.line):
-        kinds.setdefault((change.path, change.description), []).append(change)
-    return kinds
+    in_order = sorted(changes, key=lambda change: change.line)
+    return grouped(in_order, lambda change: (change.path, change.description))

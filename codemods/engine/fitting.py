@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from codemods.model.change import Change, Findings, combine
 from codemods.model.errors import Decline
-from codemods.model.grouping import leaders_of
+from codemods.model.grouping import grouped, leaders_of
 
 
 def fitting(changes: Sequence[Change], findings: Findings) -> list[Change]:
@@ -40,10 +40,7 @@ def _added(kept: list[Change], changes: list[Change], findings: Findings) -> lis
 def independent_groups(changes: Sequence[Change]) -> list[list[Change]]:
     """Split changes into groups that share no file."""
     leaders = leaders_of(change.paths for change in changes)
-    groups: dict[str, list[Change]] = {}
-    for change in changes:
-        groups.setdefault(leaders[change.paths[0]], []).append(change)
-    return list(groups.values())
+    return list(grouped(changes, lambda change: leaders[change.paths[0]]).values())
 
 
 def first_round(changes: Sequence[Change]) -> tuple[list[Change], list[Change]]:

@@ -44,11 +44,11 @@ class Ledger:
             self._left.setdefault(leftover, texts[leftover.declined.path])
 
     def notes(self, shown: Workspace) -> list[Note]:
-        """With the lines that they have in `shown`."""
+        """Return the notes with the lines that they have in `shown`."""
         return sorted(set(_moved(self._notes, shown).values()))
 
     def declined(self, final: Workspace, shown: Workspace) -> list[Declined]:
-        """With the lines that they have in `shown`. A mention counts if nothing else explains its line."""
+        """Return them with their lines in `shown`. A mention counts if nothing else explains its line."""
         explained = set(_moved(self._declined, shown).values())
         lines = {(each.path, each.line) for each in explained}
         left = _moved(dict(self._standing(final)), shown).values()

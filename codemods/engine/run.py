@@ -14,6 +14,7 @@ from codemods.engine.waiving import mistyped_waivers
 from codemods.loading.catalogue import reporting_faults
 from codemods.model.change import Change, Declined, Failed, Findings, Made, Note
 from codemods.model.errors import CodemodsError, Decline
+from codemods.model.grouping import grouped
 from codemods.model.guard import Spread, SpreadingGuard, in_turn
 from codemods.model.workspace import Workspace
 
@@ -261,9 +262,7 @@ class Run:
 
     def _apply(self, outcome: Outcome) -> None:
         self._record(outcome.findings)
-        made: dict[str, list[Made]] = {}
-        for each in outcome.made:
-            made.setdefault(each.path, []).append(each)
+        made = grouped(outcome.made, lambda each: each.path)
         for rewrite in outcome.rewrites:
             self.workspace.put(*rewrite)
             earlier = self._made.get(rewrite.path, ())

@@ -49,8 +49,9 @@ def mark(workspace: Workspace, paths: Iterable[str], compared: set[Node], reach:
             file = load(workspace, path)
         except CodemodsError:
             continue
-        for document in file.documents if file else []:
-            _mark(document, compared, reach)
+        if file:
+            for document in file.documents:
+                _mark(document, compared, reach)
 
 
 def _mark(document: Node, compared: set[Node], reach: Reach) -> None:

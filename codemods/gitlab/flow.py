@@ -21,7 +21,7 @@ _HOLDERS = {"variables": "variables", "matrix": "variables", "inputs": "inputs"}
 def feeding(workspace: Workspace, path: str, wanted: Wanted) -> list[yaml.Node]:
     paths = dict.fromkeys(each for root in roots_of(workspace, path) for each in files_of(workspace, root))
     files = [root.file for each in paths if (root := root_of(workspace, each))]
-    nodes = [node for file in files for document in file.documents for node in document.walk()]
+    nodes = [node for file in files for node in file.walk()]
     defined: dict[Name, list[yaml.Node]] = {}
     for node in nodes:
         if context := _HOLDERS.get(node.name):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from codemods.gitlab.values import Scalar, Value, spelled
 from codemods.languages import yaml
 from codemods.languages.yaml import Node
-from codemods.model.errors import CodemodsError
+from codemods.languages.yaml.faults import fault
 
 _WORDS: dict[str, Scalar] = {
     **dict.fromkeys(("", "~", "null")),
@@ -52,8 +52,9 @@ def _number(text: str) -> Scalar:
 
 def scalars_in(file: yaml.YamlFile | None) -> list[str]:
     """Each key and scalar with its type. Ruby types more than others do, such as `1,000` and `:name`."""
-    nodes = (node for document in (file.documents if file else []) for node in document.walk())
-    return [repr(typed(part)) for node in nodes for part in (node.key, node) if part]
+    if file is None:
+        return []
+    return [repr(typed(part)) for node in file.walk() for part in (node.key, node) if part]
 
 
 def value_of(node: Node) -> Value:
@@ -67,14 +68,14 @@ def value_of(node: Node) -> Value:
 def _read(node: Node) -> Value:
     if isinstance(node, yaml.Alias):
         if node.target is None or node.target.holds(node):
-            raise _error(node, f"the alias *{node.label} has no complete anchor before it")
+            raise fault(node, f"the alias *{node.label} has no complete anchor before it")
         return value_of(node.target).standing_at(node)
     if isinstance(node, yaml.Mapping):
         return _mapping(node)
     if isinstance(node, yaml.Sequence):
         return Value([value_of(child) for child in node.children], node, node)
     if isinstance(node, yaml.Scalar) and not node.style and not node.tag and _DATE.fullmatch(node.text):
-        raise _error(node, f"GitLab reads {node.text} as a date, which it does not allow; put it in quotes")
+        raise fault(node, f"GitLab reads {node.text} as a date, which it does not allow; put it in quotes")
     return Value(typed(node), node, node)
 
 
@@ -101,7 +102,3 @@ def _lay_over(entries: dict[str, Value], new: dict[str, Value]) -> None:
     for key, value in new.items():
         old = entries.get(key)
         entries[key] = replace(value, overridden=(*value.overridden, old)) if old else value
-
-
-def _error(node: Node, reason: str) -> CodemodsError:
-    return CodemodsError(reason, node.file.path, node.line)

@@ -44,8 +44,8 @@ def job_references(workspace: Workspace, job: JobScripts, new: str) -> JobRefere
 
 
 def _refuse_unsafe(configuration: Configuration, old: str, new: str) -> None:
-    for fault in configuration.faults:
-        raise Decline(f"the pipeline cannot be read: {fault}")
+    if configuration.faults:
+        raise Decline(f"the pipeline cannot be read: {configuration.faults[0]}")
     job = configuration.with_defaults(configuration.entries[old])
     if new in configuration.entries:
         raise Decline(f"there is a job {new} already", "choose another name")
@@ -55,8 +55,10 @@ def _refuse_unsafe(configuration: Configuration, old: str, new: str) -> None:
         raise Decline("the name pages is what publishes the site", "run gitlab.use-pages-keyword first")
     if new == "pages" and not job.get("pages"):
         raise Decline("a job named pages publishes a site", "choose another name")
-    shared = configuration.document.get("variables")
-    for value in (*job.walk(), *(shared.walk() if shared else ())):
+    values = list(job.walk())
+    if shared := configuration.document.get("variables"):
+        values += shared.walk()
+    for value in values:
         if _OWN_NAME.search(value.text) and not _only_labels(value.node):
             reason = "the job reads its own name, so it may do something else under another"
             raise Decline(reason, "rename it by hand", path=value.node.file.path, line=value.node.line)
@@ -92,7 +94,9 @@ def _as_written(value: Value, job: str) -> Node:
     if not _means(node.text, job):
         raise Decline("an input gives the job's name here", path=node.file.path, line=node.line)
     uses = [alias for alias in node.file.aliases if alias.target is node]
-    for use in (node, *uses) if uses else ():
+    if not uses:
+        return node
+    for use in (node, *uses):
         if use.name not in _NAMING_KEYS and not (use.parent and use.parent.name in _NAMING_KEYS):
             raise Decline("an anchor shares the name with something else", path=node.file.path, line=use.line)
     return node

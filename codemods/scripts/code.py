@@ -9,6 +9,7 @@ from codemods.languages import shell
 from codemods.languages.shell.syntax import Block
 from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
+from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace
 from codemods.scripts.call import FOR_AGENT, Call
 
@@ -84,7 +85,4 @@ def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 
 def paths_by_name(workspace: Workspace) -> dict[str, list[str]]:
     """The names are in lower case, as Windows ignores case."""
-    paths: dict[str, list[str]] = {}
-    for path in workspace.paths():
-        paths.setdefault(posixpath.basename(path).lower(), []).append(path)
-    return paths
+    return grouped(workspace.paths(), lambda path: posixpath.basename(path).lower())

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from codemods.model.grouping import grouped
 from codemods.storage.folder import Folder
 
 _PATH = re.compile(r"[\w./-]+")
@@ -15,9 +16,7 @@ class Names:
 
     def __init__(self, paths: Iterable[str], others: Collection[str] = ()) -> None:
         self._others = others
-        self._by_name: dict[str, list[str]] = {}
-        for path in paths:
-            self._by_name.setdefault(posixpath.basename(path), []).append(path)
+        self._by_name = grouped(paths, posixpath.basename)
 
     def in_file(self, path: str, data: bytes) -> set[str]:
         """The paths that the file at `path` names, if it holds `data`."""

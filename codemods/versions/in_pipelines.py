@@ -43,8 +43,7 @@ class Pipeline:
         self.places = places
         self._document = load(file.workspace, file.path) or yaml.read(file)
         self._service = service_of(file.workspace, file.path)
-        nodes = (node for root in self._document.documents for node in root.walk())
-        self.scalars = [node for node in nodes if isinstance(node, yaml.Scalar) and node.text]
+        self.scalars = [node for node in self._document.walk() if isinstance(node, yaml.Scalar) and node.text]
 
     @cached_property
     def matrices(self) -> list[Matrix]:

@@ -93,7 +93,7 @@ def _in_braces(move: Move, word: str, members: Members) -> list[str]:
 
 
 def _compressed(alternatives: list[str], old: str, head: str) -> str:
-    """Write them in braces, which only tox takes around one name. Numbers in a row stay a range."""
+    """Put them in braces, which only tox takes around one name. Use a range only if `old` had one."""
     if len(alternatives) == 1 and (head or not alternatives[0].startswith("py")):
         return alternatives[0]
     runs: list[list[str]] = []

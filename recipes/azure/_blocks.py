@@ -8,6 +8,7 @@ from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
 from codemods.languages.yaml.uncommenting import commented_entries
+from codemods.model.edits import line_start
 
 _COMMENTED_KEY = re.compile(r"#\s*[a-z][\w.]*:(?:\s|$)")
 
@@ -38,7 +39,7 @@ def commented_neighbours(block: yaml.Node) -> list[int]:
 def _ends_in_commented_keys(node: yaml.Node) -> bool:
     """Whether only keys that are switched off are indented below it. Prose may be about what follows."""
     text = node.file.text
-    line = text[text.rfind("\n", 0, (node.key or node).start) + 1 : node.end]
+    line = text[line_start(text, (node.key or node).start) : node.end]
     indent = len(line) - len(line.lstrip(" "))
     below = re.compile(rf".*((?:\n(?: {{{indent + 1},}}#.*|[ \r]*$))*)", re.MULTILINE).match(text, node.end)
     comments = [each.strip() for each in below[1].splitlines() if each.strip()] if below else []

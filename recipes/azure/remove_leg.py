@@ -3,6 +3,7 @@ import re
 from codemods import Decline, File, Retired
 from codemods.azure.structure import is_directive, key_of, scalars
 from codemods.languages import yaml
+from codemods.model.edits import line_start
 
 from ._blocks import delete_all
 from ._legs import LegRecipe, check_leg_unread, legs_named
@@ -49,4 +50,4 @@ class RemoveLeg(LegRecipe):
                     delete_all(edit, legs)
         for key in (each for each in scalars(yaml.read(file).root) if each.is_key):
             if key_of(key) in ("env", "inputs", "variables"):
-                file.dismiss(file.text.rfind("\n", 0, key.start) + 1, key.end)
+                file.dismiss(line_start(file.text, key.start), key.end)

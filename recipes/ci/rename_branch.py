@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from codemods import CodemodsError, Decline, Edit, File, Recipe, Retired, param
 from codemods.languages import yaml
+from codemods.model.edits import line_start
 from codemods.pipelines.branches import HEADS, BranchSyntax, BranchTest, branch_in, is_at, path_of
 from codemods.services import SERVICES
 
@@ -171,7 +172,7 @@ class RenameBranch(Recipe):
                 [each for each in _scalars(file) if _ABOUT_BRANCHES.search(path_of(each))] if spans else []
             )
         for start, end in spans:
-            line = file.text[file.text.rfind("\n", 0, start) + 1 : start]
+            line = file.text[line_start(file.text, start) : start]
             if not _ABOUT_BRANCHES.search(line) and not any(each.start <= start < each.end for each in about):
                 file.dismiss(start, end)
 
@@ -181,7 +182,7 @@ def _tests_for(branch: str, text: str, syntax: BranchSyntax) -> set[BranchTest]:
 
 
 def _scalars(file: File) -> Iterator[yaml.Node]:
-    nodes = (node for document in yaml.read(file).documents for node in document.walk())
+    nodes = yaml.read(file).walk()
     return (part for node in nodes for part in (node.key, node) if isinstance(part, yaml.Scalar))
 
 

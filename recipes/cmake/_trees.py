@@ -9,6 +9,7 @@ from functools import cached_property
 from codemods import File
 from codemods.commands import Command
 from codemods.commands.tracing import TracedJob
+from codemods.model.grouping import grouped
 from codemods.scripts.folders import SOURCES, Relation, in_tree, relation
 
 from ._bystanders import Bystanders
@@ -88,9 +89,7 @@ class Uses:
         self._places = {command: index for index, command in enumerate(job.commands)}
         self._rivals = {each.folder: each for each in job.commands if _OTHER_GENERATORS.fullmatch(each.name)}
         self._generated = {build.tree for build in self.builds} | self._rivals.keys()
-        self._builders: dict[str, list[Command]] = {}
-        for command in filter(runs_build, job.commands):
-            self._builders.setdefault(folder_of(command), []).append(command)
+        self._builders = grouped(filter(runs_build, job.commands), folder_of)
         self._unowned = [
             folder
             for folder in self._builders

@@ -13,6 +13,7 @@ from codemods.github.matrix_edits.parts import values_lost
 from codemods.github.matrix_edits.runs import refuse_idle_steps, twins_in
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
+from codemods.model.grouping import grouped
 
 from ._label_flow import Relabelling
 
@@ -68,9 +69,7 @@ def _check_legs(
     """Decline unless each leg that is not `deleted` has a twin on which its expressions say the same."""
     before = legs_in(jobs, inputs)
     after = legs_in(twins_in(edited, jobs), {name: labels.applied(text) for name, text in inputs.items()})
-    twins: dict[str, list[github.Leg]] = {}
-    for leg in after:
-        twins.setdefault(labels.masked(_identity(leg)), []).append(leg)
+    twins = grouped(after, lambda leg: labels.masked(_identity(leg)))
     for leg in (leg for leg in before if not _comes_from(leg, deleted)):
         waiting = twins.get(labels.masked(_identity(leg)))
         if not waiting:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from codemods import Decline, Edit
 from codemods.languages import shell, yaml
+from codemods.model.edits import line_start
 
 # A line such as body="${body//$'\n'/%0A}", for the variable's name.
 _ESCAPING = r"""(?m)^[ \t]*{0}="?\$\{{{0}//[^/]+/['"]?%(?:0A|0D|25)['"]?\}}"?[ \t]*\n"""
@@ -85,7 +86,7 @@ def unescaped(
     escaping = list(re.finditer(_ESCAPING.format(value[1]), text)) if value and head.text else []
     if not value or not escaping:
         return
-    indent = text[text.rfind("\n", 0, statement.start) + 1 : statement.start]
+    indent = text[line_start(text, statement.start) : statement.start]
     rest = re.sub(_ESCAPING.format(value[1]), "", text[escaping[0].start() :])
     is_only_use = len(re.findall(rf"\$\{{?{value[1]}\b", rest)) == 1 and escaping[-1].end() <= statement.start
     if is_only_use and not indent.strip() and "delimiter" not in text and node.source.startswith("|"):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from codemods import CodemodsError, Decline, Edit, File, param
 from codemods.languages import groovy
+from codemods.model.edits import line_start
 from codemods.model.seeking import SeekingRecipe
 
 CODE_HELP = "Write the value as Groovy code, and not as a string."
@@ -121,7 +122,7 @@ def as_boolean(text: str) -> str:
 def argument_after(last: groovy.Argument, source: str) -> list[Edit]:
     """One more argument, on a line of its own if the last has one. A comment stays with its line."""
     text = last.document
-    indent = text[text.rfind("\n", 0, last.start) + 1 : last.start]
+    indent = text[line_start(text, last.start) : last.start]
     rest = re.compile(r"([ \t]*,)?[ \t]*(?://[^\r\n]*)?(?=(\r?\n))").match(text, last.end)
     if indent.strip():
         return [Edit(last.end, last.end, f", {source}")]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from codemods import Decline, File, Retired, param
 from codemods.languages import groovy
+from codemods.model.edits import line_start
 from codemods.model.seeking import words_of
 
 from ._base import JenkinsRecipe, in_code, whole_statement
@@ -82,7 +83,7 @@ class RemoveParameter(JenkinsRecipe):
             before = bisect_right(declarations, start, key=lambda node: node.start)
             if before and start < declarations[before - 1].end:
                 continue
-            if found[1] and _SCHEDULE.fullmatch(script.text, script.text.rfind("\n", 0, start) + 1, start):
+            if found[1] and _SCHEDULE.fullmatch(script.text, line_start(script.text, start), start):
                 scheduled.append(script.line(start))
             else:
                 read.append(script.line(start))

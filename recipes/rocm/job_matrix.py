@@ -7,6 +7,7 @@ from codemods.azure.conditions import clause_lines, clauses
 from codemods.azure.parameters import declares
 from codemods.azure.structure import job_of, variables_in
 from codemods.languages import yaml
+from codemods.model.edits import line_number
 
 from ..azure._matrix.conversion import convert_matrices
 from ..azure._matrix.options import MatrixOptions
@@ -71,7 +72,7 @@ class _NotePools(Recipe):
     def visit(self, file: File) -> None:
         pool = _POOL["JOB_TEST_POOL"]
         if pool in file.text and pool not in (file.workspace.original_text(file.path) or ""):
-            line = file.text.count("\n", 0, file.text.index(pool)) + 1
+            line = line_number(file.text, file.text.index(pool))
             file.note(line, f"the pool variable JOB_TEST_POOL is dropped; a test's pool is now {pool}")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemods import Edit
+from codemods.model.edits import line_start
 
 
 class Line(NamedTuple):
@@ -42,4 +43,4 @@ def is_continued(line: str) -> bool:
 
 def line_above(text: str, offset: int) -> str:
     """The line that ends just before the offset, which is the start of a line."""
-    return text[text.rfind("\n", 0, max(offset - 1, 0)) + 1 : offset].rstrip("\r\n")
+    return text[line_start(text, max(offset - 1, 0)) : offset].rstrip("\r\n")

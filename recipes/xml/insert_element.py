@@ -3,6 +3,7 @@ import re
 from codemods import CodemodsError, Decline, Edit, File, param
 from codemods.languages import xml
 from codemods.languages.ordering import place_in_order
+from codemods.model.edits import splice
 
 from ._base import XmlRecipe
 
@@ -43,10 +44,8 @@ class InsertElement(XmlRecipe):
                 file.edit(change, edit, check=xml.check)
 
     def _selects_new(self, file: File, edit: Edit) -> bool:
-        result = file.text[: edit.start] + edit.text + file.text[edit.end :]
-        return any(
-            0 <= each.start - edit.start < len(edit.text) for each in self.path.select(result, file.path)
-        )
+        selected = self.path.select(splice(file.text, [edit]), file.path)
+        return any(0 <= each.start - edit.start < len(edit.text) for each in selected)
 
     def _is_it(self, element: xml.Element) -> bool:
         new, key = self._new, self.order_by

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from codemods import Edit, File, param
 from codemods.languages import xml
+from codemods.model.edits import line_start
 
 from ._base import XmlRecipe
 
@@ -62,8 +63,8 @@ class _Spacing:
         text, top, end, above = self._text, removal.start, removal.end, 0
         if text[end - 1] != "\n":  # its line stays
             return removal
-        while top > self._end and _BLANK_LINE.fullmatch(text, _line_start(text, top - 1), top):
-            top, above = _line_start(text, top - 1), above + 1
+        while top > self._end and _BLANK_LINE.fullmatch(text, line_start(text, top - 1), top):
+            top, above = line_start(text, top - 1), above + 1
         if top == self._end:
             above += self._left
         for _ in range(above):
@@ -90,11 +91,7 @@ def _quoted(comments: str) -> str:
 
 def _passes_comment_on(text: str, removal: Edit) -> bool:
     """Whether a comment that ends on the line above comes to stand over the next element."""
-    if not text[_line_start(text, removal.start - 1) : removal.start].rstrip().endswith("-->"):
+    if not text[line_start(text, removal.start - 1) : removal.start].rstrip().endswith("-->"):
         return False
-    above = _line_start(text, text.rfind("<!--", 0, removal.start))
+    above = line_start(text, text.rfind("<!--", 0, removal.start))
     return bool(_PROSE.fullmatch(text, above, removal.start) and _START_TAG.match(text, removal.end))
-
-
-def _line_start(text: str, offset: int) -> int:
-    return text.rfind("\n", 0, max(offset, 0)) + 1

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 
 from codemods import CodemodsError, Decline, Edit, File, param
 from codemods.languages import xml
+from codemods.model.edits import splice
 
 from ._base import XmlRecipe
 
@@ -51,13 +52,9 @@ class SetAttribute(XmlRecipe):
         """Whether another run would find more to do, as with `p[not(@v)][1]`."""
         if not re.search(rf"(?:@|attribute::)\s*(?:{re.escape(self.name)}|\*)", str(self.path)):
             return False
-        parts: list[str] = []
-        end = 0
         try:
-            for edit in (edit for element in elements for edit in self._edits(element)):
-                parts += file.text[end : edit.start], edit.text
-                end = edit.end
-            return any(map(self._edits, self.path.select("".join(parts) + file.text[end:], file.path)))
+            result = splice(file.text, (edit for element in elements for edit in self._edits(element)))
+            return any(map(self._edits, self.path.select(result, file.path)))
         except Decline:  # which is reported at its element
             return False
 

@@ -1,5 +1,6 @@
 from codemods import Decline, File, param
 from codemods.languages import yaml
+from codemods.model.grouping import grouped
 
 from ._base import EntryRecipe
 
@@ -19,9 +20,7 @@ class Delete(EntryRecipe):
         if not self.prune:
             super().edit_all(file, matches)
             return
-        siblings: dict[yaml.Node | None, list[yaml.Match]] = {}
-        for match in matches:
-            siblings.setdefault(match.node.parent, []).append(match)
+        siblings = grouped(matches, lambda match: match.node.parent)
         gone = {match.node for match in matches if not match.obstacle}
         for group in siblings.values():
             with self.change(file, self.describe_edit(group[0].node), group[0]) as edit:

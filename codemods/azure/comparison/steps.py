@@ -57,7 +57,7 @@ def is_condition(key: str) -> bool:
 
 
 def condition_as_written(owner: Map) -> str:
-    """With its `${{ }}` not worked out. One that only hands on an argument is given as that."""
+    """Its `${{ }}` is not worked out. One that only hands on an argument is given as that."""
     pair = owner.pair("condition")
     if pair is None:
         return ""

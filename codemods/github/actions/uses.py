@@ -75,8 +75,8 @@ def use_of(user: Job | Step) -> ActionRef | None:
 
 def uses_in(file: yaml.YamlFile) -> Iterator[ActionRef]:
     """Wherever they stand. A value that aliases share comes once, where it is defined."""
-    nodes = (node for document in file.documents for node in document.walk())
-    return filter(None, map(use_at, dict.fromkeys(yaml.followed(n) for n in nodes if n.name == "uses")))
+    values = dict.fromkeys(yaml.followed(node) for node in file.walk() if node.name == "uses")
+    return filter(None, map(use_at, values))
 
 
 def _comment_above(use: ActionRef) -> yaml.Comment | None:

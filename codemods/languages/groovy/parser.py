@@ -1,7 +1,5 @@
 """A Groovy file, read."""
 
-import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -11,6 +9,7 @@ from codemods.languages.groovy.nodes import Call, Group, Node, String, Token
 from codemods.languages.groovy.scanner import Scanner
 from codemods.languages.groovy.structure import Structure
 from codemods.languages.limits import refuse_long_code
+from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File
 
@@ -42,7 +41,7 @@ class Script:
 
     def line(self, place: Node | int) -> int:
         """The line of a node or an offset."""
-        return bisect_left(self._breaks, place if isinstance(place, int) else place.start) + 1
+        return line_number(self.text, place if isinstance(place, int) else place.start)
 
     def names(self) -> Iterator[tuple[Sequence[Token], int]]:
         """Every name in the code, interpolations included: its neighbours, and its index among them."""
@@ -57,10 +56,6 @@ class Script:
         """Raise CodemodsError unless this edited text is balanced and has no fault that is new."""
         if new_faults := list(Script(result).faults() - self.faults()):
             raise CodemodsError(new_faults[0])
-
-    @cached_property
-    def _breaks(self) -> list[int]:
-        return [match.start() for match in re.finditer("\n", self.text)]
 
 
 def _names(group: Group) -> Iterator[tuple[Sequence[Token], int]]:

@@ -13,6 +13,7 @@ from codemods.languages.python import syntax
 from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
+from codemods.model.grouping import grouped
 
 if TYPE_CHECKING:
     from libcst import CSTNode, MetadataWrapper, Module
@@ -99,10 +100,7 @@ class PythonFile:
 
     @cached_property
     def _by_kind(self) -> dict[type, list[CSTNode]]:
-        nodes: dict[type, list[CSTNode]] = {}
-        for node in self._positions:
-            nodes.setdefault(type(node), []).append(node)
-        return nodes
+        return grouped(self._positions, type)
 
     @cached_property
     def _line_starts(self) -> list[int]:

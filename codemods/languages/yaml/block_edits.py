@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from codemods.languages.lines import opens_line
 from codemods.languages.yaml.fragment import Fragment
 from codemods.languages.yaml.layout import (
     Style,
@@ -16,7 +17,6 @@ from codemods.languages.yaml.layout import (
     indicator_end,
     is_compact,
     is_one_line,
-    opens_line,
     style_at,
 )
 from codemods.languages.yaml.nodes import Collection, Mapping, Node, is_block_collection
@@ -30,6 +30,7 @@ from codemods.languages.yaml.spacing import (
     with_blank_lines,
 )
 from codemods.model.edits import Edit, line_end, line_start, newline_at, next_line_start
+from codemods.model.grouping import grouped
 
 
 class Insertion(NamedTuple):
@@ -52,9 +53,7 @@ def edit_block(
 ) -> list[Edit]:
     children, text = collection.children, collection.file.text
     edits = []
-    at: dict[int, list[Insertion]] = {}
-    for insertion in insertions:
-        at.setdefault(insertion.position, []).append(insertion)
+    at = grouped(insertions, lambda insertion: insertion.position)
     in_order = enumerate(sorted(removed, key=lambda child: child.index))
     for _, group in groupby(in_order, lambda pair: pair[1].index - pair[0]):
         run = [child for _, child in group]

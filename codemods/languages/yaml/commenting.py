@@ -2,8 +2,9 @@
 
 import re
 
+from codemods.languages.lines import opens_line
 from codemods.languages.yaml.comments import has_room_for_comment, line_comment
-from codemods.languages.yaml.layout import body_end, column, entry_start, indent_of, opens_line
+from codemods.languages.yaml.layout import body_end, column, entry_start, indent_of
 from codemods.languages.yaml.nodes import Collection, Node, entry_meaning
 from codemods.languages.yaml.operations import Respelling
 from codemods.languages.yaml.uncommenting import Commented

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codemods.languages.yaml.layout import body_end, entry_start, opens_line
+from codemods.languages.lines import opens_line
+from codemods.languages.yaml.layout import body_end, entry_start
 from codemods.languages.yaml.nodes import Node, Scalar
 from codemods.model.edits import Edit, line_end, line_start
 from codemods.model.errors import Decline

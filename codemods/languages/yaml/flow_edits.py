@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from codemods.languages.lines import opens_line
 from codemods.languages.yaml.as_json import is_json, json_entry
 from codemods.languages.yaml.block_edits import Insertion, Removal
-from codemods.languages.yaml.layout import entry_start, opens_line
+from codemods.languages.yaml.layout import entry_start
 from codemods.languages.yaml.nodes import Collection, Node
 from codemods.languages.yaml.rendering import flow_entry, refuse_comments_in_flow
 from codemods.languages.yaml.shared_comments import own_comments_start

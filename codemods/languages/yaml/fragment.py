@@ -5,15 +5,9 @@ import textwrap
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
+from codemods.languages.lines import opens_line
 from codemods.languages.yaml.decoding import BLOCK_HEADER
-from codemods.languages.yaml.layout import (
-    body_end,
-    column,
-    comments_start,
-    entry_start,
-    opens_line,
-    parent_column,
-)
+from codemods.languages.yaml.layout import body_end, column, comments_start, entry_start, parent_column
 from codemods.languages.yaml.nodes import Node, Scalar, Sequence, YamlFile, is_block_collection
 from codemods.languages.yaml.parser import parse_unlinked
 from codemods.languages.yaml.quoting import is_misread, needs_escapes, quote

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
+from codemods.languages.lines import opens_line
 from codemods.languages.yaml.nodes import Mapping, Node, Sequence, YamlFile, is_block_collection
 from codemods.languages.yaml.parser import parse
 from codemods.languages.yaml.trivia import skip_trivia
@@ -19,10 +20,6 @@ def column(text: str, offset: int) -> int:
 
 def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
-
-
-def opens_line(text: str, offset: int) -> bool:
-    return not text[line_start(text, offset) : offset].strip(" \t")
 
 
 def parent_column(node: Node) -> int:

@@ -1,6 +1,7 @@
 """A YAML file as a tree of nodes that know where they stand in its text."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from codemods.languages.yaml.quoting import is_typed
@@ -25,6 +26,10 @@ class YamlFile:
     def root(self) -> "Node | None":
         """The first document."""
         return self.documents[0] if self.documents else None
+
+    def walk(self) -> Iterator["Node"]:
+        """Yield every value of every document, in the order of the file."""
+        return chain.from_iterable(document.walk() for document in self.documents)
 
     def line_at(self, offset: int) -> int:
         """The line that holds this offset, from 1."""

@@ -187,7 +187,7 @@ class _Twins:
 
     @cached_property
     def _by_key(self) -> dict[int, Node]:
-        return {node.key.start: node for root in self._file.documents for node in root.walk() if node.key}
+        return {node.key.start: node for node in self._file.walk() if node.key}
 
     def __call__(self, node: Node) -> Node:
         if node.file is self._file:

@@ -122,7 +122,7 @@ def _refuse_leniency(file: YamlFile) -> None:
     """libyaml lets through some slips on which other readers disagree with it or with each other."""
     text = file.text
     if "#" in text and _GLUED_COMMENT.search(text):
-        for node in (node for document in file.documents for node in document.walk()):
+        for node in file.walk():
             header = isinstance(node, Scalar) and node.is_block and BLOCK_HEADER.match(text, node.start)
             end = header.end() if header else node.end
             if text.startswith("#", end) and not text[end - 1].isspace():

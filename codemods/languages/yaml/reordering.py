@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from codemods.languages.lines import opens_line
 from codemods.languages.notices import is_notice
 from codemods.languages.yaml.comments import comments_in
-from codemods.languages.yaml.layout import body_end, comments_start, entry_start, opens_line
+from codemods.languages.yaml.layout import body_end, comments_start, entry_start
 from codemods.languages.yaml.nodes import Node
 from codemods.languages.yaml.operations import Respelling
 from codemods.model.edits import Edit, line_start, next_line_start

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from codemods.languages.lines import opens_line
 from codemods.languages.yaml.decoding import Block, Piece, flow_pieces, flow_text, joined, read_block
 from codemods.languages.yaml.fragment import Fragment
-from codemods.languages.yaml.layout import column, indent_of, opens_line, parent_column, style_at
+from codemods.languages.yaml.layout import column, indent_of, parent_column, style_at
 from codemods.languages.yaml.nodes import Scalar
 from codemods.languages.yaml.quoting import escape, fits_plain, is_misread, is_typed, needs_escapes, quote
 from codemods.languages.yaml.value_edits import replace_value

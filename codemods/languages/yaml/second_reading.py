@@ -20,6 +20,7 @@ from codemods.languages.yaml.nodes import Node, Scalar, YamlFile, entry_meaning,
 from codemods.languages.yaml.parser import parse, parse_unlinked
 from codemods.model.edits import Edit, line_end, line_start, next_line_start, splice
 from codemods.model.errors import CodemodsError, Decline
+from codemods.model.grouping import grouped
 
 _BY_HAND = "make this edit by hand"
 _REACHES_OUT = re.compile(r"[\r\n|>*!]")  # a line break, or what may be a block scalar, an alias or a tag
@@ -73,9 +74,7 @@ def holds_line_by_line(file: YamlFile, edits: Sequence[Edit], intent: Intent) ->
     from codemods.languages.yaml.tree_reader import read_with_tree_sitter
 
     text, values = file.text, intent.values_alone()
-    edits_by_line: dict[int, list[Edit]] = {}
-    for edit in edits:
-        edits_by_line.setdefault(line_start(text, edit.start), []).append(edit)
+    edits_by_line = grouped(edits, lambda edit: line_start(text, edit.start))
     if not values or file.aliases or not all(map(_is_scalar_on_one_line, values)):
         return False
     for node, meaning in values.items():

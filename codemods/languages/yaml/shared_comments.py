@@ -43,7 +43,7 @@ def _is_heading(comment: str, first: Node, last: Node) -> bool:
 
 
 def _is_other_entry(found: Commented, node: Node) -> bool:
-    """Prose, a link, a tool's hint such as `renovate: a=1 b=2` or a value for the same key is none."""
+    """Prose, links, hints such as `renovate: a=1 b=2` and other values for the same key do not count."""
     entry = found.entry
     if entry.key and (entry.name == node.name or _LABEL.fullmatch(entry.name) or found.may_be_prose):
         return False

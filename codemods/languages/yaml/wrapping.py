@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from codemods.languages.lines import opens_line
 from codemods.languages.yaml import nodes
 from codemods.languages.yaml.conditionals import refuse_later_branch
-from codemods.languages.yaml.layout import body_end, column, entry_start, indicator_end, opens_line, style_at
+from codemods.languages.yaml.layout import body_end, column, entry_start, indicator_end, style_at
 from codemods.languages.yaml.nodes import Mapping, Node, entry_meaning
 from codemods.languages.yaml.operations import Respelling
 from codemods.languages.yaml.quoting import quote

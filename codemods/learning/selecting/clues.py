@@ -26,7 +26,8 @@ def parts_for(offer: Offer) -> dict[Part, float]:
     seed, found = offer.node, {}
     for level, node in enumerate([seed, *seed.ancestors()]):
         names = naming_traits(node)
-        for trait in [*traits_of(node), *([] if level else offer.marks)]:
+        traits = traits_of(node) if level else [*traits_of(node), *offer.marks]
+        for trait in traits:
             if trait in names:
                 cost = costs.PART + costs.SECOND_NAME * names.index(trait)
             elif trait.kind == "root" or (not level and trait in offer.marks):

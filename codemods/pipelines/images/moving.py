@@ -155,7 +155,7 @@ def _dismiss_longer_names(file: File, label: str) -> None:
     if label not in file.text.lower() or not file.path.endswith((".yml", ".yaml")):
         return
     whole = whole_label(label)
-    for node in (each for root in yaml.read(file).documents for each in root.walk()):
+    for node in yaml.read(file).walk():
         is_longer = isinstance(node, yaml.Scalar) and not whole.search(node.text)
         if is_longer and not any(each.name == "steps" for each in node.ancestors()):
             file.dismiss(node.start, node.end)

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from codemods.languages import yaml
-from codemods.languages.yaml.layout import comments_start, opens_line, style_at
+from codemods.languages.lines import opens_line
+from codemods.languages.yaml.layout import comments_start, style_at
 from codemods.languages.yaml.quoting import quote
 
 from .legs import MatrixLeg

@@ -10,7 +10,8 @@ from codemods.azure.compiler.expressions import Call, Literal
 from codemods.azure.expressions import Embedded, expressions_in, sole_expression
 from codemods.azure.structure import arguments_around, is_directive, scalars
 from codemods.languages import yaml
-from codemods.languages.yaml.layout import body_end, entry_start, indicator_end, opens_line
+from codemods.languages.lines import opens_line
+from codemods.languages.yaml.layout import body_end, entry_start, indicator_end
 from codemods.languages.yaml.quoting import quote
 from codemods.model.edits import Edit, line_end, next_line_start, splice
 from codemods.model.errors import Decline

@@ -40,7 +40,7 @@ def _may_differ_from_default(move: Move) -> bool:
 
 
 def _implied_components(move: Move) -> list[str]:
-    """Return those of rustup's default profile that a later step may use. An action's callers use any."""
+    """Return those of rustup's default profile that a later step, or an action's caller, may use."""
     actions = " ".join(inner.action for step in move.later_steps for inner in steps_within(step))
     traces = [trace_of(step) for step in move.later_steps]
     return [
