@@ -3,7 +3,7 @@
 import re
 
 from codemods.languages import yaml
-from codemods.model.globs import Globs
+from codemods.model.globs import row_for
 from codemods.pipelines.scripts import HOLE, Conventions, JobScripts, Script, System
 from codemods.scripts.shells import Shell
 
@@ -25,7 +25,7 @@ _MAY_BE_WINDOWS = re.compile(r"(?i)windows|\bwin/|powershell|\bshell:")
 
 def jobs_in(file: yaml.YamlFile, path: str) -> list[JobScripts]:
     """The nearest list of steps, or else the file, is taken for a job."""
-    keys = next((pattern for names, pattern in _KEYS.items() if path in Globs(names)), None)
+    keys = row_for(path, _KEYS)
     if keys is None or file.root is None:
         return []
     shells, systems = _machine_of(path, file.text)

@@ -1,10 +1,9 @@
 """Whether a text parses, for a file that a person has edited."""
 
 from collections.abc import Callable
-from functools import cache
 
 from codemods.languages import groovy, python, toml, xml, yaml
-from codemods.model.globs import Globs
+from codemods.model.globs import row_for
 
 _CHECKS: dict[tuple[str, ...], Callable[[str], object]] = {
     yaml.FILES: yaml.parse,
@@ -15,7 +14,6 @@ _CHECKS: dict[tuple[str, ...], Callable[[str], object]] = {
 }
 
 
-@cache
 def check_for(path: str) -> Callable[[str], object] | None:
     """A function that raises CodemodsError on a faulty text, if the file's language is known."""
-    return next((check for patterns, check in _CHECKS.items() if path in Globs(patterns)), None)
+    return row_for(path, _CHECKS)

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from codemods.languages.patterns import GROOVY_FILES
-from codemods.model.globs import Globs
+from codemods.model.globs import row_for
 
 # A comment after code counts only if no quote, bracket or backslash before it could make it text.
 _CODE = r"""(?:[^\n'"`\\#]|'[^'\n]*'|"[^"\\\n]*")*?"""
@@ -26,8 +25,7 @@ _BY_NAME = {_WITH_HASH: _HASH, GROOVY_FILES: _SLASHES, _WITH_MARKUP: _MARKUP, ("
 
 def comment_spans(path: str, text: str) -> Iterator[tuple[int, int]]:
     """Yield the spans in order. A script's comments count also inside a YAML or Groovy string."""
-    by_name = (pattern for names, pattern in _BY_NAME.items() if path in _globs(names))
-    pattern = _HASH if path.endswith((".yml", ".yaml")) else next(by_name, None)
+    pattern = _HASH if path.endswith((".yml", ".yaml")) else row_for(path, _BY_NAME)
     if pattern is None and text.startswith("#!"):
         pattern = _HASH
     if pattern is None:
@@ -35,8 +33,3 @@ def comment_spans(path: str, text: str) -> Iterator[tuple[int, int]]:
     for found in pattern.finditer(text):
         if found.lastindex:
             yield found.span(found.lastindex)
-
-
-@cache
-def _globs(names: tuple[str, ...]) -> Globs:
-    return Globs(names)

@@ -1,10 +1,13 @@
 """File patterns, written as in .gitignore."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import TypeVar
 
 from codemods.model.errors import CodemodsError
 
+T = TypeVar("T")
 _BY_SUFFIX = re.compile(r"\*[\w.-]*")
 
 
@@ -31,6 +34,15 @@ class Globs:
         if path not in self._verdicts:
             self._verdicts[path] = self._spec.match_file(path)
         return self._verdicts[path]
+
+
+kept_globs = cache(Globs)
+"""Constant patterns are compiled once, and only when they are first used."""
+
+
+def row_for(path: str, table: Mapping[tuple[str, ...], T]) -> T | None:
+    """Look a file up in a table whose keys are patterns. The first row that takes it counts."""
+    return next((value for patterns, value in table.items() if path in kept_globs(patterns)), None)
 
 
 def literal(path: str) -> str:
