@@ -36,7 +36,6 @@ _STEPS = """\
           script: sudo dnf install -y ${{ parameters.dnfNames[package] }}
     - ${{ elseif eq(package, 'ninja-build') }}:
       - task: Bash@3
-        displayName: Install Ninja 1.11.1, as that of dnf is too old for LLVM
         inputs:
           targetType: inline
           script: |
@@ -46,6 +45,7 @@ _STEPS = """\
             curl -fsSLO https://github.com/ninja-build/ninja/releases/download/v1.11.1/ninja-linux.zip
             sudo unzip -o ninja-linux.zip ninja -d /usr/local/bin
             echo "##vso[task.prependpath]/usr/local/bin"
+        displayName: Install Ninja 1.11.1, as that of dnf is too old for LLVM
 """
 
 
