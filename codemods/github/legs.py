@@ -152,9 +152,28 @@ def contexts_of(leg: Leg) -> Contexts:
     return leg._contexts
 
 
+def is_in_container(leg: Leg) -> bool:
+    """True is certain. With an empty image, or one that only a run knows, the steps may run on the host."""
+    return _is_never_empty(_image_of(leg))
+
+
+def _image_of(leg: Leg) -> Value:
+    container = leg._data(leg.job.get("container"))
+    return index(container, "image") if isinstance(container, dict) else container
+
+
+def _is_never_empty(value: Value) -> bool:
+    """As in `debian:${{ inputs.tag }}`, or `${{ inputs.image || 'debian' }}`."""
+    if not isinstance(value, Term):
+        return bool(value)
+    if value.kind == "text" or value.name == "||":
+        return any(map(_is_never_empty, value.operands))
+    return bool(value.value)
+
+
 def system_of(leg: Leg) -> System:
     """A label that an expression chooses, or that is a company's own, often names its system too."""
-    if leg.job.get("container"):
+    if is_in_container(leg):
         return "linux"
     labels = " ".join(leg.labels)
     is_open = re.search(r"\b(?:matrix|inputs|needs)[.\[]", labels)
@@ -162,9 +181,10 @@ def system_of(leg: Leg) -> System:
 
 
 def _default_shell(leg: Leg) -> str:
-    if leg.job.get("container"):
-        return "sh"  # whether or not it has bash
-    if (system := system_of(leg)) == "windows":
+    system = system_of(leg)
+    if system == "linux" and _image_of(leg):
+        return "sh"  # whether or not the container has bash
+    if system == "windows":
         # A machine that lacks pwsh falls back on Windows PowerShell.
         is_hosted = len(leg.labels) == 1 and leg.labels[0].lower().startswith("windows-")
         return "pwsh" if is_hosted else "powershell"

@@ -53,8 +53,7 @@ def trace_of(step: Step) -> Trace:
 
 def _passed_systems(job: Job, systems: frozenset[System]) -> frozenset[System]:
     """A reusable workflow's callers often choose its runner."""
-    may_lack_container = any("${{" in node.text for node in job.scalars("container"))
-    if "unknown" not in systems and not may_lack_container:
+    if "unknown" not in systems:
         return systems
     origins = [each.node.text for label in job.scalars("runs-on") for each in origins_of(label, job)]
     # An expression may name a system too, as in `matrix.os || 'windows-2022'`.
@@ -62,7 +61,7 @@ def _passed_systems(job: Job, systems: frozenset[System]) -> frozenset[System]:
         r"'([^']*-[^']*)'", " ".join(origins)
     )
     passed = frozenset(map(system_named, labels))
-    return passed | (systems - {"unknown"}) if "unknown" in systems else systems | (passed & {"windows"})
+    return passed | (systems - {"unknown"})
 
 
 def _legs(_: Workspace, job: Job) -> list[Leg]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from codemods.github.legs import Leg
+from codemods.github.legs import Leg, is_in_container
 from codemods.github.structure import Job, Step
 from codemods.languages.yaml import Node
 from codemods.pipelines.images.needs import Input, Workload, trace_of_code
@@ -18,9 +18,9 @@ def host_of(leg: Leg) -> Leg:
 
 def workload_of(job: Job, legs: Sequence[Leg], knows_label: bool) -> Workload:
     """`legs` are some of the job's own, with those of the local actions that they use."""
-    running = [(leg.at(step), step) for leg in legs for step in leg.job.steps if leg.runs(step)]
-    if job.get("container"):
-        running = []  # Its steps see nothing of the image.
+    # The steps in a container see nothing of the image.
+    on_host = [leg for leg in legs if not is_in_container(host_of(leg))]
+    running = [(leg.at(step), step) for leg in on_host for step in leg.job.steps if leg.runs(step)]
     code = [each for leg, step in running for each in _code(leg, step)]
     inputs = [
         Input(step.action, name.lower(), leg.text(node), node)

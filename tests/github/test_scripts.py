@@ -23,3 +23,30 @@ def test_the_shells_of_a_script_are_those_of_its_legs(tree, jobs, shells):
     tree.write({CI: workflow(jobs)})
     (found,) = GitHub().jobs(Workspace(Folder(tree.root)), CI)
     assert found.scripts[0].shells == shells
+
+
+@pytest.mark.parametrize(
+    ("container", "runs_on", "system", "shell"),
+    [
+        ("debian", "${{ inputs.os }}", "linux", "sh"),
+        ("debian:${{ inputs.tag }}", "${{ inputs.os }}", "linux", "sh"),
+        ("${{ inputs.image || 'debian' }}", "${{ inputs.os }}", "linux", "sh"),
+        ("${{ inputs.image }}", "${{ inputs.os }}", "unknown", "unknown"),
+        ("${{ inputs.image }}", "ubuntu-24.04", "linux", "sh"),
+        ("${{ inputs.image }}", "windows-2022", "windows", "pwsh"),
+        ("{image: '${{ matrix.image }}'}", "macos-15", "macos", "bash"),
+        ("''", "ubuntu-24.04", "linux", "bash"),
+    ],
+)
+def test_a_container_means_linux_only_if_its_image_cannot_be_empty(tree, container, runs_on, system, shell):
+    lines = [
+        "on: push",
+        "jobs:",
+        " a:",
+        f"  container: {container}",
+        f"  runs-on: {runs_on}",
+        "  steps: [run: a]",
+    ]
+    tree.write({CI: "\n".join(lines)})
+    (found,) = GitHub().jobs(Workspace(Folder(tree.root)), CI)
+    assert (found.systems, found.scripts[0].shells) == ({system}, {shell})
