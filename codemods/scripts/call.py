@@ -1,5 +1,6 @@
 """One command of a script: its words, the program behind its wrappers, and where it runs."""
 
+import copy
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -15,7 +16,7 @@ FOR_AGENT = re.compile(r"##vso\[|\btask\.\w|::(?:set|save|add)-")
 # Programs that take names of packages or files, and never run one of their arguments.
 _RUNS_NOTHING = re.compile(
     r"apt|apt-get|aptitude|yum|dnf|tdnf|microdnf|apk|zypper|pacman|brew|choco|pip3?|dpkg|rpm|pkg|pkg_add|port"
-    r"|cd|pushd|mkdir|rmdir|ls|chmod|shellcheck|flake8|black|ruff|pylint|mypy"
+    r"|cd|pushd|mkdir|rmdir|ls|chmod|shellcheck|flake8|black|ruff|pylint|mypy|\[\[?"
 )
 
 
@@ -67,7 +68,7 @@ class Call:
         """The name of the shell function that it stands in, if any."""
         return self.statement.function if self.statement else ""
 
-    @property
+    @cached_property
     def text(self) -> str:
         """What it says, with its heredocs, and without the other commands that stand inside it."""
         if not self.statement:
@@ -77,6 +78,12 @@ class Call:
     @property
     def is_in_container(self) -> bool:
         return any(word.text in CONTAINERS for word in self.wrappers)
+
+    def among(self, places: Mapping[str, str]) -> "Call":
+        """A copy whose folder can be set. It keeps what has been worked out from the words."""
+        twin = copy.copy(self)
+        twin.places = places
+        return twin
 
     def path_to(self, text: str, folder: str = "") -> str:
         """What a path among its arguments stands for. A relative one starts at `folder`, or at its own."""
@@ -95,7 +102,7 @@ class Call:
         )
         return is_piped or any(block.kind == "substitution" for block in blocks)
 
-    @property
+    @cached_property
     def is_message(self) -> bool:
         """Whether all that it does is show text to a person."""
         if self.name.lower() not in (*_PRINTS, "cat") or not self.statement or self.statement.keeps_output:
@@ -104,7 +111,7 @@ class Call:
             return False
         return not FOR_AGENT.search(self.text)
 
-    @property
+    @cached_property
     def runs_nothing(self) -> bool:
         """Whether none of its arguments is a program that it runs."""
         texts = [word.text for word in self.arguments[:3]]

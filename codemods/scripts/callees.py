@@ -7,6 +7,7 @@ may run its arguments. That errs towards finding too much.
 import posixpath
 import re
 from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -38,9 +39,10 @@ class Gap(NamedTuple):
     reason: str
 
 
-def words_in(text: str) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def words_in(text: str) -> tuple[str, ...]:
     """The words of a line in any language, with `*` for each expansion."""
-    return _WORD.findall(_EXPANSION.sub("*", text).replace("\\", "/"))
+    return tuple(_WORD.findall(_EXPANSION.sub("*", text).replace("\\", "/")))
 
 
 def script_given(call: Call) -> Word | Redirect | None:
@@ -81,6 +83,23 @@ def callees(workspace: Workspace, call: Call, words: Sequence[str], *, guess: bo
         except CodemodsError as error:
             path = error.path or path
             yield Gap("unreadable", path, f"{path} cannot be read: {error.reason}")
+
+
+def may_name_code(words: Sequence[str], names: Container[str]) -> bool:
+    """A quick look at a line that was not parsed. If it is false, the line has no callees."""
+    return any(is_telling or name in names for name, is_telling in map(_name_in, words))
+
+
+@lru_cache(maxsize=1 << 16)
+def _name_in(word: str) -> tuple[str, bool]:
+    """The name of the file that a word may stand for, and whether it may start code all the same."""
+    name = program_name(word.replace(":", "=").rpartition("=")[2])
+    return name.lower(), bool(
+        tasks.RUNNER.fullmatch(name)
+        or _is_interpreter(word)
+        or word.startswith(("./", "python"))
+        or word in ("source", "eval", ".")
+    )
 
 
 def _role_at(words: Sequence[str], index: int, before: str, call: Call) -> _Role:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.scripts.call import Call
 from codemods.scripts.code import Code, paths_by_name
 from codemods.scripts.folders import in_tree
@@ -20,7 +20,7 @@ def paths_named(workspace: Workspace, word: str, call: Call) -> list[str]:
     if "*" in parts[-1]:
         pattern = re.sub(r"^(?:\*?\.*/)+", "", word)
         is_narrow = "/" in pattern or shell_of_file(pattern) != "unknown"
-        return [path for path in workspace.paths() if is_narrow and fnmatchcase(f"/{path}", f"*/{pattern}")]
+        return _paths_fitting(workspace, pattern) if is_narrow else []
     paths = workspace.cached(paths_by_name).get(parts[-1], [])
     if len(paths) > 1 and (exact := in_tree(call.path_to(word.replace("*", "$?")))) in paths:
         return [exact]
@@ -29,6 +29,12 @@ def paths_named(workspace: Workspace, word: str, call: Call) -> list[str]:
     return [path for path, count in zip(paths, shared, strict=True) if count == most]
 
 
+@remembered
+def _paths_fitting(workspace: Workspace, pattern: str) -> list[str]:
+    return [path for path in workspace.paths() if fnmatchcase(f"/{path}", f"*/{pattern}")]
+
+
+@remembered
 def is_script(workspace: Workspace, path: str) -> bool:
     return shell_of_file(path) != "unknown" or (workspace.read(path) or b"").startswith(b"#!")
 

@@ -114,16 +114,25 @@ def _tasks_in(workspace: Workspace, key: tuple[Runner, str]) -> list[Task]:
     runner, paths = key[0], [key[1]]
     tasks: list[Task] = []
     for path in paths:
-        text = workspace.text(path) or ""
-        try:
-            tasks += runner.read(path, text)
-        except (ValueError, RecursionError, configparser.Error) as error:
-            raise CodemodsError("it does not parse", path) from error
-        for word in " ".join(re.findall(r"""(?m)^(?:[-s]?include |import\?? (?=["']))(.*)""", text)).split():
-            name = re.escape(posixpath.basename(word.strip("\"'")).lower()).replace(r"\*", ".*")
-            found = _files_named(workspace, r".*\.mk" if "$" in name else name)
-            paths += (each for each in found if each not in paths)
+        own, included = workspace.remember(_read, (runner, path))
+        tasks += own
+        paths += (each for each in included if each not in paths)
     return sorted(tasks, key=lambda task: bool(task.names))
+
+
+def _read(workspace: Workspace, key: tuple[Runner, str]) -> tuple[list[Task], list[str]]:
+    """One file's own tasks, and the paths that it may include."""
+    runner, path = key
+    text = workspace.text(path) or ""
+    try:
+        tasks = list(runner.read(path, text))
+    except (ValueError, RecursionError, configparser.Error) as error:
+        raise CodemodsError("it does not parse", path) from error
+    included: list[str] = []
+    for word in " ".join(re.findall(r"""(?m)^(?:[-s]?include |import\?? (?=["']))(.*)""", text)).split():
+        name = re.escape(posixpath.basename(word.strip("\"'")).lower()).replace(r"\*", ".*")
+        included += _files_named(workspace, r".*\.mk" if "$" in name else name)
+    return tasks, included
 
 
 def _chosen(tasks: Sequence[Task], asked: Sequence[str]) -> list[Task]:

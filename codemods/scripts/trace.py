@@ -3,15 +3,14 @@
 import fnmatch
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from codemods.languages.shell import Word
 from codemods.model.workspace import Workspace
 from codemods.scripts import files
 from codemods.scripts.call import Call
-from codemods.scripts.callees import Gap, GapKind, callees, script_given, words_in
-from codemods.scripts.code import Body, Code, bodies_of
+from codemods.scripts.callees import Gap, GapKind, callees, may_name_code, script_given, words_in
+from codemods.scripts.code import Body, Code, bodies_of, paths_by_name
 from codemods.scripts.folders import SOURCES, UNKNOWN, in_tree
 from codemods.scripts.moves import follow_body
 from codemods.scripts.shells import shell_of_file
@@ -81,7 +80,7 @@ class Trace:
         """Each match outside comments and messages. A command is also tried with its variables' values."""
         compiled = re.compile(pattern)
         for body in self.bodies:
-            for found in compiled.finditer(body.text):
+            for found in self._workspace.remember(_matches_in, (body.text, compiled)):
                 yield Mention(found, body.code.path, body.code.line_at(body.start + found.start()))
         for call in self.calls:
             if "$" in call.text and not call.is_message and not compiled.search(call.text):
@@ -132,7 +131,7 @@ class Trace:
             yield from self._reach(self._workspace.remember(_named_in_text, (body, self._guess)), caller)
             yield from self._functions_among(words_in(body.text) if self._functions else (), caller)
             return
-        calls = [replace(each, places=caller.places) for each in body.calls]
+        calls = [each.among(caller.places) for each in body.calls]
         is_same_shell = body.start > 0 or caller.name in ("source", ".")
         caller.moves |= follow_body(calls, folder) != folder and is_same_shell
         for call in calls:
@@ -155,9 +154,17 @@ class Trace:
             words = [*words_in(first), *(rest if first == values[0][0] or RUNNER.search(first) else rest[:4])]
             yield from self._functions_among(words, call)
             yield from self._functions_fitting(first, call)
-            yield from self._reach(callees(self._workspace, call, words, guess=self._guess), call)
+            yield from self._reach(self._callees(call, words), call)
         for start, end in heredocs:
             yield from self._start(Code(call.script[start:end], call.path, call.line + 1), call)
+
+    def _callees(self, call: Call, words: list[str]) -> list[Code | Gap]:
+        """Many jobs reach the same line of a script, and its callees are looked up for the first only."""
+        known = self._workspace.cached(_known_callees)
+        key = call.statement or call, call.folder, *call.places.items(), self._guess, *words
+        if key not in known:
+            known[key] = list(callees(self._workspace, call, words, guess=self._guess))
+        return known[key]
 
     def _reach(self, found: Iterable[Code | Gap], caller: Call) -> Iterator[_Visit]:
         for each in found:
@@ -181,6 +188,15 @@ class Trace:
             yield from self._functions_among(fnmatch.filter(self._functions, pattern), caller)
 
 
+def _known_callees(_: Workspace) -> dict[object, list[Code | Gap]]:
+    return {}
+
+
+def _matches_in(_: Workspace, key: tuple[str, re.Pattern[str]]) -> list[re.Match[str]]:
+    text, pattern = key
+    return list(pattern.finditer(text))
+
+
 def _named_in_text(workspace: Workspace, key: tuple[Body, bool]) -> list[Code | Gap]:
     """What code that was not parsed may start, from whichever folder."""
     body, guess = key
@@ -188,5 +204,7 @@ def _named_in_text(workspace: Workspace, key: tuple[Body, bool]) -> list[Code | 
     is_program = shell_of_file(body.code.path, body.code.text) == "other"
     text = _IN_PROSE.sub("", body.text) if is_program else body.text
     lines = dict.fromkeys([*text.splitlines(), *files.imported_by(workspace, body.code)])
-    found = (each for line in lines for each in callees(workspace, anywhere, words_in(line), guess=guess))
+    names = workspace.cached(paths_by_name)
+    telling = [words for words in map(words_in, lines) if may_name_code(words, names)]
+    found = (each for words in telling for each in callees(workspace, anywhere, words, guess=guess))
     return list(dict.fromkeys(found))

@@ -25,8 +25,9 @@ class Variables:
 
     def add(self, assignments: Iterable[tuple[str, str]]) -> None:
         for name, value in assignments:
-            self._given.setdefault(name, {})[value] = None
-            self._known.clear()
+            if value not in self._given.setdefault(name, {}):
+                self._given[name][value] = None
+                self._known.clear()
 
     def given(self, name: str) -> list[str]:
         """Return the variable's values as they are written."""
@@ -34,6 +35,8 @@ class Variables:
 
     def values(self, text: str, depth: int = 0) -> list[str]:
         """Each thing that the text may come to. What is not in sight stays as it is written."""
+        if "$" not in text:
+            return [text]
         results, position = [""], 0
         for use in _USE.finditer(text):
             values = self._of(use[1] or use[2], depth)
