@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection
-from functools import cache
 from importlib import import_module
 
 from codemods.commands.command import Command
 from codemods.commands.gathering import Gathering
 from codemods.languages.patterns import GROOVY_FILES, NO_SUFFIX
 from codemods.model.file import File
-from codemods.model.globs import Globs
+from codemods.model.globs import kept_globs, row_for
 from codemods.scripts.shells import dialect_named, interpreter_of
 
 _SCRIPTS = ("*.sh", "*.bash", "*.ps1", "*.bat", "*.cmd")
@@ -86,18 +85,13 @@ def kind_of(file: File) -> str | None:
 
 
 def kind_by_name(path: str, text: str) -> str | None:
-    """None for a file that runs nothing, and "unread" for one whose commands we do not read."""
-    if kind := next((kind for names, kind in _KINDS.items() if path in _globs(names)), None):
+    """Return None for a file that runs nothing, and "unread" for one whose commands we do not read."""
+    if kind := row_for(path, _KINDS):
         return kind
     if program := interpreter_of(text):
         return "script" if dialect_named(program) else "python" if program.startswith("python") else "unread"
     # A recipe that names other files than FILES means them as scripts.
-    return None if path in _globs(FILES) else "script"
-
-
-@cache
-def _globs(names: tuple[str, ...]) -> Globs:
-    return Globs(names)
+    return None if path in kept_globs(FILES) else "script"
 
 
 def _flags_test(text: str, holders: Collection[str]) -> Callable[[str], bool]:
