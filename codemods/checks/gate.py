@@ -9,7 +9,7 @@ from codemods.checks.survey import UPGRADE, survey
 from codemods.engine.bulk import run_all
 from codemods.engine.plan import Plan
 from codemods.engine.selection import Selection
-from codemods.loading.rules import Rule
+from codemods.loading.rules import CheckRule
 from codemods.loading.settings import Settings
 from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
@@ -21,14 +21,14 @@ from codemods.storage.folder import Folder
 
 
 def gate(
-    settings: Settings, rules: Sequence[Rule], selection: Selection, *, strict: bool, python: bool
+    settings: Settings, rules: Sequence[CheckRule], selection: Selection, *, strict: bool, python: bool
 ) -> Audit:
     """With `strict`, declined places count. `python` lets a rule run the repository's own Python."""
     audit, workspace = Audit(settings.root, is_gate=True), Workspace(Folder(settings.root))
     plans = [_plan(rule, settings, python) if rule.recipe else None for rule in rules]
     for rule, plan in zip(rules, plans, strict=True):
         narrowed = selection.without(rule.exclude)
-        if rule == Rule(UPGRADE, exclude=rule.exclude):
+        if rule == CheckRule(UPGRADE, exclude=rule.exclude):
             # What is due stays due where the recipe has to decline it, and a newer version alone is not.
             surveyed = survey(settings, narrowed)
             audit.rules += surveyed.due
@@ -43,7 +43,7 @@ def gate(
     return audit
 
 
-def _plan(rule: Rule, settings: Settings, python: bool) -> Plan:
+def _plan(rule: CheckRule, settings: Settings, python: bool) -> Plan:
     catalogue = settings.catalogue
     try:
         entry = catalogue.find(rule.recipe, settings.root)
@@ -58,7 +58,7 @@ def _plan(rule: Rule, settings: Settings, python: bool) -> Plan:
 
 
 def _broken_rules(
-    rule: Rule,
+    rule: CheckRule,
     plan: Plan,
     workspace: Workspace,
     selection: Selection,
@@ -97,7 +97,7 @@ def _broken_rules(
 
 
 def _banned(
-    rule: Rule, workspace: Workspace, selection: Selection, settings_file: str
+    rule: CheckRule, workspace: Workspace, selection: Selection, settings_file: str
 ) -> Iterator[FlaggedPlace]:
     wanted = Globs([rule.ban_path] if rule.ban_path else rule.files or ["*"])
     pattern = re.compile(rule.ban_text if rule.regex else re.escape(rule.ban_text), re.MULTILINE)

@@ -30,7 +30,7 @@ from codemods.learning.passes.rules import data_steps
 from codemods.learning.passes.tidying import tidying_steps
 from codemods.learning.progress import Progress
 from codemods.learning.recipe_file import recipe_text
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.learning.trying import applied, plan_of
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
@@ -43,7 +43,7 @@ class Learned:
     """There are no `steps` if nothing of the examples could be expressed."""
 
     lesson: Lesson
-    steps: tuple[Step, ...]
+    steps: tuple[LearnedStep, ...]
 
     @cached_property
     def text(self) -> str:
@@ -89,7 +89,7 @@ def _start(examples: list[Example]) -> Progress:
     )
 
 
-def _yaml_steps(lesson: Lesson, others: Mapping[str, str]) -> tuple[Step, ...]:
+def _yaml_steps(lesson: Lesson, others: Mapping[str, str]) -> tuple[LearnedStep, ...]:
     examples = [each for each in lesson.examples if each.is_yaml]
     models = [each.before for each in examples if each.is_edited]
     if not models:

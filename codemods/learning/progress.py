@@ -9,7 +9,7 @@ from codemods.languages import yaml
 from codemods.learning.comparing.differences import Difference, differences, size
 from codemods.learning.comparing.words import differing
 from codemods.learning.passes.settings_steps import steps_by_key
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.learning.trying import applied
 from codemods.model.edits import split_lines
 from codemods.model.errors import CodemodsError
@@ -22,7 +22,7 @@ class Progress:
 
     texts: Mapping[str, str]
     goals: Mapping[str, str]
-    steps: tuple[Step, ...] = ()
+    steps: tuple[LearnedStep, ...] = ()
     as_yaml: bool = True
 
     @cached_property
@@ -36,18 +36,18 @@ class Progress:
     def changed_since(self, earlier: "Progress") -> list[str]:
         return [path for path, text in self.texts.items() if text != earlier.texts[path]]
 
-    def after(self, step: Step) -> "Progress | None":
+    def after(self, step: LearnedStep) -> "Progress | None":
         """With one more step, if that brings an example closer and none farther."""
         return self._tried(step)[0]
 
-    def after_most(self, step: Step, source: str) -> "Progress | None":
+    def after_most(self, step: LearnedStep, source: str) -> "Progress | None":
         """As `after`, but it leaves out the examples that it would set back, unless its `source` is one."""
         result, set_back = self._tried(step)
         if set_back and source not in set_back:
             return self.after(replace(step, exclude=[*step.exclude, *map(literal, set_back)]))
         return result
 
-    def _tried(self, step: Step) -> "tuple[Progress | None, list[str]]":
+    def _tried(self, step: LearnedStep) -> "tuple[Progress | None, list[str]]":
         """What `after` gives, and the examples that the step takes farther from their goals."""
         try:
             plan = step.plan

@@ -8,7 +8,7 @@ from codemods.languages.yaml import Fragment
 from codemods.learning.comparing.wording import joined
 from codemods.learning.example import Example, Lesson
 from codemods.learning.gathering import text_in
-from codemods.learning.step import Step, listing
+from codemods.learning.step import LearnedStep, listing
 from codemods.learning.trying import applied, plan_of
 from codemods.loading.yaml_recipes import reading
 from codemods.model.errors import CodemodsError
@@ -20,7 +20,7 @@ from codemods.storage.git import Repository
 _OF_LAYOUT = ("yaml.restyle", "text.replace", "text.end-with-newline")
 
 
-def recipe_text(steps: Sequence[Step], lesson: Lesson) -> str:
+def recipe_text(steps: Sequence[LearnedStep], lesson: Lesson) -> str:
     paths = [*lesson.paths, *lesson.whole_paths]
     outside = [path for path in paths if not path.startswith(tuple(f"{f}/" for f in lesson.folders))]
     files = [*(literal(folder) + "/" for folder in lesson.folders), *map(literal, outside)]
@@ -35,7 +35,7 @@ def recipe_text(steps: Sequence[Step], lesson: Lesson) -> str:
     )
 
 
-def _description(steps: Sequence[Step]) -> str:
+def _description(steps: Sequence[LearnedStep]) -> str:
     """Edits of layout are mentioned only if there are no others."""
     of_data = [step for step in steps if step.recipe not in _OF_LAYOUT]
     return joined(step.summary for step in of_data or steps).removesuffix(".") + "."

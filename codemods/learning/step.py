@@ -17,7 +17,7 @@ _PARAMETER = re.compile(r"<%(?= *[A-Za-z][\w-]* *%>)")
 
 
 @dataclass(frozen=True)
-class Step:
+class LearnedStep:
     recipe: str
     arguments: Mapping[str, Argument]
     summary: str

@@ -24,7 +24,7 @@ _TYPES: Mapping[str, tuple[type, str]] = {
 
 
 @dataclass(frozen=True)
-class Rule:
+class CheckRule:
     """A recipe that must have nothing to change, or a path or text that must not be there."""
 
     recipe: str = ""
@@ -38,7 +38,7 @@ class Rule:
     reason: str = ""
 
 
-def read_rules(entries: object, path: str) -> list[Rule]:
+def read_rules(entries: object, path: str) -> list[CheckRule]:
     if not isinstance(entries, list):
         raise CodemodsError("check must be a list of recipes' names or of tables", path)
     rules = []
@@ -50,7 +50,7 @@ def read_rules(entries: object, path: str) -> list[Rule]:
     return rules
 
 
-def _rule(entry: dict[str, Any]) -> Rule:
+def _rule(entry: dict[str, Any]) -> CheckRule:
     keys = next((kind for kind in _KINDS if entry.get(kind[0])), None)
     if keys is None:
         raise CodemodsError("it needs recipe, ban-path or ban-text")
@@ -62,7 +62,7 @@ def _rule(entry: dict[str, Any]) -> Rule:
             isinstance(value, list) and not all(isinstance(each, str) for each in value)
         ):
             raise CodemodsError(f"{key} must be {called}")
-    rule = Rule(**{key.replace("-", "_"): value for key, value in entry.items()})
+    rule = CheckRule(**{key.replace("-", "_"): value for key, value in entry.items()})
     Globs([rule.ban_path, *rule.files, *rule.exclude])
     try:
         re.compile(rule.ban_text if rule.regex else "")

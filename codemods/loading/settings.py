@@ -12,7 +12,7 @@ from codemods.model.globs import Globs, literal
 from codemods.model.workspace import decode
 
 if TYPE_CHECKING:
-    from codemods.loading.rules import Rule
+    from codemods.loading.rules import CheckRule
 
 _DEFAULT_RECIPES = ".codemods/recipes"
 _KEYS = ("check", "exclude", "facts", "recipes")
@@ -27,7 +27,7 @@ class Settings:
     exclude: list[str]
     recipes: list[Path]
     facts: Facts
-    check: "list[Rule] | None"
+    check: "list[CheckRule] | None"
     file: str  # where they stand, from the root
 
     @property

@@ -6,7 +6,7 @@ from codemods.learning.example import Example, Lesson
 from codemods.learning.learner import Learned, learn
 from codemods.learning.notes import shortfalls
 from codemods.learning.progress import Progress
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 
 from .test_learner import steps, taught
 
@@ -163,7 +163,7 @@ def test_an_option_that_goes_goes_wherever_it_stands():
 def test_a_step_leaves_out_the_one_example_that_it_would_set_back():
     texts = {f"{n}.yml": "pool: old\n" for n in "abcd"}
     start = Progress(texts, dict.fromkeys(texts, "pool: new\n") | {"d.yml": "pool: old\n"})
-    step = Step("yaml.set", {"path": "$.pool", "value": "new"}, "Set pool")
+    step = LearnedStep("yaml.set", {"path": "$.pool", "value": "new"}, "Set pool")
     assert start.after(step) is None
     assert start.after_most(step, "a.yml").texts == start.goals
 
@@ -193,7 +193,7 @@ def test_a_step_that_takes_another_action_keeps_its_settings_beside_another_edit
 
 
 def test_each_guess_is_told_once():
-    step = Step("yaml.set", {"path": "$.a"}, "Set a", shown_by=["a.yml"], lacking_in=["b.yml"])
+    step = LearnedStep("yaml.set", {"path": "$.a"}, "Set a", shown_by=["a.yml"], lacking_in=["b.yml"])
     twin = replace(step, arguments={"path": "$.b"}, exclude=["/b.yml"])
     learned = Learned(Lesson((), ""), (step, twin, replace(twin, arguments={"path": "$.c"})))
     assert len(shortfalls.guesses(learned)) == 2
@@ -201,7 +201,7 @@ def test_each_guess_is_told_once():
 
 def test_both_sides_of_a_contradiction_tell_their_scope():
     def side(own, other, **scope):
-        return Step(
+        return LearnedStep(
             "yaml.set", {"path": "$.a"}, own, shown_by=[own], lacking_in=[other], disputed_by=[other], **scope
         )
 

@@ -37,7 +37,3 @@ class Outcome:
         found = hunks(split_lines(self.before), split_lines(self.after))
         above = [hunk for hunk in found if hunk.new_end < line]
         return line + (above[-1].end - above[-1].new_end if above else 0)
-
-
-def nodes_of(file: yaml.YamlFile) -> list[yaml.Node]:
-    return [node for document in file.documents for node in document.walk()]

@@ -13,7 +13,7 @@ from codemods.learning.learner import Learned
 from codemods.learning.notes.halves import missing_from
 from codemods.learning.notes.leftovers import Leftovers
 from codemods.learning.selecting.selector import CONDITIONS
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.model.change import Note
 from codemods.model.errors import CodemodsError
 
@@ -95,7 +95,7 @@ class _Forecast:
         return [Note(outcome.path, line, self._recipe, said[line]) for line in sorted(said)[:_MOST_PLACES]]
 
 
-def _why_not(step: Step, file: yaml.YamlFile) -> str:
+def _why_not(step: LearnedStep, file: yaml.YamlFile) -> str:
     arguments = step.arguments
     if not step.takes(file.path):
         return f'"{step.summary}" is only for other files'

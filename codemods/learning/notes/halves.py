@@ -4,25 +4,24 @@ import re
 from collections.abc import Sequence
 
 from codemods.languages import yaml
-from codemods.learning.comparing.outcome import nodes_of
 from codemods.learning.notes.leftovers import other_values
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 
 _CAPTURE = re.compile(r"<%.*?%>")
 
 
-def missing_from(file: yaml.YamlFile, steps: Sequence[Step]) -> Step | None:
+def missing_from(file: yaml.YamlFile, steps: Sequence[LearnedStep]) -> LearnedStep | None:
     """A step that all examples show, and whose value the changed file still lacks."""
     edited = {path for step in steps for path in step.shown_by}
     shared = [step for step in steps if edited and set(step.shown_by) == edited]
-    nodes = nodes_of(file)
+    nodes = list(file.walk())
     for step in shared:
         if _is_expected(step, file) and not all(_is_among(each, nodes) for each in step.value.walk()):
             return step
     return None
 
 
-def _is_expected(step: Step, file: yaml.YamlFile) -> bool:
+def _is_expected(step: LearnedStep, file: yaml.YamlFile) -> bool:
     """A file that lacks an old value needs no new one, nor a setting of an action that it does not use."""
     if "<%" not in step.text and any(other_values(step, file)):  # that has a note of its own
         return False

@@ -7,9 +7,9 @@ from codemods.languages import yaml
 from codemods.learning.action import inserts_beside
 from codemods.learning.comparing.differences import Changed, Removed, Renamed
 from codemods.learning.comparing.identity import label
-from codemods.learning.comparing.outcome import Outcome, nodes_of
+from codemods.learning.comparing.outcome import Outcome
 from codemods.learning.comparing.words import brief
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 
 _WORD = re.compile(r"\w(?:[\w.-]*\w)?")
 _COMMON = re.compile(r"true|false|\d+|..?", re.IGNORECASE)
@@ -17,10 +17,10 @@ _PROSE = ("name", "displayName", "description")
 
 
 class Leftovers:
-    def __init__(self, steps: Sequence[Step], examples: Sequence[Outcome]) -> None:
+    def __init__(self, steps: Sequence[LearnedStep], examples: Sequence[Outcome]) -> None:
         self._steps = steps
         found = [each for example in examples for each in example.differences]
-        kept = [node for example in examples for node in nodes_of(example.new)]
+        kept = [node for example in examples for node in example.new.walk()]
         going = [
             each.node
             for each in found
@@ -42,7 +42,7 @@ class Leftovers:
             if "path" in step.arguments and step.takes(outcome.path) and "<%" not in step.text:
                 yield from other_values(step, outcome.new)
         yield from _still_read(outcome)
-        for node in nodes_of(outcome.new):
+        for node in outcome.new.walk():
             if node.name.lower() in self._keys:
                 yield node, f"`{node.name}` would stay, though the examples rename it"
             elif node.text in self._names:
@@ -62,8 +62,8 @@ def _lost_words(going: list[yaml.Node], kept: list[yaml.Node]) -> set[str]:
 
 def _still_read(outcome: Outcome) -> Iterator[tuple[yaml.Node, str]]:
     if outcome.before != outcome.after:
-        ids = {node.text for node in nodes_of(outcome.new) if node.name == "id"}
-        for node in nodes_of(outcome.old):
+        ids = {node.text for node in outcome.new.walk() if node.name == "id"}
+        for node in outcome.old.walk():
             if node.name == "id" and node.text not in ids and f"steps.{node.text}." in outcome.after:
                 yield node, f"`id: {node.text}` would go, though `steps.{node.text}` is still read"
 
@@ -75,7 +75,7 @@ def _words(node: yaml.Node) -> list[str]:
     return [word for word in _WORD.findall(node.text) if not _COMMON.fullmatch(word)]
 
 
-def other_values(step: Step, file: yaml.YamlFile) -> Iterator[tuple[yaml.Node, str]]:
+def other_values(step: LearnedStep, file: yaml.YamlFile) -> Iterator[tuple[yaml.Node, str]]:
     """Where the step finds its place, but a value that no example had."""
     is_set = step.recipe == "yaml.set" and "equals" in step.arguments
     if not (is_set or step.recipe in ("yaml.insert", "yaml.merge")):

@@ -6,7 +6,7 @@ from codemods.learning.comparing.words import hunks
 from codemods.learning.example import Example
 from codemods.learning.learner import Learned
 from codemods.learning.selecting.selector import CONDITIONS
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.learning.trying import applied
 from codemods.model.edits import split_lines
 from codemods.reports.terminal import some
@@ -49,7 +49,7 @@ def contradictions(learned: Learned) -> Iterator[str]:
         )
 
 
-def _disputes(learned: Learned) -> list[Step]:
+def _disputes(learned: Learned) -> list[LearnedStep]:
     disputed = (step for step in learned.steps if step.disputed_by)
     return list({frozenset([*step.shown_by, *step.disputed_by]): step for step in disputed}.values())
 
@@ -71,7 +71,7 @@ def guesses(learned: Learned) -> list[str]:
     return found
 
 
-def _told_apart(step: Step) -> str:
+def _told_apart(step: LearnedStep) -> str:
     if step.files:
         return f"The step is only for {_listed(step.files)}."
     if step.exclude:

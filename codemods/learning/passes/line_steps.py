@@ -8,14 +8,14 @@ from codemods.languages import yaml
 from codemods.learning.comparing.words import Hunk, brief, hunks, is_telling, line_set
 from codemods.learning.passes.tidying import telling_line
 from codemods.learning.progress import Progress
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.model.edits import split_lines
 from codemods.model.globs import literal
 
 _CONTEXTS = ((0, 0), (0, 1), (1, 0), (1, 1), (2, 2), (4, 4), (12, 12))  # lines above and below
 
 # Gives the progress with one of the steps, which all make one hunk of the example at the path.
-_Chooser = Callable[[list[Step], str, Progress], Progress | None]
+_Chooser = Callable[[list[LearnedStep], str, Progress], Progress | None]
 
 
 def layout_steps(progress: Progress, start: Progress, others: Iterable[str]) -> Progress:
@@ -38,15 +38,19 @@ def _with_headers(progress: Progress) -> Progress:
                 and all(line.startswith(("#", "---", "\n")) for line in lines)
             ):
                 arguments = {"line": "".join(lines), "before": "^"}
-                step = Step("text.insert-line", arguments, f"Start with {brief(''.join(lines))}", yaml.FILES)
+                step = LearnedStep(
+                    "text.insert-line", arguments, f"Start with {brief(''.join(lines))}", yaml.FILES
+                )
                 progress = progress.after_most(step, path) or progress
     return progress
 
 
-def text_steps(progress: Progress, scoped: Callable[[Step, str, Progress], Progress | None]) -> Progress:
+def text_steps(
+    progress: Progress, scoped: Callable[[LearnedStep, str, Progress], Progress | None]
+) -> Progress:
     """For whatever is left. `scoped` tries a step in the files that an edit of this example is meant for."""
 
-    def choose(steps: list[Step], path: str, progress: Progress) -> Progress | None:
+    def choose(steps: list[LearnedStep], path: str, progress: Progress) -> Progress | None:
         telling = [step for step in steps if is_telling(str(step.arguments["old"]))] or steps
         return next(filter(None, (scoped(step, path, progress) for step in telling)), None)
 
@@ -69,7 +73,7 @@ def _hunk_by_hunk(progress: Progress, recipe: str, choose: _Chooser) -> Progress
 
 
 def _for_layout(
-    steps: list[Step], path: str, progress: Progress, *, start: Progress, known: Set[str]
+    steps: list[LearnedStep], path: str, progress: Progress, *, start: Progress, known: Set[str]
 ) -> Progress | None:
     """Beside an edit of data, a change of layout may be by chance, and is then kept from other files.
 
@@ -101,7 +105,7 @@ def _with_the_edit(result: Progress, path: str, progress: Progress, start: Progr
 
 def _replacements(
     recipe: str, old: list[str], new: list[str], hunk: Hunk, written: Set[str]
-) -> Iterator[Step]:
+) -> Iterator[LearnedStep]:
     """A line that the recipe has `written` is the better neighbour: each file with the edit has it."""
     gone, come = old[hunk.start : hunk.end], new[hunk.new_start : hunk.new_end]
     follows_edit = hunk.start > 0 and old[hunk.start - 1].strip() in written
@@ -111,7 +115,7 @@ def _replacements(
         if "".join(before).strip():
             indent = min(len(line) - len(line.lstrip(" \t")) for line in before + after if line.strip())
             arguments = {"old": _dedented(before, indent), "new": _dedented(after, indent)}
-            yield Step(recipe, arguments, _summary("".join(gone), "".join(come), "".join(before)))
+            yield LearnedStep(recipe, arguments, _summary("".join(gone), "".join(come), "".join(before)))
 
 
 def _dedented(lines: list[str], indent: int) -> str:

@@ -10,7 +10,7 @@ from codemods.learning.example import Lesson
 from codemods.learning.passes.line_steps import text_steps
 from codemods.learning.passes.settings_steps import steps_by_key
 from codemods.learning.progress import Progress
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.model.globs import literal
 
 
@@ -25,7 +25,7 @@ def other_steps(start: Progress, lesson: Lesson, others: Collection[str]) -> Pro
                 progress = result
                 with_keys.add(path)
 
-    def scoped(step: Step, path: str, progress: Progress) -> Progress | None:
+    def scoped(step: LearnedStep, path: str, progress: Progress) -> Progress | None:
         # Where a key goes among its neighbours is not worth a step that other files could get in part.
         is_layout = path in with_keys and _only_moves_lines(progress, path)
         return in_its_file(step, path, progress) if is_layout else scope.tried(step, path, progress)
@@ -37,11 +37,11 @@ def _only_moves_lines(progress: Progress, path: str) -> bool:
     return sorted(progress.texts[path].split()) == sorted(progress.goals[path].split())
 
 
-def in_its_file(step: Step, path: str, progress: Progress) -> Progress | None:
+def in_its_file(step: LearnedStep, path: str, progress: Progress) -> Progress | None:
     return progress.after(_only_for(step, [path]))
 
 
-def _only_for(step: Step, paths: list[str]) -> Step:
+def _only_for(step: LearnedStep, paths: list[str]) -> LearnedStep:
     """On another branch, each of these files is declined if it lacks the lines."""
     required: dict[str, Argument] = {"required": True} if step.recipe == "text.replace-lines" else {}
     return replace(step, arguments={**step.arguments, **required}, files=list(map(literal, paths)))
@@ -52,14 +52,14 @@ class _Scope:
     is_commit: bool
     others: Collection[str]
 
-    def tried(self, step: Step, path: str, progress: Progress) -> Progress | None:
+    def tried(self, step: LearnedStep, path: str, progress: Progress) -> Progress | None:
         """Try the step in all files of its kind. But a commit has made its edit wherever that was meant."""
         result = progress.after_most(replace(step, files=[self._kind(step, path)]), path)
         if result and self.is_commit:
             return progress.after(_only_for(step, result.changed_since(progress)))
         return result
 
-    def _kind(self, step: Step, path: str) -> str:
+    def _kind(self, step: LearnedStep, path: str) -> str:
         """The files of the same name, if there are any, and else those with the same suffix."""
         name, suffix = posixpath.basename(path), posixpath.splitext(path)[1]
         has_namesake = any(posixpath.basename(other) == name for other in self.others)
@@ -68,15 +68,17 @@ class _Scope:
         return literal(name).removeprefix("/")
 
 
-def whole_file_steps(lesson: Lesson) -> Iterator[Step]:
+def whole_file_steps(lesson: Lesson) -> Iterator[LearnedStep]:
     """They come last, so that a file is only reported as still named if the other steps leave its name."""
     added = list(lesson.added)
     for path, text, _ in lesson.deleted:
         if heir := next((each for each in added if each.text == text and text), None):
             added.remove(heir)
-            yield Step("text.move-file", {"file": path, "to": heir.path}, f"Move {path} to {heir.path}")
+            yield LearnedStep(
+                "text.move-file", {"file": path, "to": heir.path}, f"Move {path} to {heir.path}"
+            )
         else:
-            yield Step("text.delete-file", {"file": path, "digest": digest_of(text)}, f"Delete {path}")
+            yield LearnedStep("text.delete-file", {"file": path, "digest": digest_of(text)}, f"Delete {path}")
     for path, text, is_executable in added:
         mode: dict[str, Argument] = {"executable": True} if is_executable else {}
-        yield Step("text.create-file", {"file": path, **mode, "text": text}, f"Create {path}")
+        yield LearnedStep("text.create-file", {"file": path, **mode, "text": text}, f"Create {path}")

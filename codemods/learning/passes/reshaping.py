@@ -9,7 +9,7 @@ from codemods.learning.action import Argument
 from codemods.learning.comparing.differences import Changed
 from codemods.learning.comparing.traits import path_to
 from codemods.learning.progress import Progress
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.model.globs import literal
 
 
@@ -28,7 +28,7 @@ def reshaping_steps(progress: Progress) -> Progress:
     return progress
 
 
-def _to_list(changed: Changed) -> Iterator[Step]:
+def _to_list(changed: Changed) -> Iterator[LearnedStep]:
     old, new = changed.node, changed.new
     if not (old.key and isinstance(old, Mapping) and isinstance(new, Sequence)):
         return
@@ -38,4 +38,4 @@ def _to_list(changed: Changed) -> Iterator[Step]:
         arguments: dict[str, Argument] = {"path": path_to(old)}
         if (key, value) != ("name", "value"):
             arguments |= {"key": key, "value": value}
-        yield Step("yaml.to-list", arguments, f"Make {old.name} a list")
+        yield LearnedStep("yaml.to-list", arguments, f"Make {old.name} a list")

@@ -11,7 +11,7 @@ from codemods.learning.passes.scopes import kept_together
 from codemods.learning.progress import Progress
 from codemods.learning.selecting.choosing import Candidate, candidates
 from codemods.learning.selecting.evidence import Evidence
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 
 _WITH_SPACING = ("yaml.insert", "yaml.append", "yaml.merge", "yaml.delete", "yaml.move", "yaml.rewrite")
 _MOST_STRAY_LINES = 3
@@ -78,7 +78,7 @@ def _best_tried(progress: Progress, ranked: Iterable[Candidate]) -> tuple[Candid
     return best
 
 
-def _spacings(step: Step) -> Iterator[Step]:
+def _spacings(step: LearnedStep) -> Iterator[LearnedStep]:
     yield step
     if step.recipe in _WITH_SPACING:
         for spacing in "neighbours", "above", "below", "both":

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from codemods.languages import yaml
 from codemods.learning.progress import Progress
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.learning.trying import applied
 
 _ADDING = ("yaml.insert", "yaml.merge")
 
 
-def kept_together(steps: Sequence[Step], start: Progress) -> Sequence[Step]:
+def kept_together(steps: Sequence[LearnedStep], start: Progress) -> Sequence[LearnedStep]:
     return list(_gated(_with_shared_scopes(steps, start), start))
 
 
-def _with_shared_scopes(steps: Sequence[Step], start: Progress) -> tuple[Step, ...]:
+def _with_shared_scopes(steps: Sequence[LearnedStep], start: Progress) -> tuple[LearnedStep, ...]:
     """A step keeps its own scope if the shared one would change its work on the examples."""
     scoped = [_scoped(step, steps) for step in steps]
     if all(one is other for one, other in zip(steps, scoped, strict=True)):
@@ -28,7 +28,7 @@ def _with_shared_scopes(steps: Sequence[Step], start: Progress) -> tuple[Step, .
     return tuple(chosen)
 
 
-def _scoped(step: Step, steps: Sequence[Step]) -> Step:
+def _scoped(step: LearnedStep, steps: Sequence[LearnedStep]) -> LearnedStep:
     narrower = [
         each
         for each in steps
@@ -43,7 +43,7 @@ def _scoped(step: Step, steps: Sequence[Step]) -> Step:
     return step
 
 
-def _gated(steps: Sequence[Step], start: Progress) -> Iterator[Step]:
+def _gated(steps: Sequence[LearnedStep], start: Progress) -> Iterator[LearnedStep]:
     """A step that removes or replaces finds its own text, but one that adds may find its neighbour anywhere.
 
     So it runs only in the files that have the place of the widest of those, if its examples all have one.

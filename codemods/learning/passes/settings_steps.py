@@ -8,14 +8,14 @@ from codemods.languages.toml.fragment import comparable, dotted
 from codemods.learning.action import Argument
 from codemods.learning.comparing.traits import Trait
 from codemods.learning.comparing.words import brief, hunks
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.model.errors import CodemodsError
 from codemods.model.globs import Globs
 
 _TOML, _INI = Globs(toml.FILES), Globs(ini.FILES)
 
 
-def steps_by_key(path: str, before: str, after: str) -> list[Step]:
+def steps_by_key(path: str, before: str, after: str) -> list[LearnedStep]:
     """One for each difference that can be named by its keys. There are none for other kinds of file."""
     try:
         if path in _TOML:
@@ -27,7 +27,7 @@ def steps_by_key(path: str, before: str, after: str) -> list[Step]:
     return []
 
 
-def _toml_steps(old: toml.TomlFile, new: toml.TomlFile, keys: toml.Keys) -> Iterator[Step]:
+def _toml_steps(old: toml.TomlFile, new: toml.TomlFile, keys: toml.Keys) -> Iterator[LearnedStep]:
     was, becomes = old.at(keys), new.at(keys)
     if comparable(was) == comparable(becomes):
         return
@@ -39,7 +39,7 @@ def _toml_steps(old: toml.TomlFile, new: toml.TomlFile, keys: toml.Keys) -> Iter
     elif _is_list_of_texts(was) and _is_list_of_texts(becomes):
         yield from _item_steps(path, name, was, becomes)
     elif becomes is None and keys in old.values:
-        yield Step("toml.delete", {"path": path, "was": _source(old, keys)}, f"Remove {name}")
+        yield LearnedStep("toml.delete", {"path": path, "was": _source(old, keys)}, f"Remove {name}")
     elif keys in new.values and (was is None or keys in old.values):
         value = _source(new, keys)
         arguments: dict[str, Argument] = {"path": path, "was": _source(old, keys), "value": value}
@@ -47,14 +47,14 @@ def _toml_steps(old: toml.TomlFile, new: toml.TomlFile, keys: toml.Keys) -> Iter
             arguments["create"] = False
         elif old.at(keys[:-1]) is None:
             arguments["parents"] = True
-        yield Step("toml.set", arguments, f"Set {name} to {brief(value)}")
+        yield LearnedStep("toml.set", arguments, f"Set {name} to {brief(value)}")
 
 
 def _is_list_of_texts(data: Any) -> bool:
     return isinstance(data, list) and all(isinstance(item, str) for item in data)
 
 
-def _item_steps(path: str, name: str, old: list[str], new: list[str]) -> Iterator[Step]:
+def _item_steps(path: str, name: str, old: list[str], new: list[str]) -> Iterator[LearnedStep]:
     def at(item: str) -> str:
         return path + Trait("text", "", item).segment
 
@@ -63,14 +63,14 @@ def _item_steps(path: str, name: str, old: list[str], new: list[str]) -> Iterato
         come = [item for item in new[new_start:new_end] if item not in old]
         for item, successor in zip(gone, come, strict=False):
             arguments: dict[str, Argument] = {"path": at(item), "value": toml.fragment.quote(successor)}
-            yield Step("toml.set", arguments, f"Replace {brief(item)} with {brief(successor)}")
+            yield LearnedStep("toml.set", arguments, f"Replace {brief(item)} with {brief(successor)}")
         for item in gone[len(come) :]:
-            yield Step("toml.delete", {"path": at(item)}, f"Remove {brief(item)} from {name}")
+            yield LearnedStep("toml.delete", {"path": at(item)}, f"Remove {brief(item)} from {name}")
         for item in come[len(gone) :]:
             arguments = {"path": path, "value": toml.fragment.quote(item)}
             if end < len(old):
                 arguments["ordered"] = True
-            yield Step("toml.append", arguments, f"Add {brief(item)} to {name}")
+            yield LearnedStep("toml.append", arguments, f"Add {brief(item)} to {name}")
 
 
 def _source(file: toml.TomlFile, keys: toml.Keys) -> str:
@@ -78,7 +78,7 @@ def _source(file: toml.TomlFile, keys: toml.Keys) -> str:
     return file.text[value.start : value.end] if value else ""
 
 
-def _ini_steps(old: ini.document.Data, new: ini.document.Data) -> Iterator[Step]:
+def _ini_steps(old: ini.document.Data, new: ini.document.Data) -> Iterator[LearnedStep]:
     """A list of several lines is each file's own, so a change in one is learned by lines."""
     for section, options in new.items():
         for key, lines in options.items():
@@ -96,4 +96,4 @@ def _ini_steps(old: ini.document.Data, new: ini.document.Data) -> Iterator[Step]
                 arguments["create"] = False
             elif section not in old:
                 arguments["parents"] = True
-            yield Step("ini.set", arguments, f"Set {key} in [{section}] to {brief(value)}")
+            yield LearnedStep("ini.set", arguments, f"Set {key} in [{section}] to {brief(value)}")

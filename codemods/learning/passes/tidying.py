@@ -7,13 +7,13 @@ from dataclasses import replace
 from codemods.languages import yaml
 from codemods.learning.comparing.words import line_set
 from codemods.learning.progress import Progress
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.model.globs import literal
 
 _TRAILING_SPACE = re.compile(r"[ \t]+$", re.MULTILINE)
-_TIDYINGS: list[tuple[Step, Callable[[str], str]]] = [
+_TIDYINGS: list[tuple[LearnedStep, Callable[[str], str]]] = [
     (
-        Step(
+        LearnedStep(
             "text.replace",
             {"old": _TRAILING_SPACE.pattern, "new": "", "regex": True},
             "Remove trailing spaces",
@@ -21,7 +21,7 @@ _TIDYINGS: list[tuple[Step, Callable[[str], str]]] = [
         lambda text: _TRAILING_SPACE.sub("", text),
     ),
     (
-        Step("text.end-with-newline", {}, "End files with one line break"),
+        LearnedStep("text.end-with-newline", {}, "End files with one line break"),
         lambda text: text.rstrip("\n") + "\n",
     ),
 ]
@@ -41,7 +41,7 @@ def tidying_steps(progress: Progress) -> Progress:
     return progress
 
 
-def _scoped(step: Step, paths: list[str], progress: Progress) -> Step:
+def _scoped(step: LearnedStep, paths: list[str], progress: Progress) -> LearnedStep:
     pairs = [(progress.texts[path], progress.goals[path]) for path in paths]
     if all(text.split() == goal.split() for text, goal in pairs):
         return replace(step, files=yaml.FILES)

@@ -18,7 +18,7 @@ from codemods.learning.selecting import clues
 from codemods.learning.selecting.evidence import Evidence
 from codemods.learning.selecting.searching import Search, Selector, goes_with
 from codemods.learning.selecting.selector import Part, as_arguments
-from codemods.learning.step import Step
+from codemods.learning.step import LearnedStep
 from codemods.model.globs import Globs, literal
 
 _MOST_CANDIDATES = 6
@@ -26,7 +26,7 @@ _MOST_CANDIDATES = 6
 
 class Candidate(NamedTuple):
     cost: float
-    step: Step
+    step: LearnedStep
     offer: Offer
     elsewhere: frozenset[yaml.Node]
 
@@ -65,7 +65,7 @@ class _Chooser:
         voting = (node.file for node in self._wrong if not self._evidence.is_new(node))
         self._lacking = {file.path for file in voting} - self._showing
 
-    def step(self, of_selector: dict[str, float]) -> Step:
+    def step(self, of_selector: dict[str, float]) -> LearnedStep:
         """`of_selector` are the doubts about the action and its path. A correction outweighs those."""
         of_spreading = self._of_spreading()
         spreading = [self._all_but(), *self._by_clue(), *self._by_pattern()]
@@ -75,7 +75,7 @@ class _Chooser:
         ]
         best, action = min(scopes, key=lambda each: each.cost), self._search.action
         disputing = {node.file.path for node in self._wrong if self._is_disputed(node)}
-        return Step(
+        return LearnedStep(
             action.recipe,
             self._arguments(best.selector) | action.arguments,
             action.summary,

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from functools import cache
 
 from codemods.languages.yaml import Node, YamlFile
-from codemods.learning.comparing.outcome import nodes_of
 from codemods.learning.comparing.traits import Trait, traits_of
 
 
 class Index:
     def __init__(self, files: Iterable[YamlFile]) -> None:
         self.files = list(files)
-        self.nodes = [node for file in self.files for node in nodes_of(file)]
+        self.nodes = [node for file in self.files for node in file.walk()]
         self._with: dict[Trait, list[Node]] = defaultdict(list)
         for node in self.nodes:
             for trait in traits_of(node):
