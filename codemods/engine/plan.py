@@ -35,7 +35,7 @@ class PlannedStep:
 
     @property
     def involved(self) -> list[Recipe]:
-        """Its recipes, and those of its parts."""
+        """Return the step's recipes and those of its parts."""
         return [*self.recipes, *(recipe for part in self.parts for recipe in part.involved)]
 
     @property
@@ -45,7 +45,7 @@ class PlannedStep:
 
     @cached_property
     def names(self) -> list[str]:
-        """Those of its recipes that have one, outermost first."""
+        """Return the names of the step's recipes, outermost first."""
         return [recipe.recipe_name for recipe in self.recipes if recipe.recipe_name]
 
     def usable(self, advice: str) -> str:

@@ -37,11 +37,11 @@ class Progress:
         return [path for path, text in self.texts.items() if text != earlier.texts[path]]
 
     def after(self, step: LearnedStep) -> "Progress | None":
-        """With one more step, if that brings an example closer and none farther."""
+        """Add one more step, if that brings an example closer and none farther."""
         return self._tried(step)[0]
 
     def after_most(self, step: LearnedStep, source: str) -> "Progress | None":
-        """As `after`, but it leaves out the examples that it would set back, unless its `source` is one."""
+        """Do as `after`, but leave out the examples that it would set back, unless its `source` is one."""
         result, set_back = self._tried(step)
         if set_back and source not in set_back:
             return self.after(replace(step, exclude=[*step.exclude, *map(literal, set_back)]))

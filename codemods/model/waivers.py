@@ -28,7 +28,7 @@ def waived_lines(text: str, recipes: Collection[str]) -> set[int]:
 
 
 def names_in_waiver(line: str) -> list[str] | None:
-    """None if the line has no waiver. One that names no recipe is for all."""
+    """Return None if the line has no waiver. One that names no recipe is for all."""
     waiver = _WAIVER.search(line)
     return None if waiver is None else (waiver[1] or "").replace(",", " ").split()
 

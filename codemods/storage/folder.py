@@ -44,7 +44,7 @@ class Folder:
 
     @cached_property
     def _left_out(self) -> "LeftOut | None":
-        """None unless the checkout is sparse, which is told without starting git."""
+        """This is None unless the checkout is sparse, which is told without starting git."""
         top = work_tree(self.root) if self._use_git else None
         git_dir = top and git_dir_of(top)
         if not git_dir or not (git_dir / "info/sparse-checkout").exists():

@@ -138,7 +138,7 @@ def _answers(leg: github.Leg, system: str) -> Iterator[tuple[yaml.Node, str]]:
 
 @lru_cache(maxsize=16)  # each leg of a job asks for them
 def _expressions(job: github.Job) -> list[tuple[github.Step | None, yaml.Node, github.Expression]]:
-    """Those that the label can reach. Legs are numbered anew when one goes, so `strategy` is left out."""
+    """Return those that the label can reach, but none of `strategy`: legs are renumbered when one goes."""
     own = [node for key in job.entries() if key not in ("strategy", "steps") for node in job.scalars(key)]
     nodes: list[tuple[github.Step | None, yaml.Node]] = [
         (None, n) for n in (*job.workflow.scalars("env"), *own)

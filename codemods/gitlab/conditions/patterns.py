@@ -20,7 +20,7 @@ class Pattern(NamedTuple):
 
     @classmethod
     def written_as(cls, text: str) -> "Pattern | None":
-        """None unless the text is of the form `/body/flags`."""
+        """Return None unless the text is of the form `/body/flags`."""
         found = _WRITTEN.fullmatch(text)
         return cls(found[1].replace("\\/", "/"), "".join(sorted(found[2]))) if found else None
 

@@ -12,8 +12,8 @@ _LAST_WORD = re.compile(r"[_-][A-Za-z]{3,}\Z")
 
 
 class Trait(NamedTuple):
-    """Of a node: that it is the `root`, that its `key` or its `text` is this, or that it has an entry
-    with this key (`has`), which `holds` this text or a text with this `essence`."""
+    """A trait says that a node is the `root`, that its `key` or its `text` is this, or that it has an
+    entry with this key (`has`), which `holds` this text or a text with this `essence`."""
 
     kind: Literal["root", "key", "text", "has", "holds", "essence"]
     key: str = ""

@@ -113,7 +113,7 @@ class _Sides:
         return old, new
 
     def _neighbours(self, added: Added) -> list[Node | None]:
-        """Those that have to say where new entries go."""
+        """Return the neighbours that have to say where new entries go."""
         if any(each.node in added.replaced for each in self.edit.details if isinstance(each, Removed)):
             return []
         if not added.entries[0].key:

@@ -77,7 +77,7 @@ def _of_length(trait: Trait) -> float:
 
 
 def definition_for(action: Action, seed: Node, original: str) -> tuple[Condition | None, bool]:
-    """That the new text's names, such as `matrix.os`, are defined; and whether no file can do without.
+    """Require that the new text's names (`matrix.os`) are defined, and say if every file needs them.
 
     That is so for a job that is waited for, and for a name that the edit itself brings.
     """
