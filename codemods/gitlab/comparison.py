@@ -16,8 +16,8 @@ from codemods.gitlab.faults import faults_in
 from codemods.gitlab.includes import Options
 from codemods.gitlab.jobs import Compiled, Instance
 from codemods.gitlab.legs import JobLeg, pipeline_of
-from codemods.gitlab.ownership import Root, files_of, roots_of
-from codemods.gitlab.schema import is_valid_job
+from codemods.gitlab.ownership import Root, document_of, files_of, roots_of
+from codemods.gitlab.schema import doubts_of_validity
 from codemods.gitlab.unseen import doubts_of_includes, doubts_of_inputs
 from codemods.languages.yaml import Node
 from codemods.model.errors import CodemodsError, place
@@ -104,6 +104,7 @@ class _PipelineComparison:
         for version, configuration in zip(self._versions, whole, strict=True):
             version.files.update(configuration.included.files)
         if not self._both_compile(whole, ""):
+            self._account_for_all(whole)
             return
         variants = self._variants(whole)
         has_rules = any(each.included.rules for each in whole)
@@ -117,8 +118,15 @@ class _PipelineComparison:
                 *doubts_of_inputs(*self._configurations(replace(self._options, leaves_inputs_open=True)))
             )
         for title in dict.fromkeys(whole[1].unseen):
-            topic = f"{title} was not read. It is taken not to change, extend or need the jobs written here"
+            topic = f"{title} was not read. It is taken to be the same for both versions"
             self._into.opaque.append(Finding(topic, pipeline=self._root.path))
+
+    def _account_for_all(self, whole: list[Configuration]) -> None:
+        """The fault is the finding. To list each changed line as unused too would mislead."""
+        for version, configuration in zip(self._versions, whole, strict=True):
+            for path in configuration.included.files:
+                if document := document_of(version.workspace, path):
+                    version.compared.update(node for each in document.file.documents for node in each.walk())
 
     def _configurations(self, options: Options) -> list[Configuration]:
         return [Configuration(version.workspace, self._root, options) for version in self._versions]
@@ -178,9 +186,7 @@ class _PipelineComparison:
         for one, other in pair_legs(before.legs, after.legs).items():
             assert isinstance(one, JobLeg) and isinstance(other, JobLeg)
             self._decisions.compare_jobs(one.instance, other.instance, within, one.title)
-            if is_valid_job(one.instance.value) != is_valid_job(other.instance.value):
-                self._doubt(Finding("the schema accepts only one version of the merged job", job=one.job))
-        self._doubt(*doubts_of_includes(*configurations))
+        self._doubt(*doubts_of_validity(*configurations), *doubts_of_includes(*configurations))
         for templates in same_templates(old, new):
             for version, template in zip(self._versions, templates, strict=True):
                 version.compared.update(node for each in conditions_of(template) for node in each.nodes())

@@ -12,6 +12,7 @@ OLD_DEFAULTS = ("image", "services", "cache", "before_script", "after_script")  
 KEYWORDS = ("default", "include", "stages", "variables", "workflow", *OLD_DEFAULTS)
 DEFAULTS = (*OLD_DEFAULTS, "artifacts", "hooks", "id_tokens", "identity", "interruptible", "retry", "tags")
 _MOST_LEVELS = 11  # of `extends`, and of `!reference`
+_TOO_DEEP = f"extends is nested deeper than {_MOST_LEVELS} levels"
 
 
 class Configuration:
@@ -26,6 +27,7 @@ class Configuration:
         self.written = self.included.document.entries
         self._extended: dict[str, Value] = {}
         self._lineages: dict[str, list[str]] = {}
+        self._levels: dict[str, int] = {}  # the longest chain of `extends` that starts at each key
         self._resolved: dict[Value, Value] = {}
         self.entries = {name: self._with_references(self._extend(name, ()), ()) for name in self.written}
         self.document = replace(self.included.document, data=self.entries)
@@ -74,9 +76,10 @@ class Configuration:
             return self._extended[name]
         own = self.written[name]
         layers, lineage = [], []
-        for parent in own.items("extends"):
+        for parent in self._parents(own):
             if self._can_extend(parent, (*below, name)):
                 layers.append(self._extend(parent.text, (*below, name)))
+                self._count_level(name, parent)
             lineage += self.lineage(parent.text)
         result, *later = [*layers, own]
         for layer in later:
@@ -89,6 +92,19 @@ class Configuration:
         self._extended[name] = result
         return result
 
+    def _parents(self, own: Value) -> list[Value]:
+        written = own.get("extends")
+        if written and any(each.children for each in written.children):
+            self.faults.append(written.error("extends takes a name, or a flat list of names"))
+        return own.items("extends")
+
+    def _count_level(self, name: str, parent: Value) -> None:
+        """A parent is merged only once, so the keys that are under way do not show the whole chain."""
+        level = self._levels.get(parent.text, 0) + 1
+        self._levels[name] = max(self._levels.get(name, 0), level)
+        if level == _MOST_LEVELS + 1:
+            self.faults.append(parent.error(_TOO_DEEP))
+
     def _can_extend(self, parent: Value, below: tuple[str, ...]) -> bool:
         name = parent.text
         if name not in self.written:
@@ -97,8 +113,8 @@ class Configuration:
             fault = f"there is no {name} to extend.{did_you_mean(name, self.written)}"
         elif name in below:
             fault = f"{name} extends itself"
-        elif len(below) >= _MOST_LEVELS:
-            fault = f"extends is nested deeper than {_MOST_LEVELS} levels"
+        elif len(below) > _MOST_LEVELS:
+            fault = _TOO_DEEP
         elif not self.written[name].is_mapping:
             fault = f"{name} is no mapping, so it cannot be extended"
         else:

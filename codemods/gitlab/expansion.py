@@ -8,18 +8,41 @@ from codemods.gitlab.conditions.examples import possible
 from codemods.gitlab.conditions.patterns import Pattern
 from codemods.gitlab.conditions.rules import USUAL_REFS, admitted
 from codemods.gitlab.conditions.sets import Runs
-from codemods.gitlab.conditions.world import KIND, MERGE_REQUEST, REF, SOURCE, Fact, Test, Unknown, World
+from codemods.gitlab.conditions.world import (
+    KIND,
+    MERGE_REQUEST,
+    MERGE_REQUEST_EVENT,
+    REF,
+    SOURCE,
+    SOURCES,
+    Fact,
+    Test,
+    Unknown,
+    World,
+)
 from codemods.gitlab.configuration import Configuration
 from codemods.gitlab.faults import faults_in
 from codemods.gitlab.includes import Options
 from codemods.gitlab.jobs import Compiled, Instance, variable_data, variables_in
 from codemods.gitlab.legs import SCRIPTS
+from codemods.gitlab.needs import needs_in
 from codemods.gitlab.ownership import Root, roots_of
 from codemods.gitlab.values import Value
+from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.workspace import Workspace
 from codemods.pipelines.printing import as_yaml
-from codemods.pipelines.service import Expanded, Inputs
+from codemods.pipelines.service import Expanded, Inputs, Start
 from codemods.pipelines.wording import where
+
+
+def variables_of(start: Start) -> dict[str, str]:
+    """With the source of a merge request, the branch is the one that it comes from."""
+    if start.source and start.source not in SOURCES:
+        raise CodemodsError(f"there is no source {start.source}.{did_you_mean(start.source, SOURCES)}")
+    if start.tag and (start.branch or start.source == MERGE_REQUEST_EVENT):
+        raise CodemodsError("a run for a tag is not also for a branch or a merge request")
+    given = {"CI_COMMIT_BRANCH": start.branch, "CI_COMMIT_TAG": start.tag, "CI_PIPELINE_SOURCE": start.source}
+    return {name: text for name, text in given.items() if text}
 
 
 def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
@@ -40,7 +63,10 @@ def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         document["workflow"] = workflow.plain()
     listed = [each for each in compiled.instances if not is_one_run or run.left_of(each.runs & compiled.runs)]
     document["jobs"] = [dict(_job(each, run)) for each in listed]
-    return Expanded(as_yaml(document), list(_notes(compiled, run, path)))
+    notes = list(_notes(compiled, run, path))
+    if is_one_run:
+        notes += (note for each in listed for note in _missing_needs(each, run))
+    return Expanded(as_yaml(document), list(dict.fromkeys(notes)))
 
 
 class _Run:
@@ -129,6 +155,22 @@ def _of_workflow(instance: Instance, run: _Run) -> dict[str, Value]:
     outcomes = [each for each in instance.pipeline.workflow if run.left_of(each.runs)]
     ruled = variables_in(outcomes[0].rule) if len(outcomes) == 1 else {}
     return instance.inherited | {name: value for name, value in ruled.items() if instance.inherits(name)}
+
+
+def _missing_needs(instance: Instance, run: _Run) -> Iterator[str]:
+    """Raises CodemodsError if the run surely lacks a job that this one needs. Where it may, it says so."""
+    pipeline = instance.pipeline
+    for outcome in instance.outcomes:
+        for need in needs_in(instance, outcome.settings.get("needs") or instance.value.get("needs")):
+            if need.is_optional:
+                continue
+            for needed in need.found:
+                lacking = run.left_of((outcome.runs & pipeline.runs) - needed.runs)
+                reason = f"{instance.name} needs {needed.name}, which is not in this run"
+                if lacking and not run.left_of(~lacking) and not pipeline.configuration.unbounded:
+                    raise need.item.error(f"GitLab would create no pipeline: {reason}")
+                if lacking:
+                    yield f"{instance.job} needs {needed.job}, and a run that lacks it is refused"
 
 
 def _notes(compiled: Compiled, run: _Run, path: str) -> Iterator[str]:

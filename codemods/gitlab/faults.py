@@ -9,11 +9,13 @@ from codemods.gitlab.conditions.sets import TooComplex
 from codemods.gitlab.configuration import OLD_DEFAULTS
 from codemods.gitlab.inputs import is_open
 from codemods.gitlab.jobs import Compiled, Instance
-from codemods.gitlab.needs import needed_by, needs_in
+from codemods.gitlab.needs import Need, needed_by, needs_in
+from codemods.gitlab.rule_faults import condition_faults, include_faults, rules_in, workflow_faults
 from codemods.gitlab.values import Value
 from codemods.model.errors import CodemodsError, did_you_mean
 
-_WHEN = ("on_success", "on_failure", "always", "manual", "delayed", "never")
+_MOST_NESTED_LISTS = 10
+_FOR_A_RUNNER = (*OLD_DEFAULTS, "script", "artifacts", "tags", "retry", "timeout")
 _MAPPINGS = ("variables", "inherit", "artifacts", "default", "workflow")
 _LISTS = ("rules", "tags", "services", "dependencies", "stages")
 
@@ -43,9 +45,13 @@ def _faults(pipeline: Compiled) -> Iterator[CodemodsError]:
         yield CodemodsError("it has no job that is not hidden", configuration.root.path)
     for rules in configuration.included.rules:
         admitted(Scope(pipeline.world, {}), rules)
+        yield from include_faults(rules)
+    yield from workflow_faults(pipeline.workflow_rules)
     for instance in pipeline.instances:
         yield from _job_faults(instance)
-        yield from _condition_faults(instance)
+        yield from _script_faults(instance.value)
+        yield from condition_faults(instance.job, instance.value)
+        _ = instance.outcomes  # Working them out raises for a condition that cannot be read.
         yield from _need_faults(instance)
     try:
         TopologicalSorter({each: needed_by(each) for each in pipeline.instances}).prepare()
@@ -75,41 +81,56 @@ def _job_faults(instance: Instance) -> Iterator[CodemodsError]:
     if is_settled and instance.stage not in stages and not is_open(instance.stage):
         reason = f"there is no stage {instance.stage}.{did_you_mean(instance.stage, stages)}"
         yield (job.get("stage") or job).error(reason)
+    for key in _FOR_A_RUNNER:
+        if job.get("trigger") and (value := job.get(key)):
+            yield value.error(f"a job with a trigger takes no {key}\n{instance.job}")
+
+
+def _script_faults(job: Value) -> Iterator[CodemodsError]:
     for key in "before_script", "script", "after_script":
+        if (script := job.get(key)) and _depth(script) > _MOST_NESTED_LISTS:
+            yield script.error(f"the lists of {key} are nested deeper than {_MOST_NESTED_LISTS} levels")
         for line in job.items(key):
             if not isinstance(line.data, str) and not line.is_reference:
                 yield line.error(f"a line of {key} is not read as text; put it in quotes")
 
 
-def _condition_faults(instance: Instance) -> Iterator[CodemodsError]:
-    job = instance.value
-    for key in "only", "except", "start_in":
-        if job.get("rules") and (value := job.get(key)):
-            yield value.error(f"{key} cannot be used with rules\nin the job {instance.job}")
-    for holder in (job, *(outcome.rule for outcome in instance.outcomes if outcome.rule)):
-        when = holder.get("when")
-        if when and when.text not in _WHEN and not is_open(when.text) and not when.is_reference:
-            yield when.error(f"when takes one of {', '.join(_WHEN)}")
-        if when and when.text == "delayed" and not holder.get("start_in") and not job.get("rules"):
-            yield when.error("a delayed job needs start_in")
+def _depth(value: Value) -> int:
+    """How many lists lie inside each other."""
+    return 1 + max(map(_depth, value.children), default=0) if isinstance(value.data, list) else 0
 
 
 def _need_faults(instance: Instance) -> Iterator[CodemodsError]:
-    job, pipeline = instance.value, instance.pipeline
-    needs = list(needs_in(instance, job.get("needs")))
+    job = instance.value
+    for holder in (job, *rules_in(job.get("rules"))):
+        needs = list(needs_in(instance, holder.get("needs")))
+        yield from _unmet(instance, needs)
+        yield from _repeated(needs)
     dependencies = list(needs_in(instance, job.get("dependencies")))
-    order = {stage: index for index, stage in enumerate(pipeline.stages)}
-    for need in (*needs, *dependencies):
-        if not (need.found or need.is_optional or pipeline.configuration.unseen or is_open(need.name)):
-            yield need.item.error(
-                f"there is no job {need.name}.{did_you_mean(need.name, pipeline.configuration.jobs)}"
-            )
-        is_later = any(
-            order.get(each.stage, 0) > order.get(instance.stage, len(order)) for each in need.found
-        )
-        if is_later and not pipeline.configuration.unseen:
-            yield need.item.error(f"a job waits for one of a later stage\n{need.name}")
-    needed = {each for need in needs for each in need.found}
+    yield from _unmet(instance, dependencies)
+    needed = set(needed_by(instance))
     for dependency in dependencies:
         if job.get("needs") and dependency.found and needed.isdisjoint(dependency.found):
             yield dependency.item.error(f"a dependency is not among the job's needs\n{dependency.name}")
+
+
+def _unmet(instance: Instance, needs: list[Need]) -> Iterator[CodemodsError]:
+    pipeline = instance.pipeline
+    if pipeline.configuration.unseen or not needs:
+        return
+    order = {stage: index for index, stage in enumerate(pipeline.stages)}
+    for need in needs:
+        if not (need.found or need.is_optional or is_open(need.name)):
+            yield need.item.error(
+                f"there is no job {need.name}.{did_you_mean(need.name, pipeline.configuration.jobs)}"
+            )
+        if any(order.get(each.stage, 0) > order.get(instance.stage, len(order)) for each in need.found):
+            yield need.item.error(f"a job waits for one of a later stage\n{need.name}")
+
+
+def _repeated(needs: list[Need]) -> Iterator[CodemodsError]:
+    seen: set[str] = set()
+    for need in needs:
+        if need.name in seen:
+            yield need.item.error(f"a job is needed twice\n{need.name}")
+        seen.add(need.name)

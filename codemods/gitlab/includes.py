@@ -61,8 +61,8 @@ class Included:
         self.rules: list[Value] = []  # of the includes that have some
         self.nodes: list[Node] = []  # what decided which files are read
         self.own_inputs: Value | None = None
-        # For each top-level key, how many unseen includes come before each file that sets it.
-        self.positions: dict[str, set[int]] = {}
+        # For each top-level key, what the files say of it, by how many unseen includes come before them.
+        self.layers: dict[str, dict[int, Value]] = {}
         self._workspace, self._options, self._count = workspace, options, 0
         self._open: list[_Place] = []
         empty = value_of(yaml.parse("{}", root.path).documents[0])
@@ -84,8 +84,9 @@ class Included:
         if "include" in own.entries:
             self.nodes += own.entries["include"].nodes()
         entries = {key: value for key, value in own.entries.items() if key != "include"}
-        for key in entries:
-            self.positions.setdefault(key, set()).add(len(self.unseen))
+        for key, value in entries.items():
+            layers, position = self.layers.setdefault(key, {}), len(self.unseen)
+            layers[position] = merged(layers[position], value) if position in layers else value
         result, *later = [*parts, replace(own, data=entries)]
         for part in later:
             result = merged(result, part, is_include=True)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from codemods.gitlab.jobs import Compiled, Instance, variable_data, variables_in
 from codemods.gitlab.needs import is_elsewhere, needs_in, waits_of
 from codemods.gitlab.values import Value, as_text
+from codemods.model.grouping import grouped
 from codemods.pipelines.compiled import CompiledLeg, CompiledStep, Pipeline, Work
 from codemods.pipelines.wording import short, where
 
@@ -37,9 +38,11 @@ class JobLeg(CompiledLeg):
 def pipeline_of(compiled: Compiled, instances: list[Instance]) -> Pipeline:
     """Return the pipeline with only these of its jobs."""
     legs = {instance: _leg(instance) for instance in instances}
-    for instance, waited_for in waits_of(compiled).items():
-        if instance in legs:
-            legs[instance].needs = [legs[each] for each in waited_for if each in legs]
+    waits = waits_of(compiled, instances)
+    for sharing in grouped(instances, lambda instance: id(waits[instance])).values():
+        needs: list[CompiledLeg] = [legs[each] for each in waits[sharing[0]] if each in legs]
+        for instance in sharing:
+            legs[instance].needs = needs
     return Pipeline(dict(_pipeline_settings(compiled, instances)), list(legs.values()))
 
 
@@ -58,7 +61,7 @@ def _pipeline_settings(compiled: Compiled, instances: list[Instance]) -> Iterato
     configuration = compiled.configuration
     used = {instance.stage for instance in instances}
     yield (
-        "the pipeline's stages",
+        "the pipeline's list of stages",
         str([each for each in compiled.stages if each in used or configuration.unseen]),
     )
     workflow = configuration.document.get("workflow")
@@ -116,7 +119,7 @@ def variable_texts(instance: Instance) -> dict[str, str]:
         for name in variables_in(outcome.rule):
             if name not in own and instance.inherits(name):
                 below = variable_text(instance.inherited[name]) if name in instance.inherited else "not set"
-                texts[name] = f"set by the workflow, or else {below}"
+                texts[name] = f"(the workflow's value, or else {below})"
     section = instance.value.get("variables")
     if section and not section.is_mapping:
         texts["list"] = as_text(section.plain())

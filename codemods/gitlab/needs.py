@@ -40,11 +40,14 @@ def needed_by(instance: Instance) -> list[Instance]:
     return [each for need in needs_in(instance, instance.value.get("needs")) for each in need.found]
 
 
-def waits_of(pipeline: Compiled) -> dict[Instance, list[Instance]]:
-    """What each job waits for directly: its needs, or else the stages before its own."""
+def waits_of(pipeline: Compiled, instances: list[Instance]) -> dict[Instance, list[Instance]]:
+    """What each of these jobs waits for directly: its needs, or else the stages before its own.
+
+    The jobs of a stage share one list, since a copy for each would be quadratic.
+    """
     waits: dict[Instance, list[Instance]] = {}
     stages: dict[str, list[Instance]] = {stage: [] for stage in pipeline.stages}
-    for instance in pipeline.instances:
+    for instance in instances:
         waits[instance] = needed_by(instance)
         stages.get(instance.stage, []).append(instance)
     earlier: list[Instance] = []

@@ -1,13 +1,17 @@
 """GitLab's published schema."""
 
 import math
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
+from codemods.gitlab.configuration import Configuration, is_job_name
 from codemods.gitlab.ownership import owns
 from codemods.gitlab.psych import typed
-from codemods.gitlab.values import Value
+from codemods.gitlab.values import Value, as_text
 from codemods.languages.yaml import Node
 from codemods.model.workspace import Workspace
-from codemods.pipelines.schema import Json, Schema, Violation
+from codemods.pipelines.findings import Finding
+from codemods.pipelines.schema import Json, Schema, Violation, published_schema
 
 
 class _GitLabSchema(Schema):
@@ -18,6 +22,10 @@ class _GitLabSchema(Schema):
                 each for document in root.file.documents for each in self._violations(document)
             ]
         return super().violations(root)
+
+    @cached_property
+    def job_keys(self) -> Collection[str]:
+        return list(published_schema(self._name)["definitions"]["job_template"]["properties"])
 
     def accepts(self, data: Json) -> bool:
         try:
@@ -44,13 +52,45 @@ class _GitLabSchema(Schema):
 _SCHEMA = _GitLabSchema("gitlab-ci")
 
 
-def is_valid_job(job: Value) -> bool:
-    """The schema lets a hidden key hold anything, so what a template brings only shows in the merged job."""
-    settings = {key: value.plain() for key, value in job.entries.items() if value.data is not None}
+def doubts_of_validity(old: Configuration, new: Configuration) -> Iterator[Finding]:
+    """Where GitLab may accept only one version, for the sake of a part that no run need get to.
+
+    The schema lets a hidden key hold anything, so what a template brings only shows after merging.
+    """
+    before, after = _checked_parts(old), _checked_parts(new)
+    for name, other in after.items():
+        one, job = before.get(name), name if is_job_name(name) else ""
+        if one is None or as_text(one.plain()) == as_text(other.plain()):
+            continue
+        if _rejected(name, one) != _rejected(name, other):
+            yield Finding(f"the schema may accept only one version of {name} after merging", job=job)
+        elif _delays(one) != _delays(other):
+            yield Finding("a delay changes, and whether GitLab can read it is not checked", job=job)
+
+
+def _checked_parts(configuration: Configuration) -> dict[str, Value]:
+    jobs = {name: configuration.with_defaults(job) for name, job in configuration.jobs.items()}
+    workflow = configuration.document.get("workflow")
+    return jobs | {"workflow": workflow} if workflow else jobs
+
+
+def _rejected(name: str, value: Value) -> str:
+    """The settings that are at fault, so that an old fault does not hide a new one."""
+    settings = {key: each.plain() for key, each in value.entries.items() if each.data is not None}
     for key in "before_script", "script", "after_script", "rules", "needs":
         if isinstance(settings.get(key), list):
-            settings[key] = [each.plain() for each in job.items(key)]
-    return _SCHEMA.accepts({"job": settings})
+            settings[key] = [each.plain() for each in value.items(key)]
+    # A null clears a key, but GitLab still has to know that key.
+    known = () if value.get("trigger") else _SCHEMA.job_keys
+    nulls = sorted(key for key in value.entries if key not in settings and key not in known)
+    if _SCHEMA.accepts({name: settings}):
+        return as_text([nulls])
+    faulty = {key: data for key, data in settings.items() if not _SCHEMA.accepts({name: {key: data}})}
+    return as_text([nulls, faulty])
+
+
+def _delays(job: Value) -> set[str]:
+    return {holder.text_at("start_in") for holder in (job, *job.items("rules"))} - {""}
 
 
 def schema_of(workspace: Workspace, path: str) -> Schema | None:

@@ -1,6 +1,6 @@
 """GitLab CI as a service."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from codemods.gitlab.guard import stays_valid
 from codemods.gitlab.ownership import owns
@@ -14,7 +14,7 @@ from codemods.pipelines.matrices import Wanted
 from codemods.pipelines.references import JobReferences
 from codemods.pipelines.schema import Schema
 from codemods.pipelines.scripts import Conventions, JobScripts
-from codemods.pipelines.service import Expanded, Inputs, Service
+from codemods.pipelines.service import Expanded, Inputs, Service, Start
 from codemods.scripts.folders import SOURCES
 
 
@@ -57,6 +57,11 @@ class GitLab(Service):
         from codemods.gitlab.flow import feeding
 
         return feeding(workspace, path, wanted)
+
+    def variables_of(self, start: Start) -> Mapping[str, str]:
+        from codemods.gitlab.expansion import variables_of
+
+        return variables_of(start)
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         from codemods.gitlab.expansion import expand

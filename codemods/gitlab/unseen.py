@@ -3,12 +3,16 @@
 There, two versions are only the same if they are written the same.
 """
 
+import re
 from collections.abc import Iterator
 
 from codemods.gitlab.configuration import DEFAULTS, KEYWORDS, OLD_DEFAULTS, Configuration, is_job_name
 from codemods.gitlab.inputs import is_open
 from codemods.gitlab.values import as_text
 from codemods.pipelines.findings import Finding
+
+# GitLab's templates for scanners extend and override only jobs of their own, which have such names.
+_OF_A_SCANNER = re.compile(r"sast|secret_detection|[_-]scan|code_quality")
 
 
 def doubts_of_includes(old: Configuration, new: Configuration) -> Iterator[Finding]:
@@ -23,13 +27,24 @@ def doubts_of_includes(old: Configuration, new: Configuration) -> Iterator[Findi
         is_settled = are_defaults_alike and key in ("default", *OLD_DEFAULTS)
         if not is_settled and _as_written(old, key) != _as_written(new, key):
             yield Finding(f"{key} changes, and that can reach the jobs of {unseen[0]}, which was not read")
-    shared = [name for name in new.entries if name in old.entries and is_job_name(name)]
-    for name in shared:
-        part = new.unseen_part(name) or old.unseen_part(name)
-        if part and _as_written(old, name) != _as_written(new, name):
-            yield Finding(f"it changes, and takes {part} from an include that was not read", job=name)
-        elif _open_to_defaults(old, name) != _open_to_defaults(new, name):
-            yield Finding(f"it may now take other defaults from {unseen[0]}, which was not read", job=name)
+    for name in dict.fromkeys([*new.entries, *old.entries]):
+        if name not in KEYWORDS and (doubt := _doubt_of(name, old, new)):
+            yield Finding(doubt, job=name)
+
+
+def _doubt_of(name: str, old: Configuration, new: Configuration) -> str:
+    """For a job or a template."""
+    unread = f"{(new.unbounded or old.unbounded or new.unseen or old.unseen)[0]}, which was not read"
+    is_shared = name in old.entries and name in new.entries
+    part = is_shared and (new.unseen_part(name) or old.unseen_part(name))
+    if part and _as_written(old, name) != _as_written(new, name):
+        return f"it changes, and takes {part} from an include that was not read"
+    is_exposed = old.unbounded or new.unbounded or not is_job_name(name) or _OF_A_SCANNER.search(name)
+    if is_exposed and _layers(old, name) != _layers(new, name):
+        return f"it changes, and may be extended, referred to or set as well by {unread}"
+    if is_shared and _open_to_defaults(old, name) != _open_to_defaults(new, name):
+        return f"it may now take other defaults from {unread}"
+    return ""
 
 
 def _defaults(configuration: Configuration) -> str:
@@ -37,16 +52,21 @@ def _defaults(configuration: Configuration) -> str:
 
 
 def _as_written(configuration: Configuration, name: str) -> str:
-    """Each layer of the key, and where it stands among the unseen includes."""
+    """The key and all that it extends, before and after merging."""
     if name not in configuration.entries:
         return ""
-    layers = [
-        (each, configuration.written[each].plain(), sorted(configuration.included.positions[each]))
-        if each in configuration.written
-        else each
-        for each in configuration.lineage(name)
-    ]
-    return as_text([layers, configuration.entries[name].plain()])
+    lineage = [(each, _layers(configuration, each)) for each in configuration.lineage(name)]
+    return as_text([lineage, configuration.entries[name].plain()])
+
+
+def _layers(configuration: Configuration, name: str) -> str:
+    """What is written under the key, and where that stands among the unseen includes."""
+    layers = []
+    for position, value in configuration.included.layers.get(name, {}).items():
+        # The order of a matrix's keys is in the names of its jobs.
+        axes = [list(entry.entries) for each in value.walk() for entry in each.items("matrix")]
+        layers.append((position, value.plain(), axes))
+    return as_text(layers)
 
 
 def _open_to_defaults(configuration: Configuration, name: str) -> str:

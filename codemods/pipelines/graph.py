@@ -1,4 +1,7 @@
-"""Which jobs wait for which, in two versions of a pipeline."""
+"""Which jobs wait for which, in two versions of a pipeline.
+
+The legs of a stage can share one list of `needs`. Each list is read once, or wide stages would be quadratic.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -10,15 +13,24 @@ _MOST_NAMED = 8
 
 
 def graph_of(path: str, old: Sequence[CompiledLeg], new: Sequence[CompiledLeg]) -> Graph:
-    before, after = ({leg.title: [each.title for each in leg.needs] for leg in legs} for legs in (old, new))
-    return Graph(path, before, after)
+    return Graph(path, _needed_titles(old), _needed_titles(new))
+
+
+def _needed_titles(legs: Sequence[CompiledLeg]) -> dict[str, list[str]]:
+    titles = {key: [each.title for each in needs] for key, needs in _lists_of_needs(legs).items()}
+    return {leg.title: titles[id(leg.needs)] for leg in legs}
+
+
+def _lists_of_needs(legs: Sequence[CompiledLeg]) -> dict[int, list[CompiledLeg]]:
+    return {id(leg.needs): leg.needs for leg in legs}
 
 
 def has_same_shape(
     old: Sequence[CompiledLeg], new: Sequence[CompiledLeg], twins: Mapping[CompiledLeg, CompiledLeg]
 ) -> bool:
+    pairs = {(id(one.needs), id(other.needs)): (one.needs, other.needs) for one, other in twins.items()}
     return len(old) == len(new) == len(twins) and all(
-        {twins[each] for each in one.needs} == set(other.needs) for one, other in twins.items()
+        {twins[each] for each in before} == set(after) for before, after in pairs.values()
     )
 
 
@@ -40,15 +52,17 @@ def waiting_changes(
 def _waits(legs: Sequence[CompiledLeg], kept: Sequence[CompiledLeg]) -> dict[CompiledLeg, int]:
     """One bit for each of `kept` that a leg waits for. In a long chain, sets would be quadratic."""
     bits = {leg: 1 << index for index, leg in enumerate(kept)}
+    lists = _lists_of_needs(legs)
+    earlier = {key: [id(each.needs) for each in needs] for key, needs in lists.items()}
     try:
-        order = list(TopologicalSorter({leg: leg.needs for leg in legs}).static_order())
+        order = list(TopologicalSorter(earlier).static_order())
     except CycleError:
-        order = list(legs)
-    waits = dict.fromkeys(legs, 0)
-    for leg in order:
-        for need in leg.needs:
-            waits[leg] |= bits.get(need, 0) | waits[need]
-    return waits
+        order = list(lists)
+    waits = dict.fromkeys(lists, 0)
+    for key in order:
+        for need in lists[key]:
+            waits[key] |= bits.get(need, 0) | waits[id(need.needs)]
+    return {leg: waits[id(leg.needs)] for leg in legs}
 
 
 def _named(bits: int, kept: Sequence[CompiledLeg]) -> str:

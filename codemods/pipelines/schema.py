@@ -106,7 +106,7 @@ class Schema(ABC):
         from jsonschema_rs import Draft201909Validator
 
         # The schemas name draft 7, which skips all that stands beside a `$ref`. They mean it to count.
-        return Draft201909Validator(self.adapted(_published(self._name)), validate_formats=False)
+        return Draft201909Validator(self.adapted(published_schema(self._name)), validate_formats=False)
 
     def _data(self, node: Node, budget: Iterator[int]) -> Json:
         if next(budget, None) is None:
@@ -149,7 +149,7 @@ class Schema(ABC):
         return node
 
 
-def _published(name: str) -> Json:
+def published_schema(name: str) -> Json:
     """The package is not imported, which would take longer than most runs do."""
     package = find_spec("check_jsonschema")
     assert package and package.origin

@@ -27,6 +27,14 @@ class Inputs:
     repositories: Mapping[str, Workspace] = field(default_factory=dict)
 
 
+class Start(NamedTuple):
+    """What one run is for, and what starts it. A part that is not given is empty."""
+
+    branch: str = ""
+    tag: str = ""
+    source: str = ""
+
+
 class Expanded(NamedTuple):
     """A pipeline as YAML, with what the reader should know about it."""
 
@@ -80,6 +88,10 @@ class Service(ABC):
         """The matrices of one of its files, which can gain and lose members."""
         file = load(workspace, path)
         return listed_legs_in(file) if file else ()
+
+    def variables_of(self, start: Start) -> Mapping[str, str]:
+        """Those that make `expand` show this one run."""
+        raise CodemodsError(f"{self.title} pipelines cannot be expanded for one branch, tag or source")
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
         """What will run. Raises CodemodsError where the service would reject the file."""

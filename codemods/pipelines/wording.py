@@ -90,6 +90,8 @@ def _changed_words(old: str, new: str) -> str:
     """The text is empty where a few words cannot say all of it."""
     pattern = _QUOTED if _LIST.fullmatch(old) and _LIST.fullmatch(new) else _WORD
     before, after = list(pattern.finditer(old)), list(pattern.finditer(new))
+    if pattern is _QUOTED and sorted(word[0] for word in before) == sorted(word[0] for word in after):
+        return f"is reordered to {new}" if len(new) <= _SHOWN_CHARACTERS else ""
     matcher = LineMatcher([word[0] for word in before], [word[0] for word in after])
     parts: dict[str, None] = {}
     for tag, i1, i2, j1, j2 in matcher.get_opcodes():

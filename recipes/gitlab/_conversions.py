@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from codemods import CodemodsError, Decline, Workspace
 from codemods.gitlab.conditions.rules import Policy
-from codemods.gitlab.configuration import Configuration, configuration_of
+from codemods.gitlab.conditions.world import is_predefined
+from codemods.gitlab.configuration import Configuration, configuration_of, inherits
+from codemods.gitlab.jobs import variables_in
 from codemods.gitlab.ownership import all_roots
 from codemods.gitlab.psych import value_of
 from codemods.gitlab.values import Value
@@ -19,7 +21,7 @@ from codemods.languages.yaml import Node
 from codemods.languages.yaml.resolving import items_of
 
 from ._recipe import refuse_faults, written_in
-from ._shortest import Rule, shortest_rules
+from ._shortest import Rule, shortest_rules, stopped_refs
 
 OLD_KEYS = ("only", "except")
 _DECIDING = (*OLD_KEYS, "rules", "extends", "when", "start_in")
@@ -60,6 +62,16 @@ class Conversion:
         for job in self.jobs:
             _refuse_inherited_delay(job, sites)
         return sites
+
+    def notes(self) -> Iterator[str]:
+        """The rules leave out a ref that never counted, though its author may have meant it to."""
+        for name, value, configuration in self.jobs:
+            only, excepted = (Policy.of(each) if (each := value.get(key)) else None for key in OLD_KEYS)
+            if not (only and excepted):
+                continue
+            if refs := stopped_refs(only, excepted, is_child=configuration.root.is_child):
+                cause = "; where a run has no diff, all files count as changed" if excepted.changes else ""
+                yield f"{name} never ran for {', '.join(refs)}, which its except always stops{cause}"
 
     def _reading_of(self, holder: Node) -> _Job:
         """The mapping with all that it extends, if it is the strongest of its name. Else as it is written."""
@@ -106,13 +118,26 @@ def _rules_of(job: _Job) -> Rules | None:
         only, excepted = (Policy.of(each) if (each := value.get(key)) else None for key in OLD_KEYS)
         if only is None and not _has_workflow_rules(configuration):
             only = Policy()
-        rules = shortest_rules(only, excepted, is_child=configuration.root.is_child)
+        rules = shortest_rules(
+            only, excepted, is_child=configuration.root.is_child, redefined=_redefined(job)
+        )
     except CodemodsError as error:
         raise _declined(error.reason) from None
     if value.get("start_in"):
         return Rules(rules, value.text_at("when"), value.text_at("start_in"))
     # A rule cannot be empty, and any other `when` would override the job's.
     return Rules(rules, value.text_at("when") or "on_success") if rules[-1] == Rule() else Rules(rules)
+
+
+def _redefined(job: _Job) -> tuple[str, ...]:
+    """The predefined variables to which the files give another value for this job."""
+    document = job.configuration.document
+    shared = [
+        name for each in (document, *document.items("workflow", "rules")) for name in variables_in(each)
+    ]
+    names = {name for name in shared if inherits(job.value, "variables", name)}
+    names.update(variables_in(job.value), *(leg.entries for leg in job.value.items("parallel", "matrix")))
+    return tuple(sorted(filter(is_predefined, names)))
 
 
 def _has_workflow_rules(configuration: Configuration) -> bool:

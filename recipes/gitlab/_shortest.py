@@ -15,9 +15,16 @@ from codemods.gitlab.conditions.evaluation import Scope
 from codemods.gitlab.conditions.examples import possible
 from codemods.gitlab.conditions.expressions import Operation, parse, tokens_in
 from codemods.gitlab.conditions.patterns import Pattern
-from codemods.gitlab.conditions.rules import SOURCES_BY_WORD, USUAL_REFS, Policy, changing, policy_runs
+from codemods.gitlab.conditions.rules import (
+    SOURCES_BY_WORD,
+    USUAL_REFS,
+    Policy,
+    changing,
+    policy_runs,
+    ref_runs,
+)
 from codemods.gitlab.conditions.sets import Runs
-from codemods.gitlab.conditions.world import World
+from codemods.gitlab.conditions.world import Unknown, World
 
 _BRANCH, _TAG = "$CI_COMMIT_BRANCH", "$CI_COMMIT_TAG"
 _BY_WORD = {"branches": _BRANCH, "tags": _TAG}
@@ -36,11 +43,17 @@ class Rule(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def shortest_rules(only: Policy | None, excepted: Policy | None, *, is_child: bool) -> tuple[Rule, ...]:
-    """Without `only`, all runs pass that `except` does not stop. Raises Decline if no spelling is right."""
+def shortest_rules(
+    only: Policy | None, excepted: Policy | None, *, is_child: bool, redefined: tuple[str, ...] = ()
+) -> tuple[Rule, ...]:
+    """Without `only`, all runs pass that `except` does not stop. Raises Decline if no spelling is right.
+
+    `redefined` are predefined variables that the files set. Rules see those values, and `refs` does not.
+    """
     for policy in filter(None, (only, excepted)):
         _refuse_paths_with_variables(policy)
-    scope = Scope(World({}, is_child=is_child), {})
+    world = World({}, is_child=is_child)
+    scope = Scope(world, {name: [(world.all, Unknown(f"the files' ${name}"))] for name in redefined})
     if only and only.refs is None:
         only = only._replace(refs=USUAL_REFS)
     wanted = policy_runs(scope, only, excepted)
@@ -50,7 +63,16 @@ def shortest_rules(only: Policy | None, excepted: Policy | None, *, is_child: bo
     for rules in sorted(candidates, key=_length):
         if _lets_through(scope, rules, wanted):
             return rules
-    raise Decline("no rules were found that mean the same", "write the rules by hand")
+    cause = f", since the files set {' and '.join(redefined)}" if redefined else ""
+    raise Decline(f"no rules were found that mean the same{cause}", "write the rules by hand")
+
+
+@lru_cache(maxsize=256)
+def stopped_refs(only: Policy, excepted: Policy, *, is_child: bool) -> tuple[str, ...]:
+    """The refs of `only` for which `except` always stops the job."""
+    world = World({}, is_child=is_child)
+    passing = policy_runs(Scope(world, {}), None, excepted)
+    return tuple(ref for ref in only.refs or () if not possible(world, passing & ref_runs(world, ref)))
 
 
 def _refuse_paths_with_variables(policy: Policy) -> None:

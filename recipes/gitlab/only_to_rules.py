@@ -49,6 +49,8 @@ class OnlyToRules(GitLabRecipe):
                     refuse_unselected(file, list(sites))
                     for mapping, rules in sites.items():
                         _write(edit, mapping, rules)
+                    for note in dict.fromkeys(conversion.notes()):
+                        edit.note(note)
 
 
 def _written_holders(file: File) -> list[Node]:

@@ -10,6 +10,7 @@ CI = ".gitlab-ci.yml"
 EDIT = re.compile(r"«(.*?)→(.*?)»", re.DOTALL)
 CASES = json.loads((Path(__file__).parent / "meaning-cases.json").read_text())
 REMOTE = "include: [{project: g/t, file: b.yml}]\n"
+SCANNER = "include: [{template: Security/SAST.gitlab-ci.yml}]\nsast: {stage: test}\n"
 INPUT = "spec:\n  inputs:\n    x: {default: a}\n---\n"
 
 
@@ -56,7 +57,11 @@ SAME = {
     "a variable to its job": "«variables: {A: 1}\n→»" + job("«→variables: {A: {value: '1'}}»"),
     "all instances": "p: {script: x, parallel: 2}\n" + job("needs: [«p→p 2/2, p 1/2»]"),
     "an unused stage": "stages: [«a, →»test]\n" + job(),
-    "beside an unseen include": REMOTE + job("«only: [tags]→rules: [{if: $CI_COMMIT_TAG}]»"),
+    "an anchor beside an unseen include": REMOTE + ".t: &t {retry: 1}\n" + job("«retry: 1→<<: *t»"),
+    "a job beside a scanner": SCANNER + job("«only: [tags]→rules: [{if: $CI_COMMIT_TAG}]»"),
+    "a file in a folder": job("rules:", "- changes: [«a/b, →»a/**/*]"),
+    "a null for a known key": job("«→tags: null»"),
+    "a shadowed rule": job("rules: [{if: $A}«→, {if: $A, when: manual}»]"),
     "an overridden condition": ".t: {«only: [tags]→rules: [{if: $CI_COMMIT_TAG}]»}\n"
     + job("extends: .t", "«only: [branches]→rules: [{if: $CI_COMMIT_BRANCH}]»"),
     "beside a scanner": "include: [{template: Security/SAST.gitlab-ci.yml}]\n«image: a→default: {image: a}»\n"
@@ -88,6 +93,12 @@ DIFFERS = {
         CI: conditional("«$CI_COMMIT_REF_NAME→$CI_COMMIT_TAG == null»") + "k: {script: x}\n",
         "a.yml": job(),
     },
+    "a delayed job needs start_in": job("rules: [{if: $A}«→, {if: $A, when: delayed}»]"),
+    "there is no job nope": job("rules: [{when: always}«→, {if: $A, needs: [nope]}»]"),
+    "when takes one of": job("rules: [{when: always}]", "«→when: never»"),
+    "$A is not overridden": "«variables: {A: x}\n→»" + rule("$A"),
+    "for the branch Main": rule('$CI_COMMIT_REF_«NAME→SLUG» == "main"'),
+    "is reordered to ['b', 'a']": "stages: [«a, b→b, a»]\nk: {script: x, stage: a}\n" + job("stage: b"),
     "there is no job k": "«k→l»: {script: x}\n" + job("needs: [k]"),
     "child.yml": {CI: "t: {trigger: {include: child.yml}}\n", "child.yml": job("retry: «1→2»")},
     "other.yml": {
@@ -111,6 +122,24 @@ UNVERIFIED = {
     "a pattern of Ruby's": job("only: ['/a«\\Z→$»/']"),
     "an unseen template": REMOTE + job("extends: .t", "«→when: on_success»"),
     "an unseen job": REMOTE + "sast: {retry: 1«, stage: test→»}\n",
+    "a job that an unseen file may set": REMOTE + job("«only: [tags]→rules: [{if: $CI_COMMIT_TAG}]»"),
+    "a template renamed": REMOTE + "«.t→.u»: {retry: 1}\n" + job("extends: «.t→.u»"),
+    "a template removed": REMOTE + "«.t: {retry: 1}\n→»" + job("«extends: .t→retry: 1»"),
+    "a key moved to a template": SCANNER
+    + ".t: {retry: 1«→, image: a»}\n"
+    + job("extends: .t", "«image: a→»"),
+    "a variable for unseen jobs": REMOTE + "«variables: {A: a}\n→»" + job("«→variables: {A: a}»"),
+    "a scanner's job": SCANNER + "semgrep-sast: {script: x«→, when: on_success»}\n",
+    "a key moved past an unseen include": {
+        CI: "include: [a.yml, {project: g/t, file: b.yml}]\n" + job("«image: a→»"),
+        "a.yml": "j: {retry: 1«→, image: a»}\n",
+    },
+    "a shadowed delay": job("rules: [{if: $A}«→, {if: $A, when: delayed, start_in: soon}»]"),
+    "an unknown key that is null": ".t: {retry: 1«→, other: null»}\n" + job("extends: .t"),
+    "a fault behind an older one": ".r: [{if: $A}«→, {if: $A, changes: a}»]\n"
+    + job("coverage: 1", "rules: !reference [.r]"),
+    "a fault in the workflow's template": ".r: [{when: always}«→, {if: $A, changes: a}»]\n"
+    "workflow: {rules: !reference [.r]}\n" + job(),
     "an unseen default": REMOTE + job("«→before_script: []»"),
     "an unseen workflow": REMOTE + job("«→only: [branches, tags]»"),
     "defaults for unseen jobs": REMOTE + "«→default: {image: a}\n»" + job("«image: a→»"),
@@ -162,3 +191,18 @@ def test_the_guard_declines_what_gitlab_would_reject(tree):
     files = {CI: "k: {script: x}\n" + job("needs: [k]"), ".codemods/recipes/drop.yml": recipe}
     done = tree.write(files).codemods("run", "drop", CI, "--write")
     assert "there is no job k" in " ".join(done.stderr.split()) and tree.read(CI) == files[CI]
+
+
+def test_a_fault_is_the_only_finding(tree):
+    verdict, said = diff(tree, job("tags: «[a]→a»"))
+    assert verdict == "differs" and "ends up in no job" not in said
+
+
+def test_an_example_can_happen(tree):
+    said = diff(tree, job("rules:", "- changes: [«a/*→a/**/*»]"))[1]
+    assert "now also runs" in said and "no longer runs" not in said
+
+
+def test_a_stage_whose_jobs_never_run_keeps_the_others_in_order(tree):
+    others = "a: {script: x, stage: build}\nz: {script: x, stage: deploy«→, needs: []»}\n"
+    assert "no longer for a" in diff(tree, others + job("rules: [{when: never}]"))[1]

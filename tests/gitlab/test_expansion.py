@@ -102,6 +102,16 @@ def test_a_run_shows_what_its_rule_decides_and_what_is_open(tree):
         ("j: {script: x, when: delayed}", "needs start_in"),
         ("j: {script: x, rules: [{if: $A = 1}]}", "no valid expression"),
         ("j: {script: x, rules: [{if: '$A =~ /(?!a)/'}]}", "RE2"),
+        ("j: {script: x, start_in: 1 day}", "start_in needs"),
+        ("j: {script: x, rules: [{when: never, start_in: 1 day}]}", "start_in needs"),
+        ("j: {script: x, rules: [{when: never, image: a}]}", "takes no image"),
+        ("j: {script: x, rules: [{allow_failure: {exit_codes: 1}}]}", "true or false"),
+        ("j: {script: x, rules: [{needs: [k, k]}]}\nk: {script: x}", "needed twice"),
+        ("workflow: {rules: [{when: on_success}]}\nj: {script: x}", "always, never"),
+        ("include: [{template: A.yml, rules: [{when: manual}]}]", "always, never"),
+        ("j: {trigger: a/b, image: a}", "a trigger takes no image"),
+        (f"j: {{script: {'[' * 11}x{']' * 11}}}", "deeper than 10"),
+        (".a: {}\n.b: {extends: [[.a]]}\nj: {script: x}", "a flat list"),
         ("j: {script: x, parallel: 201}", "1 to 200"),
         ("j: {script: x, needs: [k]}\nk: {script: x, needs: [j]}", "wait for each other"),
         ("j: {script: x, needs: [k]}\nk: {script: x, stage: deploy}", "later stage"),
@@ -115,3 +125,54 @@ def test_a_run_shows_what_its_rule_decides_and_what_is_open(tree):
 def test_what_gitlab_rejects_is_an_error(tree, text, message):
     done = tree.write({CI: text + "\n"}).codemods("expand", CI)
     assert done.exit_code == 2 and message in " ".join(done.stderr.split()) and CI in done.stderr
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize(("levels", "exit_code"), [(11, 0), (12, 2)])
+def test_the_depth_of_extends_counts_in_any_order(tree, order, levels, exit_code):
+    chain = [".t1: {script: x}", *(f".t{n + 1}: {{extends: .t{n}}}" for n in range(1, levels))]
+    text = "\n".join(order([*chain, f"j: {{extends: .t{levels}}}"]))
+    assert tree.write({CI: text}).codemods("expand", CI).exit_code == exit_code
+
+
+@pytest.mark.parametrize(
+    ("arguments", "names"),
+    [
+        ("--branch main", "always main"),
+        ("--tag v1", "always tag"),
+        ("--branch dev --source schedule", "always nightly"),
+        ("--branch main --source merge_request_event", "always request"),
+    ],
+)
+def test_options_choose_a_run(tree, arguments, names):
+    assert list(jobs(tree, RUNS, *arguments.split())) == names.split()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (f"{CI} --branch a --tag b", "not also for a branch"),
+        (f"{CI} --source schedules", "Did you mean schedule"),
+        ("azure-pipelines.yml --tag v1", "cannot be expanded for one branch"),
+    ],
+)
+def test_a_run_that_cannot_be_shown_is_an_error(tree, arguments, message):
+    tree.write({CI: RUNS, "azure-pipelines.yml": "steps:\n- script: x\n"})
+    done = tree.codemods("expand", *arguments.split())
+    assert done.exit_code == 2 and message in " ".join(done.stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("condition", "need", "exit_code", "message"),
+    [
+        ("only: [tags]", "a", 2, "b needs a, which is not in this run"),
+        ("only: {changes: [x]}", "a", 0, "a run that lacks it is refused"),
+        ("only: [tags]", "{job: a, optional: true}", 0, ""),
+        ("only: [main]", "a", 0, ""),
+    ],
+)
+def test_a_need_that_the_run_lacks(tree, condition, need, exit_code, message):
+    tree.write({CI: f"a: {{script: x, {condition}}}\nb: {{script: x, needs: [{need}]}}\n"})
+    done = tree.codemods("expand", CI, "--branch", "main")
+    assert done.exit_code == exit_code and message in " ".join(done.stderr.split())
+    assert bool(done.stderr) == bool(message)

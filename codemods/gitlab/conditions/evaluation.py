@@ -89,6 +89,7 @@ class Scope:
         outside = predefined or [(world.all, given)]
         if name not in self._written:
             return outside
+        world.written.add(given)
         unset = world.all if predefined or given.is_always_set else world.equal(given, None)
         cases: Cases = [(~unset, given)]
         for runs, term in self._written[name]:

@@ -1,5 +1,6 @@
 """Whether a set of runs has a run that can happen, and one such run in words."""
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
@@ -24,11 +25,15 @@ from codemods.gitlab.conditions.world import (
 Chosen = dict[Unknown, str | None]
 _MOST_TRIES = 3000
 _DEFAULT_BRANCH = Unknown("$CI_DEFAULT_BRANCH")
+_SLUG = Unknown("$CI_COMMIT_REF_SLUG")
+_LONGEST_SLUG = 63
+_WHOLE_FOLDER = re.compile(r"((?:[\w.-]+/)*)\*\*/\*")
 
 
 class Example(NamedTuple):
     chosen: Chosen
     facts: list[str]
+    written: set[Unknown]  # the variables that the files set
 
     def __str__(self) -> str:
         """Such as "for the tag v1, when $SHIP is 'yes'"."""
@@ -42,7 +47,8 @@ class Example(NamedTuple):
         details = [f"the source is {source}"] if source not in (None, "push", MERGE_REQUEST_EVENT) else []
         for unknown, value in self.chosen.items():
             if unknown not in (KIND, REF, SOURCE):
-                details.append(f"{unknown.name} is {'not set' if value is None else repr(value)}")
+                unset = "not overridden" if unknown in self.written else "not set"
+                details.append(f"{unknown.name} is {unset if value is None else repr(value)}")
         details += self.facts
         return f"{start}, when {' and '.join(details)}" if details else start
 
@@ -60,7 +66,20 @@ def possible(world: World, runs: Runs) -> Runs:
                 world.is_child and test.against == "parent_pipeline"
             )
             runs -= world.none if may_be else is_merge_request & world.holds(test)
-    return _consistent(world, runs, sorted(tests, key=repr))
+    return _consistent(world, _with_folders(world, runs), sorted(tests, key=repr))
+
+
+def _with_folders(world: World, runs: Runs) -> Runs:
+    """Where `a/b` changes, `a/**/*` does too."""
+    asked = (world.asked[question] for question in sorted(runs.questions()))
+    facts = [each for each in asked if isinstance(each, Fact) and each.path and " " not in each.path]
+    for wide in facts:
+        if folder := _WHOLE_FOLDER.fullmatch(wide.path):
+            for narrow in facts:
+                is_alike = narrow.text.removeprefix(narrow.path) == wide.text.removeprefix(wide.path)
+                if is_alike and narrow.path.startswith(folder[1]):
+                    runs -= world.holds(narrow) - world.holds(wide)
+    return runs
 
 
 def _consistent(world: World, runs: Runs, tests: list[Test]) -> Runs:
@@ -95,7 +114,7 @@ def example_of(world: World, runs: Runs) -> Example | None:
     if chosen is None:
         return None
     answers = search.answers(chosen)
-    facts = _facts(world, runs.given(answers))
+    facts = _facts(world, _with_folders(world, runs.given(answers)))
     if facts is None:
         return None
     # What makes no difference to the outcome is left out.
@@ -106,7 +125,7 @@ def example_of(world: World, runs: Runs) -> Example | None:
     fixed: Chosen = {each: world.fixed[each] for each in (KIND, REF, SOURCE) if each in world.fixed}
     said = [(world.asked[question], holds) for question, holds in facts.items()]
     words = [fact.text if holds else fact.opposite for fact, holds in said if isinstance(fact, Fact)]
-    return Example(fixed | chosen, list(filter(None, words)))
+    return Example(fixed | chosen, list(filter(None, words)), world.written)
 
 
 def _facts(world: World, runs: Runs) -> dict[Question, bool] | None:
@@ -127,6 +146,7 @@ class _Search:
         self._world, self._runs = world, runs
         self._tests = {each: test for each in runs.questions() if isinstance(test := world.asked[each], Test)}
         unknowns = [each for test in self._tests.values() for each in test if isinstance(each, Unknown)]
+        unknowns += [REF] if _SLUG in unknowns else []
         first = [each for each in (SOURCE, _DEFAULT_BRANCH, REF) if each in unknowns]
         self._unknowns = [
             each for each in dict.fromkeys([KIND, *first, *unknowns]) if each not in world.fixed
@@ -178,10 +198,16 @@ class _Search:
             yield from [MERGE_REQUEST_EVENT, *["parent_pipeline"] * self._world.is_child]
         elif unknown == SOURCE:
             yield from (source for source in SOURCES if source != MERGE_REQUEST_EVENT)
+        elif unknown == _SLUG:
+            ref = chosen.get(REF) or self._world.fixed[REF]
+            yield re.sub(r"[^a-z0-9]", "-", ref.lower())[:_LONGEST_SLUG].strip("-")
         elif unknown in (REF, _DEFAULT_BRANCH):
+            slugs = list(filter(None, self._texts(_SLUG, chosen)))
             texts = [
                 "v1" if unknown == REF and kind == TAG else "main",
                 *self._texts(unknown, chosen),
+                *slugs,
+                *map(str.capitalize, slugs),
                 "topic",
             ]
             yield from (text for text in texts if text and " " not in text)

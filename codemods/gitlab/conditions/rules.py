@@ -108,7 +108,7 @@ def _named_runs(world: World, word: str) -> Runs:
 def changing(world: World, paths: list[str], since: str = "") -> Runs:
     """Where a run has no diff to look at, every path counts as changed."""
     suffix = f" since {since}" if since else ""
-    facts = (Fact(f"{path} changes{suffix}", f"{path} does not change{suffix}") for path in paths)
+    facts = (Fact(f"{path} changes{suffix}", f"{path} does not change{suffix}", path=path) for path in paths)
     runs = world.union(map(world.holds, facts))
     if since:
         return runs

@@ -31,6 +31,7 @@ class Fact(NamedTuple):
     text: str
     opposite: str
     is_plain: bool = True
+    path: str = ""  # the pattern of files that it is about, with which `text` starts
 
 
 Term = str | Pattern | Unknown | None
@@ -55,6 +56,11 @@ _NAMES_OF_REF = {
 }
 
 
+def is_predefined(name: str) -> bool:
+    """Whether something is known of what GitLab gives this variable."""
+    return World({}).predefined(name) is not None or Unknown(f"${name}").is_always_set
+
+
 class World(Universe):
     """The runs that have the `given` variables. In a child pipeline, the source does not tell the kind."""
 
@@ -62,6 +68,7 @@ class World(Universe):
         super().__init__()
         self.is_child = is_child
         self.asked: dict[Question, Test | Fact] = {}
+        self.written: set[Unknown] = set()  # the variables that files set, and a run can override
         self._questions: dict[Test | Fact, Question] = {}
         self._topics: dict[Unknown | Fact, int] = {KIND: 0, SOURCE: 1, REF: 2}
         self.fixed = {Unknown(f"${name}"): value for name, value in given.items()}

@@ -60,6 +60,7 @@ EDITED = {
     + job("extends: .t\n«  only: null\n→»  rules: [{if: $A}]"),
     "an include": {CI: "include: a.yml\n" + job("extends: .t"), "a.yml": ONLY_TAGS},
     "an include with rules": {CI: SOMETIMES + ONLY_TAGS, "a.yml": job("extends: .t")},
+    "another variable is redefined": "variables: {CI_COMMIT_BRANCH: a}\n" + job("only: [tags]", rules(TAG)),
     "beside an unseen include": REMOTE + job("only: [tags]", rules(TAG)),
 }
 DECLINED = {
@@ -68,6 +69,12 @@ DECLINED = {
     "takes its script": REMOTE + "sast: {only: [tags]}\n",
     "depends on the workflow": REMOTE + job("except: [tags]"),
     "fill in the variable": job("only: {changes: [$A/*]}"),
+    "the files set CI_COMMIT_BRANCH": "variables: {CI_COMMIT_BRANCH: a}\n" + job("except: [tags]"),
+    "the files set CI_COMMIT_TAG": ".t: {only: [tags]}\n"
+    + job("extends: .t\n  variables: {CI_COMMIT_TAG: a}"),
+    "the files set CI_PIPELINE_SOURCE": "workflow: {rules: [{variables: {CI_PIPELINE_SOURCE: a}}]}\n"
+    + job("only: [web]"),
+    "the files set CI_PROJECT_PATH": job("only: [tags@a/b]\n  parallel: {matrix: [{CI_PROJECT_PATH: a}]}"),
     "RE2": job("only: ['/^(?!a)/']"),
     "cannot stand in an expression": job("only: [/a/]"),
     "has rules as well": job("only: [tags]\n  rules: null"),
@@ -115,3 +122,9 @@ def test_check_reports_and_upgrade_mends(tree):
     assert all(f"gitlab.{name}" in said for name in ("only-to-rules", "use-default", "use-pages-keyword"))
     assert tree.codemods("run", "ci.upgrade", "--verify", "--write").exit_code == 0
     assert tree.codemods("check").exit_code == 0
+
+
+def test_a_ref_that_never_counted_is_named(tree):
+    tree.write({CI: job("only: [tags, schedules, main]\n  except: {changes: ['*.md']}")})
+    found = json.loads(tree.codemods("run", "gitlab.only-to-rules", "--format", "json").stdout)
+    assert "j never ran for tags, schedules," in found["notes"][0]["message"]
