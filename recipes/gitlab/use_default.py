@@ -93,6 +93,33 @@ def _move(edit: yaml.Editor, document: Node) -> None:
         edit.insert(document, yaml.Fragment("".join(copies)).entry("default"), after=place)
         for entry in entries:
             edit.delete(entry)
+    elif _is_read_before(default, entries):
+        _move_up(edit, default, entries)
     else:
         for entry in entries:
             edit.move(entry, default)
+
+
+def _is_read_before(default: Node, entries: list[Node]) -> bool:
+    """Whether an alias that stands between these entries and `default` reads an anchor in them."""
+    return any(
+        alias.target and entry.holds(alias.target)
+        for alias in default.file.aliases
+        if alias.start < default.start and not any(entry.holds(alias) for entry in entries)
+        for entry in entries
+    )
+
+
+def _move_up(edit: yaml.Editor, default: Node, entries: list[Node]) -> None:
+    """`default` comes to the entries, since an anchor cannot move below its alias."""
+    if not isinstance(default, yaml.Mapping) or default.parent is None or not default.children:
+        raise Decline("default has no keys of its own", "move the keys by hand")
+    own = "".join(yaml.Fragment.entry_of(entry).text for entry in (*entries, *default.children))
+    if len(list(yaml.comments_in(default))) > sum(
+        len(list(yaml.comments_in(each))) for each in default.children
+    ):
+        raise Decline("default would have to move up, without some of its comments", "move the keys by hand")
+    edit.insert(default.parent, yaml.Fragment(own).entry("default"), after=entries[0])
+    edit.delete(default, keep_above=True)
+    for entry in entries:
+        edit.delete(entry)

@@ -15,6 +15,10 @@ REMOTE = "include: [{template: A.yml}]\n"
         {CI: "«image: a→default:\n  image: a\n  services: [b]»\n" + JOB + "«services: [b]\n→»"},
         {CI: "«image: a\n→».s: &s [b]\n«services: *s→default:\n  image: a\n  services: *s»\n" + JOB},
         {CI: "«image: a\n→»default:\n  retry: 1\n«→  image: a\n»" + JOB},
+        {
+            CI: "«cache: &c {key: k}  # why→default:\n  cache: &c {key: k}  # why\n  retry: 1  # flaky»\n"
+            ".t: {cache: *c}\n«default:\n  retry: 1  # flaky\n→»" + JOB
+        },
         {CI: "include: a.yml\n«→default:\n  »image: a\n" + JOB, "a.yml": "«→default:\n  »image: b\n"},
     ],
 )
@@ -26,6 +30,8 @@ def test_defaults_move(check, files):
     ("text", "reason"),
     [
         (REMOTE + "image: a\n" + JOB, "was not read"),
+        ("image: &i a\n.t: {image: *i}\ndefault:  # why\n  retry: 1\n" + JOB, "its comments"),
+        ("image: &i a\n.t: {image: *i}\ndefault: {}\n" + JOB, "no keys"),
         ("image: a\ndefault: {image: b}\n" + JOB, "both"),
         ("before_script: [a]\nj: {script: !reference [before_script]}\n", "reads the top-level"),
         ("image: a\ndefault: {retry: 1}\nj: {script: x, extends: default}\n", "reads the top-level"),
