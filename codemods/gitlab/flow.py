@@ -8,13 +8,15 @@ from collections.abc import Iterator
 
 from codemods.gitlab.ownership import files_of, roots_of
 from codemods.languages import yaml
-from codemods.languages.yaml.resolving import entries_of, items_of
+from codemods.languages.yaml.resolving import entries_of, items_of, value_at
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import root_of
 from codemods.pipelines.flow import Name, sources_of
 from codemods.pipelines.matrices import Wanted
 
 _READ = re.compile(r"\$\[\[\s*(inputs|matrix)\.([\w-]+)\s*\]\]|\$(?:env:)?\{?(\w+)\}?")
+_NAME_OF_LEG = re.compile(r"(.+): \[(.+)\]")
+_NUMBERED = re.compile(r"\d\.?\d")
 _HOLDERS = {"variables": "variables", "matrix": "variables", "inputs": "inputs"}
 
 
@@ -28,7 +30,25 @@ def feeding(workspace: Workspace, path: str, wanted: Wanted) -> list[yaml.Node]:
             for mapping in items_of(node):
                 for name, value in entries_of(mapping).items():
                     defined.setdefault((context, name), []).extend(_scalars(value))
-    return sources_of(nodes, defined, _reads, wanted)
+    sources = sources_of(nodes, defined, _reads, wanted)
+    return [*sources, *_needs_of_legs(nodes, set(sources))]
+
+
+def _needs_of_legs(nodes: list[yaml.Node], sources: set[yaml.Node]) -> Iterator[yaml.Node]:
+    """Those such as `test: [3.9, linux]`, if every part with a number is a source in that job's matrix."""
+    values: dict[str, set[str]] = {}
+    for job in nodes:
+        if job.parent and not job.parent.parent and (matrix := value_at(job, "parallel", "matrix")):
+            values[job.name] = {each.text for each in matrix.walk() if each in sources}
+    for listed in nodes:
+        if listed.name in ("needs", "dependencies"):
+            for item in items_of(listed):
+                name = value_at(item, "job") or item
+                leg = _NAME_OF_LEG.fullmatch(name.text)
+                parts = [leg[1], *leg[2].split(", ")] if leg else []
+                numbered = {part for part in parts if _NUMBERED.search(part)}
+                if leg and numbered and numbered <= values.get(leg[1], set()):
+                    yield name
 
 
 def _scalars(value: yaml.Node) -> list[yaml.Node]:

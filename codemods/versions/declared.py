@@ -54,14 +54,16 @@ def _read(language: Language, text: str, kind: Kind, at: int) -> list[Declared]:
     return list(dict.fromkeys(Declared(each.release, at, each.is_prerelease) for each in mentions))
 
 
-def declares_minimum(workspace: Workspace, table: Table) -> bool:
-    """Whether the metadata of any package says which versions it runs on."""
+def minimums_in(workspace: Workspace, table: Table) -> list[str]:
+    """The ranges in which the metadata of the packages say which versions they run on."""
     places = [place for place in table.places if place.kind is a_minimum and not place.having]
+    found: list[str] = []
     for file in _own_files(workspace, tuple(each for place in places for each in place.files)):
         with suppress(CodemodsError):
-            if any(any(place.finder.spots(file)) for place in places if file.path in globs(place.files)):
-                return True
-    return False
+            for place in places:
+                if file.path in globs(place.files):
+                    found += (text for spot in place.finder.spots(file) for text in spot.texts)
+    return found
 
 
 def newest_below(workspace: Workspace, asked: tuple[Table, Release]) -> Release:

@@ -9,7 +9,7 @@ from codemods.model.file import File
 from codemods.pipelines.files import load
 from codemods.pipelines.matrices import Matrix, listed_legs_in
 from codemods.services import service_of
-from codemods.versions.kinds import Kind, a_minimum, a_set, within
+from codemods.versions.kinds import Kind, a_minimum, a_set, names_of_legs, within
 from codemods.versions.language import Language, Release, numbers_in, shown
 from codemods.versions.places import PipelinePlaces, globs
 from codemods.versions.words import COMPUTED, words_in
@@ -23,6 +23,7 @@ _OTHER_SERVICES = (
     "bitbucket-pipelines.yml",
 )
 _NUMBERS = re.compile(r"""[\["' ]*\d\d?(?:[,"' ]+\d\d?)*[\]"' ]*""")
+_NAME_OF_LEG = re.compile(r".+: \[.+\]")
 _DECLARING = ("default", "value", "values", "options")
 # The texts that an expression may give, unlike those that it compares with.
 _RESULTS = within((r"(?:\|\||&&|(?i:json)\()\s*'([^']*)'(?!\s*[=!<>])", a_set))
@@ -97,6 +98,8 @@ class Pipeline:
             kind = a_set
         if kind is not a_set:
             return kind
+        if _NAME_OF_LEG.fullmatch(node.text) and node in self._fed:
+            return names_of_legs
         if any(self._language.mentions(each[0]) for each in COMPUTED.finditer(node.text)):
             return _RESULTS
         return a_minimum if node.text.startswith((">", "^", "~", "=")) else a_set

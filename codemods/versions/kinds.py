@@ -27,6 +27,11 @@ def whole_members(move: Move, texts: Sequence[str]) -> Outcome:
     return move.members(texts, may_be_alone=True)
 
 
+def names_of_legs(move: Move, texts: Sequence[str]) -> Outcome:
+    """Each text names one leg of a matrix, as `test: [3.9]` does, and follows it."""
+    return move.members(texts)
+
+
 def exclusions(move: Move, texts: Sequence[str]) -> Outcome:
     """Versions that are set apart, as in a list to skip. What holds for one says nothing about the next."""
 

@@ -50,6 +50,10 @@ class Language:
         self.facts = facts
         self.ends: dict[Release, date] = {numbers_in(key): day for key, day in facts.get("ends", {}).items()}
 
+    def for_minimum(self, minimum: Release) -> "Language":
+        """The language as a project with this minimum writes it, which may take in an older line."""
+        return self
+
     def release_of(self, number: str) -> Release:
         return numbers_in(number)
 

@@ -14,13 +14,13 @@ from codemods.model.parameters import param
 from codemods.model.recipe import Recipe
 from codemods.model.retired import Retired
 from codemods.model.workspace import Workspace, rough_text
-from codemods.versions.declared import Declared, declared_in, declares_minimum, newest_below
+from codemods.versions.declared import Declared, declared_in, minimums_in, newest_below
 from codemods.versions.in_pipelines import Pipeline, is_pipeline
 from codemods.versions.language import Release, numbers_in, shown
 from codemods.versions.moves import Add, Drop, Move
 from codemods.versions.pipeline_edit import PipelineEdit
 from codemods.versions.places import NOT_OWN, Table, globs
-from codemods.versions.ranges import moved_range
+from codemods.versions.ranges import lowest, moved_range
 from codemods.versions.writing import edit_spot
 
 _HISTORY = (
@@ -90,8 +90,10 @@ class DropVersion(VersionRecipe):
             raise Decline(f"no version is known after {self.looks_for()}", advice)
 
     def visit(self, file: File) -> None:
-        has_minimum = file.workspace.remember(declares_minimum, self.table)
-        move = Drop(self.table.language_in(file.workspace), self._release, has_minimum=has_minimum)
+        minimums = file.workspace.remember(minimums_in, self.table)
+        bounds = [bound for text in minimums for bound in lowest(text, len(self._release))]
+        language = self.table.language_in(file.workspace).for_minimum(min(bounds, default=self._release))
+        move = Drop(language, self._release, has_minimum=bool(minimums))
         is_setting = self.is_setting(file)
         if file.path in globs(self.table.lock.files):
             self.remark_on_lock(file, move)

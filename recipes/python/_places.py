@@ -1,6 +1,7 @@
 """Where a project names versions of Python. A new place is a new row."""
 
 import re
+from collections.abc import Sequence
 
 from codemods.languages import yaml
 from codemods.versions.finders import Ini, Lines, Text, Toml, Yaml
@@ -17,6 +18,7 @@ from codemods.versions.kinds import (
     within,
 )
 from codemods.versions.language import Release, shown
+from codemods.versions.moves import Move, Outcome
 from codemods.versions.places import Lock, PipelinePlaces, Place, Remark, Table
 from codemods.versions.shared import (
     DOCKER,
@@ -50,11 +52,22 @@ REQUIREMENTS = (
 )
 
 KEY = key_pattern("c?pythons?|py|pypy")
-IMAGE = r"(?:[\w.:-]+/)*(?:python|pypy):3\.\d[\w.@:${}-]*"
+IMAGE = r"(?:[\w.:-]+/)*(?:python|pypy):[23]\.\d[\w.@:${}-]*"
 TARGET_OPTION = (r"(--py3\d+-plus|--target-version[ =]py3\d+)", a_choice)
-CLASSIFIER = r"Programming Language :: Python :: 3\.\d+"
-classifiers = only(CLASSIFIER, whole_members)
+CLASSIFIER = r"Programming Language :: Python :: (?:[23]\.\d+|2(?![.\d]))"
 targets = only(r"(?:--target-version=)?py3\d+|--py3\d+-plus", a_choice)
+
+
+def _classifiers(move: Move, texts: Sequence[str]) -> Outcome:
+    """The one for Python 2 as a whole goes with those for its versions."""
+    outcome = whole_members(move, texts)
+    return [
+        [] if text.endswith(":: 2") and move.taken_in("2.7") else new
+        for text, new in zip(texts, outcome, strict=True)
+    ]
+
+
+classifiers = only(CLASSIFIER, _classifiers)
 
 PLACES = [
     # Metadata
@@ -201,7 +214,7 @@ PIPELINES = PipelinePlaces(
     ],
     inputs=[("(?i)UsePythonVersion@", "versionspec")],
     image=IMAGE,
-    names=r"(?i)(?:pypy|python|py|cp|pp)-?3\.?\d+t?(?:[-_][\w*-]+)?",
+    names=r"(?i)(?:pypy|python|py|cp|pp)-?[23]\.?\d+t?(?:[-_][\w*-]+)?",
     lead=r"(?i:(?<![a-z])(?:pypy|python|py|cp|pp)(?:[-:@]|==?)?|--python[ =]['\"]?|python install )",
     phrases=within(
         (r"""(?:--python[ =]|\buv python (?:install|pin) )['"]?(3\.\d[\w.]*(?: 3\.\d[\w.]*)*)""", a_set),

@@ -10,7 +10,10 @@ _NAMES = ("pypy", "cpython", "python", "py", "cp", "pp")
 _NAME = rf"(?<![a-z])(?P<name>{'|'.join(_NAMES)})"
 _DOTLESS = r"3(?:[4-9]|[1-9]\d)"
 # A number without its dot counts only right after a name or alone, so "Python 32 bit" has none.
-_NUMBER = rf"(?P<number>3\.\d\d?|(?:(?<=[a-z])|(?<=python[-_])|\A(?=\d+t?\Z)){_DOTLESS})"
+_OF_THREE = rf"3\.\d\d?|(?:(?<=[a-z])|(?<=python[-_])|\A(?=\d+t?\Z)){_DOTLESS}"
+_NUMBER = rf"(?P<number>{_OF_THREE})"
+# Many packages have a 2.7, as in py36-ansible-2.7, so without a name it has to stand first.
+_OF_TWO = r"""(?(name)|(?:\A|(?<=\A['"])|(?<=:: )))2\.[4-7]|(?:(?<=[a-z])|\A(?=\d+\Z))2[4-7]"""
 _PRERELEASE = r"(?:a|b|rc)\d+|(?(name)(?!)|-(?:dev|alpha|beta|rc)[.\d]*)"
 _REST = rf"(?P<rest>(?:\.(?:\d+|x\b|\*))?(?:{_PRERELEASE})?(?:-v?7\.[\d.x]+)?)"
 
@@ -22,8 +25,11 @@ class Python(Language):
     sign = re.compile(r"3[.\d{]")
     spelling = re.compile(rf"(?:{_NAME}[-_ :@]?|(?<![\w.])){_NUMBER}{_REST}(?!\d)", re.IGNORECASE)
 
+    def for_minimum(self, minimum: Release) -> Language:
+        return _PythonSinceTwo(self.facts) if minimum < (3,) else self
+
     def release_of(self, number: str) -> Release:
-        return 3, int(number[1:].lstrip("."))
+        return int(number[0]), int(number[1:].lstrip("."))
 
     def spelled_like(self, number: str, release: Release) -> str:
         return shown(release) if "." in number else shown(release).replace(".", "")
@@ -33,6 +39,15 @@ class Python(Language):
 
     def exists(self, mention: Mention, release: Release) -> bool:
         return not self.lags(mention) or release <= numbers_in(self.facts["newest-pypy"])
+
+
+class _PythonSinceTwo(Python):
+    """For a project that still runs on Python 2. Any other has its own reasons to name that version."""
+
+    sign = re.compile(r"[23][.\d{]")
+    spelling = re.compile(
+        rf"(?:{_NAME}[-_ :@]?|(?<![\w.]))(?P<number>{_OF_THREE}|{_OF_TWO}){_REST}(?!\d)", re.IGNORECASE
+    )
 
 
 def mentioned(minor: str, *, bare: bool) -> str:
@@ -70,7 +85,12 @@ def retired(release: Release) -> list[Retired]:
         advice="change it by hand, if it means Python",
         also_in="scripts",
     )
+    two = replace(itself, text=rf"(?<![a-z])(?:{'|'.join(_NAMES)})[-_:@]?2\.?[4-7](?!\d)", called="Python 2")
     older = "|".join(map(str, range(4, release[1])))
     if not older:
-        return [itself]
-    return [itself, replace(itself, text=mentioned(f"(?:{older})", bare=False), called="an older Python")]
+        return [itself, two]
+    return [
+        itself,
+        replace(itself, text=mentioned(f"(?:{older})", bare=False), called="an older Python"),
+        two,
+    ]

@@ -63,3 +63,15 @@ def test_an_address_of_its_artifacts_is_reported(tree):
 )
 def test_a_version_is_followed_to_where_it_is_set(tree, text):
     run(tree, "python.drop-version", {"version": "3.9"}, {CI: text})
+
+
+@pytest.mark.parametrize("needs", ["'t: [«3.9→3.10», a]'", "«'t: [3.9, a]', →»'t: [3.10, a]'"])
+def test_a_need_follows_its_leg(tree, needs):
+    matrix = "  parallel:\n    matrix:\n    - V: [«'3.9', →»'3.10']\n      OS: a\n"
+    text = f"t:\n  image: python:$V\n  script: x\n{matrix}w:\n  script: x\n  needs: [{needs}]\n"
+    assert not run(tree, "python.drop-version", {"version": "3.9"}, {CI: text})
+
+
+def test_a_need_of_another_matrix_stays(tree):
+    text = "t: {image: 'alpine:$V', script: x, parallel: {matrix: [{V: '3.9'}]}}\nw: {needs: ['t: [3.9]']}\n"
+    run(tree, "python.drop-version", {"version": "3.9"}, {CI: text})

@@ -350,3 +350,20 @@ def test_what_is_left_is_named_once_a_file(check):
 def test_bad_arguments(tmp_path, arguments):
     with pytest.raises(codemods.CodemodsError):
         codemods.run("python.add-version", arguments, root=tmp_path)
+
+
+def test_python_2_goes_with_the_minimum_that_let_it_in(check):
+    files = {
+        "setup.cfg": f"[metadata]\nclassifiers =\n«  {CLASSIFIER}2\n  {CLASSIFIER}2.7\n→»  {CLASSIFIER}3\n"
+        f"  {CLASSIFIER}3.7\n[options]\npython_requires = >=«2.7,!=3.0.*→3.7»\n",
+        "tox.ini": "[tox]\nenvlist = «py27,py36,→»py37,py37-ansible-2.7,py«{27,37}→37»-a\n"
+        "[testenv]\ndeps =\n«  py27: mock\n→»  pytest\n",
+        ".gitlab-ci.yml": "t: {script: ['tox -e «py27,py36,→»py37']}\n",
+        ".travis.yml": "python: [«'2.7', '3.6', →»'3.7']\n",
+    }
+    drop(check, files, version="3.6")
+
+
+def test_python_2_is_only_named_where_the_minimum_shut_it_out(check):
+    files = {"tox.ini": "[tox]\nenvlist = py27-tool,«py39,→»py310\n"}
+    drop(check, files | requires(">=«3.9→3.10»"), "Python 2")
