@@ -5,6 +5,8 @@ from hashlib import sha256
 
 from codemods.model.edits import Edit
 
+GAP = "<% ... %>\n"  # between the parts of an edit
+
 
 def line_replacements(text: str, old: str, new: str) -> list[Edit]:
     """The new lines get the indentation that the old ones have. Those that are replaced already stay."""

@@ -8,6 +8,8 @@ from codemods.model.errors import CodemodsError, Decline
 __all__ = ["Replacement"]
 
 _GOES_ON_LEFT = re.compile(r"(?:(?<=\w)|(?<=\w\.))\w")
+_LISTED_LEFT = re.compile(r"(?<=\w[,;+-])\w")
+_LISTED_RIGHT = re.compile(r"(?<=\w)[,;+-]\w")
 _GOES_ON_RIGHT = re.compile(r"(?<=\w)\.?\w")
 
 
@@ -15,12 +17,15 @@ class Replacement:
     """With `regex`, `old` is a pattern in which ^ and $ match at each line, and `new` may hold `\\1`.
 
     With `words`, a match that is a part of a longer word or version does not count.
+    With `whole`, several words that are only a part of a list such as `a,b,c` are declined.
     """
 
-    def __init__(self, old: str, new: str, regex: bool = False, *, words: bool = False) -> None:
+    def __init__(
+        self, old: str, new: str, regex: bool = False, *, words: bool = False, whole: bool = False
+    ) -> None:
         if not old:
             raise CodemodsError("parameter old: it cannot be empty")
-        self._words = words
+        self._words, self._whole = words, whole
         self._new = new if regex else new.replace("\\", "\\\\")
         try:
             self.pattern = re.compile(old if regex else re.escape(old), re.MULTILINE)
@@ -31,6 +36,11 @@ class Replacement:
     def edits(self, text: str) -> list[Edit]:
         """Raises Decline if the result would be replaced again."""
         edits = self._edits(text)
+        cut = next((edit for edit in edits if self._whole and _cuts_list(text, edit)), None)
+        if cut:
+            raise Decline(
+                f"`{text[cut.start : cut.end]}` is only a part of a longer list here", "edit it by hand"
+            )
         if edits and self._edits(splice(text, edits)):
             raise Decline(
                 "the result would match again, so a second run would change it further",
@@ -51,6 +61,13 @@ class Replacement:
 
 def _cuts_word(text: str, edit: Edit) -> bool:
     return bool(_GOES_ON_LEFT.match(text, edit.start) or _GOES_ON_RIGHT.match(text, edit.end))
+
+
+def _cuts_list(text: str, edit: Edit) -> bool:
+    is_one_word = re.fullmatch(r"[\w.]*", text[edit.start : edit.end])
+    return not is_one_word and bool(
+        _LISTED_LEFT.match(text, edit.start) or _LISTED_RIGHT.match(text, edit.end)
+    )
 
 
 def _is_made(text: str, edit: Edit) -> bool:

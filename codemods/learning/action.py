@@ -1,5 +1,6 @@
 """What a step does, apart from where it does it."""
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +25,11 @@ class Value:
     @classmethod
     def of(cls, text: str) -> Self:
         return cls(text, repr(Fragment(text).node.meaning()))
+
+    @classmethod
+    def with_comments(cls, text: str) -> Self:
+        """Equal only to one with the same remarks too. A version beside a hash is none."""
+        return cls(text, cls.of(text).data + repr(re.findall(r"(?<!\S)# *((?!v?\d)\S.*)", text)))
 
     def __str__(self) -> str:
         return self.text
@@ -63,6 +69,12 @@ class Action:
     def adds_beside(self) -> bool:
         """Whether the path names a neighbour of the new entries, and not their collection."""
         return inserts_beside(self.recipe, self.arguments)
+
+    @property
+    def gives_settings(self) -> bool:
+        """Whether it adds entries to a mapping, or may do so."""
+        is_writing = self.adds_entries or self.recipe == "yaml.rewrite"
+        return is_writing and any(entry.key for entry in Fragment(self.new_text).node.children)
 
     def collection_at(self, match: Node) -> Node:
         """The list or mapping that gains the entries."""

@@ -24,6 +24,7 @@ class LearnedStep:
     files: Sequence[str] = ()
     exclude: Sequence[str] = ()
     when: Mapping[str, str] = field(default_factory=dict)
+    requires: Mapping[str, str] = field(default_factory=dict)
 
     # The rest is what the search found out. A step for layout has none of it.
     action: Action | None = None
@@ -57,6 +58,7 @@ class LearnedStep:
         arguments = "".join(_fragment(value).entry(name).text for name, value in self.arguments.items())
         scope = listing("files", self.files) + listing("exclude", self.exclude)
         scope += Fragment.of({"when": self.when}).text if self.when else ""
+        scope += Fragment.of({"requires": self.requires}).text if self.requires else ""
         text = f"- {self.recipe}:\n{_indented(arguments, 4)}{_indented(scope, 2)}"
         return _PARAMETER.sub("<%%", text)
 

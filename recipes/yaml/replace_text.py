@@ -14,6 +14,9 @@ class ReplaceText(PathRecipe):
     new: str = param("What to put in its place.")
     regex: bool = param("Read `old` as a regular expression, and \\1 in `new` as a group.", default=False)
     words: bool = param("Not inside a longer word or version: v3 then leaves v30 and v3.5.", default=False)
+    whole: bool = param(
+        "Decline several words that are a part of a longer list: a,b in a,b,c.", default=False
+    )
     comments: bool = param("Also in the comments on the lines of the match.", default=False)
 
     def validate(self) -> None:
@@ -47,7 +50,7 @@ class ReplaceText(PathRecipe):
         new = self._new.at(node, _in_replacement if self.regex else str)
         if new is None:
             return
-        replacement = Replacement(old, new, self.regex, words=self.words)
+        replacement = Replacement(old, new, self.regex, words=self.words, whole=self.whole)
         for scalar in scalars:
             if edits := replacement.edits(scalar.text):
                 edit.edit_text(node if isinstance(node, yaml.Alias) else scalar, *edits)

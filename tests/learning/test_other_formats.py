@@ -31,6 +31,38 @@ CASES = {
         "[a]\nold = 2\nz = 3\n",
         "[a]\nz = 3\n\n[tool.ruff]\nfix = true\n",
     ),
+    "a key of TOML gets another name": (
+        "ruff.toml",
+        ["toml.rename-key"],
+        '[lint]\nextend-ignore = ["E1"]\n',
+        '[lint]\nignore = ["E1"]\n',
+        '[lint]\nextend-ignore = ["W5"]\n',
+        '[lint]\nignore = ["W5"]\n',
+    ),
+    "a key in another's place comes only where that one goes": (
+        "Cargo.toml",
+        ["text.replace-lines"],
+        '[deps]\nlazy = "1"\nx = "1"\n',
+        '[deps]\nonce = "2"\nx = "1"\n',
+        '[deps]\nx = "1"\n',
+        '[deps]\nx = "1"\n',
+    ),
+    "a key of INI gets another name": (
+        "setup.cfg",
+        ["ini.rename-key"],
+        "[metadata]\nlicense_file = LICENSE\n",
+        "[metadata]\nlicense_files = LICENSE\n",
+        "[metadata]\nlicense_file = COPYING\n",
+        "[metadata]\nlicense_files = COPYING\n",
+    ),
+    "an if goes only with its fi": (
+        "run.sh",
+        ["text.replace-lines"],
+        "if ci; then\n  one\n  two\nfi\nmake\n",
+        "  one\n  two\nmake\n",
+        "if other; then\n  two\nfi\nmake\n",
+        "if other; then\n  two\nfi\nmake\n",
+    ),
     "an option of INI": (
         "tox.ini",
         ["ini.set"],
@@ -57,7 +89,7 @@ CASES = {
     ),
     "lines of any text": (
         "Dockerfile",
-        ["text.replace-lines"] * 2,
+        ["text.replace-lines"],
         "FROM python:3.8\nWORKDIR /app\nCMD a\n",
         "FROM python:3.12\nWORKDIR /app\nUSER app\nCMD a\n",
         "FROM python:3.8\r\nRUN b\r\nWORKDIR /app\r\nCMD a\r\n",
@@ -134,3 +166,12 @@ def test_a_file_that_a_bulk_commit_left_alone_stays_so(tree):
     tree.write({f"{name}.yml": "pool: new\n" for name in "ab"}).commit()
     done = tree.codemods("learn", "--from", "HEAD")
     assert "exclude: [/c.yml]" in done.stdout and "the commit leaves c.yml alone" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["x.toml", "x.ini"])
+def test_a_renamed_key_is_declined_where_the_new_one_is_taken(tree, name):
+    own = "[a]\nold = 1\nnew = 2\n"
+    tree.write({f"a/{name}": "[a]\nold = 1\n", f"b/{name}": own}).commit()
+    tree.write({f"a/{name}": "[a]\nnew = 1\n"}).codemods("learn", "--name", "v")
+    assert "already" in tree.codemods("run", "v", "--write").stderr
+    assert tree.read(f"b/{name}") == own

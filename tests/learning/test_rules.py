@@ -46,7 +46,30 @@ def test_edits_that_an_example_shows_apart_are_two_rules():
     assert taught(examples, {"c.yml": steps("run: cu121 -v")})[1] == {"c.yml": steps("run: cu124 -v")}
 
 
+NODE, CACHE = "uses: o/node@v4\n  with:\n    version: 20", "uses: o/cache@v4"
+TOOLCHAIN = "uses: o/old@v1\n  with:\n    toolchain: "
+
 DECLINED = {
+    "an expression in uses": (
+        steps(TOOLCHAIN + "stable"),
+        steps("uses: o/new@stable"),
+        steps(TOOLCHAIN + "${{ matrix.rust }}"),
+        "cannot hold an expression",
+    ),
+    "several lines in a command": (*cargo("fmt"), cargo("|\n      a\n      b")[0], "several lines"),
+    "a comment in what goes": (*cargo("fmt"), cargo("test # keep")[0], "`keep` would be lost"),
+    "a part of a list": (
+        steps("run: test --features a,std"),
+        steps("run: test --all-features"),
+        steps("run: test --features a,std,more"),
+        "part of a longer list",
+    ),
+    "a step that goes, without the one that takes over": (
+        steps(NODE, CACHE),
+        steps(NODE + "\n    cache: npm"),
+        steps("run: make", CACHE),
+        "o/node@",
+    ),
     "another version": (steps("uses: o/a@v3"), steps("uses: o/a@v4"), steps("uses: o/a@v2"), "`o/a@v2`"),
     "a deleted item that holds more": (
         steps("run: a", "name: Install\n  run: get one"),
@@ -188,3 +211,19 @@ def test_a_saved_recipe_keeps_its_result_through_later_examples(tree):
     for edit in {"d.yml": both}, {"b.yml": one}, {}, {"f.yml": "pool: new\n"}:
         tree.write(edit).codemods("learn", "--name", "x")
         assert tree.codemods("run", "x").stdout.count("+mode: fast") >= 2
+
+
+def test_a_title_that_one_example_changes_too_does_not_end_the_shared_edit():
+    old, new = steps("name: Get UV\n  run: curl x"), steps("name: Get UV\n  uses: o/uv@v3")
+    examples = [("a.yml", old, new), ("b.yml", old, new.replace("UV", "uv"))]
+    assert taught(examples, {"c.yml": old})[1] == {"c.yml": new}
+
+
+def test_an_example_with_one_more_setting_does_not_end_the_rule_for_the_others():
+    old, new = steps(TOOLCHAIN + "stable"), steps("uses: o/new@stable")
+    examples = [
+        ("a.yml", old, new),
+        ("b.yml", old + "    target: arm\n", new + "  with:\n    targets: arm\n"),
+    ]
+    others = {"c.yml": old, "d.yml": old + "    target: x86\n"}
+    assert taught(examples, others)[1] == {"c.yml": new, "d.yml": new + "  with:\n    targets: x86\n"}

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from codemods.languages.text import Replacement
-from codemods.languages.yaml.captures import Template
-from codemods.languages.yaml.comments import comment_text, line_comment
+from codemods.languages.yaml.captures import Template, TextTemplate
+from codemods.languages.yaml.comments import comment_text, comments_in, line_comment
 from codemods.languages.yaml.editor import Editor
 from codemods.languages.yaml.fragment import Fragment, text_of_entries
 from codemods.languages.yaml.nodes import Alias, Mapping, Node, Scalar
 from codemods.languages.yaml.paths import has_key
 from codemods.languages.yaml.resolving import followed
+from codemods.model.edits import line_end
 from codemods.model.errors import Decline
 
 ANY = "<% ... %>"
@@ -67,6 +68,20 @@ def _quoted(node: Node) -> str:
 def _require_fit(pattern: Node, node: Node) -> None:
     if why := misfit(pattern, node):
         raise Decline(why, _BY_HAND, line=node.line)
+
+
+def _require_shown_comments(pattern: Node, node: Node) -> None:
+    shown = {comment.text[1:].strip() for comment in comments_in(pattern)}
+    for comment in comments_in(node):
+        text = comment.text[1:].strip()
+        if (
+            comment.start < line_end(node.file.text, node.end)
+            and text not in shown
+            and not _VERSION.fullmatch(text)
+        ):
+            raise Decline(
+                f"the comment `{text}` would be lost", _BY_HAND, line=node.file.line_at(comment.start)
+            )
 
 
 def _successors(old: Node, new: Node) -> dict[Node, Node]:
@@ -155,6 +170,7 @@ class _Rewriter:
                 coming.remove(heir)
                 successors[entry] = heir
             else:
+                _require_shown_comments(entry, twin)
                 self._edit.delete(twin)
         self._add(old, new, holder, twins, successors)
         if old.key and not new.children and len(going) == len(holder.children) > 0:
@@ -190,14 +206,15 @@ class _Rewriter:
             raise Decline(f"`{old.name}` comes from a merge key", "edit the anchor's definition")
         if not (isinstance(old, Mapping) and isinstance(new, Mapping)) or is_overwritten:
             raise Decline(f"there is no `{old.name}` to change", _BY_HAND, line=holder.line)
-        if gained := [entry for entry in new.children if entry not in successors.values()]:
+        coming = (entry for entry in new.children if entry not in successors.values())
+        if gained := [entry for entry in coming if not self._is_left_out(entry)]:
             self._edit.put(holder, new.name, self._entries(gained))
 
     def _replace_parts(self, old: Node, new: Node, node: Node) -> None:
         for gone, come in zip(old.text.split(ANY), new.text.split(ANY), strict=False):
             if not gone:
                 continue
-            edits = Replacement(gone, come, words=True).edits(node.text)
+            edits = Replacement(gone, come, words=True, whole=True).edits(node.text)
             if not edits and come not in node.text:
                 raise Decline(f"`{node.name}` does not have `{gone.strip()}`", _BY_HAND, line=node.line)
             self._edit.edit_text(node, *edits)
@@ -239,9 +256,12 @@ class _Rewriter:
             else:
                 self._edit.insert(holder, self._entries(missing))
 
+    def _is_left_out(self, entry: Node) -> bool:
+        return Template(Fragment.of(entry).text).is_left_out(self._match)
+
     def _is_missing(self, entry: Node, holder: Node) -> bool:
         """A mapping that is there gets the entries that it lacks."""
-        if Template(Fragment.of(entry).text).is_left_out(self._match):
+        if self._is_left_out(entry):
             return False
         if not entry.key:
             return not isinstance(entry, Scalar) or entry.text not in (item.text for item in holder.children)
@@ -257,11 +277,30 @@ class _Rewriter:
         return False
 
     def _value(self, new: Node) -> Fragment:
+        self._require_room(new)
         return Template(Fragment.of(new).text).at(self._match)
+
+    def _require_room(self, new: Node) -> None:
+        """A value that is carried into a longer text must not change how that is read."""
+        for scalar in new.walk():
+            if not _OPEN.search(scalar.text) or _OPEN.fullmatch(scalar.text):
+                continue
+            try:
+                text = TextTemplate(scalar.text).at(self._match) or ""
+            except Decline as why:
+                raise Decline(
+                    f"the new `{scalar.name}` takes over a value, but {why.reason}", _BY_HAND
+                ) from why
+            if text.count("\n") > scalar.text.count("\n"):
+                raise Decline(f"a value of several lines cannot be a part of `{scalar.name}`", _BY_HAND)
+            if scalar.name == "uses" and "${{" in text:
+                raise Decline(f"`uses` cannot hold an expression, as in `{text}`", _BY_HAND)
 
     def _entries(self, entries: list[Node]) -> Fragment:
         if self._absent:
             raise Decline(
                 f"there is no `{self._absent.name}` for `{entries[0].name}` to take the place of", _BY_HAND
             )
+        for entry in entries:
+            self._require_room(entry)
         return Template(text_of_entries(entries)).at(self._match)

@@ -84,7 +84,8 @@ def _is_rewritten(old: Node, new: Node, in_place: bool) -> bool:
     """Whether an action or a script takes the other's place, and keeps the title or a setting."""
     if not ((old.get("uses") and new.get("run")) or (old.get("run") and new.get("uses"))):
         return False
-    if any(old.text_at(key) and old.text_at(key) == new.text_at(key) for key in TITLES):
+    one, other = ("".join(map(step.text_at, TITLES)).lower() for step in (old, new))
+    if one and (one == other or (in_place and SequenceMatcher(None, one, other).ratio() > _ALIKE)):
         return True
     settings = old.get("with")
     words = new.text_at("run").split()

@@ -14,6 +14,10 @@ _MOST_NAMED = 3
 def of_difference(difference: Difference) -> str:
     name = brief(label(difference.node))
     match difference:
+        case Added(entries=[entry]) if essence(entry):
+            return f"Use {brief(entry.text)}"
+        case Added(entries=[entry]) if entry.name == "run":
+            return f"Run {brief(entry.text)}"
         case Added(entries=entries):
             return f"Add {brief(', '.join(map(label, entries)))}"
         case Removed():
@@ -39,6 +43,6 @@ def joined(summaries: Iterable[str]) -> str:
     """Join the summaries into one sentence, without its full stop."""
     first, *others = dict.fromkeys(summaries)
     others = [each[0].lower() + each[1:] for each in others]
-    if len(others) >= _MOST_NAMED:
+    if len(others) > _MOST_NAMED:
         others[_MOST_NAMED - 1 :] = [f"{len(others) - _MOST_NAMED + 1} more edits"]
     return "; ".join([first, *others])

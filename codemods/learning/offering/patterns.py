@@ -1,5 +1,6 @@
 """The `old` and `new` of `yaml.rewrite`, which makes all the edits of one step or entry at once."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ from codemods.learning.offering.places import Detail, LocalEdit, kind_of, replac
 from codemods.learning.offering.rewording import Reworded
 from codemods.model.errors import CodemodsError, Decline
 
+# A setting that only takes over a value is not needed where there is none.
+_WHOLE_SETTING = re.compile(r"(?m)^( +[\w-]+: <% @\.[^%|]+) %>$")
 _SETTINGS = ("with", "env", "inputs", "parameters", "variables")
 
 
@@ -36,13 +39,14 @@ def to_rewrite(edit: LocalEdit, borrower: Borrower) -> Iterator[Offer]:
             old, new = _Sides(edit, carried, in_parts).of(holder)
             old, new = (side or ("{}" if isinstance(holder, Mapping) else "[]") for side in (old, new))
             new = with_captures(new, {node.text: path_between(anchor, node) for node in carried})
+            new = _WHOLE_SETTING.sub(r"\1 | optional %>", new)
             cost = costs.CARRIED * bool(carried) + costs.SECOND_CHOICE * in_parts
             for (was, of_old), (becomes, of_new) in product(
                 borrower.with_file_name(old, anchor), borrower.templates(new, anchor)
             ):
                 action = Action(
                     "yaml.rewrite",
-                    {"old": Value.of(was), "new": Value.of(becomes)},
+                    {"old": Value.with_comments(was), "new": Value.of(becomes)},
                     summary,
                     _aim(edit, becomes),
                 )
@@ -233,7 +237,9 @@ def _widened(action: Action, other: Action) -> Action | None:
             edit.set(node, ANY)
         else:
             return None
-    return replace(action, arguments={**action.arguments, "old": Value.of(edit.result(old.file).text)})
+    return replace(
+        action, arguments={**action.arguments, "old": Value.with_comments(edit.result(old.file).text)}
+    )
 
 
 def _names_item(entry: Node, item: Node) -> bool:

@@ -46,12 +46,14 @@ def local_edits(differences: Iterable[Difference]) -> list[LocalEdit]:
     where_seen: dict[Hashable, set[Hashable]] = defaultdict(set)
     for detail in details:
         where_seen[kind_of(detail)].add(places[detail])
-    replaced_steps = {places[detail] for detail in details if replaces_step(detail)}
+    replacing = {places[detail]: detail for detail in details if replaces_step(detail)}
     groups: dict[Hashable, list[Detail]] = defaultdict(list)
     company = {kind: frozenset(seen) for kind, seen in where_seen.items()}
     for detail in details:
         place = places[detail]
-        groups[place, None if place in replaced_steps else company[kind_of(leaders[detail])]].append(detail)
+        # A step that gets another action needs all its edits, but for its title.
+        leader = leaders[detail] if detail.node.name in TITLES else replacing.get(place, leaders[detail])
+        groups[place, company[kind_of(leader)]].append(detail)
     return [LocalEdit(tuple(group)) for group in groups.values()]
 
 

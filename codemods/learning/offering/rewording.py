@@ -162,7 +162,10 @@ def replace_pattern(old: str, new: str, summary: str, looks_for: str) -> Action:
 
 def _replace(old: str, new: str) -> Action:
     summary = f"Replace {brief(old)} with {brief(new)}" if new.strip() else f"Remove {brief(old)}"
-    return Action("yaml.replace-text", {"old": old, "new": new, "words": True}, summary, looks_for=old)
+    arguments: dict[str, Argument] = {"old": old, "new": new, "words": True}
+    if not re.fullmatch(r"[\w.]+", old):
+        arguments["whole"] = True
+    return Action("yaml.replace-text", arguments, summary, looks_for=old)
 
 
 def _add_lines(lines: list[str], above: list[str], below: list[str]) -> Iterator[Action]:

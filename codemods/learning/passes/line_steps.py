@@ -1,10 +1,12 @@
 """Steps that replace lines: for the comments, quotes and blank lines of YAML, and for any other text."""
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
 
 from codemods.languages import yaml
+from codemods.languages.line_replacing import GAP
+from codemods.learning.comparing.wording import joined
 from codemods.learning.comparing.words import Hunk, brief, hunks, is_telling, line_set
 from codemods.learning.passes.tidying import telling_line
 from codemods.learning.progress import Progress
@@ -23,7 +25,10 @@ def layout_steps(progress: Progress, start: Progress, others: Iterable[str]) -> 
     if not any(step.action for step in progress.steps):
         progress = _with_headers(progress)
     known = line_set("\n".join([*start.texts.values(), *others]))
-    return _hunk_by_hunk(progress, "yaml.restyle", partial(_for_layout, start=start, known=known))
+    choose = partial(_for_layout, start=start, known=known)
+    for path in progress.texts:
+        progress = _hunk_by_hunk(progress, path, "yaml.restyle", choose)
+    return progress
 
 
 def _with_headers(progress: Progress) -> Progress:
@@ -54,21 +59,37 @@ def text_steps(
         telling = [step for step in steps if is_telling(str(step.arguments["old"]))] or steps
         return next(filter(None, (scoped(step, path, progress) for step in telling)), None)
 
-    return _hunk_by_hunk(progress, "text.replace-lines", choose)
+    # The example with the fewest hunks comes first, as it shows which of them can be made alone.
+    for path in sorted(progress.texts, key=lambda path: len(_hunks_left(progress, path))):
+        apart = _hunk_by_hunk(progress, path, "text.replace-lines", choose)
+        parts = apart.steps[len(progress.steps) :]
+        progress = (scoped(_together(parts), path, progress) or progress) if len(parts) > 1 else apart
+    return progress
 
 
-def _hunk_by_hunk(progress: Progress, recipe: str, choose: _Chooser) -> Progress:
-    """Add a step for each hunk that is left, with as few lines around it as will do."""
-    written = line_set("".join(step.text for step in progress.steps))
-    for path in progress.texts:
-        given_up = 0
-        while True:
-            old, new = split_lines(progress.texts[path]), split_lines(progress.goals[path])
-            left = hunks(old, new)[given_up:]
-            if not left:
-                break
-            result = choose(list(_replacements(recipe, old, new, left[0], written)), path, progress)
-            progress, given_up = result or progress, given_up + (not result)
+def _together(steps: Sequence[LearnedStep]) -> LearnedStep:
+    """One hunk without the others may leave an `if` without its `fi`."""
+    old, new = (
+        GAP.join(map(_ended, (str(step.arguments[side]) for step in steps))) for side in ("old", "new")
+    )
+    return LearnedStep(steps[0].recipe, {"old": old, "new": new}, joined(step.summary for step in steps))
+
+
+def _ended(lines: str) -> str:
+    return lines if not lines or lines.endswith("\n") else lines + "\n"
+
+
+def _hunks_left(progress: Progress, path: str) -> list[Hunk]:
+    return hunks(split_lines(progress.texts[path]), split_lines(progress.goals[path]))
+
+
+def _hunk_by_hunk(progress: Progress, path: str, recipe: str, choose: _Chooser) -> Progress:
+    """For each hunk that is left, a step with as few lines around it as will do."""
+    written, given_up = line_set("".join(step.text for step in progress.steps)), 0
+    while left := _hunks_left(progress, path)[given_up:]:
+        old, new = split_lines(progress.texts[path]), split_lines(progress.goals[path])
+        result = choose(list(_replacements(recipe, old, new, left[0], written)), path, progress)
+        progress, given_up = result or progress, given_up + (not result)
     return progress
 
 

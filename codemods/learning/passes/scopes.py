@@ -12,12 +12,18 @@ _ADDING = ("yaml.insert", "yaml.merge")
 
 
 def kept_together(steps: Sequence[LearnedStep], start: Progress) -> Sequence[LearnedStep]:
-    return list(_gated(_with_shared_scopes(steps, start), start))
+    gated = list(_gated(_with_shared_scopes(steps, start), start))
+    return _unless_changing([_with_its_successor(step, gated) for step in gated], gated, start)
 
 
 def _with_shared_scopes(steps: Sequence[LearnedStep], start: Progress) -> tuple[LearnedStep, ...]:
-    """A step keeps its own scope if the shared one would change its work on the examples."""
-    scoped = [_scoped(step, steps) for step in steps]
+    return _unless_changing([_scoped(step, steps) for step in steps], steps, start)
+
+
+def _unless_changing(
+    scoped: Sequence[LearnedStep], steps: Sequence[LearnedStep], start: Progress
+) -> tuple[LearnedStep, ...]:
+    """A step keeps its own scope if the narrower one would change its work on the examples."""
     if all(one is other for one, other in zip(steps, scoped, strict=True)):
         return tuple(steps)
     texts, chosen = start.texts, []
@@ -41,6 +47,20 @@ def _scoped(step: LearnedStep, steps: Sequence[LearnedStep]) -> LearnedStep:
         if is_deep:
             return replace(step, when={"has": "$.." + trait}, reach=step.reach - other.spares)
     return step
+
+
+def _with_its_successor(step: LearnedStep, steps: Sequence[LearnedStep]) -> LearnedStep:
+    """A step may go because another gains a setting. A file that lacks that other one is declined."""
+    if step.when or step.files or str(step.arguments.get("new")).strip() != "[]":
+        return step
+    fellows = (each for each in steps if each.shown_by == step.shown_by and not each.files)
+    gaining = [each for each in fellows if each.action and each.action.gives_settings]
+    if not gaining:
+        return step
+    widest = max(gaining, key=lambda each: len(each.reach))
+    return replace(
+        step, when={"has": str(step.arguments["path"])}, requires={"has": str(widest.arguments["path"])}
+    )
 
 
 def _gated(steps: Sequence[LearnedStep], start: Progress) -> Iterator[LearnedStep]:

@@ -1,6 +1,6 @@
 """Steps for TOML and INI files, which name a value by its keys and decline a place that has another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from codemods.languages import ini, toml
@@ -27,6 +27,22 @@ def steps_by_key(path: str, before: str, after: str) -> list[LearnedStep]:
     return []
 
 
+def _sorted_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[dict[str, str], list[str]]:
+    """The keys that are renamed, and those that can each be edited alone.
+
+    One that takes another's place with another value is neither: the two are learned as lines, together.
+    """
+    gone, come = [key for key in old if key not in new], [key for key in new if key not in old]
+    renamed = {}
+    for key in list(gone):
+        if heir := next((each for each in come if comparable(new[each]) == comparable(old[key])), None):
+            renamed[key] = heir
+            gone.remove(key)
+            come.remove(heir)
+    kept = [key for key in new if key in old]
+    return renamed, kept if gone and come else [*kept, *come, *gone]
+
+
 def _toml_steps(old: toml.TomlFile, new: toml.TomlFile, keys: toml.Keys) -> Iterator[LearnedStep]:
     was, becomes = old.at(keys), new.at(keys)
     if comparable(was) == comparable(becomes):
@@ -34,7 +50,11 @@ def _toml_steps(old: toml.TomlFile, new: toml.TomlFile, keys: toml.Keys) -> Iter
     path, name = "$" + "".join(Trait("key", str(key)).segment for key in keys), dotted(keys)
     is_new_table = was is None and keys not in new.values
     if isinstance(becomes, dict) and (isinstance(was, dict) or is_new_table):
-        for key in dict.fromkeys([*becomes, *(was or {})]):
+        renamed, names = _sorted_keys(was or {}, becomes)
+        for key, to in renamed.items():
+            renaming: dict[str, Argument] = {"path": path + Trait("key", key).segment, "to": to}
+            yield LearnedStep("toml.rename-key", renaming, f"Rename {key} to {to}")
+        for key in names:
             yield from _toml_steps(old, new, (*keys, key))
     elif _is_list_of_texts(was) and _is_list_of_texts(becomes):
         yield from _item_steps(path, name, was, becomes)
@@ -81,9 +101,14 @@ def _source(file: toml.TomlFile, keys: toml.Keys) -> str:
 def _ini_steps(old: ini.document.Data, new: ini.document.Data) -> Iterator[LearnedStep]:
     """A list of several lines is each file's own, so a change in one is learned by lines."""
     for section, options in new.items():
-        for key, lines in options.items():
-            was = old.get(section, {}).get(key)
-            if lines == was or len(was or ()) > 1:
+        renamed, names = _sorted_keys(old.get(section, {}), options)
+        for key, to in renamed.items():
+            yield LearnedStep(
+                "ini.rename-key", {"section": section, "key": key, "to": to}, f"Rename {key} to {to}"
+            )
+        for key in names:
+            was, lines = old.get(section, {}).get(key), options.get(key)
+            if lines is None or lines == was or len(was or ()) > 1:
                 continue
             value = "\n".join(lines)
             arguments: dict[str, Argument] = {

@@ -62,7 +62,7 @@ class _Chooser:
         self._wrong = search.wrong(selector)
         self._showing = search.showing
         self._with_purpose = self._evidence.shown_by[search.action.purpose]
-        voting = (node.file for node in self._wrong if not self._evidence.is_new(node))
+        voting = (node.file for node in self._wrong if not self._evidence.says_nothing(node))
         self._lacking = {file.path for file in voting} - self._showing
 
     def step(self, of_selector: dict[str, float]) -> LearnedStep:

@@ -24,6 +24,7 @@ class Evidence:
         self.originals = start.files
         self.edited = {path for path, text in start.texts.items() if text != start.goals[path]}
         self.growth = {path: max(len(start.goals[path]) - len(text), 0) for path, text in start.texts.items()}
+        self.taken: set[tuple[str, str]] = set()  # the path and text of each place that a general rule edits
         self.spreading: set[str] = set()  # the examples whose rules reach other files
         self.first = set(first)
         self.others = Index(others)
@@ -77,8 +78,10 @@ class Evidence:
                     self.doomed.update(inner for child in node.children for inner in child.walk())
         self._borrower.overwritten = [node for node in going if node.text]
 
-    def is_new(self, node: Node) -> bool:
-        """Whether an earlier step has added it. Such a place says nothing of the other files."""
+    def says_nothing(self, node: Node) -> bool:
+        """So for a place that an earlier step adds, or that an earlier rule takes in the other files too."""
+        if node.file not in self.current and (node.file.path, node.source) in self.taken:
+            return True
         original = self.originals[node.file.path]
         holders = (each for each in (node, *node.ancestors()) if each.parent and not each.key)
         return node.file is not original and any(label(each) not in original.text for each in holders)
