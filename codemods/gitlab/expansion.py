@@ -7,7 +7,7 @@ from codemods.gitlab.conditions.evaluation import Scope
 from codemods.gitlab.conditions.examples import possible
 from codemods.gitlab.conditions.patterns import Pattern
 from codemods.gitlab.conditions.rules import USUAL_REFS, admitted
-from codemods.gitlab.conditions.sets import Runs
+from codemods.gitlab.conditions.sets import Question, Runs
 from codemods.gitlab.conditions.world import (
     KIND,
     MERGE_REQUEST,
@@ -76,12 +76,16 @@ class _Run:
         self.world, self.is_one = world, is_one
 
     def left_of(self, runs: Runs) -> Runs:
+        left = runs.given(self._answers_for(runs) if self.is_one else {})
+        return left if possible(self.world, left) else self.world.none
+
+    def _answers_for(self, runs: Runs) -> dict[Question, bool]:
         answers = {}
-        for question in runs.questions() if self.is_one else []:
+        for question in runs.questions():
             test = self.world.asked[question]
             if isinstance(test, Test) and (answer := self._if_unset(test)) is not None:
                 answers[question] = answer
-        return runs.given(answers) if possible(self.world, runs.given(answers)) else self.world.none
+        return answers
 
     def _if_unset(self, test: Test) -> bool | None:
         subject, against = test

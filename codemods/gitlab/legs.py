@@ -65,9 +65,10 @@ def _pipeline_settings(compiled: Compiled, instances: list[Instance]) -> Iterato
         str([each for each in compiled.stages if each in used or configuration.unseen]),
     )
     workflow = configuration.document.get("workflow")
-    for key, value in workflow.entries.items() if workflow else []:
-        if key != "rules":
-            yield from flattened(f"the pipeline's workflow.{key}", value.plain())
+    if workflow:
+        for key, value in workflow.entries.items():
+            if key != "rules":
+                yield from flattened(f"the pipeline's workflow.{key}", value.plain())
     for name, value in variables_in(configuration.document).items():
         # The form that starts a run offers one with a description, and the workflow's name can read any.
         if value.get("description") or value.get("options") or (workflow and "$" in workflow.text_at("name")):

@@ -29,7 +29,9 @@ def is_elsewhere(item: Value) -> bool:
 
 def needs_in(instance: Instance, listed: Value | None) -> Iterator[Need]:
     """For `needs` or `dependencies`, of the job or of one of its rules."""
-    for item in listed.items() if listed else []:
+    if not listed:
+        return
+    for item in listed.items():
         if not is_elsewhere(item):
             for written, _ in instances_of(item.text or item.text_at("job"), item):
                 name = _OF_MATRIX.sub(lambda found: instance.matrix.get(found[1], found[0]), written)

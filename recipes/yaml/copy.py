@@ -3,6 +3,7 @@ import re
 from codemods import Decline, Edit, File, param
 from codemods.languages import yaml
 from codemods.languages.yaml.captures import with_text_replaced
+from codemods.languages.yaml.nodes import parts_in
 
 from ._base import holds
 from ._placing import PlacingRecipe
@@ -45,7 +46,7 @@ class Copy(PlacingRecipe):
         waiting, seen = [node], {node}
         while waiting:
             holder = waiting.pop()
-            for part in (part for each in holder.walk() for part in (each.key, each) if part):
+            for part in parts_in(holder):
                 if part is holder.key:
                     continue
                 shared = "" if holder is node else part.text

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 from codemods import Decline, param
 from codemods.languages import yaml
+from codemods.languages.yaml.nodes import parts_in
 
 from ._base import PathRecipe
 
@@ -37,7 +38,7 @@ class Sort(PathRecipe):
 
 def _anchors_need_order(items: list[yaml.Node]) -> bool:
     """Whether an anchor among the items is used among them, or defined twice."""
-    nodes = [part for item in items for each in item.walk() for part in (each.key, each) if part]
+    nodes = [part for item in items for part in parts_in(item)]
     anchors = [each.anchor for each in nodes if each.anchor]
     used = {each.label for each in nodes if isinstance(each, yaml.Alias)}
     return len(set(anchors)) < len(anchors) or not used.isdisjoint(anchors)

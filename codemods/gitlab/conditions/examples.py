@@ -216,7 +216,7 @@ class _Search:
             yield from (text for text in texts if text or not unknown.is_always_set)
 
     def _texts(self, unknown: Unknown, chosen: Chosen) -> Iterator[str | None]:
-        """Those that its tests suggest, and the tests of the unknowns that it is compared with."""
+        """Yield the texts that its tests suggest, and the tests of the unknowns that it is compared with."""
         kin = {unknown}
         for subject, against in self._tests.values():
             if isinstance(against, Unknown) and unknown in (subject, against):

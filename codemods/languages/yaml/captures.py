@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from codemods.languages.yaml.editor import Editor
 from codemods.languages.yaml.fragment import Fragment
-from codemods.languages.yaml.nodes import Node, Scalar, entry_holding
+from codemods.languages.yaml.nodes import Node, Scalar, entry_holding, parts_in, scalars_in
 from codemods.languages.yaml.paths import Match, Path
 from codemods.languages.yaml.quoting import quote
 from codemods.languages.yaml.resolving import followed
@@ -153,12 +153,8 @@ class Template(Fragment):
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        parts = (part for node in self.node.walk() for part in (node.key, node) if part)
-        self._holes = {
-            part: list(map(_capture, _CAPTURE.findall(part.text)))
-            for part in parts
-            if _CAPTURE.search(part.text)
-        }
+        found = {part: _CAPTURE.findall(part.text) for part in parts_in(self.node)}
+        self._holes = {part: list(map(_capture, sources)) for part, sources in found.items() if sources}
 
     def __reduce__(self) -> tuple[object, ...]:
         return Template, (self.text,)
@@ -213,12 +209,10 @@ def with_text_replaced(
     What an alias takes from outside cannot be edited, so that is declined without `keep_aliases`.
     """
     edit = Editor()
-    for part in (
-        part for node in fragment.node.walk() for part in (node.key, node) if isinstance(part, Scalar)
-    ):
+    for part in scalars_in(fragment.node):
         edit.edit_text(part, *edits_for(part.text))
     if edit.drafts and not keep_aliases:
-        anchors = {part.anchor for node in fragment.node.walk() for part in (node.key, node) if part}
+        anchors = {part.anchor for part in parts_in(fragment.node)}
         if label := next((each.label for each in fragment.file.aliases if each.label not in anchors), ""):
             raise Decline(
                 f"the copy would take text from *{label}, where it cannot change", "copy it by hand"

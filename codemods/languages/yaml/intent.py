@@ -11,13 +11,14 @@ from codemods.languages.yaml.nodes import (
     YamlFile,
     entry_holding,
     entry_meaning,
+    parts_in,
     with_properties,
 )
 from codemods.model.errors import Decline
 
 
 def _anchored(node: Node) -> list[Node]:
-    return [part for each in node.walk() for part in (each.key, each) if part and part.anchor]
+    return [part for part in parts_in(node) if part.anchor]
 
 
 class Intent:

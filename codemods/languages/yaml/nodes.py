@@ -242,6 +242,15 @@ class Mapping(Collection):
         return ("{", [(child.key.meaning(), child.meaning()) for child in self.children if child.key])
 
 
+def parts_in(top: Node | YamlFile) -> Iterator[Node]:
+    """Yield what `walk` does, with each entry's key before its value."""
+    return (part for node in top.walk() for part in (node.key, node) if part)
+
+
+def scalars_in(top: Node | YamlFile) -> Iterator[Scalar]:
+    return (part for part in parts_in(top) if isinstance(part, Scalar))
+
+
 def collections_in(node: Node | None) -> list[Collection]:
     """The node, if it is a collection, and those below it. Quicker than `walk`."""
     if node and node.parent is None and len(node.file.documents) == 1:

@@ -4,7 +4,7 @@ import re
 
 from codemods.languages.yaml.decoding import read_block
 from codemods.languages.yaml.layout import Style, column, entry_start, indicator_end, is_compact
-from codemods.languages.yaml.nodes import Collection, Mapping, Node, Scalar, is_block_collection
+from codemods.languages.yaml.nodes import Collection, Mapping, Node, Scalar, is_block_collection, scalars_in
 from codemods.languages.yaml.quoting import fits_plain, quote
 from codemods.model.edits import line_end, line_start
 from codemods.model.errors import Decline
@@ -67,8 +67,7 @@ def after_indicator(node: Node, indent: int, style: Style) -> str:
 
 def has_comments(node: Node) -> bool:
     """Whether a `#` stands anywhere in the node's file outside the scalars below the node."""
-    scalars = [part for each in node.walk() for part in (each.key, each) if isinstance(part, Scalar)]
-    return node.file.text.count("#") > sum(scalar.source.count("#") for scalar in scalars)
+    return node.file.text.count("#") > sum(scalar.source.count("#") for scalar in scalars_in(node))
 
 
 def flow_entry(node: Node) -> str:

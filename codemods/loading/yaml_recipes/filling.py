@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from codemods.languages import yaml
 from codemods.languages.yaml.comments import comments_in
+from codemods.languages.yaml.nodes import scalars_in
 from codemods.model.edits import Edit
 from codemods.model.errors import CodemodsError, Decline, did_you_mean
 from codemods.model.parameters import Regex
@@ -56,18 +57,15 @@ class Filler:
             return fragment.text
         edit = yaml.Editor()
         try:
-            for node in fragment.node.walk():
-                for scalar in filter(None, (node.key, node)):
-                    self._fill_scalar(edit, scalar)
+            for scalar in scalars_in(fragment.node):
+                self._fill_scalar(edit, scalar)
             for comment in comments_in(fragment.node):
                 edit.set_comment(fragment.node, comment, " ".join(self.text(comment.text).splitlines()))
             return edit.result(fragment.file).text
         except Decline as why:
             raise CodemodsError(f"the value cannot take its parameters: {why.reason}") from why
 
-    def _fill_scalar(self, edit: yaml.Editor, scalar: yaml.Node) -> None:
-        if not isinstance(scalar, yaml.Scalar):
-            return
+    def _fill_scalar(self, edit: yaml.Editor, scalar: yaml.Scalar) -> None:
         name = None if scalar.style or scalar.is_key else self.sole_name(scalar.text)
         if name and self.values[name] is None:
             edit.delete(scalar)

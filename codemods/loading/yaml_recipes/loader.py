@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from codemods.languages import yaml
 from codemods.languages.yaml.faults import blaming, fault
+from codemods.languages.yaml.nodes import parts_in
 from codemods.loading.yaml_recipes import reading
 from codemods.loading.yaml_recipes.arguments import arguments_for, declare, texts
 from codemods.loading.yaml_recipes.conditions import Conditions
@@ -161,12 +162,11 @@ def _guard_named(guard: yaml.Node) -> Guard | None:
 
 
 def _check_names(node: yaml.Node, declared: Mapping[str, object]) -> None:
-    for each in node.walk():
-        for scalar in filter(None, (each.key, each)):
-            for match in names_in(reading.followed(scalar).text):
-                if match["name"] not in declared:
-                    line = scalar.file.line_at(scalar.start + max(scalar.source.find(match[0]), 0))
-                    raise CodemodsError(unknown_name(match["name"], declared), scalar.file.path, line)
+    for part in parts_in(node):
+        for match in names_in(reading.followed(part).text):
+            if match["name"] not in declared:
+                line = part.file.line_at(part.start + max(part.source.find(match[0]), 0))
+                raise CodemodsError(unknown_name(match["name"], declared), part.file.path, line)
 
 
 def _call(step: yaml.Node, load: Loader) -> _Call:
