@@ -46,6 +46,13 @@ def after(*needs, steps):
 
 
 EDITS = {
+    "a channel that was the default": job(
+        step(
+            "cachix/install-nix-action@v10",
+            "install_options: -v" + added("nix_path: nixpkgs=channel:nixpkgs-unstable"),
+        )
+    ),
+    "a composite successor": job(step("pre-commit/action@v2.0.0")),
     "a major": job(step("actions/checkout@v2")),
     "a release": job(step("actions/checkout@v2.3.4", to=newest("actions/checkout")[-1])),
     "a minor that has no tag": job(step("actions/checkout@v3.1", to=newest("actions/checkout")[-1])),
