@@ -171,7 +171,8 @@ def _workload(workspace: Workspace, steps: list[_Placed], system: System, is_var
     parts = [job, *(step for step, _ in steps)]
     names = list(filter(None, (each.get("displayName") for each in parts)))
     tasks = [_task_of(step) for step, _ in steps]
-    return Workload(trace_of_code(workspace, code), tasks, inputs, names, is_variable)
+    own_steps = [step for step, _ in steps if step.file is job.file and job.holds(step)]
+    return Workload(trace_of_code(workspace, code), tasks, inputs, names, is_variable, own_steps)
 
 
 def _sources(workspace: Workspace, node: Node, text: str) -> list[str]:

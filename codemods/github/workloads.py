@@ -30,9 +30,9 @@ def workload_of(job: Job, legs: Sequence[Leg], knows_label: bool) -> Workload:
     names: list[Node | None] = [job.get("name"), *(step.get("name") for step in job.steps)]
     names += [node for leg in legs for source in leg.sources.values() for node in source.walk()]
     trace = trace_of_code(job.workflow.workspace, code)
-    return Workload(
-        trace, [step.action for _, step in running], inputs, list(filter(None, names)), knows_label
-    )
+    actions = [step.action for _, step in running]
+    own_steps = [step.node for _, step in running if step.job is job]
+    return Workload(trace, actions, inputs, list(filter(None, names)), knows_label, own_steps)
 
 
 def _code(leg: Leg, step: Step) -> Iterator[Code]:

@@ -28,7 +28,7 @@ def move_runners(file: File, workflow: github.Workflow, move: Move) -> None:
     for job in dict.fromkeys(_assembled(workflow, old)):
         if not move.is_upgrade or _is_hosted(job):
             flows = {job: Flow(job, "runs-on")}
-            work = _workloads(flows, [workflow], old)
+            work = _workloads(flows, family_of(workflow), old)
             move.make(file, [job.get("runs-on") or job.node], partial(_replace_part, job, old), work)
     if old.lower() in file.text.lower():
         _move_whole_labels(file, family_of(workflow), move)
@@ -66,9 +66,15 @@ def places_of(workflow: github.Workflow, label: str) -> list[yaml.Node]:
     """Where this file chooses the hosted runner, for a job of its own or of a workflow that it calls."""
     jobs = [job for each in closure(workflow, called_by) for job in each.jobs if _is_hosted(job)]
     places = _sources([Flow(job, "runs-on") for job in jobs], label)
-    if "-${{" in workflow.node.file.text:
-        places += [job.scalars("runs-on")[0] for job in _assembled(workflow, label) if _is_hosted(job)]
+    if any("-${{" in each.node.file.text for each in closure(workflow, called_by)):
+        for job in filter(_is_hosted, dict.fromkeys(_assembled(workflow, label))):
+            places += job.scalars("runs-on") if job.workflow is workflow else _parts_given(job, label)
     return [node for node in dict.fromkeys(places) if node.file.path == workflow.path]
+
+
+def _parts_given(job: github.Job, label: str) -> list[yaml.Node]:
+    """The values, such as a caller's 20.04, from which the job puts the label together."""
+    return [node for node in Flow(job, "runs-on").values if node.text and node.text.lower() in label]
 
 
 def _is_hosted(job: github.Job) -> bool:
@@ -117,12 +123,12 @@ def _replace_label(
 
 def _replace_part(job: github.Job, old: str, edit: yaml.Editor, new: str) -> None:
     flow = Flow(job, "runs-on")
-    _replace(edit, [flow], [job.workflow], _varying_parts(job, flow, old, new))
+    _replace(edit, [flow], family_of(job.workflow), _varying_parts(job, flow, old, new))
 
 
 def _varying_parts(job: github.Job, flow: Flow, old_label: str, new_label: str) -> Relabelling:
     """Return the two versions in `ubuntu-${{ matrix.version }}`. Nothing else may read the version."""
-    form = re.fullmatch(r"([\w.-]*)\$\{\{\s*matrix\.[\w.-]+\s*\}\}([\w.-]*)", job.text("runs-on"))
+    form = re.fullmatch(r"([\w.-]*)\$\{\{\s*(?:matrix|inputs)\.[\w.-]+\s*\}\}([\w.-]*)", job.text("runs-on"))
     pattern = f"(?i){re.escape(form[1])}(.+){re.escape(form[2])}" if form else "(?!)"
     old, new = re.fullmatch(pattern, old_label), re.fullmatch(pattern, new_label)
     if old and new and _only_chooses_runner(job, flow):
@@ -140,6 +146,7 @@ def _only_chooses_runner(job: github.Job, flow: Flow) -> bool:
     others = [
         node for node in job.scalars() if node.name not in ("runs-on", "name") or node.parent is not job.node
     ]
+    others += [*job.workflow.scalars("env"), *job.workflow.scalars("on")]
     is_read = any(flow.is_read_by(job, each) for node in others for each in github.expressions_in(node))
     return flow.jobs == [job] and len(flow.holders) == 1 and not is_read
 

@@ -1,10 +1,13 @@
+import re
 from collections.abc import Iterator
 
 from codemods import File, Recipe, github
 from codemods.model.due import Due
-from codemods.pipelines.images.moving import LeaveImage, Move, due_at, ending_in
+from codemods.pipelines.images.facts import Image
+from codemods.pipelines.images.moving import LeaveImage, Move, due_at, ending_in, retired_label
 
 from ._label_moves import FILES, move_runners, places_of
+from ._lacking_pythons import lacking_pythons
 
 
 class UpgradeRunners(Recipe):
@@ -17,7 +20,7 @@ class UpgradeRunners(Recipe):
     files = FILES
 
     def steps(self) -> list[Recipe]:
-        return _LeaveRunner.for_each_image()
+        return [*_LeaveRunner.for_each_image(), _DeclineLackingPythons()]
 
     @classmethod
     def due(cls, file: File) -> Iterator[Due]:
@@ -25,6 +28,23 @@ class UpgradeRunners(Recipe):
         if images and (workflow := github.workflow_in(file)):
             for image in images:
                 yield from (due_at(node, image) for node in places_of(workflow, image.label))
+        elif not file.path.endswith((".yml", ".yaml")):
+            yield from (due for image in images for due in _mentions(file, image))
+        for node, version, label in lacking_pythons(file):
+            yield Due(f"Python {version} on {label}", node.start, "the image has none")
+
+
+def _mentions(file: File, image: Image) -> Iterator[Due]:
+    """In a script or a matrix's file beside the workflows, where the upgrade declines them."""
+    for start, _ in retired_label(image.label, "image").spans_in(file.text):
+        if not re.search(r"(?:^|\s)(?:#|//)", file.text[file.text.rfind("\n", 0, start) + 1 : start]):
+            yield Due(image.label, start, "a retiring image", image.ends)
+
+
+class _DeclineLackingPythons(github.GitHubRecipe):
+    def visit(self, file: File) -> None:
+        for node, version, label in lacking_pythons(file):
+            file.decline(node.line, f"{label} has no Python {version}", "drop it, or run it in a container")
 
 
 class _LeaveRunner(LeaveImage, github.GitHubRecipe):

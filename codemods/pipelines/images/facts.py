@@ -50,6 +50,14 @@ class Images:
         ending = [each for each in self._known.values() if each.ends]
         return sorted(ending, key=lambda each: str(each.ends), reverse=True)
 
+    def successors_of(self, image: Image) -> list[Image]:
+        """Its own, and then those of each one that has an end too."""
+        labels = list(image.successors)
+        for label in labels:  # The list grows on the way.
+            if self[label].ends:
+                labels += [each for each in self[label].successors if each not in labels]
+        return [self[label] for label in labels]
+
     def _images(self) -> Iterator[Image]:
         for label, written in self._written.items():
             fields = self._fields(label, ())

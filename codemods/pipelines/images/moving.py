@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from typing import ClassVar, NamedTuple
 
 from codemods.languages import yaml
@@ -13,18 +14,30 @@ from codemods.model.parameters import param
 from codemods.model.recipe import Recipe
 from codemods.model.retired import Retired
 from codemods.pipelines.images.facts import Image, Images, images_of
-from codemods.pipelines.images.needs import Workload, obstacles, stale_names
+from codemods.pipelines.images.names import stale_names
+from codemods.pipelines.images.needs import Workload, obstacles
 
 Replace = Callable[[yaml.Editor, str], None]
 """Records the edits that put this label in the old one's place, or raises Decline."""
 
 
 class Move(NamedTuple):
-    """A move goes to the first of the `choices` that works. With `is_upgrade`, the facts chose them."""
+    """A move goes to the first of the `choices` that works. With `is_upgrade`, the facts chose them.
+
+    `stopgaps` are successors whose own end is announced. A job that moved there would still be due, so they
+    are only suggested.
+    """
 
     old: Image
     choices: Sequence[Image]
     is_upgrade: bool = False
+    stopgaps: Sequence[Image] = ()
+
+    @classmethod
+    def upgrade(cls, images: Images, old: Image, today: date) -> "Move":
+        successors = images.successors_of(old)
+        stopgaps = [each for each in successors if each.ends and each.ends > today]
+        return cls(old, [each for each in successors if not each.ends], True, stopgaps)
 
     @classmethod
     def named(cls, images: Images, old: str, new: str) -> "Move":
@@ -42,6 +55,9 @@ class Move(NamedTuple):
             try:
                 self._refuse_obstacles(file, jobs, new)
                 replace(edit, new.label)
+                for name in stale_names(jobs, self.old, new):
+                    if name.edit:
+                        edit.edit_text(name.node, name.edit)
             except Decline as why:
                 refusals.append(why)
                 continue
@@ -59,12 +75,19 @@ class Move(NamedTuple):
             )
 
     def _refuse_obstacles(self, file: File, jobs: Sequence[Workload], new: Image) -> None:
+        if reason := self._obstacle(file, jobs, new):
+            advice = "change that first, and run again"
+            usable = [each for each in self.stopgaps if not self._obstacle(file, jobs, each)]
+            if usable:
+                advice += f", or use {usable[0].label} until it ends on {usable[0].ends}"
+            raise Decline(f"{self.old.label} stays, as {reason}", advice)
+
+    def _obstacle(self, file: File, jobs: Sequence[Workload], new: Image) -> str:
         facts = file.workspace.facts.table("images")
-        if reason := next((each for job in jobs for each in obstacles(job, self.old, new, facts)), ""):
-            raise Decline(f"{self.old.label} stays, as {reason}", "change that first, and run again")
+        return next((each for job in jobs for each in obstacles(job, self.old, new, facts)), "")
 
     def _description(self, new: Image, refusals: Sequence[Decline]) -> str:
-        end = f", whose support ends on {self.old.ends}" if self.old.ends else ""
+        end = f" (end of support: {self.old.ends})" if self.old.ends else ""
         text = f"Run on {new.label} in place of {self.old.label}{end}"
         return f"{text}. {self._why_not(refusals)}" if refusals else text
 
@@ -77,10 +100,10 @@ class Move(NamedTuple):
             file.note(
                 at.line, f"{self.old.label} is {self.old.processor}, and {new.label} is {new.processor}"
             )
-        for node, text in dict.fromkeys(each for job in jobs for each in stale_names(job, self.old, new)):
-            # A branch's protection may require a check by its name, so the name is not ours to change.
-            message = f"the name still says {text}; change it together with any rule that requires the check"
-            file.open(node.file.path).note(node.line, message)
+        for node, text, edit in stale_names(jobs, self.old, new):
+            if edit is None:
+                advice = "change it together with any rule that requires the check"
+                file.open(node.file.path).note(node.line, f"the name still says {text}; {advice}")
 
 
 def retired_label(label: str, called: str, unless: str = "", reason: str = Retired.reason) -> Retired:
@@ -104,7 +127,9 @@ def ending_in(file: File, service: str) -> list[Image]:
 
 def _may_name(text: str, label: str) -> bool:
     system, _, version = label.partition("-")
-    return label in text or (f"{system}-$" in text and version in text)
+    # The label may also be put together by a workflow that this one calls.
+    may_assemble = f"{system}-$" in text or "./.github/workflows/" in text
+    return label in text or (may_assemble and version in text and bool(whole_label(version).search(text)))
 
 
 def due_at(node: yaml.Node, image: Image) -> Due:
@@ -132,7 +157,7 @@ class LeaveImage(Recipe):
         images = images_of(file.workspace, self.service)
         for old in self._ending(file, images):
             if _may_name(file.text.lower(), old.label):
-                self.move(file, Move(old, [images[each] for each in old.successors], is_upgrade=True))
+                self.move(file, Move.upgrade(images, old, date.today()))
                 _dismiss_longer_names(file, old.label)
 
     def move(self, file: File, move: Move) -> None:

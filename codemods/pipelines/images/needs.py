@@ -1,5 +1,6 @@
 """What a job takes from its image, and whether another image can give it."""
 
+import fnmatch
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,11 +9,13 @@ from codemods.languages.yaml import Node
 from codemods.model.facts import Table
 from codemods.model.workspace import Workspace
 from codemods.pipelines.images.facts import Image
+from codemods.scripts.call import Call
 from codemods.scripts.code import Code
 from codemods.scripts.trace import Mention, Trace
 
 _VERSION = re.compile(r"(?<!\S)v?(\d+(?:\.\d+)*)(?:\.[x*]|-dev)?(?!\S)")
 _INSTALLS = r"(?im)^.*\b(?:install|curl|wget)\b.*"
+_FETCHERS = ("npx", "yarn", "pnpm", "bundle", "uv", "uvx", "pipx", "poetry")
 _OTHER_PACKAGES = r"apt\.llvm\.org|\bppa:"
 # Elsewhere a release's name is as likely that of a container image or a download, which work on any host.
 _ABOUT_THE_HOST = r"(?im)^(?=.*(?:\bdeb\b|\bapt\b|\.list\b|lsb_release|CODENAME|VERSION_ID)).*?"
@@ -30,7 +33,8 @@ class Input(NamedTuple):
 class Workload(NamedTuple):
     """What one job does on an image. `steps` are its actions or tasks, and `names` may be shown to people.
 
-    With `knows_label`, its scripts are given the image's label.
+    With `knows_label`, its scripts are given the image's label. `own_steps` are those that run there and
+    are written in the job itself, so that no other job shares them.
     """
 
     trace: Trace
@@ -38,6 +42,7 @@ class Workload(NamedTuple):
     inputs: Sequence[Input]
     names: Sequence[Node]
     knows_label: bool
+    own_steps: Sequence[Node] = ()
 
 
 class _Wanted(NamedTuple):
@@ -61,15 +66,6 @@ def obstacles(work: Workload, old: Image, new: Image, facts: Table) -> Iterator[
         if name in new.lacks and name not in old.lacks and (use := _use_of(work, program)):
             yield f"{use}, and {new.label} has no {name}"
     yield from _tests_for(work, old, new)
-
-
-def stale_names(work: Workload, old: Image, new: Image) -> Iterator[tuple[Node, str]]:
-    """The names that spell the old image in words, as "Ubuntu 20.04", with that text."""
-    if old.title and old.title != new.title:
-        words = "[ _]?".join(map(re.escape, old.title.split()))
-        for node in work.names:
-            if found := re.search(rf"(?i)(?<![a-z]){words}(?!\.?\d)", node.text):
-                yield node, found[0]
 
 
 def _missing_versions(work: Workload, name: str, tool: Table, old: Image, new: Image) -> Iterator[str]:
@@ -125,14 +121,29 @@ def _numbers(version: object) -> tuple[int, ...]:
 
 def _use_of(work: Workload, program: Table) -> str:
     """Where the job runs a program that it does not bring itself."""
-    calls = (each for each in work.trace.calls if each.name in program.get("commands", ()))
-    uses = [f"{each.path}:{each.line} runs {each.name}" for each in calls if not each.is_in_container]
-    uses += [f"the job runs {step}" for step in program.get("steps", ()) if step.lower() in work.steps]
+    uses = [
+        f"{call.path}:{call.line} runs {command}"
+        for command in program.get("commands", ())
+        for call in work.trace.calls
+        if _runs(call, command)
+    ]
+    needing = [step for name in program.get("steps", ()) for step in fnmatch.filter(work.steps, name.lower())]
+    uses += [f"the job runs {step}" for step in needing]
     if not uses:
         return ""
-    sources = [*work.steps, *(each.match[0].lower() for each in _mentions(work, _INSTALLS))]
+    sources = [step for step in work.steps if step not in needing]
+    sources += [each.match[0].lower() for each in _mentions(work, _INSTALLS)]
     is_brought = any(word.lower() in source for word in program.get("brought-by", ()) for source in sources)
     return "" if is_brought else uses[0]
+
+
+def _runs(call: Call, command: str) -> bool:
+    """Whether the call runs the image's own program, with the subcommand if there is one: `cargo audit`."""
+    name, _, subcommand = command.partition(" ")
+    if call.name != name or call.is_in_container:
+        return False
+    is_fetched = any(each.text in _FETCHERS for each in call.wrappers)
+    return not is_fetched and (not subcommand or subcommand in (each.text for each in call.arguments[:2]))
 
 
 def _tests_for(work: Workload, old: Image, new: Image) -> Iterator[str]:

@@ -21,6 +21,7 @@ def legs(*values):
 
 MOVED = {
     "plain": pipeline(UBUNTU),
+    "a step's name": pipeline(UBUNTU, "- script: make\n  displayName: Build on Ubuntu «20→24».04\n"),
     "a plain macOS is Intel": pipeline("macOS-«13→15»"),
     "old Python on another leg": pipeline(
         "$(image)", python("$(py)"), legs(f"image: {UBUNTU}, py: '3.12'", "image: windows-2022, py: '3.6'")

@@ -213,13 +213,13 @@ def test_a_change_of_processor_is_noted(check):
     assert [note.message for note in result.notes] == ["macos-13 is x64, and macos-14 is arm64"]
 
 
-@pytest.mark.parametrize(("passed", "default"), [("'22.04'", "latest"), ("latest", "'22.04'")])
+@pytest.mark.parametrize(("passed", "default"), [("'«22→24».04'", "latest"), ("latest", "'«22→24».04'")])
 def test_a_label_in_parts_from_an_input(check, passed, default):
     files = {
         CI: workflow(caller(passed)),
         CALLED: called(default=default).replace("runs-on: ", "runs-on: ubuntu-"),
     }
-    check("github.replace-runner", ARGUMENTS, files, "put together")
+    check("github.replace-runner", ARGUMENTS, files)
 
 
 def test_a_label_in_parts_on_one_leg(check):

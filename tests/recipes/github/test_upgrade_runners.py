@@ -1,8 +1,12 @@
 import json
+from datetime import date
 
 import pytest
 
 import codemods
+from codemods.model.facts import Facts
+from codemods.pipelines.images.facts import Images
+from codemods.pipelines.images.moving import Move
 from tests.github.files import ACTION, CALLED, CI, action, job, workflow
 
 RECIPE = "github.upgrade-runners"
@@ -40,6 +44,14 @@ MOVED = {
     "Xcode of the second successor": job(
         "run: xcode-select -s /Applications/Xcode_16.2.app", runs_on="macos-«14→15»"
     ),
+    "program that npx fetches": job("run: npx vercel deploy", runs_on=UBUNTU),
+    "another subcommand": job("run: cargo test", runs_on=UBUNTU),
+    "program that the old image lacked too": job("run: vagrant up", runs_on="macos-«14→15»"),
+    "a step's name": job("name: Prepare ubuntu «20→24».04\nrun: make", runs_on=UBUNTU),
+    "a step's name of a container": job("name: On Ubuntu 20.04\nrun: docker run old", runs_on=UBUNTU),
+    "a step's name of two images": job("name: Ubuntu 20.04 or 18.04\nrun: make", runs_on=UBUNTU),
+    "Python on a current image that has it": job(python(3.7), runs_on="windows-latest"),
+    "Python of another processor": job(python(3.7) + "\n  architecture: x64", runs_on="macos-latest"),
     "self-hosted": job(runs_on="[self-hosted, ubuntu-20.04]"),
     "a company's label": job(runs_on="big-ubuntu-20.04"),
     "a container's name": job(matrix="image: [ubuntu-20.04-focal]"),
@@ -54,6 +66,18 @@ STAYS = {
     "compiler in a variable": (job("run: make\nenv: {CC: gcc-10}", runs_on="ubuntu-22.04"), "GCC 10"),
     "compiler with no package": (job("run: sudo apt install clang-10", runs_on="ubuntu-20.04"), "Clang 10"),
     "program": (job("run: sbt test", runs_on="ubuntu-22.04"), "has no sbt"),
+    "Vagrant": (job("run: vagrant up --provider virtualbox", runs_on="macos-10.15"), "has no Vagrant"),
+    "action that needs a program": (
+        job("uses: vmactions/freebsd-vm@v0.1.5", runs_on="macos-10.15"),
+        "runs vmactions/freebsd-vm, and macos-26-intel has no VirtualBox",
+    ),
+    "action that is named after the program": (
+        job("uses: AkhileshNS/heroku-deploy@v3", runs_on="ubuntu-22.04"),
+        "has no heroku",
+    ),
+    "subcommand": (job("run: cargo audit", runs_on="ubuntu-22.04"), "runs cargo audit"),
+    "only an ending successor would do": (job(python(3.7), runs_on="ubuntu-20.04"), "Python 3.7"),
+    "Python that a current image lacks": (job(python(2.7), runs_on="ubuntu-latest"), "has no Python 2.7"),
     "codename": (
         job("run: add-apt-repository 'deb http://a.test focal main'", runs_on="ubuntu-20.04"),
         "focal",
@@ -74,10 +98,48 @@ def test_a_job_that_would_break_stays(check, jobs, reason):
 
 
 def test_the_second_successor_serves_an_old_python(check):
-    files = {CI: workflow(job(python(3.7), runs_on="ubuntu-«20→22».04"))}
-    result = check(RECIPE, {}, files)
+    settings = '[facts.images.images]\n"ubuntu-20.04".successors = ["ubuntu-26.04", "ubuntu-24.04"]\n'
+    result = check(RECIPE, {}, {CI: workflow(job(python(3.8), runs_on=UBUNTU)), "codemods.toml": settings})
     [made] = result.made[CI]
-    assert "support ends on 2025-04-15. ubuntu-24.04 would not do" in made.description
+    assert "(end of support: 2025-04-15). ubuntu-26.04 would not do" in made.description
+
+
+def test_a_successor_that_ends_too_is_passed_over_for_its_own(check):
+    settings = '[facts.images.images."ubuntu-24.04"]\nends = 2999-01-01\nsuccessors = ["ubuntu-26.04"]\n'
+    check(RECIPE, {}, {CI: workflow(job(runs_on="ubuntu-«20→26».04")), "codemods.toml": settings})
+    files = {CI: workflow(job(python(3.8), runs_on="ubuntu-20.04")), "codemods.toml": settings}
+    [declined] = check(RECIPE, {}, files, "Python 3.8").declined
+    assert "use ubuntu-24.04 until it ends on 2999-01-01" in declined.advice
+
+
+@pytest.mark.parametrize(("day", "suggested"), [(16, ["ubuntu-22.04"]), (17, [])])
+def test_a_stopgap_is_suggested_until_its_end(day, suggested):
+    images = Images(Facts(), "github")
+    move = Move.upgrade(images, images["ubuntu-20.04"], date(2027, 4, day))
+    assert [each.label for each in move.stopgaps] == suggested
+
+
+def passing(version, *steps):
+    on = "\n  workflow_call:\n    inputs:\n      v: {type: string}"
+    return {
+        CI: workflow(f"  call:\n    uses: ./{CALLED}\n    with: {{v: '{version}'}}\n"),
+        CALLED: workflow(job(*steps, runs_on="ubuntu-${{ inputs.v }}"), on=on),
+    }
+
+
+def test_a_version_that_a_caller_passes_follows(check):
+    check(RECIPE, {}, passing("«20→24».04"))
+    check(RECIPE, {}, passing("20.04", "run: ./fetch ${{ inputs.v }}"), "put together from parts")
+    check(RECIPE, {}, passing("20.04", python(3.6)), "Python 3.6")
+
+
+def test_a_version_that_a_caller_passes_is_due(tree):
+    assert f"{CI}:5: ubuntu-20.04" in tree.write(passing("20.04")).codemods("check", "--all").stdout
+
+
+def test_a_jobs_name_stays(check):
+    [note] = check(RECIPE, {}, {CI: workflow(job(runs_on=UBUNTU, more="name: Ubuntu 20.04"))}).notes
+    assert "still says Ubuntu 20.04" in note.message
 
 
 def test_needs_are_followed_through_calls(check):
