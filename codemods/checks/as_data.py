@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from codemods.checks.as_text import things_in
-from codemods.checks.audit import Audit, RuleResult, shown
+from codemods.checks.audit import Audit, FlaggedPlace, RuleResult, pins_command, shown
 from codemods.model.workspace import Workspace
 from codemods.reports.as_json import as_json
 from codemods.storage.folder import Folder
@@ -15,6 +15,7 @@ def audits_as_json(audits: Sequence[Audit]) -> str:
         {
             "facts": facts and facts.isoformat(),
             "rules": [_rule(rule, audit) for audit in audits for rule in audit.rules],
+            "unknown": [_unknown(audit) for audit in audits if audit.unknown],
             "failed": [
                 {"root": shown(audit.root), **each._asdict()} for audit in audits for each in audit.failed
             ],
@@ -22,23 +23,37 @@ def audits_as_json(audits: Sequence[Audit]) -> str:
     )
 
 
-def _rule(rule: RuleResult, audit: Audit) -> dict[str, object]:
-    things = [
+def _unknown(audit: Audit) -> dict[str, object]:
+    things = _things(audit.unknown)
+    return {
+        "root": shown(audit.root),
+        "command": pins_command(audit.root),
+        "count": len(things),
+        "things": things,
+    }
+
+
+def _things(places: Sequence[FlaggedPlace]) -> list[dict[str, object]]:
+    return [
         {
             "thing": thing.name,
             "why": thing.places[0].why,
             "deadline": thing.deadline and thing.deadline.isoformat(),
             "places": [{"path": each.path, "line": each.line} for each in thing.places],
         }
-        for thing in things_in(rule.places)
+        for thing in things_in(places)
     ]
+
+
+def _rule(rule: RuleResult, audit: Audit) -> dict[str, object]:
     return {
         "root": shown(audit.root),
         "recipe": rule.rule,
         "command": rule.command or None,
+        "releases": pins_command(audit.root) if rule.needs_releases else None,
         "advice": rule.is_advice,
         "count": len(rule.places),
-        "things": things,
+        "things": _things(rule.places),
     }
 
 
@@ -51,7 +66,7 @@ def audits_as_sarif(audits: Sequence[Audit]) -> str:
         findings = sarif.failures(audit.failed)
         rules = {}
         for rule in audit.rules:
-            how = f"Run `{rule.command} --write`." if rule.command else "Mend it by hand."
+            how = f"Run `{audit.command_of(rule)} --write`." if rule.command else "Mend it by hand."
             rules[rule.rule] = rule.description or rule.rule, how
             for each in rule.places:
                 deadline = f"deadline {each.deadline}" if each.deadline else ""

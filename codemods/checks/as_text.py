@@ -2,9 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
-from codemods.checks.audit import Audit, FlaggedPlace, RuleResult, command_for, shown
+from codemods.checks.audit import (
+    Audit,
+    FlaggedPlace,
+    RuleResult,
+    command_for,
+    pins_command,
+    shown,
+    with_releases,
+)
 from codemods.checks.survey import UPGRADE
 from codemods.model.errors import place
 from codemods.model.grouping import grouped
@@ -53,6 +62,8 @@ def _listing(audit: Audit, prefix: str) -> Iterator[str]:
         for each in rule.places:
             why = f"; {each.why}" if each.why else ""
             yield f"{place(prefix + each.path, each.line)}: {each.thing}{why} [{rule.rule}]"
+    for each in audit.unknown:
+        yield f"{place(prefix + each.path, each.line)}: {each.thing}; {each.why}"
     if audit.is_gate:
         commands = dict.fromkeys(rule.command for rule in audit.rules if rule.command)
         yield from (f"To mend: {command} --write" for command in commands)
@@ -61,15 +72,15 @@ def _listing(audit: Audit, prefix: str) -> Iterator[str]:
 def _screen(audit: Audit, today: date, everything: bool) -> list[str]:
     facts = f"by facts of {audit.facts_date}"
     advice = _advice(audit.advice, today, len(audit.advice) if everything else _MOST_ADVICE)
+    unknown = _unknown(audit.unknown, audit.root)
     if not audit.due:
         where = " in the files that could be read" if audit.failed else ""
-        return [f"Nothing is due{where}, {facts}.", *advice]
+        return [f"Nothing is due{where}, {facts}.", *unknown, *advice]
     total = count(sum(len(rule.places) for rule in audit.due), "place")
-    ending = [
-        "",
-        f"To preview all of it: {command_for(UPGRADE, {}, audit.root)} (--write makes the edits)",
-        *advice,
-    ]
+    upgrade = command_for(UPGRADE, {}, audit.root)
+    if any(rule.needs_releases for rule in audit.due):
+        upgrade = with_releases(upgrade, audit.root)
+    ending = ["", f"To preview all of it: {upgrade} (--write makes the edits)", *unknown, *advice]
     rules = sorted(
         ((rule, things_in(rule.places)) for rule in audit.due), key=lambda pair: pair[1][0].urgency
     )
@@ -78,8 +89,15 @@ def _screen(audit: Audit, today: date, everything: bool) -> list[str]:
     width = min(max(len(thing.name) for _, things in rules for thing in things), _WIDEST_THING)
     lines = [f"Due in {total}, {facts}:", ""]
     for (rule, things), share in zip(rules, shares, strict=True):
-        lines += rule.command, *_rows(things, share, width, today)
+        lines += audit.command_of(rule), *_rows(things, share, width, today)
     return lines + ending
+
+
+def _unknown(places: Sequence[FlaggedPlace], root: Path) -> list[str]:
+    if not places:
+        return []
+    actions = count(len(things_in(places)), "action")
+    return [f"Not checked: {actions} that the facts do not know; ask git with {pins_command(root)}"]
 
 
 def _shares(sizes: list[int], room: int) -> list[int]:
@@ -141,5 +159,6 @@ def _overview(audits: Sequence[Audit], today: date) -> Iterator[str]:
         more = f", and {len(others)} more" if others else ""
         worst = f"{first.name} {_when(first.deadline, today)}".rstrip()
         yield f"    {shown(audit.root):{width}}  {_size(places)}  {worst}{more}"
+    yield from _unknown([each for audit in audits for each in audit.unknown], Path.cwd())
     if behind:
         yield f"For each: codemods check FOLDER, then codemods run {UPGRADE} --root FOLDER"

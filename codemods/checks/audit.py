@@ -24,18 +24,25 @@ class FlaggedPlace(NamedTuple):
 
 @dataclass
 class RuleResult:
-    """The places of one rule, and the command that mends them. A ban has none. Advice fails no check."""
+    """The places of one rule, and the command that mends them. A ban has none. Advice fails no check.
+
+    With `needs_releases`, some places are only mended by `with_releases(command)`.
+    """
 
     rule: str
     description: str
     command: str
     places: list[FlaggedPlace] = field(default_factory=list)
     is_advice: bool = False
+    needs_releases: bool = False
 
 
 @dataclass
 class Audit:
-    """`is_gate` says that the rules are those of the settings. `declined` counts places that fail none."""
+    """`is_gate` says that the rules are those of the settings. `declined` counts places that fail none.
+
+    `unknown` are the places of actions of which the facts cannot tell whether they are out of date.
+    """
 
     root: Path
     is_gate: bool
@@ -43,6 +50,11 @@ class Audit:
     failed: list[Failed] = field(default_factory=list)
     declined: int = 0
     facts_date: date | None = None
+    unknown: list[FlaggedPlace] = field(default_factory=list)
+
+    def command_of(self, rule: RuleResult) -> str:
+        """The line for a shell that mends all of the rule's places."""
+        return with_releases(rule.command, self.root) if rule.needs_releases else rule.command
 
     @property
     def due(self) -> list[RuleResult]:
@@ -63,6 +75,16 @@ def command_for(recipe: str, arguments: Mapping[str, object], root: Path) -> str
         words += [shown(root)] if Path.cwd().is_relative_to(root) else []
         words += "--root", shown(root)
     return shlex.join(words)
+
+
+def pins_command(root: Path) -> str:
+    """The one that asks git for newer releases."""
+    place = ["--root", shown(root)] if root != Path.cwd() else []
+    return shlex.join(["codemods", "pins", "--upgrade", *place])
+
+
+def with_releases(command: str, root: Path) -> str:
+    return f'{command} -p releases="$({pins_command(root)})"'
 
 
 def shown(root: Path) -> str:

@@ -35,9 +35,13 @@ def survey(settings: Settings, selection: Selection) -> Audit:
             files, exclude = Globs(recipe.files), Globs(recipe.exclude)
             own = [path for path in paths if path in files and path not in exclude]
             for due, place in _places(recipe, outer, own, workspace, audit.failed):
+                if due.is_unknown:
+                    audit.unknown.append(place)
+                    continue
                 command = command_for(recipe.recipe_name, due.arguments, settings.root)
                 rule = RuleResult(recipe.recipe_name, recipe.describe(), command, is_advice=outer != UPGRADE)
                 rules.setdefault(command, rule).places.append(place)
+                rules[command].needs_releases |= due.needs_releases
         audit.rules += rules.values()
     audit.facts_date = settings.facts.date
     return audit

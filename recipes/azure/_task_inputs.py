@@ -58,13 +58,13 @@ class InputMigration:
         if self._new.input_named(node.name) != successor:
             key = self._how.rename.get(name, successor)
             edit.rename(node, key)
-            self.reasons.append(f"it calls {node.name} {key}")
+            self.reasons.append(f"rename {node.name} to {key}")
         if name in self._how.values:
             value = self._how.values[name].get(node.text.lower())
             if value is None:
                 raise Decline(f"the values of {node.name} have new names", _BY_HAND, line=node.line)
             edit.set_text(node, value)
-            self.reasons.append(f"it calls {node.text} {value}")
+            self.reasons.append(f"change the value {node.text} to {value}")
 
     def _missing(self, given: list[yaml.Node]) -> Iterator[tuple[str, str]]:
         """The inputs to spell out: those whose default changes, and those that the migration adds."""

@@ -41,8 +41,9 @@ class ReplaceArchivedActions(github.GitHubRecipe):
     def due(cls, file: File) -> Iterator[Due]:
         if github.workflow_in(file):
             for use in uses_in(yaml.read(file)):
-                if facts_on(file.workspace.facts, _TABLE, use.name):
-                    yield Due(use.name, use.node.start, "is archived")
+                if entry := facts_on(file.workspace.facts, _TABLE, use.name):
+                    needs_releases = use.is_pinned and "successor" in entry
+                    yield Due(use.name, use.node.start, "is archived", needs_releases=needs_releases)
 
     def visit_workflow(self, file: File, workflow: github.Workflow) -> None:
         for step in {step.node: step for step in workflow.steps}.values():
@@ -58,7 +59,7 @@ class ReplaceArchivedActions(github.GitHubRecipe):
             if not move.script or move.keeps_action:
                 successors.append(self._use_successor(edit, move, entry))
             if move.script:
-                successors.append(" ".join(move.script.split()[:2]))
+                successors.append(_command_in_words(move.script))
                 refuse_misfits(move, [], _SCRIPT, "the command")
                 write_script(edit, move)
             move.write(edit)
@@ -105,6 +106,12 @@ class ReplaceArchivedActions(github.GitHubRecipe):
         if not known and not ref:
             raise CodemodsError(f"facts.{_TABLE}, {move.use.name}: give the successor as {name}@VERSION")
         return Target(ref, ref, manifest) if ref else Target.of(move.use, known[-1])
+
+
+def _command_in_words(script: str) -> str:
+    """Its program and subcommand, unless an expression chooses one of them."""
+    start = " ".join(script.split()[:2])
+    return "the command that it ran" if "${{" in start else start
 
 
 def _setup_step(move: Move, name: str, target: Target) -> object:

@@ -6,6 +6,7 @@ from codemods.github.flow import variables_of
 from codemods.languages import shell, yaml
 from codemods.model.due import Due
 
+from ._called_scripts import leads_to
 from ._output_lines import between_delimiters, holds_text_of_event, may_have_lines, unescaped
 from ._scripts import BY_HAND, dialect_of, line_at, masked, parse, scripts_in, shells_of, traced
 
@@ -52,9 +53,15 @@ class UseEnvironmentFiles(github.GitHubRecipe):
 
     @classmethod
     def due(cls, file: File) -> Iterator[Due]:
-        if not _MENTION.search(file.text) or not (workflow := github.workflow_in(file)):
+        if not (workflow := github.workflow_in(file)):
             return
-        for node in scripts_in(workflow, "run"):
+        leads = leads_to(file.workspace, _MENTION.pattern)
+        # A variable that is defined elsewhere in the file may hold the script's name.
+        may_call = leads and any(leads.search(each.text) for each in workflow.scalars() if each.name != "run")
+        for node, steps in scripts_in(workflow, "run").items():
+            if leads and (leads.search(node.text) or (may_call and "$" in node.text)):
+                for path in _printing_scripts(steps[0]):
+                    yield Due(path, node.start, "prints a deprecated command")
             for found in _MENTION.finditer(node.source):
                 if not node.source[: found.start()].rpartition("\n")[2].lstrip().startswith("#"):
                     command = "::" + found[0].lstrip(":#[")
@@ -66,7 +73,7 @@ class UseEnvironmentFiles(github.GitHubRecipe):
                 file.dismiss(title.start, title.end)
         for node, steps in scripts_in(workflow, "run").items():
             trace = traced(steps[0])
-            for path in sorted({each.path for each in trace.mentions(_MENTION)} - {file.path}):
+            for path in _printing_scripts(steps[0]):
                 file.decline(node.line, f"{path} prints an old workflow command", BY_HAND)
             if mention := _MENTION.search(node.text):
                 command = mention[0].lstrip(":#[")
@@ -78,6 +85,11 @@ class UseEnvironmentFiles(github.GitHubRecipe):
                         _rewrite(edit, node, steps)
                     except Decline as why:
                         raise Decline(why.reason, why.advice, line=line_at(node, mention.start())) from why
+
+
+def _printing_scripts(step: github.Step) -> list[str]:
+    """The files that the step runs, and that print an old command."""
+    return sorted({each.path for each in traced(step).mentions(_MENTION)} - {step.workflow.path})
 
 
 def _rewrite(edit: yaml.Editor, node: yaml.Node, steps: Sequence[github.Step]) -> None:

@@ -96,3 +96,59 @@ def test_many_things_fit_one_screen_with_the_nearest_deadline_first():
     audit = Audit(Path.cwd(), False, [rule(number, number >= 6) for number in range(14)])
     lines = as_text([audit], date(2027, 1, 1), everything=False).splitlines()
     assert len(lines) <= 24 and lines[2] == "codemods run r5" and "\x1b" not in "".join(lines)
+
+
+def steps(*lines):
+    return {FILE: HEAD + "".join(f"    - {line}\n" for line in lines)}
+
+
+def test_it_counts_the_actions_that_it_does_not_know(tree):
+    unlabelled = f"uses: actions/cache@{'1' * 40}"
+    tree.write(steps("uses: acme/a@v1", "uses: acme/a@v2", unlabelled, "uses: ./own", "uses: docker://a"))
+    done = tree.codemods("check")
+    [line] = [line for line in done.stdout.splitlines() if line.startswith("Not checked")]
+    assert done.exit_code == 0 and "2 actions" in line and "codemods pins --upgrade" in line
+    [unknown] = json.loads(tree.codemods("check", "--format", "json").stdout)["unknown"]
+    assert (unknown["count"], unknown["command"]) == (2, "codemods pins --upgrade")
+    assert f"{FILE}:7: acme/a;" in tree.codemods("check", "--all").stdout
+    assert "Not checked" not in tree.write({FILE: OLD}).codemods("check").stdout
+
+
+def test_the_command_for_a_pinned_commit_asks_git(tree):
+    screen = tree.write(steps(f"uses: actions/checkout@{'1' * 40}  # v3.1.0")).codemods("check").stdout
+    for recipe in "github.upgrade-actions", "ci.upgrade":
+        assert f'codemods run {recipe} -p releases="$(codemods pins --upgrade)"' in screen
+    assert rules(tree)[0]["releases"] == "codemods pins --upgrade"
+    assert rules(tree.write({FILE: OLD}))[0]["releases"] is None
+
+
+PRINTS = '#!/bin/sh\necho "::set-output name=a::b"\n'
+SETUP_PYTHON = "{uses: actions/setup-python@v7, with: {python-version: '2.7'}}"
+DECLINED = {
+    "a script": steps("run: ./out.sh") | {"out.sh": PRINTS},
+    "through another": steps("run: sh ci/all.sh") | {"ci/all.sh": "ci/out\n", "ci/out": PRINTS},
+    "through a task": steps("run: make out") | {"Makefile": "out:\n\tsh out.sh\n", "out.sh": PRINTS},
+    "through a variable": steps("{run: 'sh ${{ env.S }}', env: {S: out.sh}}") | {"out.sh": PRINTS},
+    "an image in a script": steps("run: make") | {".github/legs.py": 'print("ubuntu-20.04")\n'},
+    "master": steps("uses: actions/upload-artifact@master"),
+    "a Python that is gone": steps(SETUP_PYTHON),
+}
+LEFT_ALONE = {
+    "a script that nothing calls": steps("run: ./other.sh") | {"out.sh": PRINTS, "other.sh": "make\n"},
+    "a comment": steps("run: ./out.sh") | {"out.sh": "# ::set-output\n", ".github/a.py": "# ubuntu-20.04\n"},
+    "master that is meant to be used": steps("uses: dtolnay/rust-toolchain@master"),
+}
+
+
+@pytest.mark.parametrize("name", [*DECLINED, *LEFT_ALONE])
+def test_what_the_upgrade_declines_is_due(tree, name):
+    tree.write((DECLINED | LEFT_ALONE)[name])
+    is_declined = "declined:" in tree.codemods("run", "ci.upgrade").stderr
+    assert is_declined == (tree.codemods("check").exit_code == 1) == (name in DECLINED)
+
+
+def test_a_sunset_branch_is_due_and_replaced(tree):
+    tree.write(steps("uses: pypa/gh-action-pypi-publish@master"))
+    assert "is a sunset branch" in tree.codemods("check").stdout
+    tree.codemods("run", "ci.upgrade", "--write")
+    assert "publish@release/v1" in tree.read(FILE) and tree.codemods("check").exit_code == 0

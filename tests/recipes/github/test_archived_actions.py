@@ -223,3 +223,9 @@ def test_the_settings_add_an_action(check):
     old = jobs_of([uses("acme/old@v1", "a: 1"), uses("acme/lint@v1", "files: src")])
     new = jobs_of([uses("acme/new@v2", "b: 1"), "run: lint --only src"])
     check(RECIPE, {}, {CI: f"«{old}→{new}»", "codemods.toml": settings})
+
+
+def test_a_description_holds_no_piece_of_an_expression(tree):
+    tree.write({CI: workflow(job(cargo("command: test", "use-cross: ${{ runner.os == 'Linux' }}")))})
+    [made] = codemods.run(RECIPE, root=tree.root).made[CI]
+    assert "with the command that it ran; install cross" in made.description
