@@ -36,7 +36,7 @@ _HOLDS_FLAGS = re.compile(
     re.IGNORECASE,
 )
 _FOR_COMPILER = re.compile(r"(?i)_(?:c|cxx|cpp|cuda|hip|asm|fortran|linker|ld)_?flags$")
-_CMAKE_CALL = re.compile(r"\bcmake3?[ \t](?!--build|-E)(?:.*\\\r?\n)*.*")
+_CMAKE_CALL = re.compile(r"cmake(?<!\wcmake)3?[ \t](?!--build|-E)(?:.*\\\r?\n)*.*")
 _WHOLE_VARIABLE = re.compile(
     r"""(?<=\s)"?\$(?:\{\{ *\w+\.(?:\w+\.)*|[{(])?([\w-]+)(?:\[[@*]\])?(?: *\}\}|[})])?"?(?!\S)"""
 )

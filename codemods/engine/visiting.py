@@ -58,6 +58,8 @@ def _ask(step: PlannedStep, file: File, findings: Findings) -> None:
         step.recipe.visit(file)
     if any("codemods:" in (draft.base or "") for change in findings.changes for draft in change.drafts):
         drop_waived_changes(findings, waivers_in(file.workspace, step.names))
+    if not findings.changes and (file.path, 0, len(file.text)) in findings.dismissed:
+        return
     if any(span for each in step.retired for span in each.spans_in(file.text)):
         _account(step, file, findings)
 

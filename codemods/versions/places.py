@@ -91,6 +91,9 @@ class Table:
         return tuple(dict.fromkeys([*self.edited_files, *self.also_searched, *remarked, *self.lock.files]))
 
     def language_in(self, workspace: Workspace) -> Language:
+        return workspace.cached(self._language_in)
+
+    def _language_in(self, workspace: Workspace) -> Language:
         return self.language(workspace.facts.table("languages")[self.name])
 
     def places_in(self, path: str, text: str) -> list[Place]:

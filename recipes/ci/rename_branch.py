@@ -37,7 +37,10 @@ class RenameBranch(Recipe):
                 raise CodemodsError(f"{name!r} is not a plain branch name")
         # In a regular expression, the name's dots and slashes are escaped.
         word = re.sub(r"\\\.|/", lambda found: r"\\?" + found[0], re.escape(self.old))
-        pattern = rf"(?<!\w)(?<![\w-]-)(?<!\w\.){word}(?![\w(-]|\.\w)"
+        # The look-behinds follow the name's first letters, which lets the search skip ahead to those.
+        head = re.split(r"\W", self.old)[0]
+        before = rf"(?<!\w{head})(?<![\w-]-{head})(?<!\w\.{head})"
+        pattern = rf"{head}{before}{word.removeprefix(head)}(?![\w(-]|\.\w)"
         unless = "" if self.new == self.old else re.escape(self.new)
         self._retired = Retired(
             pattern,
