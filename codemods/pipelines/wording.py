@@ -97,8 +97,7 @@ def _changed_words(old: str, new: str) -> str:
     for tag, i1, i2, j1, j2 in matcher.get_opcodes():
         if tag == "equal":
             continue
-        lost = old[before[i1].start() : before[i2 - 1].end()].strip(", ") if i2 > i1 else ""
-        gained = new[after[j1].start() : after[j2 - 1].end()].strip(", ") if j2 > j1 else ""
+        lost, gained = _text_of(before[i1:i2]), _text_of(after[j1:j2])
         if not (lost or gained) or not _reads_alone(lost) or not _reads_alone(gained):
             return ""
         if lost and gained:
@@ -106,6 +105,10 @@ def _changed_words(old: str, new: str) -> str:
         else:
             parts[f"loses {lost}" if lost else f"gains {gained}"] = None
     return "; ".join(parts) if len(parts) <= _MOST_PARTS else ""
+
+
+def _text_of(words: list[re.Match[str]]) -> str:
+    return words[0].string[words[0].start() : words[-1].end()].strip(", ") if words else ""
 
 
 def _reads_alone(piece: str) -> bool:
