@@ -67,7 +67,7 @@ def command(
     selection = Selection([f"{folder}/" for folder in lesson.folders] or [""], exclude)
     others = other_files(lesson, workspace, selection)
     learned = learn(lesson, others)
-    if revision and learned.steps:
+    if lesson.is_complete and learned.steps:
         with Commit(Repository(settings.root), lesson.commit) as parent:
             learned = kept_to_its_commit(learned, Workspace(parent), selection)
     has_faults = _tell_shortfalls(learned, unusable)

@@ -44,7 +44,8 @@ class Lesson:
     commit: str
     folders: tuple[str, ...] = ()
     description: str = ""  # if the examples came with one
-    is_commit: bool = False  # then the examples are all the edits that were meant
+    is_commit: bool = False
+    is_complete: bool = False  # the examples are a whole commit, so no other file of its parent was meant
     added: tuple[WholeFile, ...] = ()
     deleted: tuple[WholeFile, ...] = ()
     passed_over: tuple[str, ...] = ()  # files that a commit left alone, though its edit fits them

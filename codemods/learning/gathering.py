@@ -45,6 +45,7 @@ def gather(
         tuple(filter(None, folders)),
         description=repository.text("log", "-1", "--format=%s", new.id) if new else "",
         is_commit=bool(new),
+        is_complete=bool(new) and not named,
         added=tuple(sorter.added),
         deleted=tuple(sorter.deleted),
     )

@@ -72,13 +72,10 @@ def learn(lesson: Lesson, others: Mapping[str, str]) -> Learned:
 
 
 def kept_to_its_commit(learned: Learned, parent: Workspace, selection: Selection) -> Learned:
-    """A commit that makes its edit in most of the files where it fits has left the others on purpose."""
+    """Without the files that the commit could have edited, and left alone."""
     lesson = learned.lesson
-    own = {*lesson.paths, *lesson.whole_paths}
     changed = {update.path for update in run_all(learned.plan, parent, selection).workspace.updates()}
-    others = sorted(changed - own)
-    if not 0 < len(others) < len(changed & own):
-        return learned
+    others = sorted(changed - {*lesson.paths, *lesson.whole_paths})
     return Learned(replace(lesson, passed_over=tuple(others)), learned.steps)
 
 

@@ -161,11 +161,12 @@ def test_a_binary_file_of_a_commit_is_named(tree):
     assert "text.create-file" in done.stdout
 
 
-def test_a_file_that_a_bulk_commit_left_alone_stays_so(tree):
+def test_a_file_that_a_commit_left_alone_stays_so_unless_the_examples_are_named(tree):
     tree.write({f"{name}.yml": "pool: old\n" for name in "abc"}).commit()
-    tree.write({f"{name}.yml": "pool: new\n" for name in "ab"}).commit()
+    tree.write({"a.yml": "pool: new\n"}).commit()
     done = tree.codemods("learn", "--from", "HEAD")
-    assert "exclude: [/c.yml]" in done.stdout and "the commit leaves c.yml alone" in done.stderr
+    assert "exclude: [/b.yml, /c.yml]" in done.stdout and "leaves b.yml, c.yml alone" in done.stderr
+    assert "2 files would change" in tree.codemods("learn", "--from", "HEAD", "a.yml").stderr
 
 
 @pytest.mark.parametrize("name", ["x.toml", "x.ini"])

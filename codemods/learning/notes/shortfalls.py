@@ -66,7 +66,8 @@ def guesses(learned: Learned) -> list[str]:
     found = list(dict.fromkeys(said))  # one edit may take two steps
     if paths := learned.lesson.passed_over:
         found.append(
-            f"the commit leaves {_listed(paths)} alone, though its edit fits. The recipe excludes each"
+            f"the commit leaves {_listed(paths)} alone, so the recipe does too. "
+            "To carry the edit further, name the commit's files as examples"
         )
     return found
 

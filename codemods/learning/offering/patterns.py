@@ -82,10 +82,18 @@ def _carried_values(edit: LocalEdit) -> list[list[Node]]:
     coming = [entry for each in edit.details if isinstance(each, Added) for entry in each.entries]
     coming += [each.new for each in edit.details if isinstance(each, Changed | Reworded)]
     new_text = "\n".join(node.text for entry in coming for node in entry.walk() if node.name not in TITLES)
-    going = [node for each in edit.details if isinstance(each, Removed) for node in each.node.walk()]
+    going = [node for each in edit.details if isinstance(each, Removed) for node in _settings_in(each.node)]
     values = [node for node in going if node.key and is_particular(node.text) and not _is_name(node)]
     carried = [node for node in values if whole(node.text).search(new_text)]
     return [carried, []] if carried else [[]]
+
+
+def _settings_in(entry: Node) -> Iterator[Node]:
+    """What stands in a list below it is another step's, and is copied as it is."""
+    yield entry
+    for child in entry.children:
+        if child.key:
+            yield from _settings_in(child)
 
 
 def _is_name(entry: Node) -> bool:
