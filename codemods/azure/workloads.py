@@ -164,15 +164,18 @@ def _workload(workspace: Workspace, steps: list[_Placed], system: System, is_var
             inputs += [Input(_task_of(step), node.name.lower(), text, node) for text in texts]
             if all(node is not script.node for script in scripts):
                 code += [Code(text, node.file.path, node.line) for text in texts]
-    job, legs = steps[0][1].job, steps[0][1].legs
-    code += [
-        Code(leg[name], job.file.path, job.line) for leg in legs for name in _CHOOSE_TOOLS if name in leg
-    ]
+    job = steps[0][1].job
+    code += _tools_chosen_by_legs(steps[0][1])
     parts = [job, *(step for step, _ in steps)]
     names = list(filter(None, (each.get("displayName") for each in parts)))
     tasks = [_task_of(step) for step, _ in steps]
     own_steps = [step for step, _ in steps if step.file is job.file and job.holds(step)]
     return Workload(trace_of_code(workspace, code), tasks, inputs, names, is_variable, own_steps)
+
+
+def _tools_chosen_by_legs(scope: _Scope) -> list[Code]:
+    chosen = (leg[name] for leg in scope.legs for name in _CHOOSE_TOOLS if name in leg)
+    return [Code(text, scope.job.file.path, scope.job.line) for text in chosen]
 
 
 def _sources(workspace: Workspace, node: Node, text: str) -> list[str]:
