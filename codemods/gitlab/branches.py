@@ -38,6 +38,10 @@ class GitLabBranches(BranchSyntax):
         """Only a regular expression has wildcards."""
         return item.text == branch or any(each.fits(branch) for each in _whole_regex(item.text))
 
+    def renamed_pattern(self, text: str, old: str, new: str) -> str | None:
+        before, after = (re.sub(r"[./+{}]", r"\\\g<0>", name) for name in (old, new))
+        return f"/^{after}$/" if text == f"/^{before}$/" else None
+
     def check_filter_name(self, name: str) -> None:
         if name in KINDS_BY_WORD or name in SOURCES_BY_WORD:
             raise Decline(f"{name} is a keyword in only and except", "test the branch in rules")

@@ -69,6 +69,10 @@ class BranchSyntax:
         """Whether an item of a filter fits the branch."""
         return fnmatchcase(branch, branch_in(item.text))
 
+    def renamed_pattern(self, text: str, old: str, new: str) -> str | None:
+        """For an item of a filter that is a pattern for the old branch alone, the one for the new."""
+        return None
+
     def check_filter_name(self, name: str) -> None:
         """Raise Decline if a filter would not read this as the name of a branch."""
 

@@ -77,9 +77,10 @@ class RenameBranch(Recipe):
         description = f"Rename the branch {self.old} to {self.new}"
         is_whole = not scalar.is_key and branch_in(scalar.text) == self.old
         renamed = scalar.text.removesuffix(self.old) + self.new
-        if is_whole and is_at(scalar, syntax.filters):
+        pattern = syntax.renamed_pattern(scalar.text, self.old, self.new)
+        if (is_whole or pattern) and is_at(scalar, syntax.filters):
             with yaml.change(file, description, scalar) as edit:
-                self._rename_in_filter(edit, scalar, renamed, syntax)
+                self._rename_in_filter(edit, scalar, pattern or renamed, syntax)
         elif is_whole and syntax.is_own_ref(scalar):
             with yaml.change(file, description, scalar) as edit:
                 _set_name(edit, scalar, renamed)

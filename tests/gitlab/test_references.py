@@ -75,3 +75,8 @@ def test_a_need_follows_its_leg(tree, needs):
 def test_a_need_of_another_matrix_stays(tree):
     text = "t: {image: 'alpine:$V', script: x, parallel: {matrix: [{V: '3.9'}]}}\nw: {needs: ['t: [3.9]']}\n"
     run(tree, "python.drop-version", {"version": "3.9"}, {CI: text})
+
+
+def test_a_pattern_for_one_branch_is_renamed(tree):
+    text = "j:\n  script: x\n  only:\n  - /^«master→v\\/1\\.0»$/\n"
+    assert not run(tree, "ci.rename-branch", {"old": "master", "new": "v/1.0"}, {CI: text})
