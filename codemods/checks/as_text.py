@@ -115,7 +115,8 @@ def _rows(things: list[Thing], share: int, width: int, today: date) -> Iterator[
     if rest := things[len(named) :]:
         places = [each for thing in rest for each in thing.places]
         name = f"{len(rest)} more" if named else f"{rest[0].name} and {len(rest) - 1} more"
-        yield f"    {name:{width}}  {_size(places)}  --all lists them"
+        said = "--all lists them" if named else _why(rest[0], today)
+        yield f"    {name:{width}}  {_size(places)}  {said}"
 
 
 def _size(places: list[FlaggedPlace]) -> str:

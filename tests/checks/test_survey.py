@@ -96,6 +96,7 @@ def test_many_things_fit_one_screen_with_the_nearest_deadline_first():
     audit = Audit(Path.cwd(), False, [rule(number, number >= 6) for number in range(14)])
     lines = as_text([audit], date(2027, 1, 1), everything=False).splitlines()
     assert len(lines) <= 24 and lines[2] == "codemods run r5" and "\x1b" not in "".join(lines)
+    assert "ended 2025-01-01" in lines[3]
 
 
 def steps(*lines):
