@@ -129,6 +129,7 @@ DECLINED = {
     "a script": steps("run: ./out.sh") | {"out.sh": PRINTS},
     "through another": steps("run: sh ci/all.sh") | {"ci/all.sh": "ci/out\n", "ci/out": PRINTS},
     "through a task": steps("run: make out") | {"Makefile": "out:\n\tsh out.sh\n", "out.sh": PRINTS},
+    "through an import": steps("run: python a.py") | {"a.py": "import b\n", "b.py": 'print("::add-path::c")'},
     "through a variable": steps("{run: 'sh ${{ env.S }}', env: {S: out.sh}}") | {"out.sh": PRINTS},
     "an image in a script": steps("run: make") | {".github/legs.py": 'print("ubuntu-20.04")\n'},
     "master": steps("uses: actions/upload-artifact@master"),
