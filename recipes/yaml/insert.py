@@ -1,6 +1,6 @@
 from typing import Literal
 
-from codemods import Decline, param
+from codemods import Decline, File, param
 from codemods.languages import yaml
 
 from ._base import EntryRecipe, holds, noted
@@ -13,6 +13,14 @@ class Insert(EntryRecipe):
     where: Literal["after", "before", "first", "last"] = param(
         "With first and last, the path names the list or mapping itself.", default="after"
     )
+    once: bool = param("Only before the first match in a list, or after the last.", default=False)
+
+    def edit_all(self, file: File, matches: list[yaml.Match]) -> None:
+        if self.once and self.where in ("after", "before"):
+            in_order = sorted(matches, key=lambda match: match.node.start, reverse=self.where == "before")
+            chosen = {match.node.parent: match for match in in_order}
+            matches = [match for match in matches if chosen[match.node.parent] is match]
+        super().edit_all(file, matches)
 
     def edit(self, edit: yaml.Editor, node: yaml.Node) -> None:
         if self.value.is_left_out(node):

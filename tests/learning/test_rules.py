@@ -227,3 +227,10 @@ def test_an_example_with_one_more_setting_does_not_end_the_rule_for_the_others()
     ]
     others = {"c.yml": old, "d.yml": old + "    target: x86\n"}
     assert taught(examples, others)[1] == {"c.yml": new, "d.yml": new + "  with:\n    targets: x86\n"}
+
+
+def test_an_item_that_no_example_adds_twice_comes_once_in_a_list():
+    upload = "task: Upload@1"
+    others = {"b.yml": steps(upload, upload + "\n  name: b")}
+    _, results = taught([("a.yml", steps(upload), steps(upload, "run: links"))], others)
+    assert results["b.yml"] == others["b.yml"] + "- run: links\n"

@@ -4,7 +4,7 @@ The selector is found without them. So such an example can only take files away 
 than its own only if that is a shorter description than naming it.
 """
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from math import inf, log2
@@ -192,7 +192,15 @@ class _Chooser:
         places = selector.elsewhere | selector.here
         if self._search.is_into_mapping and any(isinstance(node, yaml.Sequence) for node in places):
             arguments.setdefault("lacking", "@[0]")  # in a list, the entries would become an item
+        action = self._search.action
+        is_shown_once = action.adds_beside and not _share_a_list(self._search.wanted)
+        if is_shown_once and "<%" not in action.new_text and _share_a_list(selector.elsewhere):
+            arguments["once"] = True
         return arguments
+
+
+def _share_a_list(nodes: Collection[yaml.Node]) -> bool:
+    return len({node.parent for node in nodes}) < len(nodes)
 
 
 def _doubts(best: _Scope, rivals: list[_Scope]) -> dict[str, float]:

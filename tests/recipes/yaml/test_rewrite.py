@@ -121,3 +121,9 @@ def test_both_sides_are_of_one_kind(tree):
 def test_equals_may_be_a_script_that_starts_with_a_bracket(tree):
     set_script = "yaml.set 'path=$..run' 'equals=[ -f x ] && a' value=b"
     check_edit(tree, "a.yml", set_script, "- run: [c]\n- run: '[ -f x ] && a'\n", "- run: [c]\n- run: 'b'\n")
+
+
+@pytest.mark.parametrize(("where", "after"), [("before", "[b, a, a]"), ("after", "[a, a, b]")])
+def test_an_item_is_inserted_once_on_request(tree, where, after):
+    insert = f"yaml.insert 'path=$[*]' equals=a value=b once=true where={where}"
+    check_edit(tree, "a.yml", insert, "[a, a]\n", after + "\n")
