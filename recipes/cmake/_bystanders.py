@@ -91,6 +91,8 @@ def _may_build(command: Command, settings: Settings) -> bool:
         return True
     if not (command.program and command.program.is_opaque) or is_cmake(command):
         return False
+    if any(word.text in ("ctest", "cpack") for word in command.arguments[:1]):
+        return False  # What is computed is a wrapper or a setting for that program.
     programs = [(value.split() or ["$?"])[0] for value in settings.values(command.program.text)]
     return any(
         re.search(r"make\b|[$`][^/]*$", each) and not _BUILDS_NOTHING.fullmatch(each) for each in programs

@@ -14,6 +14,7 @@ from codemods.commands.tracing import TracedJob, gather_code, traced_jobs, unrea
 from codemods.model.change import Findings
 from codemods.model.edits import line_number
 from codemods.model.globs import Globs
+from codemods.model.workspace import FileUpdate
 from codemods.scripts.folders import SOURCES, relation
 from codemods.scripts.shells import shell_of_file
 from codemods.scripts.tasks import every_task
@@ -51,7 +52,7 @@ class Surroundings:
         for other, command in self._strays:
             if other is not uses and (_receives(other) or _may_be_on(command, build)):
                 _check_stray(command, other)
-        self._check_other_files(build)
+        self._check_other_files(build, uses)
 
     @cached_property
     def _strays(self) -> list[tuple[Uses, Command]]:
@@ -72,17 +73,23 @@ class Surroundings:
             if span in (None, job.span):
                 raise _tied_by(tie[0], self._file.path, line_number(self._file.text, tie.start()))
 
-    def _check_other_files(self, build: Build) -> None:
-        """In another file, the name of a variable proves nothing."""
-        for other in self._file.workspace.cached(_jobs_of_tree):
+    def _check_other_files(self, build: Build, uses: Uses) -> None:
+        """In another file, the name of a variable proves nothing, but the last name of a path still tells."""
+        others = self._file.workspace.cached(_jobs_of_tree)
+        names = _names_of(build, uses, others)
+        for other in others:
             if other.file.path == self._file.path:
                 continue
             if self._file.path in other.paths:
                 _check_caller(other, build)
-            elif "$" not in build.tree and not any(other.file.path in uses.paths for uses in self._jobs):
+            elif not any(other.file.path in each.paths for each in self._jobs):
                 for command in _strays_of(other):
                     is_in_image = command.is_in_container and "ockerfile" in self._file.path
-                    if is_in_image or _is_on(command, build, self._file):
+                    if (
+                        is_in_image
+                        or _is_on(command, build, self._file)
+                        or _is_namesake(command, build, names)
+                    ):
                         _check_stray(command, other)
 
 
@@ -145,9 +152,29 @@ def _check_stray(command: Command, uses: Uses) -> None:
 
 def _is_on(command: Command, build: Build, file: File) -> bool:
     """A build among the sources has a Makefile only beside each CMakeLists.txt."""
+    if "$" in build.tree:
+        return False
     found = relation(folder := folder_of(command), build.tree)
     is_generated = build.tree != SOURCES or in_repository(file, folder, "CMakeLists.txt")
     return found == "same" or (found == "inside" and is_generated)
+
+
+def _names_of(build: Build, uses: Uses, others: Sequence[Uses]) -> set[str]:
+    """The last names that the build's folder may have, with what callers pass to its script."""
+    names = {posixpath.basename(value.rstrip("/")) for value in uses.settings.values(build.tree)}
+    if any(re.match(r"\$\{?\d", name) for name in names):
+        script = posixpath.basename(uses.file.path)
+        callers = [each for other in others for each in other.job.commands if script in each.text]
+        names |= {posixpath.basename(word.text.rstrip("/")) for each in callers for word in each.arguments}
+        names |= {default for name in names for default in re.findall(r":?-([\w.-]+)\}", name)}
+    return {name for name in names if "$" not in name}
+
+
+def _is_namesake(command: Command, build: Build, names: set[str]) -> bool:
+    """Whether two folders end alike, where a variable or a container hides how they start."""
+    folder = folder_of(command)
+    is_hidden = "$" in build.tree or "$" in folder or command.is_in_container
+    return is_hidden and build.tree != SOURCES and posixpath.basename(folder) in names
 
 
 def _may_be_on(command: Command, build: Build) -> bool:
@@ -189,4 +216,15 @@ def _files_that_may_build(workspace: Workspace) -> Iterator[Gathering]:
         kind = kind_by_name(path, text)
         if kind and (_MAKE_IN_STRING if kind == "python" else _MAY_BUILD).search(text):
             with suppress(CodemodsError):  # A file that cannot be read is reported when it is visited.
-                yield gather(File(path, workspace, "", Findings()))
+                yield gather(_file_at(workspace, path, kind))
+
+
+def _file_at(workspace: Workspace, path: str, kind: str) -> File:
+    """A script's commands show in any encoding, so one that is not UTF-8 is read from a rough copy."""
+    try:
+        return File(path, workspace, "", Findings())
+    except CodemodsError:
+        if kind != "script":
+            raise
+        rough = FileUpdate(path, workspace.read(path), workspace.searchable_text(path).encode())
+        return File(path, Workspace(workspace.source, [*workspace.updates(), rough]), "", Findings())

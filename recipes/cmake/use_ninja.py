@@ -4,8 +4,9 @@ import re
 from codemods import Decline, File, Retired, commands, param
 from codemods.commands import Command
 from codemods.commands.gathering import Gathering
-from codemods.commands.reading import gather, report
+from codemods.commands.reading import gather, kind_by_name, report
 from codemods.commands.tracing import traced_jobs
+from codemods.model.workspace import MAX_FILE_BYTES, rough_text
 
 from ._flags import HOLDERS_HELP, dismiss_understood, generator_of, retired_calls, surely_configures
 from ._make import TIES, in_the_way, is_make
@@ -37,6 +38,12 @@ class UseNinja(commands.CommandRecipe):
 
     def retires(self) -> list[Retired]:
         return [retired_calls("Ninja", unless="Ninja")]
+
+    def may_concern(self, path: str, data: bytes) -> bool:
+        """A script that configures nothing needs no edit, and its makes are seen in any encoding."""
+        text = rough_text(data)
+        is_script = kind_by_name(path, text) == "script" and len(data) <= MAX_FILE_BYTES and b"\0" not in data
+        return super().may_concern(path, data) and (not is_script or "cmake" in text)
 
     def is_mentioned_in(self, text: str) -> bool:
         return "make" in text.lower() and bool(re.search(rf"\bcmake3?\b|{TIES}|--build\b", text))

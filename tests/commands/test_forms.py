@@ -368,9 +368,9 @@ def test_an_unreadable_file_that_is_unrelated_is_passed_over(tree, recipe):
         (SET, "a.ps1", "cmake -DX=1\n".encode("utf-16")),
         (SET, "a.sh", b"\n" * (MAX_FILE_BYTES + 1) + b"cmake -DX=1\n"),
         (ADD, "a.sh", b"cmake src # caf\xe9\n"),
-        (NINJA, "a.sh", b"make -C b # caf\xe9\n"),
+        (NINJA, "a.sh", b"cmake -B b # caf\xe9\n"),
     ],
-    ids=["no suffix", "UTF-16", "huge", "a call to add to", "a make"],
+    ids=["no suffix", "UTF-16", "huge", "a call to add to", "a build"],
 )
 def test_an_unreadable_file_that_may_matter_fails(tree, recipe, name, data):
     assert [each["path"] for each in run(tree, recipe, {name: data})["failed"]] == [name]

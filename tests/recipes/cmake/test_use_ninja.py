@@ -2,6 +2,8 @@
 
 import pytest
 
+import codemods
+
 WORKFLOW = ".github/workflows/a.yml"
 JOB = "on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps:\n"
 BOTH = JOB.replace(
@@ -12,6 +14,11 @@ BUILD, SWITCHED = "cmake -B b\n", "cmake -B b«→ -GNinja»\n"
 MAKE = "«make→ninja»"
 
 EDITED = {
+    "a computed prefix of ctest": {"a.sh": SWITCHED + "$PREFIX ctest --test-dir b\n"},
+    "a make on a folder of another name": {
+        "a.sh": 'cmake -B "$1/out"«→ -GNinja»\n',
+        "x.sh": "make -C /src/docs\n",
+    },
     "options in a variable": {"a.sh": f'OPTS="-j 8"\n{SWITCHED}{MAKE} -C b $OPTS\n'},
     "options in a sourced file": {
         "a.sh": f". ./e\n{SWITCHED}cmake --build b -- $J\n",
@@ -87,6 +94,22 @@ DECLINED = {
         },
         "on Windows",
     ),
+    "a folder below the script's argument": (
+        {
+            "a.sh": 'cmake -B "$1/out"\nmake -C "$1/out"\n',
+            "Makefile": "a:\n\tdocker exec c make -C /src/out\n",
+        },
+        "may run make",
+    ),
+    "a folder that is the script's argument": (
+        {
+            "a.sh": 'D=$1\ncmake -B "$D"\n',
+            "Dockerfile": "FROM a\nRUN ./a.sh /src/out\n",
+            "x.sh": "make -C /src/out\n",
+        },
+        "may run make",
+    ),
+    "a folder that another script computes": ({"a.sh": BUILD, "x.sh": 'make -C "$TOP/b"\n'}, "may run make"),
     "a container that may be none": (
         {
             WORKFLOW: BOTH.replace("    steps", "    container: ${{ vars.IMAGE }}\n    steps")
@@ -114,3 +137,14 @@ def test_what_is_in_sight_is_no_obstacle(check, case):
 @pytest.mark.parametrize("case", DECLINED)
 def test_what_needs_make_is_found(check, case):
     check("cmake.use-ninja", {}, *DECLINED[case])
+
+
+@pytest.mark.parametrize(("make", "is_switched"), [("make -C docs", True), ("make -C b", False)])
+def test_a_script_in_another_encoding_counts_only_by_what_it_runs(tree, make, is_switched):
+    tree.write({"a.sh": BUILD, "x.sh": f"echo café\n{make}\n".encode("latin-1")})
+    result = codemods.run("cmake.use-ninja", {}, root=tree.root)
+    assert (bool(result.changed), bool(result.declined), bool(result.failed)) == (
+        is_switched,
+        not is_switched,
+        False,
+    )
