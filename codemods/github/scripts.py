@@ -7,15 +7,17 @@ from contextlib import suppress
 from codemods.github.flow import origins_of
 from codemods.github.legs import Leg, any_leg, legs_of, system_of
 from codemods.github.structure import Job, Step, Workflow
-from codemods.languages.yaml import Scalar
+from codemods.languages.yaml import Node, Scalar
 from codemods.model.errors import CodemodsError
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines import scripts
 from codemods.pipelines.scripts import Conventions, Script, System, system_named
-from codemods.scripts.code import Code
+from codemods.scripts.call import Call
+from codemods.scripts.code import Code, bodies_of
 from codemods.scripts.folders import SOURCES
 from codemods.scripts.shells import shell_named
 from codemods.scripts.trace import Trace
+from codemods.scripts.variables import assignments_in
 
 CONVENTIONS = Conventions(
     places={r"\$\{\{\s*github\.workspace\s*\}\}|\$(?:env:)?GITHUB_WORKSPACE\b": SOURCES}
@@ -38,17 +40,48 @@ def jobs_in(workflow: Workflow) -> Iterator[scripts.JobScripts]:
 def trace_of(step: Step) -> Trace:
     """All that a step may run on the legs where its `if` can hold, through local actions too."""
     workspace = step.workflow.workspace
+    trace = Trace(workspace)
+    for earlier in step.job.steps[: step.job.steps.index(step)]:
+        trace.variables.add(_handed_on(workspace, earlier))
     code: list[Code] = []
     for inner, legs in _uses(step, workspace.remember(_legs, step.job)):
         if legs:
-            code += (each for script in _scripts(inner, legs) for each in script.code())
+            trace.variables.add(_variables(inner, legs))
+            code += _code(inner, legs)
             # An input may hold a command, and an action that has no steps names its own program.
             nodes = inner.scalars("with")
             if inner.called and not inner.called.steps:
                 nodes += inner.called.scalars("runs")
             for node in nodes:
                 code += (Code(text, node.file.path, node.line) for text in _texts(node, inner, legs))
-    return Trace(workspace, code)
+    for each in code:
+        trace.run(each, Call((), "", 0, folder=SOURCES, places=CONVENTIONS.places))
+    return trace
+
+
+def _code(step: Step, legs: Sequence[Leg]) -> list[Code]:
+    """It comes without the variables as they are written, since `_variables` works them out."""
+    return [
+        each._replace(variables=())
+        for script in _scripts(step, legs)
+        for each in script.code(places=CONVENTIONS.places)
+    ]
+
+
+def _variables(step: Step, legs: Sequence[Leg]) -> Iterator[tuple[str, str]]:
+    for part in (step.workflow, step.job, step):
+        for name, node in part.entries("env").items():
+            yield from ((name, text) for text in _texts(node, step, legs))
+
+
+@remembered
+def _handed_on(workspace: Workspace, step: Step) -> list[tuple[str, str]]:
+    """What a step's own script may set for the later ones."""
+    if "GITHUB_ENV" not in step.text("run"):
+        return []
+    code = _code(step, workspace.remember(_legs, step.job))
+    bodies = (body for each in code for body in workspace.remember(bodies_of, each)[""])
+    return [setting for body in bodies for setting in assignments_in(body.calls or ())]
 
 
 def _passed_systems(job: Job, systems: frozenset[System]) -> frozenset[System]:
@@ -96,7 +129,7 @@ def _scripts(step: Step, legs: Sequence[Leg]) -> Iterator[Script]:
         yield Script(run, step.node, frozenset(["sh"]), texts=_texts(run, step, legs))
 
 
-def _texts(node: Scalar, step: Step, legs: Sequence[Leg]) -> list[str]:
+def _texts(node: Node, step: Step, legs: Sequence[Leg]) -> list[str]:
     if "${{" in node.text:
         with suppress(CodemodsError):
             return sorted({leg.at(step).text(node) for leg in legs})

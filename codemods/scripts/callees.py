@@ -18,6 +18,7 @@ from codemods.model.workspace import Workspace
 from codemods.scripts import files, tasks
 from codemods.scripts.call import Call
 from codemods.scripts.code import Code, paths_by_name
+from codemods.scripts.folders import in_tree
 from codemods.scripts.shells import DIALECTS, shell_of_file, shell_of_program
 from codemods.scripts.wrappers import program_name
 
@@ -28,6 +29,7 @@ GapKind = Literal["unreadable", "missing", "computed"]
 _Role = Literal["given", "program", "module", "named"]
 _SHELL_OPTION = re.compile(r"-[abeilosuvxE]*c?[elux]*|pipefail|--(?:login|noprofile|norc)")
 _EXPANSION = re.compile(r"\$\{\{.*?\}\}|\$\((?:[^()]|\([^()]*\))*\)|\$\{[^}]*\}|\$[\w:@*?]+|%~\w+|%\w+%")
+_SCRIPT_FOLDER = re.compile(r"(?:scripts?|\.?ci|\.github|hack)/")
 _WORD = re.compile(r"\w+://\S+|[\w./:=*@+-]*[\w.*]|[;&|]")
 
 
@@ -148,8 +150,8 @@ def _scripts(workspace: Workspace, call: Call, word: str, role: _Role, guess: bo
     for path in paths:
         if (is_run and role == "given") or files.is_script(workspace, path):
             yield workspace.remember(files.code_of, path)
-    if is_run and not paths:
-        yield from _gaps(call, name)
+    if is_run and not paths and word not in (".", "source"):
+        yield from _gaps(workspace, call, word, role)
 
 
 def _likely(namesakes: list[str], call: Call, role: _Role, guess: bool) -> list[str]:
@@ -161,9 +163,26 @@ def _likely(namesakes: list[str], call: Call, role: _Role, guess: bool) -> list[
     return namesakes if guess else beside or namesakes
 
 
-def _gaps(call: Call, name: str) -> Iterator[Gap]:
+def _gaps(workspace: Workspace, call: Call, word: str, role: _Role) -> Iterator[Gap]:
     """Any other program from outside the tree is taken at its word."""
+    name = posixpath.basename(word)
     if not name.strip("*"):
         yield Gap("computed", call.text, f"{_place_of(call)} runs a program that only a run knows")
-    elif shell_of_file(name) != "unknown" or call.name in ("source", "."):
+    elif _is_meant_as_script(workspace, call, word, role):
         yield Gap("missing", name, f"{name}, which {_place_of(call)} runs, is not in the tree")
+
+
+def _is_meant_as_script(workspace: Workspace, call: Call, word: str, role: _Role) -> bool:
+    """Without a script's suffix, it is told by what runs it or by where it lies."""
+    if shell_of_file(word) != "unknown" or call.name in ("source", "."):
+        return True
+    if role == "given":
+        is_first = [each.text for each in call.arguments[:1]] == [word]
+        return is_first and DIALECTS.get(shell_of_program(call.name)) == "sh"
+    path = in_tree(call.path_to(word)) if "/" in word else None
+    return bool(path and (_SCRIPT_FOLDER.match(path) or path.startswith(workspace.cached(_submodules))))
+
+
+def _submodules(workspace: Workspace) -> tuple[str, ...]:
+    paths = re.findall(r"(?m)^\s*path *= *(\S+)", workspace.searchable_text(".gitmodules"))
+    return tuple(f"{path}/" for path in paths)

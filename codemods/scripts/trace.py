@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codemods.languages.shell import Word
@@ -52,6 +52,7 @@ class Trace:
     """`calls` are the shell commands that may run, each followed by those that it starts.
 
     `bodies` are all the code that may run, in any language, and `gaps` the places where following stopped.
+    `stopped_at` has the call of each gap.
     A function counts once something names it. With `guess`, a task runner whose folder has no file of tasks
     is taken to run those of every folder, which is the safe side for showing that something is absent.
     """
@@ -60,11 +61,14 @@ class Trace:
         self.calls: list[Call] = []
         self.bodies: list[Body] = []
         self.gaps: list[Gap] = []
+        self.stopped_at: dict[Gap, Call] = {}
         self.variables = Variables()
         self._workspace, self._guess = workspace, guess
         self._reached: set[tuple[Code | Gap, str]] = set()
         self._functions: dict[str, list[Body]] = {}
         self._folders: dict[tuple[Code, int], set[str]] = {}
+        self._shares = True
+        self._expanded: list[tuple[Call, list[str]]] | None = None
         for each in code:
             self.run(each, Call((), "", 0, folder=SOURCES))
 
@@ -82,10 +86,17 @@ class Trace:
         for body in self.bodies:
             for found in self._workspace.remember(_matches_in, (body.text, compiled)):
                 yield Mention(found, body.code.path, body.code.line_at(body.start + found.start()))
-        for call in self.calls:
-            if "$" in call.text and not call.is_message and not compiled.search(call.text):
-                for line in self.variables.values(" ".join(word.text for word in call.words)):
-                    yield from (Mention(found, call.path, call.line) for found in compiled.finditer(line))
+        if self._expanded is None:
+            computed = (call for call in self.calls if "$" in call.text and not call.is_message)
+            self._expanded = [
+                (call, self.variables.values(" ".join(word.text for word in call.words))) for call in computed
+            ]
+        for call, lines in self._expanded:
+            matches = [
+                found for line in lines for found in self._workspace.remember(_matches_in, (line, compiled))
+            ]
+            if matches and not compiled.search(call.text):
+                yield from (Mention(found, call.path, call.line) for found in matches)
 
     def search(self, pattern: str | re.Pattern[str], despite: Collection[GapKind] = ()) -> Answer:
         """Gaps of the kinds in `despite` do not make the answer unknown."""
@@ -99,6 +110,7 @@ class Trace:
     def _walk(self, first: Iterator[_Visit]) -> list[Call]:
         """It goes depth first with a stack of its own, so that no chain of scripts is too long."""
         count, stack = len(self.calls), [first]
+        self._expanded = None
         while stack:
             if visit := next(stack[-1], None):
                 stack.append(self._enter(*visit))
@@ -139,7 +151,9 @@ class Trace:
             yield from self._started_by(call)
 
     def _started_by(self, call: Call) -> Iterator[_Visit]:
-        if not call.words or call.is_message or (call.runs_nothing and not RUNNER.fullmatch(call.name)):
+        if not call.words or call.is_message or call.name in ("[", "[["):
+            return
+        if call.runs_nothing and not RUNNER.fullmatch(call.name):
             return
         if given := script_given(call):
             text = given.text if isinstance(given, Word) else call.script[slice(*given.body or (0, 0))]
@@ -154,7 +168,9 @@ class Trace:
             words = [*words_in(first), *(rest if first == values[0][0] or RUNNER.search(first) else rest[:4])]
             yield from self._functions_among(words, call)
             yield from self._functions_fitting(first, call)
-            yield from self._reach(self._callees(call, words), call)
+            found = self._callees(call, words)
+            self._take_over(found, call)
+            yield from self._reach(found, call)
         for start, end in heredocs:
             yield from self._start(Code(call.script[start:end], call.path, call.line + 1), call)
 
@@ -166,6 +182,39 @@ class Trace:
             known[key] = list(callees(self._workspace, call, words, guess=self._guess))
         return known[key]
 
+    def _take_over(self, found: Sequence[Code | Gap], caller: Call) -> None:
+        """Add all that the code runs at once, where nothing that this trace has met could change that."""
+        if not self._shares or self._functions or caller.name in ("source", "."):
+            return
+        code = tuple(each for each in found if isinstance(each, Code))
+        if not code:
+            return
+        inner = self._trace_apart(code, caller)
+        if not self._folders.keys().isdisjoint(inner._folders):
+            self._shares = False
+            return
+        self.calls += inner.calls
+        self.bodies += inner.bodies
+        self.gaps += inner.gaps
+        self.stopped_at |= inner.stopped_at
+        self.variables.add(inner.variables.assignments())
+        self._reached |= inner._reached
+        self._functions = {name: list(bodies) for name, bodies in inner._functions.items()}
+        self._folders |= {key: set(folders) for key, folders in inner._folders.items()}
+
+    def _trace_apart(self, code: tuple[Code, ...], caller: Call) -> "Trace":
+        """It is made once for all callers that agree on the variables that it reads."""
+        key = code, caller.folder, self._guess, *caller.places.items()
+        known = self._workspace.cached(_known_traces).setdefault(key, [])
+        for inner in known:
+            if all(self.variables.given(name) == old for name, old in inner.variables.borrowed.items()):
+                return inner
+        inner = Trace(self._workspace, guess=self._guess)
+        inner.variables, inner._shares = Variables(outer=self.variables), False
+        inner._walk(inner._reach(code, caller))
+        known.append(inner)
+        return inner
+
     def _reach(self, found: Iterable[Code | Gap], caller: Call) -> Iterator[_Visit]:
         for each in found:
             key = each, caller.folder if isinstance(each, Code) and not each.folder else ""
@@ -173,6 +222,7 @@ class Trace:
                 self._reached.add(key)
                 if isinstance(each, Gap):
                     self.gaps.append(each)
+                    self.stopped_at[each] = caller
                 else:
                     yield from self._start(each, caller)
 
@@ -189,6 +239,10 @@ class Trace:
 
 
 def _known_callees(_: Workspace) -> dict[object, list[Code | Gap]]:
+    return {}
+
+
+def _known_traces(_: Workspace) -> dict[object, list[Trace]]:
     return {}
 
 

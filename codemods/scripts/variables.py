@@ -15,11 +15,15 @@ _MOST_VALUES, _LONGEST_VALUE, _DEEPEST = 64, 10_000, 20
 class Variables:
     """A variable may hold each value that is given to it anywhere, so no branch or loop can hide one.
 
-    `elsewhere` has the values of a variable that is given none.
+    `elsewhere` has the values of a variable that is given none. Those of `outer` count too, and `borrowed`
+    keeps what was asked of it.
     """
 
-    def __init__(self, elsewhere: Callable[[str], Iterable[str]] = lambda _: ()) -> None:
-        self._elsewhere = elsewhere
+    def __init__(
+        self, elsewhere: Callable[[str], Iterable[str]] = lambda _: (), outer: "Variables | None" = None
+    ) -> None:
+        self.borrowed: dict[str, list[str]] = {}
+        self._elsewhere, self._outer = elsewhere, outer
         self._given: dict[str, dict[str, None]] = {}
         self._known: dict[str, list[str]] = {}
 
@@ -31,7 +35,14 @@ class Variables:
 
     def given(self, name: str) -> list[str]:
         """Return the variable's values as they are written."""
-        return list(self._given.get(name, ()))
+        own = self._given.get(name, ())
+        if self._outer is None:
+            return list(own)
+        return list(dict.fromkeys([*self.borrowed.setdefault(name, self._outer.given(name)), *own]))
+
+    def assignments(self) -> Iterator[tuple[str, str]]:
+        """All that was added."""
+        return ((name, value) for name, values in self._given.items() for value in values)
 
     def values(self, text: str, depth: int = 0) -> list[str]:
         """Each thing that the text may come to. What is not in sight stays as it is written."""
@@ -51,7 +62,7 @@ class Variables:
     def _of(self, name: str, depth: int) -> list[str]:
         if name not in self._known and depth < _DEEPEST:
             self._known[name] = [""]  # In `A="$A more"`, the other values stand for the old one.
-            given = self._given.get(name) or self._elsewhere(name)
+            given = self.given(name) or self._elsewhere(name)
             self._known[name] = [value for text in given for value in self.values(text, depth + 1)]
         return self._known.get(name, [])
 

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from codemods import github
 from codemods.github.calls import steps_within
+from codemods.scripts.callees import Gap
+from codemods.scripts.unseen import unseen_in
 
 from ._known_actions import facts_of
 from ._scripts import traced
@@ -32,8 +34,8 @@ _SIGNS: dict[Access, re.Pattern[str]] = {
         r"|(?:origin|git)\.(?:fetch|pull)\("
     ),
 }
-# Most scripts from outside the tree are installers, and most computed programs are compilers or interpreters.
-_MAY_PUSH = re.compile(r"(?i)^\S*(?:push|publish|release|deploy|bump|commit|tag|sync)\S*\.\w+$|\{\{ inputs\.")
+# A script from elsewhere is like any other tool, unless its own name says that it pushes.
+_MAY_PUSH = re.compile(r"(?i)^\S*(?:push|publish|release|deploy|bump|commit|tag|sync)\S*\.\w+$")
 
 
 class GitUse(NamedTuple):
@@ -54,6 +56,14 @@ def git_uses(step: github.Step) -> Iterator[GitUse]:
             yield GitUse(
                 access, f"`{words}`" + ("" if found.path == step.workflow.path else f" in {found.path}")
             )
-    for gap in trace.gaps:
-        if gap.kind == "unreadable" or _MAY_PUSH.search(gap.subject):
-            yield GitUse("unknown", f"{gap.reason}, so it")
+    for gap in doubts_about(step):
+        yield GitUse("unknown", f"{gap.reason}, so it")
+
+
+def doubts_about(step: github.Step) -> Iterator[Gap]:
+    """The gaps behind which the step may do anything."""
+    trace = traced(step)
+    if trace.gaps:
+        earlier = [traced(each) for each in step.job.steps[: step.job.steps.index(step)]]
+        yield from unseen_in(step.workflow.workspace, trace, earlier)
+        yield from (gap for gap in trace.gaps if gap.kind == "missing" and _MAY_PUSH.search(gap.subject))

@@ -6,7 +6,7 @@ from codemods.github.calls import steps_within
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
-from ._git_use import git_uses
+from ._git_use import doubts_about, git_uses
 from ._known_actions import facts_of, is_known, matching
 from ._layout import put_setting
 from ._scripts import traced
@@ -151,6 +151,8 @@ def _refuse_deployment(job: github.Job, event: str, listed: Mapping[str, str]) -
         if _runs_deployment(step) or any(_may_deploy(inner, event, listed) for inner in steps_within(step)):
             reason = "a step that may deploy, publish or push would be cancelled"
             raise decline_at(step.node, reason, _BY_HAND)
+        if gap := next(doubts_about(step), None):
+            raise decline_at(step.node, f"{gap.reason}, so it may deploy and would be cancelled", _BY_HAND)
 
 
 def _is_named_so(job: github.Job, running: list[github.Step], listed: Mapping[str, str]) -> bool:
@@ -188,5 +190,5 @@ def _may_deploy(step: github.Step, event: str, listed: Mapping[str, str]) -> boo
 
 
 def _runs_deployment(step: github.Step) -> bool:
-    answer = traced(step).search(_DEPLOYING_COMMAND, despite=("missing", "computed"))
-    return not answer.is_absent or any(use.access == "push" for use in git_uses(step))
+    found = traced(step).search(_DEPLOYING_COMMAND).found
+    return bool(found) or any(use.access == "push" for use in git_uses(step))

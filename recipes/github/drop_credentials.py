@@ -84,7 +84,9 @@ class DropCredentials(github.GitHubRecipe):
 
 def _note_missing_scripts(edit: yaml.Editor, checkout: github.Step) -> None:
     gaps = [gap for step in _after(checkout) for gap in traced(step).gaps]
-    if missing := sorted({gap.subject for gap in gaps if gap.kind == "missing" and "." in gap.subject}):
+    if missing := sorted(
+        {gap.subject for gap in gaps if gap.kind == "missing" and "." in gap.subject.strip(".")}
+    ):
         edit.note(f"see that no script from outside the tree pushes: {', '.join(missing)}")
 
 

@@ -140,3 +140,12 @@ def test_a_job_of_any_service_is_traced_with_its_variables(tree):
     workspace = Workspace(Folder(tree.write(files).root))
     (job,) = service_of(workspace, ".gitlab-ci.yml").jobs(workspace, ".gitlab-ci.yml")
     assert job.trace(workspace).search("git push").found
+
+
+def test_callers_share_a_script_only_if_they_agree_on_what_it_reads(tree):
+    workspace = Workspace(Folder(tree.write({"a.sh": "$NEXT", "b.sh": "ls", "c.sh": PUSH}).root))
+    given = [(("NEXT", "b.sh"),), (("NEXT", "b.sh"), ("OTHER", "1")), (("NEXT", "c.sh"),)]
+    one, same, other = (Trace(workspace, [Code("./a.sh", dialect="sh", variables=each)]) for each in given)
+    assert one.calls[1:] == same.calls[1:] != []
+    assert one.search("git push").is_absent
+    assert other.search("git push").found

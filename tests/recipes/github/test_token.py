@@ -45,6 +45,9 @@ def result_of(tree, recipe, files, **arguments):
         ("- run: make", MAKEFILE, {}),
         ('- run: |\n    # git push\n    echo "now git push"\n    git diff --exit-code', {}, {}),
         ("- run: . /etc/os-release", {}, {}),
+        ("- run: curl -O https://example.com/get.sh\n- run: sh get.sh", {}, {}),
+        ("- run: $LINT a\n  env: {LINT: '${{ runner.os }}-lint'}", {}, {}),
+        ("- run: echo LINT=ruff >> $GITHUB_ENV\n- run: $LINT a", {}, {}),
         ("- run: git fetch --tags", {}, {"public": True}),
         ("- uses: acme/lint@v1", {}, {"actions": "acme/*"}),
         ("- uses: ./.github/a", action("{run: make, shell: bash}"), {}),
@@ -80,6 +83,9 @@ def test_credentials_are_dropped(tree, later, others, arguments):
         ("- run: python -m a", {"a/__main__.py": "from .b import c", "a/b.py": "run('git push')"}, "a/b.py"),
         ("- run: task up", {"Taskfile.yml": "tasks:\n  up:\n    cmds: [git push]"}, "Taskfile"),
         ("- run: ./release.sh", {}, "not in the tree"),
+        ("- run: ci/finish.sh", {}, "not in the tree"),
+        ("- run: ${{ vars.LAST }} --all", {}, "only a run knows"),
+        ("- run: curl -O https://example.com/publish.sh\n- run: sh publish.sh", {}, "not in the tree"),
         ("- run: ./1.sh", {f"{n}.sh": f"./{n + 1}.sh" for n in range(9)} | {"9.sh": "git push"}, "9.sh"),
         ("- run: ${{ inputs.command }}", {}, "only a run knows"),
         (
@@ -98,6 +104,12 @@ def test_credentials_are_dropped(tree, later, others, arguments):
 )
 def test_credentials_are_kept(check, later, others, reason):
     check("github.drop-credentials", {}, workflow(CHECKOUT + later) | others, reason)
+
+
+@pytest.mark.parametrize("recipe", ["limit-permissions", "add-concurrency"])
+@pytest.mark.parametrize(("run", "reason"), [("ci/a.sh", "not in the tree"), ("$A b", "only a run knows")])
+def test_code_that_is_not_seen_may_do_anything(check, recipe, run, reason):
+    check(f"github.{recipe}", {}, workflow(f"{CHECKOUT}- run: {run}"), reason)
 
 
 def test_a_script_that_cannot_be_read_may_push(tree):
