@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from codemods import File, github
+from codemods import CodemodsError, File, github
 from codemods.github.actions.versions import numbers_of
-from codemods.github.calls import legs_in
 from codemods.languages import yaml
 from codemods.pipelines.images.facts import Image, images_of
 
@@ -30,8 +30,12 @@ def lacking_pythons(file: File) -> list[LackingPython]:
         return []
     workflow = github.workflow_in(file)
     jobs = [job for job in workflow.jobs if not job.get("container")] if workflow else []
-    legs = [leg for leg in legs_in(jobs) if leg.job in jobs and len(leg.labels) == 1]
-    return list(dict.fromkeys(each for leg in legs for each in _on_leg(leg, images[leg.labels[0]])))
+    found: list[LackingPython] = []
+    for job in jobs:
+        with suppress(CodemodsError):  # A job that cannot be worked out does not hide the others.
+            hosted = [leg for leg in github.legs_of(job) if len(leg.labels) == 1]
+            found += [each for leg in hosted for each in _on_leg(leg, images[leg.labels[0]])]
+    return list(dict.fromkeys(found))
 
 
 def _on_leg(leg: github.Leg, image: Image) -> Iterator[LackingPython]:

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from codemods import File, Recipe, github
+from codemods.github.calls import called_by, closure
 from codemods.model.due import Due
 from codemods.pipelines.images.facts import Image
 from codemods.pipelines.images.moving import LeaveImage, Move, due_at, ending_in, retired_label
@@ -26,7 +27,7 @@ class UpgradeRunners(Recipe):
     def due(cls, file: File) -> Iterator[Due]:
         images = ending_in(file, "github")
         if images and (workflow := github.workflow_in(file)):
-            for image in images:
+            for image in (each for each in images if _may_choose(workflow, each.label)):
                 yield from (due_at(node, image) for node in places_of(workflow, image.label))
         elif not file.path.endswith((".yml", ".yaml")):
             yield from (due for image in images for due in _mentions(file, image))
@@ -52,5 +53,13 @@ class _LeaveRunner(LeaveImage, github.GitHubRecipe):
     service = "github"
 
     def move(self, file: File, move: Move) -> None:
-        if workflow := github.workflow_in(file):
+        workflow = github.workflow_in(file)
+        if workflow and _may_choose(workflow, move.old.label):
             move_runners(file, workflow, move)
+
+
+def _may_choose(workflow: github.Workflow, label: str) -> bool:
+    """A number such as 12 is an image's version only if the file, or one that it calls, builds on it."""
+    start = label.partition("-")[0] + "-$"
+    texts = [each.node.file.text.lower() for each in closure(workflow, called_by)]
+    return label in texts[0] or any(start in text for text in texts)

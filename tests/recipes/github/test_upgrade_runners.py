@@ -137,6 +137,11 @@ def test_a_version_that_a_caller_passes_is_due(tree):
     assert f"{CI}:5: ubuntu-20.04" in tree.write(passing("20.04")).codemods("check", "--all").stdout
 
 
+def test_a_number_that_is_no_version_leads_into_no_called_workflow(check):
+    files = passing("12")
+    check(RECIPE, {}, files | {CALLED: files[CALLED].replace("ubuntu-${{ inputs.v", "${{ fromJSON('[')")})
+
+
 def test_a_jobs_name_stays(check):
     [note] = check(RECIPE, {}, {CI: workflow(job(runs_on=UBUNTU, more="name: Ubuntu 20.04"))}).notes
     assert "still says Ubuntu 20.04" in note.message
