@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from codemods.azure.expressions import expressions_in
 from codemods.azure.macros import MACRO
-from codemods.azure.reads import related_scalars
-from codemods.azure.structure import is_directive
+from codemods.azure.reads import related_files
+from codemods.azure.structure import is_directive, scalars
 from codemods.languages import yaml
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.flow import Name, sources_of
 from codemods.pipelines.matrices import Wanted
 
@@ -19,12 +19,18 @@ _HOLDERS = {"variables": "variables", "matrix": "variables", "parameters": "para
 
 
 def feeding(workspace: Workspace, path: str, wanted: Wanted) -> list[yaml.Node]:
-    values: list[yaml.Node] = [node for node in related_scalars(workspace, path) if not node.is_key]
+    values = [each for root in related_files(workspace, path) for each in _values_in(workspace, root)]
     defined: dict[Name, list[yaml.Node]] = {}
-    for node in values:
-        for name in _names_of(node):
+    for node, names in values:
+        for name in names:
             defined.setdefault(name, []).append(node)
-    return sources_of(values, defined, _reads, wanted)
+    return sources_of([node for node, _ in values if "$" in node.text], defined, _reads, wanted)
+
+
+@remembered
+def _values_in(_: Workspace, root: yaml.Node) -> list[tuple[yaml.Node, list[Name]]]:
+    """Each value with its names. A template is asked once for each file that calls it."""
+    return [(node, list(_names_of(node))) for node in scalars(root) if not node.is_key]
 
 
 def _reads(node: yaml.Node) -> Iterator[tuple[int, Name]]:

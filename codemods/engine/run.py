@@ -200,7 +200,7 @@ class Run:
         paths = (
             self._created(step, created)
             if created
-            else filter(step.takes, self._selection.files(self.workspace))
+            else filter(step.takes, self.workspace.cached(self._selection.files))
         )
         return [path for path in paths if path not in self._ledger.failed]
 

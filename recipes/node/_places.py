@@ -41,8 +41,9 @@ class Node(Language):
 
 def _beside_the_name(release: Release) -> str:
     """A bare number could be anything, so it counts only on a line that speaks of Node."""
-    name = r"(?<![a-z])node(?:\.?js)?(?![a-z]|_modules|[-_]?(?:options|env|auth))"
-    return rf"(?i:{name}[^\n/]{{0,30}}?(?<![\d.])(?<![a-uw-z]){shown(release)}(?![\da-z]))"
+    # The first letter stands apart, which lets the search skip ahead to it.
+    name = r"(?<![a-z]n)ode(?:\.?js)?(?![a-z]|_modules|[-_]?(?:options|env|auth))"
+    return rf"[Nn](?i:{name}[^\n/]{{0,30}}?(?<![\d.])(?<![a-uw-z]){shown(release)}(?![\da-z]))"
 
 
 def _retired(release: Release) -> list[Retired]:

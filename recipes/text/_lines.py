@@ -22,7 +22,7 @@ class Line(NamedTuple):
 def lines_of(text: str, pattern: str | None = None) -> Iterator[Line]:
     """All lines, or those with a match of the pattern."""
     for number, found in enumerate(re.finditer(r"(?!\Z)(.*?)(\r?\n|\Z)", text), 1):
-        if re.search(pattern or "", found[1]):
+        if not pattern or re.search(pattern, found[1]):
             yield Line(number, found.start(), found[1], found[2])
 
 

@@ -36,6 +36,8 @@ class Replace(SeekingRecipe):
         return [self.old] if self.regex else [re.escape(word) for word in self.old.split()]
 
     def visit(self, file: File) -> None:
+        if not self.regex and self.old not in file.text:
+            return
         check = syntax_check(file)
         for line in lines_of(file.text, self.lines):
             if self._replacement.pattern.search(line.text):

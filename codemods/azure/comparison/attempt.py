@@ -22,9 +22,10 @@ from codemods.pipelines.guard import Fault
 
 _QUOTED = re.compile(r"'(\w+)'[,\]}]")
 _JOB_READ = re.compile(
-    r"(?:(?<=succeeded)|(?<=failed))\([^()]*"
-    r"|(?<=stagedependencies)(?:[.\[\]']+\w+){2}"
-    r"|(?<=dependencies)[.\[']+\w+"
+    r"succeeded(?=(\([^()]*))"
+    r"|failed(?=(\([^()]*))"
+    r"|stagedependencies((?:[.\[\]']+\w+){2})"
+    r"|dependencies([.\[']+\w+)"
 )
 
 
@@ -115,7 +116,8 @@ def _ids_still_named(compiled: Compiled, old: Pipeline, new: Pipeline) -> Iterat
     passed = _QUOTED.findall(spelling_of([*calls, unwrapped(compiled.document).get("extends")]).lower())
     for job in sorted(gone.intersection(passed)):
         yield Finding(f"no job is named {job} now, but a template out of reach is given that id")
-    named = re.findall(r"\w+", " ".join(_JOB_READ.findall(compiled.document.spelling.lower())))
+    reads = _JOB_READ.findall(compiled.document.spelling.lower())
+    named = re.findall(r"\w+", " ".join(map("".join, reads)))
     for job in sorted(gone.intersection(named)):
         yield Finding(f"no job is named {job} now, but an expression reads that id")
 
