@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from codemods.languages import yaml
 from codemods.model.errors import Decline
 from codemods.model.file import File
-from codemods.pipelines.matrix_items import add_beside, delete_items, rewrite
+from codemods.pipelines.matrix_items import add_beside, delete_items, refuse_stale_copy, rewrite
 from codemods.pipelines.swap import Scalars, Swap, respelled, scalars_of
 from codemods.pipelines.work import lacking
 
@@ -87,7 +87,9 @@ class ListedLegs(Matrix):
             if leg.key and name == leg.name:
                 raise Decline(f"the name {name} has no version to change", "copy it by hand", line=leg.line)
             if not leg.key or self._holder.get(name) is None:
-                add_beside(edit, leg, swap.texts(leg), name)
+                texts = swap.texts(leg)
+                refuse_stale_copy(leg, texts, swap, self._legs.values())
+                add_beside(edit, leg, texts, name)
 
     def _holding(self, swap: Swap) -> list[yaml.Node]:
         return [leg for leg, scalars in self._legs.items() if swap.members_in(scalars)]

@@ -1,12 +1,15 @@
 """Moving, copying and deleting the items of a matrix, in the style of their neighbours."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import accumulate
 
 from codemods.languages import yaml
+from codemods.languages.diff import LineMatcher
 from codemods.languages.yaml.layout import comments_start, entry_start
+from codemods.model.edits import Edit
 from codemods.model.errors import Decline
-from codemods.pipelines.swap import Swap, scalars_of
+from codemods.pipelines.swap import Scalars, Swap, scalars_of
 
 # Without quotes these are numbers that a service would show otherwise: 3.10 as 3.1.
 _RESPELLED = re.compile(r"[-+]?(?:\d*\.\d*0|\d+\.|0\d+|[\d.]+[eE][-+]?\d+|0[xo][\da-fA-F]+)")
@@ -30,8 +33,21 @@ def rewrite(edit: yaml.Editor, node: yaml.Node, text: str, model: yaml.Node | No
     """Give a scalar other text. A plain one that needs quotes takes those that are near the `model`."""
     if isinstance(node, yaml.Scalar) and not node.style and _VERSION.fullmatch(text):
         edit.set(node, written_like(model or node, text))
+    elif "\n" in node.source:
+        edit.edit_text(node, *_changed_words(node.text, text))
     else:
         edit.set_text(node, text)
+
+
+def _changed_words(old: str, new: str) -> list[Edit]:
+    """The text has lost the breaks that its source folds, so only edits that pass them by keep them."""
+    was, now = (re.split(r"(\W)", text) for text in (old, new))
+    starts = [0, *accumulate(map(len, was))]
+    return [
+        Edit(starts[first], starts[last], "".join(now[new_first:new_last]))
+        for tag, first, last, new_first, new_last in LineMatcher(was, now).get_opcodes()
+        if tag != "equal"
+    ]
 
 
 def add_beside(edit: yaml.Editor, item: yaml.Node, texts: Mapping[yaml.Node, str], key: str = "") -> None:
@@ -45,6 +61,19 @@ def add_beside(edit: yaml.Editor, item: yaml.Node, texts: Mapping[yaml.Node, str
         edit.put(item.parent, key, copy, after=after, before=before)
     else:
         edit.append(item.parent, copy, after=after, before=before)
+
+
+def refuse_stale_copy(
+    item: yaml.Node, texts: Mapping[yaml.Node, str], swap: Swap, legs: Collection[Scalars]
+) -> None:
+    """Decline if the copy would keep the old value. A text that a leg of another value has is not that."""
+    for keys, node in scalars_of(item).items():
+        if node in swap.members or not swap.is_left_in(texts.get(node, node.text)):
+            continue
+        sharing = (leg for leg in legs if keys in leg and leg[keys].text == node.text)
+        if all(map(swap.members_in, sharing)):
+            reason = f"a copy for {swap.new} would keep {swap.old} in this value"
+            raise Decline(reason, "copy the leg by hand", path=node.file.path, line=node.line)
 
 
 def _copy(item: yaml.Node, texts: Mapping[yaml.Node, str]) -> yaml.Fragment:

@@ -40,6 +40,10 @@ class Swap:
             return node.text
         return node.text if node.text.isdigit() else respelled(node.text, self.old, self.new)
 
+    def is_left_in(self, text: str) -> bool:
+        """Whether a leg of the new value that has this text may still run the old one."""
+        return False
+
     def members_in(self, scalars: Scalars) -> list[yaml.Node]:
         return [node for node in scalars.values() if node in self.members]
 

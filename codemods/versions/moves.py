@@ -134,6 +134,16 @@ class Add(Move):
             is_newest = taken[0].release == max(filter(self.takes, present), default=None)
             if is_newest and (copy := self.respelled(text)):
                 is_descending = len(present) > 1 and present == sorted(present, reverse=True)
-                outcome[index] = [copy, text] if is_descending else [text, copy]
+                if is_descending:
+                    outcome[index].insert(0, copy)
+                else:
+                    outcome[_last_variant(texts, index)].append(copy)
                 present.append(self.new)
         return outcome
+
+
+def _last_variant(texts: Sequence[str], index: int) -> int:
+    """The index of a 3.14t that directly follows this 3.14, so that nothing comes between them."""
+    own, following = (each.strip("'\"") for each in (texts[index], "".join(texts[index + 1 : index + 2])))
+    is_variant = re.sub(r"(?<=\d)[a-z]\b", "", following) == own != following
+    return index + 1 if is_variant else index

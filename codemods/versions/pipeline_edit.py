@@ -30,6 +30,7 @@ class PipelineEdit:
         self._file = pipeline.file
         self._move = move
         self._done: set[yaml.Node] = set()
+        self._declaring = {node for node, kind in pipeline.kinds.items() if kind is a_set}
         self._singles = {node: None for node in pipeline.kinds if self._is_single(node)}
 
     def make(self) -> None:
@@ -71,7 +72,8 @@ class PipelineEdit:
         return node.parent in matrix.axes or not self._is_in_set(node)
 
     def _swap_of(self, members: list[yaml.Node]) -> VersionSwap:
-        return VersionSwap(self._move, members if isinstance(self._move, Drop) else self._newest(members))
+        taken = members if isinstance(self._move, Drop) else self._newest(members)
+        return VersionSwap(self._move, taken, self._declaring)
 
     def _members_by_matrix(self) -> dict[Matrix, list[yaml.Node]]:
         members: dict[Matrix, list[yaml.Node]] = {}
@@ -148,7 +150,7 @@ class PipelineEdit:
             if leg.parent is None or not isinstance(leg, yaml.Mapping) or (leg.key and name == leg.name):
                 continue
             members = [each for each in leg.walk() if each in self._singles and each not in self._done]
-            swap = VersionSwap(self._move, members)
+            swap = VersionSwap(self._move, members, self._declaring)
             others = [scalars_of(each) for each in leg.parent.children]
             is_leg = swap.has_twin if isinstance(self._move, Drop) else swap.has_kin
             if is_leg(scalars_of(leg), others):
@@ -178,7 +180,7 @@ class PipelineEdit:
 
     def _rename_labels(self, node: yaml.Node, change: Change) -> None:
         """The step and the job whose version moves up no longer go by the old one."""
-        edit, swap = yaml.Editor(), VersionSwap(self._move, [node])
+        edit, swap = yaml.Editor(), VersionSwap(self._move, [node], self._declaring)
         parts = [part for part in node.ancestors() if part.parent]
         for label in filter(None, (part.get(key) for part in parts for key in _LABELS)):
             if label is not node and swap.respelled(label) != label.text:

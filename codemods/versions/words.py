@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from codemods.model.edits import Edit, splice
 from codemods.versions.moves import Move, Outcome
 
 Members = Callable[[Sequence[str], Sequence[str]], Outcome]  # given the members, and others beside them
 
-COMPUTED = re.compile(r"\$?\{\{.*?\}\}|\$\(.*?\)|\$\{\w+\}")
+COMPUTED = re.compile(r"\$?\{\{(?s:.*?)\}\}|\$\(.*?\)|\$\{\w+\}")
 _BRACES = re.compile(r"(?<![${])\{([\w.,\s*-]*)\}")
 _WORD = re.compile(rf"(?:{COMPUTED.pattern}|{_BRACES.pattern}|[^\s,\[\]])+")
 _PLAIN_WORD = re.compile(r"""(["']?)[\w.*?:/\\@+-]+\1""")
 _RANGE = re.compile(r"(\d{1,3})-(\d{1,3})")
 _ONE_IN_BRACES = re.compile(r"(?<![\w${])\{([\w.]+)\}")
 _NESTED = re.compile(r"""["']\s*:|\[[^\]]*\[|\][^\[]*\[""")  # as in JSON, whose words are no one set
+_BRACKET = re.compile(r"[\[\]]")
 _MOST_EXPANSIONS = 1000
 
 
@@ -123,9 +124,19 @@ def _rejoined(text: str, words: Sequence[re.Match[str]], outcome: Outcome, is_it
     if is_item and all(len(new) == 2 for new in outcome):
         # A line that is all about one version gets a line beside it.
         return [_rejoined(text, words, [[new[side]] for new in outcome], False)[0] for side in (0, 1)]
+    # A gap with a bracket is no separator, so it neither goes with a word nor is repeated for a new one.
+    starts = [index for index in range(1, len(words)) if _BRACKET.search(_gap(words, index))]
+    edits = [
+        Edit(words[start].start(), words[end - 1].end(), _joined(words[start:end], outcome[start:end]))
+        for start, end in pairwise([0, *starts, len(words)])
+    ]
+    return [splice(text, edits)]
+
+
+def _joined(words: Sequence[re.Match[str]], outcome: Outcome) -> str:
     joined = ""
     for index, new in enumerate(outcome):
         usual = _gap(words, max(index, 1)) if len(words) > 1 else " "
         for word in new:
             joined += (usual if joined else "") + word
-    return [before + joined + after]
+    return joined

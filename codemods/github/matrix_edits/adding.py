@@ -14,7 +14,7 @@ from codemods.github.structure import Job, decline_at
 from codemods.languages import yaml
 from codemods.model.errors import Decline
 from codemods.model.file import File
-from codemods.pipelines.matrix_items import add_beside
+from codemods.pipelines.matrix_items import add_beside, refuse_stale_copy
 from codemods.pipelines.swap import Scalars, Swap, scalars_of
 
 
@@ -27,6 +27,11 @@ def write_copies(edit: yaml.Editor, swap: Swap, jobs: Collection[Job]) -> dict[P
         for leg in named_legs(parts):
             if leg.kin() and not leg.namesake():
                 own |= leg.texts
+        for item, texts in own.items():
+            if item not in parts.excluded:
+                # The keys of a leg begin with that of the axis, which an item's own keys lack.
+                legs = siblings_of(item) if item in parts.items else parts.sources.values()
+                refuse_stale_copy(item, texts, swap, legs)
         if own:
             copied[parts] = set(own)
         models |= own

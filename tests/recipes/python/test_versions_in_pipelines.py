@@ -88,6 +88,39 @@ def test_json_in_an_expression(check):
     drop(check, {CI: workflow(job(USES_V, matrix="""v: ${{ fromJSON('[«"3.9", →»"3.10"]') }}"""))})
 
 
+@pytest.mark.parametrize("style", [">-", "|", ""])
+def test_json_in_an_expression_of_several_lines(check, style):
+    def files(versions):
+        matrix = f"v: {style}\n  ${{{{\n    fromJSON(\n      inputs.v ||\n      '[{versions}]'\n    )\n  }}}}"
+        return {CI: workflow(job(USES_V, matrix=matrix))}
+
+    drop(check, files('«"3.9", →»"3.10"'))
+    add(check, files('"3.11", "3.12"«→, "3.13"»'))
+
+
+def test_a_folded_set_keeps_its_lines(check):
+    more = "env:\n  CIBW_BUILD: >-«\n    cp39-*→»\n    cp310-*\n    cp311-*"
+    drop(check, {CI: workflow(job(more=more))})
+
+
+def test_what_an_expression_of_several_lines_compares_with_is_no_member(check):
+    value = "|\n    ${{\n      inputs.v == '3.12' && '3.11' || '3.12'\n    }}"
+    add(check, {CI: workflow(job(SETUP + value))})
+
+
+def test_a_bracket_is_no_separator(check):
+    def files(versions):
+        return {CI: workflow(job(more=f"env:\n  PYTHON_VERSIONS: all [{versions}] now"))}
+
+    drop(check, files('«"3.9", →»"3.10"'))
+    add(check, files('«→"3.13", »"3.12", "3.11"'))
+
+
+def test_a_json_list_must_read_as_well_as_it_did(check):
+    drop(check, {CI: workflow(job(USES_V, matrix="v: ${{ fromJSON('[3.9, 3.11]') }}"))}, "JSON list")
+    add(check, {CI: workflow(job(more="""env:\n  PYTHON_VERSIONS: 3.11 ["3.12"]"""))}, "JSON list")
+
+
 def test_nested_json_is_no_list_of_versions(check):
     matrix = """python: '[{"v": "3.9", "a": 1}, {"v": "3.10", "a": 2}]'"""
     drop(check, {CI: workflow(job(more="env:\n  " + matrix))}, "still mentioned")
@@ -139,6 +172,44 @@ def test_a_leg_that_would_merge_into_another_is_declined_once(check):
 )
 def test_a_github_matrix_gains_it(check, matrix):
     add(check, {CI: workflow(job(USES_V, matrix=matrix))})
+
+
+def test_a_variant_of_the_version_follows_its_leg(check):
+    def leg(version):
+        return f"\n- name: python{version}-free-threaded\n  PYTHON_VERSION: free-threaded-{version}"
+
+    add(check, {CI: workflow(job(matrix=f"include:{leg('3.11')}{leg('3.12')}«→{leg('3.13')}»"))})
+    drop(check, {CI: workflow(job(matrix=f"include:{leg('«3.9→3.10»')}{leg('3.12')}"))})
+
+
+@pytest.mark.parametrize("value", ["ours-3.%d", "locks/py3%d.txt", "'3.%d'", "[a, b_3_%d]"])
+def test_no_copy_keeps_the_old_version(check, value):
+    first, second = (f"{{v: '3.{minor}', with: {value % minor}}}" for minor in (11, 12))
+    add(check, {CI: workflow(job(USES_V, matrix=f"include: [{first}, {second}]"))}, "would keep 3.12")
+    azure = f"strategy:\n  matrix:\n    Py311: {first}\n    Py312: {second}\n{TASK}$(v)\n"
+    add(check, {CI: workflow(job()), "azure-pipelines.yml": azure}, "would keep 3.12")
+
+
+def test_a_number_that_other_versions_have_too_is_copied(check):
+    legs = "{v: 3.11, aiohttp: 3.12}, {v: 3.12, aiohttp: 3.12}«→, {v: 3.13, aiohttp: 3.12}»"
+    add(check, {CI: workflow(job(USES_V, matrix=f"include: [{legs}]"))})
+
+
+@pytest.mark.parametrize(
+    "versions",
+    [
+        '["3.11", "3.12", "3.12t"«→, "3.13"»]',
+        '["3.11", "3.11t", "3.12", "3.12t"«→, "3.13", "3.13t"»]',
+    ],
+)
+def test_nothing_comes_between_a_version_and_its_variant(check, versions):
+    files = {
+        CI: workflow(job(USES_V, matrix=f"v: ${{{{ fromJSON('{versions}') }}}}")),
+        CALLED: workflow(job(USES_V, matrix=f"v: {versions}")),
+        ".travis.yml": f"python: {versions}\n",
+        "noxfile.py": f"import nox\n\n@nox.session(python={versions})\ndef tests(session): ...\n",
+    }
+    add(check, files)
 
 
 def test_a_prerelease_is_named(check):
