@@ -12,6 +12,8 @@ _HASH = re.compile(rf"^(?:[ \t]*|{_CODE}[ \t])(#(?!!|#vso\[|#\[|\{{).*)", re.MUL
 _SLASHES = re.compile(
     rf"^[ \t]*(/\*(?s:.*?)\*/)|^(?:[ \t]*|{_CODE}[ \t])(//.*)|^[ \t]*(#(?!!).*)", re.MULTILINE
 )
+# In JavaScript, `#` starts a private name, and `//` after code may be part of a regular expression.
+_LEADING_SLASHES = re.compile(r"^[ \t]*(/\*(?s:.*?)\*/|//.*)", re.MULTILINE)
 _MARKUP = re.compile(r"<!\[CDATA\[.*?\]\]>|(<!--.*?-->)", re.DOTALL)
 _BATCH = re.compile(r"^[ \t]*((?:@?rem\b|::).*)", re.MULTILINE | re.IGNORECASE)
 _WITH_HASH = (
@@ -20,7 +22,13 @@ _WITH_HASH = (
     *("*.ini", "setup.cfg", ".pylintrc", "pylintrc"),
 )
 _WITH_MARKUP = ("*.xml", "*.xsd", "*.props", "*.targets", "*.*proj", "*.config", "*.nuspec")
-_BY_NAME = {_WITH_HASH: _HASH, GROOVY_FILES: _SLASHES, _WITH_MARKUP: _MARKUP, ("*.bat", "*.cmd"): _BATCH}
+_BY_NAME = {
+    _WITH_HASH: _HASH,
+    GROOVY_FILES: _SLASHES,
+    _WITH_MARKUP: _MARKUP,
+    ("*.bat", "*.cmd"): _BATCH,
+    ("*.[jt]s", "*.[cm][jt]s"): _LEADING_SLASHES,
+}
 
 
 def comment_spans(path: str, text: str) -> Iterator[tuple[int, int]]:

@@ -128,3 +128,8 @@ def test_an_open_range_does_not_stop(check):
 
 def test_the_types_are_named(check):
     assert "upgrade it to 20" in drop(check, engines(">=«18→20»")).notes[0].message
+
+
+def test_a_comment_in_javascript_is_no_leftover(check):
+    drop(check, {"a.js": "  // Not in Node.js < 18.16.0.\n/*\n * Nor in Node.js < 18.2.\n */\n"})
+    drop(check, {"a.js": "#needs = 'Node.js < 18.16.0';\n"}, "still mentioned")
