@@ -6,8 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from codemods.github.expressions.evaluation import check_call
 from codemods.github.expressions.functions import STATUS_FUNCTIONS
-from codemods.github.expressions.in_yaml import is_condition
 from codemods.github.expressions.parser import parse_text
+from codemods.github.expressions.terms import Term
 from codemods.github.legs import Leg, legs_of
 from codemods.github.structure import Job, Part, Step, Workflow, called_path
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
@@ -18,20 +18,35 @@ from codemods.model.errors import CodemodsError, did_you_mean
 JOB_ID = re.compile(r"[A-Za-z_][\w-]{0,98}", re.ASCII)
 
 _MOST_LEGS = 256
-# The contexts that each key may read, after the schema of GitHub's parser.
+_STATUS = set(STATUS_FUNCTIONS)
+_HASHING = {"hashfiles"}
+# The contexts and the functions above that each key may use, after the schema of GitHub's parser.
 _AT_START = {"github", "inputs", "vars"}
 _FOR_JOB = _AT_START | {"needs"}
 _FOR_LEG = _FOR_JOB | {"strategy", "matrix"}
 _ON_RUNNER = _FOR_LEG | {"secrets", "steps", "job", "runner", "env"}
 _IN_ACTION = _ON_RUNNER - {"secrets", "needs", "vars"}
-_WORKFLOW_KEYS = {"run-name": _AT_START, "concurrency": _AT_START, "env": _AT_START | {"secrets"}}
+_WORKFLOW_KEYS = {
+    "run-name": _AT_START,
+    "concurrency": _AT_START,
+    "env": _AT_START | {"secrets"},
+    "on.workflow_call.inputs.*.default": _AT_START,
+    "on.workflow_call.outputs.*.value": _AT_START | {"jobs"},
+}
+_ACTION_KEYS = {
+    "inputs.*.default": _IN_ACTION | _HASHING,
+    **dict.fromkeys(("outputs.*.value", "runs.args", "runs.env"), _IN_ACTION),
+    **dict.fromkeys(("runs.pre-if", "runs.post-if"), _IN_ACTION | _HASHING | _STATUS),
+}
 _JOB_KEYS = {
-    **dict.fromkeys(("if", "strategy"), _FOR_JOB),
+    "if": _FOR_JOB | _STATUS,
+    "strategy": _FOR_JOB,
+    "snapshot.if": _FOR_LEG | _STATUS | _HASHING,
     **dict.fromkeys(("name", "runs-on", "concurrency", "with", "timeout-minutes"), _FOR_LEG),
     **dict.fromkeys(("env", "secrets"), _FOR_LEG | {"secrets"}),
     **dict.fromkeys(("container", "services", "environment", "outputs"), _ON_RUNNER),
     **{key: set() for key in ("uses", "needs", "permissions")},
-    "continue-on-error": _FOR_LEG,
+    **dict.fromkeys(("continue-on-error", "cancel-timeout-minutes"), _FOR_LEG),
     "defaults": _FOR_LEG | {"env"},
 }
 _NOT_BESIDE_USES = ("runs-on", "steps", "env", "defaults", "timeout-minutes", "container", "environment")
@@ -40,8 +55,8 @@ _NOT_BESIDE_USES = ("runs-on", "steps", "env", "defaults", "timeout-minutes", "c
 def faults_in(workflow: Workflow) -> list[CodemodsError]:
     """List the faults of this file alone, and of how it calls others."""
     found = [*_key_faults(workflow.node), *_shape_faults(workflow)]
-    for key, contexts in _WORKFLOW_KEYS.items():
-        found += _expression_faults(workflow, key, contexts)
+    for key, available in (_ACTION_KEYS if workflow.is_action else _WORKFLOW_KEYS).items():
+        found += _expression_faults(workflow, key, available)
     for job in workflow.jobs:
         found += _step_faults(job)
         if not workflow.is_action:
@@ -74,8 +89,8 @@ def _shape_faults(workflow: Workflow) -> Iterator[CodemodsError]:
 def _job_faults(job: Job) -> Iterator[CodemodsError]:
     if not JOB_ID.fullmatch(job.id):
         yield fault(job.node, f"{job.id!r} cannot be a job's id")
-    for key, contexts in _JOB_KEYS.items():
-        yield from _expression_faults(job, key, contexts)
+    for key, available in _JOB_KEYS.items():
+        yield from _expression_faults(job, key, available)
     if not job.get("uses") and not (job.items("runs-on") and job.steps):
         yield fault(job.node, f"the job {job.id} needs runs-on and steps, or else uses")
     for key in (key for key in _NOT_BESIDE_USES if job.get("uses") and job.get(key)):
@@ -116,14 +131,15 @@ def _call_faults(job: Job) -> Iterator[CodemodsError]:
 
 
 def _step_faults(job: Job) -> Iterator[CodemodsError]:
-    contexts, ids = _IN_ACTION if job.workflow.is_action else _ON_RUNNER, set()
+    available = (_IN_ACTION if job.workflow.is_action else _ON_RUNNER) | _HASHING
+    ids = set()
     if job.get("steps") and not isinstance(job.get("steps"), Sequence):
         yield fault(job.node, "steps must be a list")
         return
     for step in job.steps:
         for key in step.entries():
             is_fixed = key in ("uses", "id") or (key == "shell" and not job.workflow.is_action)
-            allowed = contexts - {"secrets"} if key == "if" else contexts
+            allowed = (available - {"secrets"}) | _STATUS if key == "if" else available
             yield from _expression_faults(step, key, set() if is_fixed else allowed)
         if reason := _step_shape(step):
             yield fault(step.node, reason)
@@ -135,6 +151,8 @@ def _step_faults(job: Job) -> Iterator[CodemodsError]:
 def _step_shape(step: Step) -> str:
     if sum(key in step.entries() for key in ("run", "uses", "wait", "wait-all", "cancel")) != 1:
         return "a step needs either run or uses"
+    if step.text("id").startswith("__"):
+        return "a step's id cannot start with __"
     if step.get("run") and step.get("with"):
         return "a step with run cannot have with"
     if step.get("run") and step.workflow.is_action and not step.get("shell"):
@@ -145,26 +163,38 @@ def _step_shape(step: Step) -> str:
     return ""
 
 
-def _expression_faults(part: Part, key: str, contexts: set[str]) -> Iterator[CodemodsError]:
-    for node in part.scalars(key):
-        if "${{" not in node.text and not (key == "if" and node.is_string):
+def _expression_faults(part: Part, key: str, available: set[str]) -> Iterator[CodemodsError]:
+    """Dots part the nested keys of `key`. The last but one may be *, which stands for any."""
+    outer, is_any, inner = key.partition(".*.")
+    keys = outer.split(".")
+    places = [[*keys, name, inner] for name in part.entries(*keys)] if is_any else [keys]
+    for place in places:
+        is_condition = place[-1] in ("if", "pre-if", "post-if")
+        for node in part.scalars(*place):
+            if "${{" not in node.text and not (is_condition and node.is_string):
+                continue
+            try:
+                with blaming(node):
+                    for placed in parse_text(node.text, is_condition):
+                        _check_expression(placed.term, part, place[-1], available)
+            except CodemodsError as error:
+                yield error
+
+
+def _check_expression(whole: Term, part: Part, key: str, available: set[str]) -> None:
+    """GitHub checks every term as it parses, even one that is never evaluated."""
+    for term in whole.walk():
+        if term.kind == "context" and term.name not in available - _STATUS - _HASHING:
+            raise CodemodsError(f"{key} cannot read the context {term.name}")
+        if term.kind != "call":
             continue
-        try:
-            with blaming(node):
-                _check_expressions(node, key, contexts)
-        except CodemodsError as error:
-            yield error
-
-
-def _check_expressions(node: Node, key: str, contexts: set[str]) -> None:
-    for placed in parse_text(node.text, key == "if"):
-        for term in placed.term.walk():
-            if term.kind == "context" and term.name not in contexts:
-                raise CodemodsError(f"{key} cannot read the context {term.name}")
-            if term.kind == "call":
-                check_call(term.name, len(term.operands))
-                if term.name in STATUS_FUNCTIONS and key != "if" and not is_condition(node):
-                    raise CodemodsError(f"only an if can call {term.name}()")
+        check_call(term.name, len(term.operands))
+        if term.name in _HASHING - available:
+            raise CodemodsError(f"{key} cannot call hashFiles() here")
+        if term.name in _STATUS - available:
+            raise CodemodsError(f"only an if can call {term.name}()")
+        if term.name in _STATUS and term.operands and not isinstance(part, Job):
+            raise CodemodsError(f"only a job's if can give {term.name}() arguments")
 
 
 def _needs_faults(workflow: Workflow) -> Iterator[CodemodsError]:

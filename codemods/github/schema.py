@@ -46,7 +46,11 @@ class _WorkflowSchema(_GitHubSchema):
         definitions = published["definitions"]
         definitions["globs"] = {"anyOf": [definitions["globs"], definitions["globs"]["items"]]}
         for job in "normalJob", "reusableWorkflowCallJob":
-            definitions[job]["properties"]["strategy"].pop("required", None)
+            strategy = definitions[job]["properties"]["strategy"]
+            strategy.pop("required", None)
+            # The published schema takes any text for these, and the parser only an expression.
+            for key in "fail-fast", "max-parallel":
+                strategy["properties"][key]["pattern"] = r"\$\{\{"
         return published
 
 

@@ -10,13 +10,15 @@ from codemods.model.guard import Spread
 from codemods.model.workspace import Workspace
 from codemods.pipelines.changes import changed_nodes
 from codemods.pipelines.files import bytes_of, load, root_of
-from codemods.pipelines.findings import Comparison, Finding
+from codemods.pipelines.findings import BROKEN, Comparison, Finding
+from codemods.pipelines.kinds import Kind
 from codemods.pipelines.recognising import is_yaml, looks_like_ci
 from codemods.pipelines.service import Inputs, Service
-from codemods.pipelines.violations import changed_violations
+from codemods.pipelines.violations import changed_violations, new_violations
 
 Verdict = Literal["same", "differs", "unverified"]
 Side = Literal["before", "after"]
+_REJECTED = Kind("keys or values are not allowed")
 _NO_SERVICE = "it is no file of a CI service that can be compared"
 
 
@@ -41,6 +43,7 @@ class Unreached(NamedTuple):
 class Verification:
     comparison: Comparison = field(default_factory=Comparison)
     unreached: list[Unreached] = field(default_factory=list)
+    rejected: list[Finding] = field(default_factory=list)  # what newly breaks a schema, beside differences
     cosmetic: list[str] = field(default_factory=list)  # CI files in which only comments or layout change
     others: list[str] = field(default_factory=list)  # changed files that are no CI files
     doubt: str = ""  # why the whole is unverified, where no line is the cause
@@ -66,8 +69,7 @@ def verify(
     if meaningful:
         for service in services:
             result.comparison.extend(service.compare(before, after, named or meaningful, inputs, spread))
-    if not result.comparison.differences:
-        result.comparison.incomplete += _schema_doubts(versions, meaningful, services, result.comparison)
+    _check_schemas(versions, meaningful, services, result)
 
     def is_ci(path: str) -> bool:
         return result.comparison.has_read(path) or any(
@@ -84,7 +86,7 @@ def verify(
             result.others.append(path)
         elif path in cosmetic:
             result.cosmetic.append(path)
-        else:
+        elif not _is_broken(path, result.comparison):
             result.unreached += sorted(set(_unreached(versions, path, result.comparison)))
     for path in named:
         if not is_ci(path):
@@ -94,6 +96,15 @@ def verify(
     return result
 
 
+def _check_schemas(
+    versions: Versions, paths: Sequence[str], services: Sequence[Service], into: Verification
+) -> None:
+    if into.comparison.differences:
+        into.rejected += _rejections(versions, paths, services, into.comparison)
+    else:
+        into.comparison.incomplete += _schema_doubts(versions, paths, services, into.comparison)
+
+
 def _schema_doubts(
     versions: Versions, paths: Sequence[str], services: Sequence[Service], comparison: Comparison
 ) -> Iterator[Finding]:
@@ -101,6 +112,26 @@ def _schema_doubts(
     for path in filter(comparison.has_read, paths):
         for service in services:
             yield from changed_violations(versions.before, versions.after, path, service.schema)
+
+
+def _rejections(
+    versions: Versions, paths: Sequence[str], services: Sequence[Service], comparison: Comparison
+) -> Iterator[Finding]:
+    for service in services:
+        found = new_violations(versions.before, versions.after, paths, service.schema)
+        for path, violations in found.items():
+            if violations and comparison.has_read(path) and not _is_broken(path, comparison):
+                for each in violations:
+                    yield Finding(each.reason, f"{path} line {each.node.line}", pipeline=path, kind=_REJECTED)
+
+
+def _is_broken(path: str, comparison: Comparison) -> bool:
+    """Whether a difference says that the file no longer compiles, which accounts for all its lines."""
+    return any(
+        each.pipeline == path or each.topic.startswith(f"{BROKEN}: {path}:")
+        for each in comparison.differences
+        if each.topic.startswith(f"{BROKEN}:") and not each.when
+    )
 
 
 def _was_compared(after: Workspace, path: str, comparison: Comparison) -> bool:

@@ -28,15 +28,20 @@ def changed_violations(
 def violating_changes(
     before: Workspace, after: Workspace, changed: Sequence[str], schema_of: SchemaOf
 ) -> Iterator[Declined]:
-    """The changed files with a violation that is new. One that was moved or copied is not."""
+    for path, violations in new_violations(before, after, changed, schema_of).items():
+        if violations:
+            yield Declined(path, 1, "", f"the schema would reject {violations[0]}")
+
+
+def new_violations(
+    before: Workspace, after: Workspace, changed: Sequence[str], schema_of: SchemaOf
+) -> dict[str, list[Violation]]:
+    """The violations of each changed file that are new. One that was moved or copied is not."""
     new = {path: _violations(after, path, schema_of) for path in changed}
     if not any(new.values()):
-        return
+        return {}
     known = {each.rule for path in changed for each in _violations(before, path, schema_of)}
-    for path, violations in new.items():
-        unknown = [each for each in violations if each.rule not in known]
-        if unknown:
-            yield Declined(path, 1, "", f"the schema would reject {unknown[0]}")
+    return {path: [each for each in found if each.rule not in known] for path, found in new.items()}
 
 
 def _violations(tree: Workspace, path: str, schema_of: SchemaOf) -> list[Violation]:

@@ -72,6 +72,8 @@ class Folding:
 
     def _alone(self, finding: Finding) -> Item:
         said, detail = _with_when(finding), self._detail(finding)
+        if said.startswith(BROKEN) and not self._unfolded:
+            said = re.sub(rf": {re.escape(finding.pipeline)}:(?=\d)", ": line ", said, count=1)
         said = f"{said} ({detail})" if said and detail else said or detail
         place = self._name(finding.pipeline), self._job(finding)
         return self._item(": ".join(filter(None, (*place, said))), finding.lines)

@@ -75,6 +75,7 @@ def _sections(verification: Verification, differences: Sequence[Finding], *, unf
     comparison = verification.comparison
     folded = Folding(comparison.pipelines, unfolded=unfolded).entries
     titled = {
+        "The service would reject this, by its published schema": folded(verification.rejected),
         "Differences": folded(differences),
         "Unverified": [*folded(comparison.incomplete), *unreached_entries(verification.unreached)],
         "Warnings": folded(comparison.warnings),
@@ -87,6 +88,7 @@ def _sections(verification: Verification, differences: Sequence[Finding], *, unf
 def as_data(verification: Verification) -> dict[str, object]:
     comparison = verification.comparison
     findings = {
+        "rejected": verification.rejected,
         "differences": comparison.differences,
         "incomplete": comparison.incomplete,
         "warnings": comparison.warnings,

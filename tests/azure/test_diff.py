@@ -31,7 +31,7 @@ def repository(tree):
         ("b: {TOOL: clang}", "b: {}", "unit (b): ci.yml line 9 reads TOOL, which is no longer set"),
         ("      a: {TOOL: gcc}\n", "", "unit: a leg goes (a)"),
         ("  dependsOn: unit\n", "", "pack: the job waits for fewer jobs (no longer for unit (a), unit (b))"),
-        ("dependsOn: unit", "dependsOn: units", "it no longer compiles: ci.yml:12"),
+        ("dependsOn: unit", "dependsOn: units", "ci.yml: it no longer compiles: line 12"),
         ("make dist", "make -j dist", "pack: a step's script gains -j"),
         (
             "pool: small",

@@ -10,7 +10,7 @@ from codemods.azure.comparison.unset import newly_unset
 from codemods.azure.compiler.compiling import Compiler
 from codemods.azure.compiler.expansion import Compiled
 from codemods.azure.compiler.faults import faults_of, open_questions
-from codemods.azure.compiler.graph import unwrapped
+from codemods.azure.compiler.graph import repeated_dependencies, unwrapped
 from codemods.azure.compiler.trace import PastLimit
 from codemods.azure.compiler.undecided import flattened
 from codemods.azure.compiler.values import Map, Under, Value, spelling_of
@@ -76,6 +76,7 @@ def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[s
     _compare_faults(path, faults_of(old), faults_of(new), found)
     if not found.differences:
         found.differences.extend(each._replace(pipeline=path) for each in _ids_still_named(new, *pipelines))
+        found.incomplete.extend(each._replace(pipeline=path) for each in _changed_repeats(old, new))
     found.warnings.extend(each._replace(pipeline=path) for each in newly_unset(*pipelines))
     for name in dict.fromkeys(call.text("template") for call in new.trace.unread):
         found.opaque.append(
@@ -97,6 +98,13 @@ def _compare_faults(path: str, old: list[Fault], new: list[Fault], found: Compar
             for each in old
             if each.gist not in left and not each.when
         )
+
+
+def _changed_repeats(old: Compiled, new: Compiled) -> Iterator[Finding]:
+    """It is not known whether Azure accepts a dependency that is named twice."""
+    before, after = (set(repeated_dependencies(each.document)) for each in (old, new))
+    for each in sorted(before ^ after):
+        yield Finding(f"in only one version, a dependsOn repeats {each}, which Azure may reject")
 
 
 def _compiled(compiler: Compiler, path: str, values: Mapping[str, Value]) -> Compiled | CodemodsError:

@@ -113,6 +113,19 @@ def graph_doubts(document: Map) -> Iterator[str]:
                     yield f"{name} under {found}, needed under {unit.under + under}"
 
 
+def repeated_dependencies(document: Map) -> Iterator[str]:
+    """Each stage or job that one `dependsOn` may name more than once, with the tests that decide it."""
+    for kind, units in _groups(document):
+        for unit in units:
+            places: dict[str, list[Under]] = {}
+            for name, under in unit.depends_on:
+                places.setdefault(name.lower(), []).append(unit.under + under)
+            for name, found in places.items():
+                if len(found) > 1:
+                    tests = ", ".join(sorted({test for under in found for test in under}))
+                    yield f"the {kind} {name}" + (f" (under {tests})" if tests else "")
+
+
 def _faults(units: list[Unit], kind: str) -> Iterator[CodemodsError]:
     names = {unit.id.lower() for unit in units}
     # What is missing may come from a template or a name that is not known here.
