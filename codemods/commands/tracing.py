@@ -65,7 +65,9 @@ def _followed(commands: list[Command], trace: Trace) -> Iterator[Command]:
 def _foreign(calls: Iterable[Call], caller: Command) -> Iterator[Command]:
     for call in calls:
         fields = {name: getattr(call, name) for name in Call.__dataclass_fields__ if name != "outer"}
-        yield Command(**fields, host=caller.host, is_own=False, step=caller.step)
+        command = Command(**fields, host=caller.host, is_own=False, step=caller.step)
+        command.learn_from(call)
+        yield command
 
 
 def _is_part_of(flags: Command, command: Command) -> bool:

@@ -85,6 +85,10 @@ class Call:
         twin.places = places
         return twin
 
+    def learn_from(self, twin: "Call") -> None:
+        """Take what a call with the same words has worked out about its program."""
+        self._indexes, self.name = twin._indexes, twin.name
+
     def path_to(self, text: str, folder: str = "") -> str:
         """What a path among its arguments stands for. A relative one starts at `folder`, or at its own."""
         return within(folder or self.folder, text, self.places)

@@ -125,6 +125,7 @@ class Trace:
             self.variables.add(code.variables)
             for name in filter(None, bodies):
                 self._functions.setdefault(name, []).extend(bodies[name])
+                self._shares = False  # What runs next may call this function.
         yield _Visit(bodies[""][0], caller, folder)
 
     def _enter(self, body: Body, caller: Call, folder: str) -> Iterator[_Visit]:
@@ -184,10 +185,10 @@ class Trace:
 
     def _take_over(self, found: Sequence[Code | Gap], caller: Call) -> None:
         """Add all that the code runs at once, where nothing that this trace has met could change that."""
-        if not self._shares or self._functions or caller.name in ("source", "."):
+        if not self._shares or caller.name in ("source", "."):
             return
         code = tuple(each for each in found if isinstance(each, Code))
-        if not code:
+        if all((each, 0) in self._folders for each in code):
             return
         inner = self._trace_apart(code, caller)
         if not self._folders.keys().isdisjoint(inner._folders):
@@ -199,7 +200,8 @@ class Trace:
         self.stopped_at |= inner.stopped_at
         self.variables.add(inner.variables.assignments())
         self._reached |= inner._reached
-        self._functions = {name: list(bodies) for name, bodies in inner._functions.items()}
+        for name, bodies in inner._functions.items():
+            self._functions.setdefault(name, []).extend(bodies)
         self._folders |= {key: set(folders) for key, folders in inner._folders.items()}
 
     def _trace_apart(self, code: tuple[Code, ...], caller: Call) -> "Trace":
