@@ -31,11 +31,17 @@ def mentions_elsewhere(step: PlannedStep, paths: Iterable[str], workspace: Works
     sought = [
         replace(each, reason="this recipe does not edit such files") for each in step.retired if each.also_in
     ]
+    only_scripts = all(each.also_in == "scripts" for each in sought)
+    is_traced = False
     for path in paths:
         if step.takes(path) or not (step.around and step.around.takes(path)) or path in _PROSE:
             continue
         text = workspace.searchable_text(path)
+        # The trace is put off until a mention needs it. After that, asking it is quicker than a search.
+        if only_scripts and is_traced and not _may_run(path, text, workspace):
+            continue
         mentioned = [each for each in sought if any(each.spans_in(text))]
+        is_traced |= bool(mentioned) and shell_of_file(path, text) == "unknown"
         retired = [each for each in mentioned if each.also_in == "code" or _may_run(path, text, workspace)]
         account(path, text, text, retired, step.name, findings)
     drop_waived_messages(findings, waivers_in(workspace, step.names))

@@ -55,7 +55,7 @@ class UseEnvironmentFiles(github.GitHubRecipe):
     def due(cls, file: File) -> Iterator[Due]:
         if not (workflow := github.workflow_in(file)):
             return
-        leads = leads_to(file.workspace, tuple(_FILES))
+        leads = leads_to(file.workspace, tuple(mark + name for mark in ("::", "##[") for name in _FILES))
         # A variable that is defined elsewhere in the file may hold the script's name.
         may_call = leads and any(leads.search(each.text) for each in workflow.scalars() if each.name != "run")
         for node, steps in scripts_in(workflow, "run").items():
