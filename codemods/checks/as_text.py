@@ -65,7 +65,7 @@ def _listing(audit: Audit, prefix: str) -> Iterator[str]:
     for each in audit.unknown:
         yield f"{place(prefix + each.path, each.line)}: {each.thing}; {each.why}"
     if audit.is_gate:
-        commands = dict.fromkeys(rule.command for rule in audit.rules if rule.command)
+        commands = dict.fromkeys(audit.command_of(rule) for rule in audit.rules if rule.command)
         yield from (f"To mend: {command} --write" for command in commands)
 
 

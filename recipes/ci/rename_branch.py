@@ -1,9 +1,9 @@
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from codemods import CodemodsError, Decline, Edit, File, Recipe, Retired, param
 from codemods.languages import yaml
+from codemods.languages.yaml.nodes import scalars_in
 from codemods.model.edits import line_start
 from codemods.pipelines.branches import HEADS, BranchSyntax, BranchTest, branch_in, is_at, path_of
 from codemods.services import SERVICES
@@ -63,7 +63,7 @@ class RenameBranch(Recipe):
         if syntax is None:
             self._dismiss_in_other_file(file)
         elif self.new != self.old:
-            for scalar in _scalars(file):
+            for scalar in scalars_in(yaml.read(file)):
                 if not scalar.is_key and _WILDCARD.match(scalar.text) and is_at(scalar, syntax.filters):
                     self._check_pattern(file, scalar, syntax)
                 self._check_unnamed(file, scalar, syntax)
@@ -173,7 +173,9 @@ class RenameBranch(Recipe):
         about: list[yaml.Node] = []
         with suppress(CodemodsError):
             about = (
-                [each for each in _scalars(file) if _ABOUT_BRANCHES.search(path_of(each))] if spans else []
+                [each for each in scalars_in(yaml.read(file)) if _ABOUT_BRANCHES.search(path_of(each))]
+                if spans
+                else []
             )
         for start, end in spans:
             line = file.text[line_start(file.text, start) : start]
@@ -183,11 +185,6 @@ class RenameBranch(Recipe):
 
 def _tests_for(branch: str, text: str, syntax: BranchSyntax) -> set[BranchTest]:
     return {test for test in syntax.tests_in(text) if test.name.removeprefix(HEADS) == branch}
-
-
-def _scalars(file: File) -> Iterator[yaml.Node]:
-    nodes = yaml.read(file).walk()
-    return (part for node in nodes for part in (node.key, node) if isinstance(part, yaml.Scalar))
 
 
 def _set_name(edit: yaml.Editor, scalar: yaml.Node, name: str) -> None:

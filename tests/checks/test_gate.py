@@ -102,3 +102,4 @@ def test_the_upgrade_as_a_rule_fails_on_what_is_due_even_if_it_is_declined(tree)
     assert not json.loads(tree.codemods("run", "ci.upgrade", "--format", "json").stdout)["changed"]
     done = check(tree, '"ci.upgrade"')
     assert done.exit_code == 1 and f"{FILE}:6: actions/checkout" in done.stdout
+    assert "codemods pins --upgrade" in done.stdout.splitlines()[-1]

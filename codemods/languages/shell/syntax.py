@@ -13,7 +13,7 @@ Kind = Literal["script", "function", "group", "subshell", "branch", "case", "con
 
 
 class Unreadable(Exception):
-    """The text is no script of this shell, or has a form that we do not read."""
+    """The text is no script of this shell, or has a form that is not read."""
 
     def __init__(self, reason: str, offset: int) -> None:
         super().__init__(reason)
