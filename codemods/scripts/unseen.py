@@ -38,7 +38,6 @@ _IN_REPOSITORY = re.compile(
     r"|github[._](?:workspace|action_path)"
 )
 _ELSEWHERE = re.compile(r"[/~$%`<]|[A-Za-z]:")
-_PRODUCTS = re.compile(r"(?i)[._]?(?:build.*|out|dist|target|install|.*v?env\d*|node_modules|tox|nox)")
 _DOWNLOADS = re.compile(r"(?i)\b(?:curl|wget|iwr|Invoke-WebRequest)\b|\bhttps?://")
 _BRINGS = re.compile(
     rf"{_DOWNLOADS.pattern}|\b(?:clone|tar|unzip|7z|Expand-Archive|cp|mv|tee|venv|virtualenv|cmake)\b|>"
@@ -157,8 +156,9 @@ def _is_from_elsewhere(workspace: Workspace, gap: Gap, trace: Trace, earlier: Se
             lacking = [
                 each for each in folders if each.strip("*.") and each not in workspace.cached(_folder_names)
             ]
-            is_product = lacking and any(map(_PRODUCTS.fullmatch, folders))
-            if not is_product and not _is_brought(workspace, [*lacking, name], [*earlier, trace]):
+            # The tree is all that git tracks, so a folder that it lacks is made or fetched by the job.
+            is_foreign = lacking and not _is_in_submodule(workspace, folders)
+            if not is_foreign and not _is_brought(workspace, [*lacking, name], [*earlier, trace]):
                 return False
     return True
 
@@ -174,6 +174,11 @@ def _may_be_in_checkout(value: str, call: Call) -> bool:
         return bool(_IN_REPOSITORY.search(value))
     path = call.path_to(value)
     return path.startswith(f"{SOURCES}/") or not re.match(r"[/~]|\$(?:HOME|RUNNER_TEMP)\b", path)
+
+
+def _is_in_submodule(workspace: Workspace, folders: Sequence[str]) -> bool:
+    paths = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", workspace.searchable_text(".gitmodules"))
+    return any(posixpath.basename(path) in folders for path in paths)
 
 
 def _folder_names(workspace: Workspace) -> set[str]:

@@ -9,10 +9,10 @@ from codemods.storage.folder import Folder
 RETRY = 'retry() { "$@" || "$@"; }\n'
 UNSEEN = [
     ("./gone.sh", {}),
-    ("chmod +x ci/gone.sh; ci/gone.sh", {}),
+    ("chmod +x ci/gone.sh; ci/gone.sh", {"ci/other.sh": ""}),
     ("bash gone", {}),
     ("python gone.py", {}),
-    ("scripts/gone", {}),
+    ("scripts/gone", {"scripts/other": ""}),
     ("lib/bin/gone", {".gitmodules": '[submodule "lib"]\n\tpath = lib\n'}),
     ("build/gone.sh", {"build/other.sh": ""}),
     ("$GITHUB_WORKSPACE/gone.sh", {}),
@@ -29,6 +29,7 @@ KNOWN = [
     ('[ "$A" = b ]', {}),
     ("make; ./tests/a", {}),
     (". venv/bin/activate; build/a.sh", {}),
+    ("artifact/a.sh", {}),
     ("source activate a", {}),
     (". $HOME/.cargo/env; /opt/a/b.sh; idf.py build", {}),
     ("curl https://example.com/a | sh", {}),

@@ -83,7 +83,7 @@ def test_credentials_are_dropped(tree, later, others, arguments):
         ("- run: python -m a", {"a/__main__.py": "from .b import c", "a/b.py": "run('git push')"}, "a/b.py"),
         ("- run: task up", {"Taskfile.yml": "tasks:\n  up:\n    cmds: [git push]"}, "Taskfile"),
         ("- run: ./release.sh", {}, "not in the tree"),
-        ("- run: ci/finish.sh", {}, "not in the tree"),
+        ("- run: ci/finish.sh", {"ci/start.sh": ""}, "not in the tree"),
         ("- run: ${{ vars.LAST }} --all", {}, "only a run knows"),
         ("- run: curl -O https://example.com/publish.sh\n- run: sh publish.sh", {}, "not in the tree"),
         ("- run: ./1.sh", {f"{n}.sh": f"./{n + 1}.sh" for n in range(9)} | {"9.sh": "git push"}, "9.sh"),
@@ -107,7 +107,7 @@ def test_credentials_are_kept(check, later, others, reason):
 
 
 @pytest.mark.parametrize("recipe", ["limit-permissions", "add-concurrency"])
-@pytest.mark.parametrize(("run", "reason"), [("ci/a.sh", "not in the tree"), ("$A b", "only a run knows")])
+@pytest.mark.parametrize(("run", "reason"), [("./a.sh", "not in the tree"), ("$A b", "only a run knows")])
 def test_code_that_is_not_seen_may_do_anything(check, recipe, run, reason):
     check(f"github.{recipe}", {}, workflow(f"{CHECKOUT}- run: {run}"), reason)
 
