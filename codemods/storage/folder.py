@@ -85,11 +85,11 @@ class Folder:
         return None if ".git" in relative.lower().split("/") else relative
 
     def check_writable(self, path: str) -> None:
-        full = self.root / path
-        if not full.exists():
+        full = self._prefix + path
+        if not os.path.exists(full):
             self._check_creatable(path)
         # The mode is read as well, because os.access lets root write anything.
-        if self._writing and full.exists() and not (full.stat().st_mode & 0o222 and os.access(full, os.W_OK)):
+        elif self._writing and not (os.stat(full).st_mode & 0o222 and os.access(full, os.W_OK)):
             raise CodemodsError("read-only; make it writable and run again", path)
 
     def _check_creatable(self, path: str) -> None:
