@@ -88,7 +88,7 @@ def _broken_rules(
     command = command if result.updates else ""  # It would not mend what it declines.
     descriptions = {recipe.recipe_name: recipe.describe() for recipe in plan.recipes}
     # A step of the user's own recipe is a general operation, whose name would say nothing.
-    has_named_steps = settings.catalogue.find(rule.recipe, settings.root).installed
+    has_named_steps = plan.catalogue.find(rule.recipe, settings.root).installed
     fired: dict[str, RuleResult] = {}
     for step, place in places:
         name = step if has_named_steps else plan.name

@@ -84,7 +84,6 @@ class Plan:
         self._call = Use(recipe, arguments or {})
         self.catalogue = catalogue or Catalogue()
         self._files = files
-        self.facts = self.catalogue.facts
         self.recipe = self.steps[0].recipes[0]
         self.name = self.recipe.recipe_name or type(self.recipe).__name__
 

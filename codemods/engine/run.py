@@ -36,7 +36,7 @@ class Run:
     ) -> None:
         self.plan = plan
         self.workspace = workspace
-        workspace.facts = plan.facts
+        workspace.facts = plan.catalogue.facts
         workspace.select(selection.__contains__)
         self._selection = selection
         self._blocked = blocked or {}
@@ -276,7 +276,8 @@ class Run:
         if paths is not None and any(each.also_in for each in step.retired):
             from codemods.engine.elsewhere import mentions_elsewhere
 
-            elsewhere = mentions_elsewhere(step, self._selection.files(self.workspace), self.workspace)
+            selected = self.workspace.cached(self._selection.files)
+            elsewhere = mentions_elsewhere(step, selected, self.workspace)
             self._record(elsewhere)
             found.matched |= elsewhere.matched
         self._remark(step, paths, found)

@@ -8,6 +8,7 @@ import re
 from functools import cache, lru_cache
 
 from codemods.languages.yaml.event_reader import Malformed, count_events, read_with_libyaml
+from codemods.languages.yaml.layout import column
 from codemods.languages.yaml.nodes import Node, YamlFile
 from codemods.languages.yaml.parser import is_plain, parse
 from codemods.model.edits import Edit, line_start, next_line_start, splice
@@ -27,14 +28,14 @@ def parse_around(text: str, path: str, key: str) -> YamlFile:
     for start in starts:
         if start < end:
             continue  # It stands inside the last entry.
-        column = _column(text, start)
-        following = _entry_end(column).search(text, next_line_start(text, start))
+        depth = column(text, start)
+        following = _entry_end(depth).search(text, next_line_start(text, start))
         end = following.start() if following else len(text)
         try:
-            (entry,) = read_with_libyaml(" " * column + text[start:end], path).documents
+            (entry,) = read_with_libyaml(" " * depth + text[start:end], path).documents
         except Malformed:  # libyaml lets a quoted value go on at a lesser indentation.
             return parse(text, path)
-        file.documents.append(_moved(entry, file, start - column))
+        file.documents.append(_moved(entry, file, start - depth))
     return file
 
 
@@ -52,14 +53,14 @@ def _keys_in(text: str, key: str) -> list[int] | None:
 
 def _are_entries(text: str, starts: list[int]) -> bool:
     """A line put before an entry of a mapping adds a key and a value. Inside a scalar, it adds only text."""
-    probes = [Edit(start, start, "k:\n" + " " * _column(text, start)) for start in starts]
+    probes = [Edit(start, start, "k:\n" + " " * column(text, start)) for start in starts]
     events = count_events(text)
     return events is not None and count_events(splice(text, probes)) == events + 2 * len(starts)
 
 
 def _may_repeat_a_key(text: str, starts: list[int]) -> bool:
     """An edit at or below a repeated key is declined, which takes the whole tree to tell."""
-    deepest = max(_column(text, start) for start in starts)
+    deepest = max(column(text, start) for start in starts)
     open_mappings: list[tuple[int, set[str]]] = []
     for lead, name in _keys_up_to(deepest).findall("\n" + text):
         outermost = lead.index("-") if "-" in lead else len(lead)
@@ -74,19 +75,15 @@ def _may_repeat_a_key(text: str, starts: list[int]) -> bool:
     return False
 
 
-def _column(text: str, offset: int) -> int:
-    return offset - line_start(text, offset)
+@cache
+def _keys_up_to(depth: int) -> re.Pattern[str]:
+    return re.compile(rf"\n([ -]{{0,{depth}}}+)([^\s#-][^\n:]*+):(?=\s)")
 
 
 @cache
-def _keys_up_to(column: int) -> re.Pattern[str]:
-    return re.compile(rf"\n([ -]{{0,{column}}}+)([^\s#-][^\n:]*+):(?=\s)")
-
-
-@cache
-def _entry_end(column: int) -> re.Pattern[str]:
+def _entry_end(depth: int) -> re.Pattern[str]:
     """The first line that belongs no more to an entry at this column. Its list may stand at that column."""
-    return re.compile(rf"(?m)^(?! {{{column}}}-\s) {{0,{column}}}[^\s#]")
+    return re.compile(rf"(?m)^(?! {{{depth}}}-\s) {{0,{depth}}}[^\s#]")
 
 
 def _moved(root: Node, file: YamlFile, shift: int) -> Node:
