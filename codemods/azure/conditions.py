@@ -2,7 +2,7 @@
 
 import re
 
-from codemods.azure.compiler.expressions import BRACES, Call
+from codemods.azure.compiler.expressions import BRACES, FunctionCall
 from codemods.azure.expressions import expressions_in, run_time_expression, sole_expression
 from codemods.azure.structure import FIRST_KEYS, declared_parameters, entries, is_directive
 from codemods.languages import yaml
@@ -16,7 +16,7 @@ _OWNER_KEYS = {key for keys in FIRST_KEYS.values() for key in keys}
 def clauses(condition: str, function: str = "and") -> list[tuple[int, int]] | None:
     """The spans of the arguments, if the whole condition is one call of the function."""
     tree = run_time_expression(condition).tree
-    if not isinstance(tree, Call) or tree.name.lower() != function or condition[: tree.start].strip():
+    if not isinstance(tree, FunctionCall) or tree.name.lower() != function or condition[: tree.start].strip():
         return None
     return [(each.start, each.end) for each in tree.arguments]
 
@@ -56,7 +56,7 @@ def _may_be_empty(condition: yaml.Node) -> bool:
         declared = declared_parameters(condition.file.root).get(whole.member("parameters"))
         if declared and not declared.key and declared.text_at("type") == "boolean":
             return False
-    has_call = any(isinstance(each.tree, Call) for each in expressions_in(text))
+    has_call = any(isinstance(each.tree, FunctionCall) for each in expressions_in(text))
     return not has_call and not BRACES.sub("", text).strip()
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from codemods.azure.compiler.expressions import (
     BRACES,
-    Call,
     Expression,
+    FunctionCall,
     Literal,
     Lookup,
     Name,
@@ -30,7 +30,7 @@ class Read(NamedTuple):
 
     path: tuple[str, ...]
     trees: tuple[Name | Lookup, ...]
-    call: Call | None
+    call: FunctionCall | None
 
     @property
     def start(self) -> int:
@@ -145,7 +145,7 @@ def _parsed(text: str, start: int, end: int, outer: tuple[int, int]) -> Embedded
     return Embedded(source, *outer, reads, parts, parts[0] if is_sound else None)
 
 
-def _reads(tree: Expression, call: Call | None) -> Iterator[Read]:
+def _reads(tree: Expression, call: FunctionCall | None) -> Iterator[Read]:
     lookups: list[Lookup] = []
     while isinstance(tree, Lookup):
         lookups.insert(0, tree)
@@ -154,7 +154,7 @@ def _reads(tree: Expression, call: Call | None) -> Iterator[Read]:
         keys = (to_string(each.index.value) if isinstance(each.index, Literal) else "*" for each in lookups)
         yield Read(tuple(name.lower() for name in (tree.name, *keys)), (tree, *lookups), call)
     for argument in parts_of(tree):
-        yield from _reads(argument, tree if isinstance(tree, Call) else None)
+        yield from _reads(argument, tree if isinstance(tree, FunctionCall) else None)
     for lookup in lookups:
         if lookup.index:
             yield from _reads(lookup.index, None)

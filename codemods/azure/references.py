@@ -7,7 +7,7 @@ from typing import Literal as OneOf
 from typing import NamedTuple
 
 from codemods.azure.callers import calls_of
-from codemods.azure.compiler.expressions import Call, Literal, Lookup, Name
+from codemods.azure.compiler.expressions import FunctionCall, Literal, Lookup, Name
 from codemods.azure.reads import related_files
 from codemods.azure.structure import entries, is_directive, job_of, jobs, scalars
 from codemods.azure.uses import ValueUse, uses_of
@@ -104,7 +104,7 @@ def _waits(use: ValueUse) -> bool:
     match use.trees:
         case [_, Lookup(Name(name)), *_]:
             return name.lower() == "dependencies"
-        case [Literal(), Call(name), *_] if name.lower() in _STATUS_FUNCTIONS:
+        case [Literal(), FunctionCall(name), *_] if name.lower() in _STATUS_FUNCTIONS:
             return True
     return use.is_whole and _is_job_dependency(use.node)
 

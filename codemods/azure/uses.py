@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codemods.azure.compiler.expressions import Call, Expression, Literal, walk
+from codemods.azure.compiler.expressions import Expression, FunctionCall, Literal, walk
 from codemods.azure.expressions import Embedded, expressions_in, reads_below, run_time_expression
 from codemods.azure.macros import lookup_of, macro_of, readers_of
 from codemods.azure.reads import related_files, surroundings
@@ -68,7 +68,7 @@ class ValueUse(NamedTuple):
         is_all = text.startswith("$") and text == self.node.text[expression.start : expression.end].strip()
         if not is_all or expression.keyword or expression.tree is None or not (trees := self.trees):
             return False
-        return all(isinstance(tree, Call) and tree.name.lower() == "coalesce" for tree in trees[1:])
+        return all(isinstance(tree, FunctionCall) and tree.name.lower() == "coalesce" for tree in trees[1:])
 
     @property
     def tests_presence(self) -> bool:
@@ -78,9 +78,9 @@ class ValueUse(NamedTuple):
         match self.trees:
             case [_]:
                 return True
-            case [_, Call("length"), Call(_, arguments), *_]:
+            case [_, FunctionCall("length"), FunctionCall(_, arguments), *_]:
                 return Literal(0) in arguments
-            case [_, Call(name, arguments), *_]:
+            case [_, FunctionCall(name, arguments), *_]:
                 is_comparison = name.lower() in ("eq", "ne") and Literal("") in arguments
                 return is_comparison or name.lower() in ("not", "and", "or")
         return False

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codemods.azure.callers import calls_of
 from codemods.azure.compiler.evaluation import Context, evaluate, name_faults
 from codemods.azure.compiler.values import Map, Pair
-from codemods.azure.compiler.variables import Variables
+from codemods.azure.compiler.variables import TemplateVariables
 from codemods.azure.expressions import expressions_in, with_values
 from codemods.azure.flow import feeding
 from codemods.azure.macros import FILLED_IN, MACRO
@@ -141,7 +141,7 @@ def _fails(entry: Node, parameters: Mapping[str, str]) -> bool:
             return False
     values = Map([Pair(name, text, entry) for name, text in parameters.items()], entry)
     is_open = any(expressions_in(parameters[read.path[1]]) for read in test.reads)
-    return not is_open and evaluate(test.tree, Context(values, Variables())) is False
+    return not is_open and evaluate(test.tree, Context(values, TemplateVariables())) is False
 
 
 def _with_variables(text: str, variables: Mapping[str, str]) -> str:

@@ -72,6 +72,6 @@ def audits_as_sarif(audits: Sequence[Audit]) -> str:
                 deadline = f"deadline {each.deadline}" if each.deadline else ""
                 text = "; ".join(filter(None, (each.thing, each.why, deadline)))
                 level = "note" if rule.is_advice else "warning"
-                findings.append(sarif.Finding(rule.rule, level, each.path, each.line, text))
+                findings.append(sarif.Alert(rule.rule, level, each.path, each.line, text))
         runs.append(sarif.run_of(findings, rules, Workspace(Folder(audit.root))))
     return sarif.log_of(runs)

@@ -26,7 +26,7 @@ _OTHER_RULES = {
 }
 
 
-class Finding(NamedTuple):
+class Alert(NamedTuple):
     rule: str
     level: str
     path: str
@@ -37,26 +37,24 @@ class Finding(NamedTuple):
 
 def as_sarif(result: Result, description: str, files: Workspace) -> str:
     """`files` holds the text that the lines of the result's messages refer to."""
-    findings = [
-        each for update in result.updates if not update.moved_from for each in _changes(result, update)
-    ]
+    alerts = [each for update in result.updates if not update.moved_from for each in _changes(result, update)]
     for each in result.declined:
         text = "; ".join(filter(None, (each.reason, each.advice)))
-        findings.append(Finding("declined", "warning", each.path, each.line, text))
-    findings += (
-        Finding("note", "note", each.path, each.line, each.message) for each in result.notes if each.path
+        alerts.append(Alert("declined", "warning", each.path, each.line, text))
+    alerts += (
+        Alert("note", "note", each.path, each.line, each.message) for each in result.notes if each.path
     )
-    findings += failures(result.failed)
+    alerts += failures(result.failed)
     how = f"Run `codemods run {result.recipe} --write`, with the same parameters, to make the change."
-    return log_of([run_of(findings, {result.recipe: (description or result.recipe, how)}, files)])
+    return log_of([run_of(alerts, {result.recipe: (description or result.recipe, how)}, files)])
 
 
-def failures(failed: Iterable[Failed]) -> list[Finding]:
-    return [Finding("failed", "error", each.path, each.line, each.reason) for each in failed]
+def failures(failed: Iterable[Failed]) -> list[Alert]:
+    return [Alert("failed", "error", each.path, each.line, each.reason) for each in failed]
 
 
 def run_of(
-    findings: Iterable[Finding], rules: Mapping[str, tuple[str, str]], files: Workspace
+    alerts: Iterable[Alert], rules: Mapping[str, tuple[str, str]], files: Workspace
 ) -> dict[str, object]:
     """Each rule has its description and its advice."""
     driver = {
@@ -64,7 +62,7 @@ def run_of(
         "version": version("codemods"),
         "rules": [_rule(name, *texts) for name, texts in {**rules, **_OTHER_RULES}.items()],
     }
-    ordered = sorted(findings, key=lambda each: (each.path, each.line))
+    ordered = sorted(alerts, key=lambda each: (each.path, each.line))
     results = [
         each
         for path, own in groupby(ordered, lambda each: each.path)
@@ -86,10 +84,10 @@ def _rule(name: str, description: str, advice: str) -> dict[str, object]:
     }
 
 
-def _results(findings: Iterable[Finding], lines: Sequence[str]) -> Iterator[dict[str, object]]:
+def _results(alerts: Iterable[Alert], lines: Sequence[str]) -> Iterator[dict[str, object]]:
     """Yield the results for one file. A fingerprint stays the same when its line moves."""
     seen = Counter[tuple[str, str]]()
-    for each in findings:
+    for each in alerts:
         number = max(each.line, 1)
         line = "".join(lines[number - 1 : number]).rstrip()
         content = line.lstrip()
@@ -112,7 +110,7 @@ def _results(findings: Iterable[Finding], lines: Sequence[str]) -> Iterator[dict
         }
 
 
-def _changes(result: Result, update: FileUpdate) -> Iterator[Finding]:
+def _changes(result: Result, update: FileUpdate) -> Iterator[Alert]:
     """One for each line at which a change was made. It takes the replacements from there to the next."""
     # A fix cannot delete or move a file.
     replacements = [] if update.after is None else list(_replacements(update))
@@ -127,7 +125,7 @@ def _changes(result: Result, update: FileUpdate) -> Iterator[Finding]:
         shares[lines[max(bisect_right(lines, line) - 1, 0)]].append(replacement)
     for line in lines:
         text = "; ".join(dict.fromkeys(places[line])) or result.recipe
-        yield Finding(result.recipe, "warning", update.path, line, text, shares[line])
+        yield Alert(result.recipe, "warning", update.path, line, text, shares[line])
 
 
 def _replacements(update: FileUpdate) -> Iterator[tuple[int, dict[str, object]]]:

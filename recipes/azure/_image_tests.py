@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from codemods.azure.compiler.expressions import Call, Literal
+from codemods.azure.compiler.expressions import FunctionCall, Literal
 from codemods.azure.uses import ValueUse
 
 _SHELL_TEST = re.compile(r""" +(==?|!=|-eq|-ne) +(["'])([\w. -]*)\2(?=[\s)])""")
@@ -30,9 +30,9 @@ def image_test(use: ValueUse) -> ImageTest | None:
 
 def _in_expression(use: ValueUse) -> ImageTest | None:
     trees = use.trees
-    if len(trees) > 1 and isinstance(trees[1], Call) and trees[1].name.lower() in ("lower", "upper"):
+    if len(trees) > 1 and isinstance(trees[1], FunctionCall) and trees[1].name.lower() in ("lower", "upper"):
         trees = trees[1:]
-    if len(trees) < 2 or not isinstance(call := trees[1], Call):
+    if len(trees) < 2 or not isinstance(call := trees[1], FunctionCall):
         return None
     function = call.name.lower()
     is_subject = call.arguments[0] is trees[0] and function in ("in", "notin", *_PARTIAL)

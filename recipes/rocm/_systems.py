@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemods import File, Recipe, azure
-from codemods.azure.compiler.expressions import Call, Expression, Lookup, Name
+from codemods.azure.compiler.expressions import Expression, FunctionCall, Lookup, Name
 from codemods.azure.expressions import sole_expression
 from codemods.azure.parameters import declares
 from codemods.languages import yaml
@@ -66,9 +66,9 @@ def is_limited(node: yaml.Node) -> bool:
 
 def _limits(test: Expression | None) -> bool:
     match test:
-        case Call("and", clauses):
+        case FunctionCall("and", clauses):
             return any(map(_limits, clauses))
-        case Call("eq", (Lookup(Name(), key="os" | "packagemanager"), _)):
+        case FunctionCall("eq", (Lookup(Name(), key="os" | "packagemanager"), _)):
             return True
     return False
 

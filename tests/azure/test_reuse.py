@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from codemods.azure.compiler import trace
+from codemods.azure.compiler import journal
 from codemods.azure.compiler.compiling import Compiler
 from codemods.azure.compiler.values import Pending, Unknown, marked
 from codemods.model.errors import CodemodsError
@@ -38,11 +38,11 @@ def test_a_step_ends_a_chain_of_branches(edited):
 
 
 def test_a_fault_in_a_step_is_found_for_each_call(edited):
-    assert len(compiled(edited, "- script: ${{ parameters.c }}\n", "b: p", "b: q").trace.faults) == 2
+    assert len(compiled(edited, "- script: ${{ parameters.c }}\n", "b: p", "b: q").journal.faults) == 2
 
 
 def test_a_shared_step_counts_towards_the_limit_each_time(edited, monkeypatch):
-    monkeypatch.setattr(trace, "MAX_VALUES", 100)
+    monkeypatch.setattr(journal, "MAX_VALUES", 100)
     step = "- script: a\n  env:\n" + "".join(f"    V{n}: ${{{{ parameters.a }}}}\n" for n in range(60))
     compiled(edited, step, "b: p")
     with pytest.raises(CodemodsError, match="past the limit"):

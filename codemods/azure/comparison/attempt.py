@@ -8,10 +8,10 @@ from typing import NamedTuple
 from codemods.azure.comparison.legs import pipeline_of
 from codemods.azure.comparison.unset import newly_unset
 from codemods.azure.compiler.compiling import Compiler
-from codemods.azure.compiler.expansion import Compiled
+from codemods.azure.compiler.expansion import Compilation
 from codemods.azure.compiler.faults import faults_of, open_questions
 from codemods.azure.compiler.graph import repeated_dependencies, unwrapped
-from codemods.azure.compiler.trace import PastLimit
+from codemods.azure.compiler.journal import PastLimit
 from codemods.azure.compiler.undecided import flattened
 from codemods.azure.compiler.values import Map, Under, Value, spelling_of
 from codemods.model.errors import CodemodsError
@@ -33,12 +33,12 @@ class Attempt(NamedTuple):
     """`compiled` is empty if either version fails. `failure` says why, if that hides how they differ."""
 
     found: Comparison
-    compiled: tuple[Compiled, ...] = ()
+    compiled: tuple[Compilation, ...] = ()
     failure: str = ""
 
     def new_doubts(self) -> list[str]:
         old, new = self.compiled
-        return [each for each in new.trace.doubts if each not in set(old.trace.doubts)]
+        return [each for each in new.journal.doubts if each not in set(old.journal.doubts)]
 
     def changed_questions(self) -> list[str]:
         old, new = (set(open_questions(each)) for each in self.compiled)
@@ -78,7 +78,7 @@ def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[s
         found.differences.extend(each._replace(pipeline=path) for each in _ids_still_named(new, *pipelines))
         found.incomplete.extend(each._replace(pipeline=path) for each in _changed_repeats(old, new))
     found.warnings.extend(each._replace(pipeline=path) for each in newly_unset(*pipelines))
-    for name in dict.fromkeys(call.text("template") for call in new.trace.unread):
+    for name in dict.fromkeys(call.text("template") for call in new.journal.unread):
         found.opaque.append(
             Finding(f"{name} is out of reach, so only its arguments were compared", pipeline=path)
         )
@@ -100,27 +100,27 @@ def _compare_faults(path: str, old: list[Fault], new: list[Fault], found: Compar
         )
 
 
-def _changed_repeats(old: Compiled, new: Compiled) -> Iterator[Finding]:
+def _changed_repeats(old: Compilation, new: Compilation) -> Iterator[Finding]:
     """It is not known whether Azure accepts a dependency that is named twice."""
     before, after = (set(repeated_dependencies(each.document)) for each in (old, new))
     for each in sorted(before ^ after):
         yield Finding(f"in only one version, a dependsOn repeats {each}, which Azure may reject")
 
 
-def _compiled(compiler: Compiler, path: str, values: Mapping[str, Value]) -> Compiled | CodemodsError:
+def _compiled(compiler: Compiler, path: str, values: Mapping[str, Value]) -> Compilation | CodemodsError:
     try:
         return compiler.compile(path, values)
     except CodemodsError as error:
         return error
 
 
-def _ids_still_named(compiled: Compiled, old: Pipeline, new: Pipeline) -> Iterator[Finding]:
+def _ids_still_named(compiled: Compilation, old: Pipeline, new: Pipeline) -> Iterator[Finding]:
     """Ids that are gone, in what could not be read: arguments, and expressions with unknown parts."""
     kept = {name.lower() for leg in new.legs for name in (leg.job, leg.stage)}
     gone = {leg.job.lower() for leg in old.legs if leg.job} - kept
     if not gone:
         return
-    calls = [call for call in compiled.trace.unread if call.node.name != "extends"]
+    calls = [call for call in compiled.journal.unread if call.node.name != "extends"]
     passed = _QUOTED.findall(spelling_of([*calls, unwrapped(compiled.document).get("extends")]).lower())
     for job in sorted(gone.intersection(passed)):
         yield Finding(f"no job is named {job} now, but a template out of reach is given that id")

@@ -6,11 +6,11 @@ The fault may be ours and not the pipeline's. So two versions are the same only 
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from codemods.azure.compiler.trace import Lost, Trace
+from codemods.azure.compiler.journal import Journal, Lost
 from codemods.azure.compiler.values import Map, Value, spelling_of, to_string
 
 
-def changed_losses(old: Trace, new: Trace, may_change: Callable[[str], bool]) -> Iterator[Lost]:
+def changed_losses(old: Journal, new: Journal, may_change: Callable[[str], bool]) -> Iterator[Lost]:
     """`may_change` tells whether a template's path may lead to a changed file."""
     before, after = (Counter(spelling_of(each.given) for each in side.lost) for side in (old, new))
     for lost in (*new.lost, *old.lost):

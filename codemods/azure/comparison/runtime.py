@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.azure.compiler import expressions
-from codemods.azure.compiler.expressions import Call, Expression, Literal, Lookup, Name, member
+from codemods.azure.compiler.expressions import Expression, FunctionCall, Literal, Lookup, Name, member
 from codemods.azure.compiler.values import to_string
 from codemods.model.errors import CodemodsError
 from codemods.pipelines.compiled import CompiledLeg
@@ -63,14 +63,14 @@ class Expressions:
             # Read as a whole, it shows which jobs are named directly, and not only which must end first.
             direct = " and ".join(sorted(self._neighbours.direct)) or "nothing"
             return Name(f"{part.name.lower()} on {direct}")
-        if not isinstance(part, Call):
+        if not isinstance(part, FunctionCall):
             return part
         name = part.name.lower()
         if name in _STATUS and all(isinstance(each, Literal) for each in part.arguments):
-            return Call(name, self._legs_named(part))
-        return Call(name, tuple(self._filled(each, value_of) for each in part.arguments))
+            return FunctionCall(name, self._legs_named(part))
+        return FunctionCall(name, tuple(self._filled(each, value_of) for each in part.arguments))
 
-    def _legs_named(self, status: Call) -> tuple[Literal, ...]:
+    def _legs_named(self, status: FunctionCall) -> tuple[Literal, ...]:
         ids = [to_string(each.value) for each in status.arguments if isinstance(each, Literal)]
         legs = {
             leg if job.lower() in self._neighbours.direct else f"{leg}, which is no direct dependency"

@@ -67,12 +67,12 @@ class Search:
         if not made.compiled:
             return
         old, new = made.compiled
-        for _, fault in changed_losses(old.trace, new.trace, self._may_change):
+        for _, fault in changed_losses(old.journal, new.journal, self._may_change):
             topic = f"the change reaches a branch that does not compile: {fault}"
             yield Finding(topic, pipeline=self._path, when=fault.when)
 
     def _unknown_paths(self, made: Attempt) -> list[str]:
-        calls = [call for side in made.compiled for call in side.trace.computed]
+        calls = [call for side in made.compiled for call in side.journal.computed]
         return [" ".join((written, *under)) for written, under in calls if self._may_change(written)]
 
     def _is_settled(self, made: Attempt) -> bool:

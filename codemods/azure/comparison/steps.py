@@ -30,7 +30,7 @@ _LAST_LINE_END = re.compile(r"(?<![\\`^\n])\n\Z")  # it means nothing, unless it
 
 
 @dataclass(eq=False)
-class Written:
+class WrittenStep:
     step: CompiledStep
     with_macros: list[str]  # the fields in which the agent will replace one
     sets: list[str] | None  # the variables that it sets, in lower case. None if they may be any.
@@ -75,7 +75,7 @@ def steps_of(job: Map, around: Under = ()) -> Iterator[tuple[Value, Under]]:
 
 
 @lru_cache(maxsize=4096)
-def written_step(item: Map) -> Written:
+def written_step(item: Map) -> WrittenStep:
     fields = fields_of(as_task(item), "step")
     if fields.get("task") in _SHELLS and "inputs.script" in fields:
         fields["inputs.script"] = _LAST_LINE_END.sub("", fields["inputs.script"])
@@ -96,7 +96,7 @@ def written_step(item: Map) -> Written:
     commands = "\n".join(text for text in fields.values() if "##" in text)
     sets = None if "template" in fields else variables_set(commands)
     resources = [key for key in with_macros if _RESOURCE_INPUT.fullmatch(key)]
-    return Written(step, with_macros, sets, resources)
+    return WrittenStep(step, with_macros, sets, resources)
 
 
 def _as_publishing_task(fields: dict[str, str]) -> dict[str, str]:
@@ -112,14 +112,14 @@ def _as_publishing_task(fields: dict[str, str]) -> dict[str, str]:
     return {"task": _PUBLISH_TASK} | renamed if len(renamed) == len(fields) else fields
 
 
-def unknown_step(item: Value, job: Map) -> Written:
+def unknown_step(item: Value, job: Map) -> WrittenStep:
     """Steps that a parameter gives."""
-    return Written(CompiledStep(short(item), "", {"value": literal(item)}, where(job.node)), [], None)
+    return WrittenStep(CompiledStep(short(item), "", {"value": literal(item)}, where(job.node)), [], None)
 
 
 @lru_cache(maxsize=4096)
 def running_step(
-    written: Written,
+    written: WrittenStep,
     under: Under,
     values: tuple[str, ...],
     conditions: tuple[str, ...],

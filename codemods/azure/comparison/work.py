@@ -11,7 +11,7 @@ from codemods.azure.comparison.runtime import Expressions, Neighbours
 from codemods.azure.comparison.scopes import RUNTIME, Scope, Variable
 from codemods.azure.comparison.steps import (
     DEFAULT_CONDITION,
-    Written,
+    WrittenStep,
     condition_as_written,
     is_condition,
     reader_in,
@@ -262,7 +262,7 @@ class _AtRunTime:
             for name in self.expressions.job_names(job):
                 yield f"{name} when {all_of(under)}" if under else name
 
-    def _early(self, written: Written) -> tuple[str, ...]:
+    def _early(self, written: WrittenStep) -> tuple[str, ...]:
         return tuple(self._leg.pipeline_scope.substituted(written.step.fields[k]) for k in written.resources)
 
     def steps(self) -> Iterator[CompiledStep]:

@@ -11,7 +11,7 @@ from codemods.azure.compiler.forms import form_of
 from codemods.azure.compiler.sources import Template, constant
 from codemods.azure.compiler.undecided import inserted
 from codemods.azure.compiler.values import Map, Pair, Pending, Unknown, Value, is_null, marked
-from codemods.azure.compiler.variables import Variables
+from codemods.azure.compiler.variables import TemplateVariables
 from codemods.languages import yaml
 from codemods.languages.yaml.faults import fault
 from codemods.model.errors import CodemodsError, place
@@ -31,7 +31,7 @@ class Site(NamedTuple):
         options = scope.options("variables")
         if not options:
             return self
-        variables = Variables(ChainMap(dict(self.outer)))
+        variables = TemplateVariables(ChainMap(dict(self.outer)))
         for pair, under in options:
             variables.define(pair.value, under)
         return self._replace(outer=variables.own.maps[0])

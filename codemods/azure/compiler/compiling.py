@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Collection, Mapping
 
-from codemods.azure.compiler.expansion import MAX_NESTING, Compiled, Expansion, Shared
+from codemods.azure.compiler.expansion import MAX_NESTING, Compilation, Expansion, Shared
+from codemods.azure.compiler.journal import PastLimit
 from codemods.azure.compiler.signature import Parameter
 from codemods.azure.compiler.sources import Sources, Template
-from codemods.azure.compiler.trace import PastLimit
 from codemods.azure.compiler.values import Value
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
@@ -18,7 +18,7 @@ _FRAMES = 50 * MAX_NESTING
 class Compiler:
     """Compiles the pipelines of one version of a tree.
 
-    A comparison is `cautious` about variables, as Variables describes.
+    A comparison is `cautious` about variables, as TemplateVariables describes.
     """
 
     def __init__(self, workspace: Workspace, inputs: Inputs | None = None, *, cautious: bool = False) -> None:
@@ -36,7 +36,7 @@ class Compiler:
     def parameters(self, path: str) -> Mapping[str, Parameter]:
         return self._entry(path).signature.parameters
 
-    def compile(self, path: str, values: Mapping[str, Value]) -> Compiled:
+    def compile(self, path: str, values: Mapping[str, Value]) -> Compilation:
         """`values` are as the Run dialog takes them, or Unknown. The other parameters have defaults."""
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(limit, _FRAMES))

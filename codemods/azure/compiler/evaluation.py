@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from codemods.azure.compiler.conversions import to_boolean
-from codemods.azure.compiler.expressions import Call, Expression, Literal, Lookup, Name, walk
+from codemods.azure.compiler.expressions import Expression, FunctionCall, Literal, Lookup, Name, walk
 from codemods.azure.compiler.functions import FUNCTIONS, check_size, members
 from codemods.azure.compiler.undecided import pending_body
 from codemods.azure.compiler.values import Map, Unknown, Value, as_text, decided, kind_of, literal, to_string
-from codemods.azure.compiler.variables import Variables
+from codemods.azure.compiler.variables import TemplateVariables
 from codemods.model.errors import CodemodsError, did_you_mean
 
 CONTEXTS = ("parameters", "variables")
@@ -27,7 +27,7 @@ _DECIDES: dict[str, Callable[[Value], bool]] = {
 @dataclass
 class Context:
     parameters: Map
-    variables: Variables
+    variables: TemplateVariables
     # Gathers the reads of parameters that are not declared. None where a file need not declare them.
     undeclared: list[str] | None = None
     loops: Mapping[str, Value] = field(default_factory=dict)
@@ -42,7 +42,7 @@ def name_faults(expression: Expression, loops: Collection[str]) -> Iterator[str]
     for part in walk(expression):
         if isinstance(part, Name) and part.name.lower() not in (*CONTEXTS, *loops):
             yield f"unknown name {part.name}.{did_you_mean(part.name, [*CONTEXTS, *loops])}"
-        if isinstance(part, Call):
+        if isinstance(part, FunctionCall):
             function = FUNCTIONS.get(part.name.lower())
             if function is None:
                 yield f"{part.name} is not a function of template expressions"
@@ -56,7 +56,7 @@ def evaluate(expression: Expression, context: Context) -> Value:
         return _look_up(expression, context)
     if isinstance(expression, Literal):
         return expression.value
-    if isinstance(expression, Call):
+    if isinstance(expression, FunctionCall):
         return _call(expression, context)
     name = expression.name.lower()
     if name in context.loops:
@@ -118,7 +118,7 @@ def _is_known(value: Value) -> bool:
     return not isinstance(value, list) or all(map(_is_known, value))
 
 
-def _call(call: Call, context: Context) -> Value:
+def _call(call: FunctionCall, context: Context) -> Value:
     name = call.name.lower()
     decides = _DECIDES.get(name)
     values = []

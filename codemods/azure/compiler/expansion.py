@@ -21,10 +21,10 @@ from codemods.azure.compiler.calls import (
 from codemods.azure.compiler.evaluation import Context
 from codemods.azure.compiler.filling import Filled, Filler
 from codemods.azure.compiler.items import HOOK_KEYS, check_item, order_faults
+from codemods.azure.compiler.journal import Journal, PastLimit
 from codemods.azure.compiler.repositories import alias_faults
 from codemods.azure.compiler.sections import SECTIONS, extended_by, section_of
 from codemods.azure.compiler.sources import Sources, Template
-from codemods.azure.compiler.trace import PastLimit, Trace
 from codemods.azure.compiler.undecided import inserted, pending_body
 from codemods.azure.compiler.unread import Passing, Unread
 from codemods.azure.compiler.values import (
@@ -38,7 +38,7 @@ from codemods.azure.compiler.values import (
     marked,
     to_string,
 )
-from codemods.azure.compiler.variables import Variables
+from codemods.azure.compiler.variables import TemplateVariables
 from codemods.azure.templates import Reference
 from codemods.languages import yaml
 from codemods.languages.yaml.faults import fault
@@ -47,10 +47,10 @@ MAX_FILES = 100
 MAX_NESTING = 100
 
 
-class Compiled(NamedTuple):
+class Compilation(NamedTuple):
     document: Map
     files: set[str]  # a file of another repository is named PATH@ALIAS
-    trace: Trace
+    journal: Journal
 
 
 @dataclass
@@ -62,7 +62,7 @@ class Shared:
     cautious: bool
     inclusions: dict[Hashable, Inclusion] = field(default_factory=dict)
     filled: Filled = field(default_factory=Filled)
-    # As in Trace, for all compilations so far.
+    # As in Journal, for all compilations so far.
     taken: set[yaml.Node] = field(default_factory=set)
     broken: set[yaml.Node] = field(default_factory=set)
     files: set[str] = field(default_factory=set)
@@ -73,17 +73,17 @@ class Expansion:
 
     def __init__(self, shared: Shared) -> None:
         self._shared = shared
-        self._trace = Trace(shared.taken, shared.broken)
-        self._passing = Passing(shared.sources, self._trace, self._included)
+        self._journal = Journal(shared.taken, shared.broken)
+        self._passing = Passing(shared.sources, self._journal, self._included)
         self._depth = 0
         # What the inclusion under way has depended on: variables of its callers, and files.
         self._asked: set[str] = set()
         self._files: set[str] = set()
 
-    def pipeline(self, template: Template, values: Mapping[str, Value]) -> Compiled:
+    def pipeline(self, template: Template, values: Mapping[str, Value]) -> Compilation:
         root, site = template.form.node, Site(template, {})
-        self._trace.taken.update(root.children)
-        self._trace.taken.update(
+        self._journal.taken.update(root.children)
+        self._journal.taken.update(
             each.default.node for each in template.signature.parameters.values() if each.default
         )
         document = self._document(self._fill(template, own_arguments(template, values), root, site), site)
@@ -92,13 +92,13 @@ class Expansion:
         if len(self._files) > MAX_FILES + 1:
             if not any(isinstance(value, Unknown) for value in values.values()):
                 raise fault(root, f"the pipeline includes more than the limit of {MAX_FILES} files")
-            self._trace.doubt(f"the pipeline may include {len(self._files) - 1} files")
+            self._journal.doubt(f"the pipeline may include {len(self._files) - 1} files")
         if is_started(root):
-            self._trace.faults += alias_faults(document, self._trace)
-        return Compiled(document, self._files, self._trace)
+            self._journal.faults += alias_faults(document, self._journal)
+        return Compilation(document, self._files, self._journal)
 
     def _fill(self, template: Template, arguments: Map, call: yaml.Node, caller: Site) -> Map:
-        def include_variables(item: Value, seen: Variables, node: yaml.Node) -> list[Value]:
+        def include_variables(item: Value, seen: TemplateVariables, node: yaml.Node) -> list[Value]:
             if isinstance(item, Map) and "name" in item:
                 return [item]
             return self._items(Site(template, {**seen.outer, **seen.own}), "variables", [item], node)
@@ -109,14 +109,16 @@ class Expansion:
         here = Site(template, caller.outer)
         includes = (partial(self._items, site) for site in (here._replace(passer=caller.home), here))
         if self._depth:
-            self._trace.tolerate(*signature.template_faults)
-        parameters = signature.bind(arguments, call, self._trace, *includes)
+            self._journal.tolerate(*signature.template_faults)
+        parameters = signature.bind(arguments, call, self._journal, *includes)
         if shared.cautious and not self._depth and not signature.strict:
             # A template that is compiled alone may be given arguments that it does not declare.
             parameters = Map([*parameters, inserted(Unknown("parameters"), call)], parameters.node)
-        variables = Variables(ChainMap({}, shared.variables), caller.outer, self._asked, shared.cautious)
+        variables = TemplateVariables(
+            ChainMap({}, shared.variables), caller.outer, self._asked, shared.cautious
+        )
         context = Context(parameters, variables, [] if signature.strict else None)
-        return Filler(self._trace, shared.filled, include_variables).document(template.form, context)
+        return Filler(self._journal, shared.filled, include_variables).document(template.form, context)
 
     def _target(self, call: Map, site: Site) -> Template | None:
         """Give None if the template is out of reach."""
@@ -127,12 +129,12 @@ class Expansion:
         known = written.likely if isinstance(written, Unknown) else written
         reference = Reference.of(written if known is None else known)
         if known is None and (reference.is_self or not reference.alias or "${{" in reference.alias):
-            self._trace.computed.append((written, self._trace.under))
+            self._journal.computed.append((written, self._journal.under))
             return None
         if not self._shared.sources.can_reach(reference, site.home) or known is None:
-            self._trace.unread.append(call)
+            self._journal.unread.append(call)
             if reference.alias and "${{" not in reference.alias:
-                self._trace.aliases.append((reference.alias, call.node, self._trace.under))
+                self._journal.aliases.append((reference.alias, call.node, self._journal.under))
             return None
         with included_from(call):
             template = self._called(reference, site)
@@ -150,7 +152,9 @@ class Expansion:
         if template is None and site.passer:
             template = sources.called(reference, site.passer)
             if template and not reference.is_self:
-                self._trace.doubt(f"{reference.path} must be found from {site.home.name}, which receives it")
+                self._journal.doubt(
+                    f"{reference.path} must be found from {site.home.name}, which receives it"
+                )
         return template
 
     @contextmanager
@@ -172,9 +176,9 @@ class Expansion:
         key = key_of(site.home, site.passer, section, call)
         made = self._shared.inclusions.get(key)
         if not made or any(marked(site.outer.get(name)) != value for name, value in made.asked.items()):
-            remarks = self._trace.remarks
+            remarks = self._journal.remarks
             made = self._include(site, section, call)
-            if key and self._trace.remarks == remarks:
+            if key and self._journal.remarks == remarks:
                 self._shared.inclusions[key] = made
         self._files |= made.files
         self._asked.update(made.asked)
@@ -186,7 +190,7 @@ class Expansion:
         try:
             if template := self._target(call, site):
                 with self._entered(template, call, site) as called:
-                    items = section_of(called, section, self._trace)
+                    items = section_of(called, section, self._journal)
                     items = self._items(Site(template, site.outer), section, items, called.node)
             else:
                 items = [self._passing.unread(call, site)]
@@ -206,7 +210,7 @@ class Expansion:
                 and isinstance(pair.value, Map)
                 and pair.value.options("extends")
             ):
-                with self._trace.branch(pair.key.tests, pair.node, pair.value):
+                with self._journal.branch(pair.key.tests, pair.node, pair.value):
                     pairs.append(pair._replace(value=self._document(pair.value, site)))
             elif pair.key != "extends":
                 pairs.append(pair)
@@ -215,8 +219,8 @@ class Expansion:
             return own
         if not isinstance(extends.value, Map):
             raise fault(extends.node, "extends must be a mapping")
-        self._trace.taken.add(extends.node)
-        return extended_by(own, self._base(extends, site), self._trace)
+        self._journal.taken.add(extends.node)
+        return extended_by(own, self._base(extends, site), self._journal)
 
     def _base(self, extends: Pair, site: Site) -> Map:
         """What `extends` brings. Where it is out of reach, that is the call itself."""
@@ -225,11 +229,11 @@ class Expansion:
         if any(self._is_within_reach(each, site) for each, _ in choices):
             pairs = []
             for choice, key in choices:
-                with self._trace.branch(key.tests, choice.pairs[0].node, choice):
+                with self._journal.branch(key.tests, choice.pairs[0].node, choice):
                     pairs.append(Pair(key, self._base(extends._replace(value=choice), site), extends.node))
             return Map(pairs, extends.node)
         if "template" not in call:
-            self._trace.unread += (choice for choice, _ in choices)
+            self._journal.unread += (choice for choice, _ in choices)
         elif template := self._target(call, site):
             with self._entered(template, call, site) as called:
                 return self._document(called, Site(template, site.outer))
@@ -252,7 +256,7 @@ class Expansion:
                     raise fault(node, f"{key} must be a list")
             elif isinstance(value, Map) and isinstance(key, Pending):
                 body, value = value, Map([], node)
-                with self._trace.branch(key.tests, node, body):
+                with self._journal.branch(key.tests, node, body):
                     value = self._scope(site, body)
             elif isinstance(value, Map) and key in HOOK_KEYS:
                 value = self._scope(site, value)
@@ -262,14 +266,14 @@ class Expansion:
     def _items(self, site: Site, section: str, items: list[Value], node: yaml.Node) -> list[Value]:
         result: list[Value] = []
         for item in items:
-            self._trace.tolerate(*order_faults(item, section))
+            self._journal.tolerate(*order_faults(item, section))
             if isinstance(item, Unread) or (
                 section == "variables" and isinstance(item, Map) and item.variable
             ):
                 result.append(item)
             elif isinstance(item, Unknown):
                 if CALL_KEY in item.expression:
-                    self._trace.computed.append((item, self._trace.under))
+                    self._journal.computed.append((item, self._journal.under))
                 result.append(item)
             elif not isinstance(item, Map):
                 if not is_null(item) and item != "":
@@ -284,13 +288,13 @@ class Expansion:
                     for call, key in split_by_template(item)
                 )
             else:
-                check_item(item, self._trace)
+                check_item(item, self._journal)
                 result.append(item if section in ("steps", "variables") else self._scope(site, item))
-        self._trace.spend(len(result), node)
+        self._journal.spend(len(result), node)
         return result
 
     def _pending(self, site: Site, section: str, key: Pending, items: list[Value], node: yaml.Node) -> Map:
         expanded: list[Value] = []
-        with self._trace.branch(key.tests, node, items):
+        with self._journal.branch(key.tests, node, items):
             expanded = self._items(site, section, items, node)
         return Map([Pair(key, expanded, node)], node)

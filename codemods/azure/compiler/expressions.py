@@ -55,12 +55,12 @@ class Lookup(_Placed):
 
 
 @dataclass(frozen=True, slots=True)
-class Call(_Placed):
+class FunctionCall(_Placed):
     name: str
     arguments: tuple["Expression", ...]
 
 
-Expression = Literal | Name | Lookup | Call
+Expression = Literal | Name | Lookup | FunctionCall
 
 
 @lru_cache(maxsize=4096)
@@ -108,7 +108,7 @@ def walk(expression: Expression) -> Iterator[Expression]:
 def parts_of(expression: Expression) -> tuple[Expression, ...]:
     if isinstance(expression, Lookup):
         return (expression.target, expression.index) if expression.index else (expression.target,)
-    return expression.arguments if isinstance(expression, Call) else ()
+    return expression.arguments if isinstance(expression, FunctionCall) else ()
 
 
 def member(expression: Expression, context: str) -> str | None:
@@ -128,7 +128,7 @@ def render(expression: Expression) -> str:
             return name
         case Lookup(target, index):
             return f"{render(target)}[{render(index) if index else '*'}]"
-        case Call(name, arguments):
+        case FunctionCall(name, arguments):
             return f"{name}({', '.join(map(render, arguments))})"
 
 
@@ -173,7 +173,7 @@ class _Parser:
             if arguments:
                 self.expect(",")
             arguments.append(self.expression(depth + 1))
-        return Call(name, tuple(arguments), start=start, end=self._end)
+        return FunctionCall(name, tuple(arguments), start=start, end=self._end)
 
     def _number(self) -> Value:
         if _VERSION.fullmatch(self._word):

@@ -5,7 +5,7 @@ from itertools import islice
 
 from codemods.azure.compiler.choices import MAX_TRIES, Choices, described
 from codemods.azure.compiler.compiling import Compiler
-from codemods.azure.compiler.expansion import Compiled
+from codemods.azure.compiler.expansion import Compilation
 from codemods.azure.compiler.graph import graph_doubts, graph_faults, jobs_of, stages_of, unwrapped
 from codemods.azure.compiler.items import order_faults
 from codemods.azure.compiler.undecided import flattened
@@ -15,9 +15,9 @@ from codemods.model.workspace import Workspace
 from codemods.pipelines.guard import Checked, Fault
 
 
-def faults_of(compiled: Compiled) -> list[Fault]:
+def faults_of(compiled: Compilation) -> list[Fault]:
     errors = (*graph_faults(compiled.document), *_passed_faults(compiled.document))
-    return [*compiled.trace.faults, *map(Fault, errors)]
+    return [*compiled.journal.faults, *map(Fault, errors)]
 
 
 def _passed_faults(document: Map) -> Iterator[CodemodsError]:
@@ -33,12 +33,12 @@ def _passed_faults(document: Map) -> Iterator[CodemodsError]:
                 yield from order_faults(step, "steps")
 
 
-def open_questions(compiled: Compiled) -> Iterator[str]:
+def open_questions(compiled: Compilation) -> Iterator[str]:
     """The expressions on which it depends whether the service accepts the pipeline."""
-    yield from compiled.trace.doubts
+    yield from compiled.journal.doubts
     yield from graph_doubts(compiled.document)
-    yield from (" ".join((written, *under)) for written, under in compiled.trace.computed)
-    yield from (fault.when for fault in compiled.trace.faults)
+    yield from (" ".join((written, *under)) for written, under in compiled.journal.computed)
+    yield from (fault.when for fault in compiled.journal.faults)
 
 
 def check(workspace: Workspace, path: str) -> Checked:
@@ -63,7 +63,7 @@ def check(workspace: Workspace, path: str) -> Checked:
         faults += (
             Fault(each.error, when) for each in _checked(compiler, path, required | dict(values)).faults
         )
-    faults += (each for each in general.trace.faults if not choices.named_in(each.when))
+    faults += (each for each in general.journal.faults if not choices.named_in(each.when))
     return Checked(faults, general.files)
 
 

@@ -8,19 +8,19 @@ from codemods.azure.compiler.conversions import to_boolean
 from codemods.azure.compiler.evaluation import Context, evaluate
 from codemods.azure.compiler.expressions import Expression
 from codemods.azure.compiler.forms import (
-    Checked,
     Constant,
     Directive,
     Form,
     ListForm,
     MapForm,
+    Parsed,
     Text,
     reads_of,
 )
 from codemods.azure.compiler.functions import check_size, text_of
+from codemods.azure.compiler.journal import Journal
 from codemods.azure.compiler.loops import any_item, members
 from codemods.azure.compiler.mappings import checked_map
-from codemods.azure.compiler.trace import Trace
 from codemods.azure.compiler.undecided import inserted
 from codemods.azure.compiler.values import (
     Map,
@@ -36,7 +36,7 @@ from codemods.azure.compiler.values import (
     negated,
     to_string,
 )
-from codemods.azure.compiler.variables import Variables
+from codemods.azure.compiler.variables import TemplateVariables
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.faults import fault
 from codemods.model.errors import CodemodsError, did_you_mean
@@ -68,9 +68,9 @@ class _Chain:
 class Filler:
     """`include_variables` gives the entries that one item of a `variables` list stands for."""
 
-    trace: Trace
+    journal: Journal
     filled: Filled
-    include_variables: Callable[[Value, Variables, Node], list[Value]]
+    include_variables: Callable[[Value, TemplateVariables, Node], list[Value]]
 
     def value(self, form: Form, context: Context) -> Value:
         if isinstance(form, Constant):
@@ -87,25 +87,25 @@ class Filler:
         early = [entry for name, entry in named if name == "variables"]
         late = [entry for name, entry in named if name not in ("variables", "parameters")]
         pairs = list(self._pairs(MapForm(form.node, early + late, True), context, _Chain(), True))
-        return checked_map(sorted(pairs, key=lambda pair: pair.node.start), form.node, self.trace)
+        return checked_map(sorted(pairs, key=lambda pair: pair.node.start), form.node, self.journal)
 
-    def _evaluate(self, checked: Checked, context: Context, node: Node) -> Value:
-        if checked.error:
-            raise fault(node, checked.error)
+    def _evaluate(self, parsed: Parsed, context: Context, node: Node) -> Value:
+        if parsed.error:
+            raise fault(node, parsed.error)
         try:
-            value = evaluate(checked.expression, context)
+            value = evaluate(parsed.expression, context)
         except CodemodsError as error:
             raise type(error)(error.reason, node.file.path, node.line) from error
         if isinstance(value, Unknown) and "<object " in value.expression:
-            self.filled.written.setdefault(value.expression, checked.source)
+            self.filled.written.setdefault(value.expression, parsed.source)
         while context.undeclared:
             name = context.undeclared.pop()
             hint = did_you_mean(name, (pair.key for pair in context.parameters))
-            self.trace.tolerate(fault(node, f"the parameter {name} is not declared.{hint}"))
+            self.journal.tolerate(fault(node, f"the parameter {name} is not declared.{hint}"))
         return value
 
     def _text(self, form: Text, context: Context) -> Value:
-        if len(form.parts) == 1 and isinstance(form.parts[0], Checked):
+        if len(form.parts) == 1 and isinstance(form.parts[0], Parsed):
             return self._evaluate(form.parts[0], context, form.node)
         values = [
             part if isinstance(part, str) else self._evaluate(part, context, form.node) for part in form.parts
@@ -122,14 +122,14 @@ class Filler:
         return Unknown(f"format({literal(text)})", text, whole, kind="string")
 
     def _items(self, form: ListForm, context: Context) -> Iterator[Value]:
-        self.trace.spend(len(form.items), form.node)
+        self.journal.spend(len(form.items), form.node)
         chain = _Chain()
         for item in form.items:
             if not isinstance(item, MapForm):
                 chain.state = "none"
                 value = self.value(item, context)
                 if isinstance(item, Text) and (value is None or isinstance(value, list)):
-                    self.trace.spend(len(value or ()), item.node)
+                    self.journal.spend(len(value or ()), item.node)
                     yield from value or ()
                 else:
                     yield value
@@ -147,24 +147,24 @@ class Filler:
             if pairs and all(isinstance(key, Pending) and isinstance(body, Map) for key, body, _ in pairs):
                 yield from (Map([pair._replace(value=[pair.value])], item.node) for pair in pairs)
             elif pairs or not item.entries:
-                yield checked_map(pairs, item.node, self.trace)
+                yield checked_map(pairs, item.node, self.journal)
 
     def _item(self, form: MapForm, reads: Iterable[Expression], context: Context) -> Map:
         """Most steps of a template come to the same for many callers. As one Map, they are examined once."""
-        identity, trace = (form, _values_of(reads, context)), self.trace
+        identity, journal = (form, _values_of(reads, context)), self.journal
         if known := self.filled.items.get(identity):
-            trace.spend(known[1], form.node)
+            journal.spend(known[1], form.node)
             return known[0]
-        remarks, spent = trace.remarks, trace.spent
-        item = checked_map(list(self._mapping(form, context, _Chain())), form.node, trace)
-        if trace.remarks == remarks:
-            self.filled.items[identity] = item, trace.spent - spent
+        remarks, spent = journal.remarks, journal.spent
+        item = checked_map(list(self._mapping(form, context, _Chain())), form.node, journal)
+        if journal.remarks == remarks:
+            self.filled.items[identity] = item, journal.spent - spent
         return item
 
     def _gathered(self, pairs: list[Pair], node: Node) -> Value:
         items = [pair for pair in pairs if pair.key is _ITEM]
         if not items:
-            return checked_map(pairs, node, self.trace)
+            return checked_map(pairs, node, self.journal)
         if len(items) < len(pairs):
             raise fault(items[0].node, "a mapping was expected here")
         return items[0].value if len(items) == 1 and not items[0].node.children else [p.value for p in items]
@@ -175,7 +175,7 @@ class Filler:
         return self._pairs(form, context, chain, form.is_scope)
 
     def _pairs(self, form: MapForm, context: Context, chain: _Chain, is_scope: bool) -> Iterator[Pair]:
-        self.trace.spend(len(form.entries), form.node)
+        self.journal.spend(len(form.entries), form.node)
         for key, body in form.entries:
             if isinstance(key, Directive):
                 yield from self._directive(key, body, context, chain, is_scope)
@@ -192,7 +192,7 @@ class Filler:
         return to_string(name)
 
     def _body(self, body: Form, context: Context, is_scope: bool) -> Iterator[Pair]:
-        self.trace.taken.add(body.node)
+        self.journal.taken.add(body.node)
         if isinstance(body, MapForm) and body.is_scope:
             yield from self._mapping(body, context, _Chain())
         elif isinstance(body, MapForm):
@@ -207,13 +207,13 @@ class Filler:
     def _undecided(self, key: Pending, body: Form, context: Context, is_scope: bool) -> Pair:
         inner = replace(context, variables=context.variables.nested())
         pairs: list[Pair] = []
-        with self.trace.branch(key.tests, body.node, lambda: _inputs_of(body, context)):
+        with self.journal.branch(key.tests, body.node, lambda: _inputs_of(body, context)):
             pairs = list(self._body(body, inner, is_scope))
         context.variables.adopt(inner.variables, key.tests)
         if pairs[0].key is _ITEM if pairs else isinstance(body, ListForm):
             items = Pair(key, [pair.value for pair in pairs], body.node)
             return Pair(_ITEM, Map([items], body.node), body.node)
-        return Pair(key, checked_map(pairs, body.node, self.trace), body.node)
+        return Pair(key, checked_map(pairs, body.node, self.journal), body.node)
 
     def _directive(
         self, key: Directive, body: Form, context: Context, chain: _Chain, is_scope: bool
@@ -225,7 +225,7 @@ class Filler:
             return self._loop(
                 key, self._evaluate(key.expression, context, body.node), body, context, is_scope
             )
-        self.trace.taken.add(body.node)
+        self.journal.taken.add(body.node)
         value = self.value(body, context)
         if isinstance(value, Unknown):
             return [inserted(value, body.node)]
@@ -265,7 +265,7 @@ class Filler:
             return Context(context.parameters, context.variables, context.undeclared, loops)
 
         for item, under, is_several in members(items, body.node):
-            self.trace.spend(1, body.node)
+            self.journal.spend(1, body.node)
             if is_several:
                 source, item = any_item(item, context)
                 pending = Pending(source, (*under, source))
@@ -282,11 +282,11 @@ class Filler:
         identity = key, _values_of(key.reads, context)
         pairs = self.filled.iterations.get(identity)
         if pairs is None:
-            remarks = self.trace.remarks
+            remarks = self.journal.remarks
             pairs = list(self._body(body, context, is_scope))
-            if self.trace.remarks == remarks:
+            if self.journal.remarks == remarks:
                 self.filled.iterations[identity] = pairs
-        self.trace.spend(len(pairs), body.node)
+        self.journal.spend(len(pairs), body.node)
         return pairs
 
     def _variables(self, form: Form, context: Context) -> Value:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from codemods.azure.compiler import expressions
 from codemods.azure.compiler.evaluation import CONTEXTS, name_faults
-from codemods.azure.compiler.expressions import Call, Expression, Lookup, Name
+from codemods.azure.compiler.expressions import Expression, FunctionCall, Lookup, Name
 from codemods.azure.compiler.values import Map, Pair, Value
 from codemods.languages.yaml import Alias, Mapping, Node, Scalar
 from codemods.languages.yaml.faults import blaming, fault
@@ -25,7 +25,7 @@ class Constant:
 
 
 @dataclass(slots=True)
-class Checked:
+class Parsed:
     """An unknown name is an `error` only where the expression is reached."""
 
     expression: Expression
@@ -36,13 +36,13 @@ class Checked:
 @dataclass(slots=True)
 class Text:
     node: Node
-    parts: tuple[str | Checked, ...]
+    parts: tuple[str | Parsed, ...]
 
 
 @dataclass(slots=True, eq=False)
 class Directive:
     word: str
-    expression: Checked | None = None
+    expression: Parsed | None = None
     loop: str = ""
     # For a loop: what its body reads, if that is all that it depends on.
     reads: tuple[Expression, ...] | None = None
@@ -121,7 +121,7 @@ def _has_directive(form: Form | Directive) -> bool:
 def reads_of(body: Form) -> tuple[Expression, ...] | None:
     """The parameters and variables that a body names. None if it sets any, or computes a name."""
     reads: dict[Expression, None] = {}
-    pending: list[Form | Directive | Checked | Expression | str | None] = [body]
+    pending: list[Form | Directive | Parsed | Expression | str | None] = [body]
     while pending:
         match part := pending.pop():
             case MapForm(is_scope=True) | Constant(value="variables"):
@@ -132,9 +132,9 @@ def reads_of(body: Form) -> tuple[Expression, ...] | None:
                 pending += part.items
             case Text():
                 pending += part.parts
-            case Directive() | Checked():
+            case Directive() | Parsed():
                 pending.append(part.expression)
-            case Lookup() | Call():
+            case Lookup() | FunctionCall():
                 if any(expressions.member(part, context) is not None for context in CONTEXTS):
                     reads[part] = None
                 else:
@@ -144,14 +144,14 @@ def reads_of(body: Form) -> tuple[Expression, ...] | None:
     return tuple(reads)
 
 
-def _expression(source: str, loops: tuple[str, ...]) -> Checked:
+def _expression(source: str, loops: tuple[str, ...]) -> Parsed:
     expression = expressions.parse(source)
-    return Checked(expression, source.strip(), next(name_faults(expression, loops), ""))
+    return Parsed(expression, source.strip(), next(name_faults(expression, loops), ""))
 
 
 @lru_cache(maxsize=4096)
-def _parts(text: str, loops: tuple[str, ...]) -> tuple[str | Checked, ...]:
-    parts: list[str | Checked] = []
+def _parts(text: str, loops: tuple[str, ...]) -> tuple[str | Parsed, ...]:
+    parts: list[str | Parsed] = []
     for index, part in enumerate(expressions.split(text)):
         if index % 2 and _DIRECTIVE.fullmatch(part):
             raise CodemodsError(f"${{{{ {part} }}}} must be a whole key, with a colon after it")

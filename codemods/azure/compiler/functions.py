@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from codemods.azure.compiler.conversions import parse_number, plain, to_boolean
-from codemods.azure.compiler.trace import PastLimit
+from codemods.azure.compiler.journal import PastLimit
 from codemods.azure.compiler.values import Map, Value, Version, literal, to_string
 from codemods.model.errors import CodemodsError
 

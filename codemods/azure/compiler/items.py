@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from codemods.azure.compiler import expressions
-from codemods.azure.compiler.trace import Trace
+from codemods.azure.compiler.journal import Journal
 from codemods.azure.compiler.undecided import flattened, with_items
 from codemods.azure.compiler.values import Map, Pair, Pending, Unknown, Value, to_string
 from codemods.azure.compiler.variables import entries_of
@@ -137,7 +137,7 @@ def misfits(items: Value, kind: str) -> Iterator[tuple[Pair, bool]]:
             yield first, any(first.key in keys for keys in _ITEM_KINDS.values())
 
 
-def check_item(item: Map, trace: Trace) -> None:
+def check_item(item: Map, journal: Journal) -> None:
     """Raise what the service would say of a stage, job or step."""
     for name in _FLAGS:
         pair = item.pair(name)
@@ -145,7 +145,7 @@ def check_item(item: Map, trace: Trace) -> None:
         if pair and text.lower() not in _BOOLEANS and not text.startswith("$") and "${{" not in text:
             raise fault(pair.node, f"{name} must be true or false, not {text!r}")
     for pair, under in item.options("condition"):
-        with trace.branch(under, pair.node, pair.value):
+        with journal.branch(under, pair.node, pair.value):
             _check_condition(pair)
 
 

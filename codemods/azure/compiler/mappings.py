@@ -2,13 +2,13 @@
 
 from itertools import combinations
 
-from codemods.azure.compiler.trace import Trace
+from codemods.azure.compiler.journal import Journal
 from codemods.azure.compiler.values import Map, Pair, Under, Unknown, negated
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.faults import fault
 
 
-def checked_map(pairs: list[Pair], node: Node, trace: Trace) -> Map:
+def checked_map(pairs: list[Pair], node: Node, journal: Journal) -> Map:
     mapping = Map(pairs, node)
     if not mapping.repeats and not mapping.undecided:
         return mapping
@@ -21,5 +21,5 @@ def checked_map(pairs: list[Pair], node: Node, trace: Trace) -> Map:
     for key, unders in places.items():
         for one, other in combinations(unders, 2):
             if not any(negated(test) in other for test in one):
-                trace.doubt(f"the key {key} may be defined twice", one + other)
+                journal.doubt(f"the key {key} may be defined twice", one + other)
     return mapping

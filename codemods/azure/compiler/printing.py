@@ -18,21 +18,21 @@ _RESOLVER: Any = yaml.resolver.Resolver()
 
 
 def expanded(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
-    document, _, trace = Compiler(workspace, inputs).compile(path, inputs.parameters)
+    document, _, journal = Compiler(workspace, inputs).compile(path, inputs.parameters)
     # Only a template is known to get away with reading a parameter that it does not declare.
-    own = [each.error for each in trace.faults if each.error.path == path and not each.when]
+    own = [each.error for each in journal.faults if each.error.path == path and not each.when]
     if errors := [*own, *graph_faults(document)]:
         raise errors[0]
     notes = [
         f"{call.node.file.path}:{call.node.line}: {call.text('template')} is not expanded; it needs --repo"
-        for call in trace.unread
+        for call in journal.unread
     ]
-    notes += (f"{written} is not expanded; it needs --var" for written, _ in trace.computed)
+    notes += (f"{written} is not expanded; it needs --var" for written, _ in journal.computed)
     declared = declared_parameters(root_of(workspace, path))
     notes += (
         f"{path} declares no parameter {name}" for name in inputs.parameters if name.lower() not in declared
     )
-    for each in trace.faults:
+    for each in journal.faults:
         where = place(each.error.path or path, each.error.line)
         notes.append(f"{where}: {each.gist}" + (f" (only if {each.when})" if each.when else ""))
     return Expanded(_as_yaml(document), list(dict.fromkeys(notes)))

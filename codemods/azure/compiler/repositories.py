@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codemods.azure.compiler.trace import Trace
+from codemods.azure.compiler.journal import Journal
 from codemods.azure.compiler.undecided import flattened
 from codemods.azure.compiler.values import Map, Unknown, all_of
 from codemods.languages.yaml.faults import fault
@@ -10,13 +10,13 @@ from codemods.model.errors import did_you_mean
 from codemods.pipelines.guard import Fault
 
 
-def alias_faults(document: Map, trace: Trace) -> Iterator[Fault]:
+def alias_faults(document: Map, journal: Journal) -> Iterator[Fault]:
     """This is for a pipeline that is started. A template may count on its callers to declare an alias."""
     declared = list(_declared(document))
     if any(isinstance(each, Unknown) for each in declared):
         return
     known = {each.lower() for each in declared}
-    for alias, call, under in trace.aliases:
+    for alias, call, under in journal.aliases:
         # A template that is extended and out of reach may declare any alias but its own.
         if alias.lower() in known or (document.options("extends") and call.name != "extends"):
             continue

@@ -2,26 +2,26 @@
 
 from codemods.azure.callers import START_KEYS
 from codemods.azure.compiler.items import variable_list
-from codemods.azure.compiler.trace import Trace
+from codemods.azure.compiler.journal import Journal
 from codemods.azure.compiler.values import Map, Pair, Pending, Unknown, Value, as_list, is_null
 from codemods.languages.yaml.faults import fault
 
 SECTIONS = ("stages", "jobs", "steps", "variables")
 
 
-def section_of(called: Map, section: str, trace: Trace) -> list[Value]:
+def section_of(called: Map, section: str, journal: Journal) -> list[Value]:
     """What a template adds to the list that calls it."""
     items: list[Value] = []
     for key, value, node in called:
         if isinstance(key, Pending) and isinstance(value, Map):
-            with trace.branch(key.tests, node, value):
-                items.append(Map([Pair(key, section_of(value, section, trace), node)], node))
+            with journal.branch(key.tests, node, value):
+                items.append(Map([Pair(key, section_of(value, section, journal), node)], node))
             continue
         if key != section and not isinstance(key, Unknown):
             if key in SECTIONS:
                 raise fault(node, f"a template that is called from {section} cannot hold {key}")
             continue
-        trace.taken.add(node)
+        journal.taken.add(node)
         if isinstance(value, Map) and section == "variables":
             items += variable_list(value)
         elif isinstance(value, list | Unknown):
@@ -31,7 +31,7 @@ def section_of(called: Map, section: str, trace: Trace) -> list[Value]:
     return items
 
 
-def extended_by(own: Map, base: Map, trace: Trace) -> Map:
+def extended_by(own: Map, base: Map, journal: Journal) -> Map:
     """A pipeline with what it extends. Resources add up, and of other settings the pipeline's own count."""
     pairs = list(own)
     # Triggers are read from the pipeline's own file alone.
@@ -40,7 +40,7 @@ def extended_by(own: Map, base: Map, trace: Trace) -> Map:
         if pair.key in SECTIONS and pair.key in own:
             raise fault(pair.node, f"{pair.key} is defined both here and in the pipeline that extends it")
         if pair.key == "resources" or pair.key not in own:
-            trace.taken.add(pair.node)
+            journal.taken.add(pair.node)
     for pair in base:
         earlier = None if isinstance(pair.key, Unknown) else own.pair(pair.key)
         if earlier is None:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from codemods.azure.compiler.conversions import parse_number, typed
 from codemods.azure.compiler.items import in_long_form, misfits
-from codemods.azure.compiler.trace import Trace
+from codemods.azure.compiler.journal import Journal
 from codemods.azure.compiler.values import (
     Map,
     Pair,
@@ -132,10 +132,10 @@ class Parameter:
             first.node, f"the parameter {self.name} is of type {self.kind}, and takes no {first.key}"
         )
 
-    def given_unknown(self, value: Unknown, trace: Trace) -> str:
+    def given_unknown(self, value: Unknown, journal: Journal) -> str:
         """A change of type shows in the expression, since a test or a comparison can tell."""
         if self.values and not (value.choices and set(value.choices) <= set(self.choices)):
-            trace.doubt(f"{value.expression} must be one of {literal(list(self.values))}")
+            journal.doubt(f"{value.expression} must be one of {literal(list(self.values))}")
         if self.kind in (value.kind, "object"):
             return value
         if (self.kind == "string" and not value.may_be_list) or (
@@ -143,7 +143,7 @@ class Parameter:
         ):
             return as_text(value)
         if self.is_scalar or value.kind not in ("", "object", "legacyObject"):
-            trace.doubt(f"{value.expression} must be of type {self.kind}")
+            journal.doubt(f"{value.expression} must be of type {self.kind}")
         keeps_text = "" if self.is_scalar else value
         return Unknown(f"{self.kind}({value.expression})", keeps_text, kind=self.kind)
 
@@ -169,21 +169,23 @@ class Signature:
             if each.declared_type in _OF_PIPELINES
         ]
 
-    def bind(self, arguments: Map, call: Node, trace: Trace, from_caller: Include, from_here: Include) -> Map:
+    def bind(
+        self, arguments: Map, call: Node, journal: Journal, from_caller: Include, from_here: Include
+    ) -> Map:
         """The parameters' values. `from_caller` expands calls in arguments, `from_here` in defaults."""
-        trace.tolerate(*self._faults)
+        journal.tolerate(*self._faults)
         given, unnamed = _by_name(arguments)
 
         def default(parameter: Parameter, is_certain: bool) -> Value:
             if parameter.default is None:
                 if is_certain and not unnamed:
                     raise fault(call, f"the parameter {parameter.name} needs a value")
-                trace.doubt(f"the parameter {parameter.name} needs a value in {literal(arguments)}")
+                journal.doubt(f"the parameter {parameter.name} needs a value in {literal(arguments)}")
                 value = None
             else:
-                trace.taken.add(parameter.default.node)
+                journal.taken.add(parameter.default.node)
                 if parameter.section:
-                    value = _value(parameter, parameter.default, trace, from_here)
+                    value = _value(parameter, parameter.default, journal, from_here)
                 else:
                     value = parameter.fixed_default
             if unnamed:
@@ -198,19 +200,19 @@ class Signature:
         for key, parameter in (self.parameters | extra).items():
             options = []
             for pair, under in given.get(key, ()):
-                with trace.branch(under, pair.node, pair.value):
-                    options.append((self._argument(parameter, pair, trace, from_caller), under))
+                with journal.branch(under, pair.node, pair.value):
+                    options.append((self._argument(parameter, pair, journal, from_caller), under))
             value = decided(options, partial(default, parameter, not options))
             bound.append(Pair(parameter.name, value, parameter.node))
         if not self.strict:
             bound += (pair for pair in arguments if unnamed and isinstance(pair.key, Unknown))
         return Map(bound, self._node)
 
-    def _argument(self, parameter: Parameter, argument: Pair, trace: Trace, include: Include) -> Value:
+    def _argument(self, parameter: Parameter, argument: Pair, journal: Journal, include: Include) -> Value:
         if self.strict and parameter.name.lower() not in self.parameters:
             hint = did_you_mean(argument.key, (each.name for each in self.parameters.values()))
             raise fault(argument.node, f"{self._node.file.path} has no parameter {argument.key}.{hint}")
-        return _value(parameter, argument, trace, include)
+        return _value(parameter, argument, journal, include)
 
 
 def _by_name(arguments: Map) -> tuple[dict[str, list[tuple[Pair, Under]]], list[str]]:
@@ -229,15 +231,15 @@ def _undeclared(argument: Pair) -> Parameter:
     return Parameter(argument.key, "legacyObject", argument.node, argument._replace(value=None))
 
 
-def _value(parameter: Parameter, argument: Pair, trace: Trace, include: Include) -> Value:
+def _value(parameter: Parameter, argument: Pair, journal: Journal, include: Include) -> Value:
     if isinstance(argument.value, Unknown):
-        return parameter.given_unknown(argument.value, trace)
+        return parameter.given_unknown(argument.value, journal)
     value, section = parameter.converted(argument), parameter.section
     for first, is_sure in misfits(value, parameter.kind):
         if is_sure:
-            trace.tolerate(parameter.misfit(first))
+            journal.tolerate(parameter.misfit(first))
         else:
-            trace.doubt(f"{parameter.name}, of type {parameter.kind}, must take {first.key}")
+            journal.doubt(f"{parameter.name}, of type {parameter.kind}, must take {first.key}")
     if section is None:
         return value
     items = in_long_form(include(section, as_list(value), argument.node), section)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from codemods.azure.compiler.evaluation import Context
 from codemods.azure.compiler.filling import Filled, Filler
 from codemods.azure.compiler.forms import Constant, Form, MapForm, form_of
+from codemods.azure.compiler.journal import Journal
 from codemods.azure.compiler.signature import Signature
-from codemods.azure.compiler.trace import Trace
 from codemods.azure.compiler.values import Map, Value
-from codemods.azure.compiler.variables import Variables
+from codemods.azure.compiler.variables import TemplateVariables
 from codemods.azure.templates import Reference
 from codemods.languages import yaml
 from codemods.languages.yaml.faults import fault
@@ -79,8 +79,8 @@ def _prepared(file: yaml.YamlFile) -> tuple[MapForm, Signature]:
 
 def constant(form: Form) -> Value:
     """The value of YAML that reads no parameter and no variable."""
-    filler = Filler(Trace(set(), set()), Filled(), lambda item, _variables, _node: [item])
-    return filler.value(form, Context(Map([], form.node), Variables()))
+    filler = Filler(Journal(set(), set()), Filled(), lambda item, _variables, _node: [item])
+    return filler.value(form, Context(Map([], form.node), TemplateVariables()))
 
 
 def _reads_context(node: yaml.Node) -> bool:

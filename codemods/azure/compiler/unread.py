@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from codemods.azure.compiler.calls import Site
+from codemods.azure.compiler.journal import Journal
 from codemods.azure.compiler.sections import SECTIONS
 from codemods.azure.compiler.sources import Sources
-from codemods.azure.compiler.trace import Trace
 from codemods.azure.compiler.undecided import pending_body
 from codemods.azure.compiler.values import Map, Unknown, Value
 from codemods.azure.structure import entries
@@ -23,7 +23,7 @@ class Passing:
     """`include` gives the items that a call adds to a section."""
 
     sources: Sources
-    trace: Trace
+    journal: Journal
     include: Callable[[Site, str, Map], list[Value]]
 
     def unread(self, call: Map, site: Site) -> Unread:
@@ -38,7 +38,7 @@ class Passing:
         items: list[Value] = []
         for item in value:
             if pending := pending_body(item):
-                with self.trace.branch(pending[0].tests, item.pairs[0].node, item):
+                with self.journal.branch(pending[0].tests, item.pairs[0].node, item):
                     items.append(self._passed(site, item))
             elif section := self._section_called(item, site):
                 items += self.include(site, section, item)

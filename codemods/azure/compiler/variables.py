@@ -11,7 +11,7 @@ _PREDEFINED = ("build.", "system.", "resources.", "pipeline.")
 
 
 @dataclass
-class Variables:
+class TemplateVariables:
     """Names are in lower case. `outer` are those of the files that include this one.
 
     When `cautious`, one that nothing defines is unknown and not empty, and one of `outer` shows its value.
@@ -22,8 +22,8 @@ class Variables:
     asked: set[str] = field(default_factory=set)  # the names that were looked for in `outer`
     cautious: bool = False
 
-    def nested(self) -> "Variables":
-        return Variables(self.own.new_child(), self.outer, self.asked, self.cautious)
+    def nested(self) -> "TemplateVariables":
+        return TemplateVariables(self.own.new_child(), self.outer, self.asked, self.cautious)
 
     def get(self, name: str) -> Value:
         key = name.lower()
@@ -51,7 +51,7 @@ class Variables:
             if isinstance(entry, Map) and (name := entry.text("name")):
                 self._set(name, as_text(entry.text("value")), under)
 
-    def adopt(self, branch: "Variables", under: Under) -> None:
+    def adopt(self, branch: "TemplateVariables", under: Under) -> None:
         """Take over what an undecided branch has set."""
         for name, value in branch.own.maps[0].items():
             self._set(name, value, under)

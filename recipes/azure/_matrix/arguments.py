@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from codemods.azure.compiler.expressions import Call, Literal
+from codemods.azure.compiler.expressions import FunctionCall, Literal
 from codemods.azure.structure import argument_of, declared_parameters, is_directive
 from codemods.azure.templates import called_template
 from codemods.azure.uses import ValueUse, uses_of
@@ -42,9 +42,9 @@ def _passes(workspace: Workspace, use: ValueUse, texts: Sequence[str], depth: in
         return False
     start, end = use.span
     match use.trees if (start, end) == (use.start, use.end) else None:
-        case [_, Call("eq" | "ne", (_, Literal(str(fixed))) | (Literal(str(fixed)), _)), *_]:
+        case [_, FunctionCall("eq" | "ne", (_, Literal(str(fixed))) | (Literal(str(fixed)), _)), *_]:
             return len({text.lower() == fixed.lower() for text in texts}) == 1
-        case None | [_, Call("format")] if not use.embedded.keyword:
+        case None | [_, FunctionCall("format")] if not use.embedded.keyword:
             filled = [use.node.text[:start] + text + use.node.text[end:] for text in texts]
             return passes_through(workspace, use.node, filled, depth + 1)
     return False

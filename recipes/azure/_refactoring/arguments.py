@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from codemods.azure.compiler import conversions, expressions, values
-from codemods.azure.compiler.expressions import Call, Expression, Literal, Lookup, Name
+from codemods.azure.compiler.expressions import Expression, FunctionCall, Literal, Lookup, Name
 from codemods.azure.compiler.functions import FUNCTIONS
 from codemods.azure.expressions import sole_expression
 from codemods.azure.structure import is_directive
@@ -65,7 +65,7 @@ class Given:
             for at, part in enumerate(parts)
         )
         return self._checked(
-            Call("format", (Literal(pattern), *map(expressions.parse, parts[1::2]))), "string"
+            FunctionCall("format", (Literal(pattern), *map(expressions.parse, parts[1::2]))), "string"
         )
 
     def _parsed(self) -> Expression:
@@ -90,7 +90,7 @@ class Given:
     def _source_type(self, expression: Expression) -> str:
         if name := expressions.member(expression, "parameters"):
             return places.type_of(self.caller, name)
-        if isinstance(expression, Call) and expression.name.lower() in FUNCTIONS:
+        if isinstance(expression, FunctionCall) and expression.name.lower() in FUNCTIONS:
             return FUNCTIONS[expression.name.lower()].kind
         return "string" if expressions.member(expression, "variables") else ""
 
@@ -99,12 +99,12 @@ class Given:
         if self.type == places.UNTYPED and source not in ("boolean", "number"):
             return self._checked(expression, source if source == "string" else self.type)
         if self.is_text and source != "string":
-            return Call("format", (Literal("{0}"), expression))
+            return FunctionCall("format", (Literal("{0}"), expression))
         return self._checked(expression, source)
 
     def _checked(self, expression: Expression, source: str) -> Expression:
         if self.type == "boolean" and source != "boolean":
-            return Call("eq", (Literal("true"), expression))  # the text 'false' would count as true
+            return FunctionCall("eq", (Literal("true"), expression))  # the text 'false' would count as true
         if self.type == "number" and source != "number":
             raise Decline("a number is passed as an expression that may be text")
         return expression
@@ -142,7 +142,7 @@ def resolved(expression: Expression, names: Names) -> Term:
         return bound
     if isinstance(expression, Lookup):
         return _looked_up(expression, names)
-    if isinstance(expression, Call):
+    if isinstance(expression, FunctionCall):
         return _called(expression, [resolved(each, names) for each in expression.arguments])
     return expression
 
@@ -178,7 +178,7 @@ def _looked_up(lookup: Lookup, names: Names) -> Term:
     return Literal(None) if isinstance(inner, Literal) else Lookup(inner, index)
 
 
-def _called(call: Call, terms: list[Term]) -> Term:
+def _called(call: FunctionCall, terms: list[Term]) -> Term:
     name = call.name.lower()
     written = as_expression if name in _TAKE_LISTS else as_scalar
     arguments = [
@@ -196,14 +196,14 @@ def _called(call: Call, terms: list[Term]) -> Term:
             return Literal(name == "or")
         unknown = tuple(each for each in arguments if not isinstance(each, Literal))
         if len(unknown) > 1:
-            return Call(call.name, unknown)
+            return FunctionCall(call.name, unknown)
         if unknown and _is_test(unknown[0]):
             return unknown[0]
-    return Call(call.name, tuple(map(written, terms)))
+    return FunctionCall(call.name, tuple(map(written, terms)))
 
 
 def _is_test(expression: Expression) -> bool:
-    function = FUNCTIONS.get(expression.name.lower()) if isinstance(expression, Call) else None
+    function = FUNCTIONS.get(expression.name.lower()) if isinstance(expression, FunctionCall) else None
     return function is not None and function.kind == "boolean"
 
 
@@ -218,6 +218,6 @@ def spelled(expression: Expression) -> str:
             return f"{spelled(target)}.{key}"
         case Lookup(target, index):
             return f"{spelled(target)}[{spelled(index)}]" if index else f"{spelled(target)}.*"
-        case Call(name, arguments):
+        case FunctionCall(name, arguments):
             return f"{name}({', '.join(map(spelled, arguments))})"
     return expressions.render(expression)

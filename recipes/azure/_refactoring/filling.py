@@ -6,7 +6,7 @@ from typing import Literal as OneOf
 from typing import NamedTuple
 
 from codemods.azure.compiler import conversions, expressions, values
-from codemods.azure.compiler.expressions import Call, Literal
+from codemods.azure.compiler.expressions import FunctionCall, Literal
 from codemods.azure.expressions import Embedded, expressions_in, sole_expression
 from codemods.azure.structure import arguments_around, is_directive, scalars
 from codemods.languages import yaml
@@ -285,7 +285,7 @@ def _as_text(term: Term, keeps_type: bool) -> str:
         if "${{" in values.to_string(expression.value):
             raise Decline("a value would read as an expression once it is filled in")
         return values.to_string(expression.value)
-    is_formatted = isinstance(expression, Call) and expression.name == "format"
+    is_formatted = isinstance(expression, FunctionCall) and expression.name == "format"
     if isinstance(term, Given) and is_formatted and not (keeps_type and sole_expression(term.node.text)):
         return term.node.text
     return f"${{{{ {spelled(expression)} }}}}"

@@ -25,7 +25,7 @@ class Lost(NamedTuple):
 
 
 @dataclass
-class Trace:
+class Journal:
     taken: set[Node]  # the branches, sections and defaults that were read
     broken: set[Node]  # the undecided branches that fail if they are taken
     unread: list[Map] = field(default_factory=list)  # calls of templates in other repositories
