@@ -39,13 +39,17 @@ TEXTS = {
     "an alias with no anchor": "work: {clean: all}\nb: *a\n",
     "a glued comment": "work: {clean: all}\nb: 'a'#c\n",
     "a template": "work: {clean: all}\nb: {{ a }}\n",
+    "a block with its head under the key": "a:\n  work:\n  |\n    text\n",
+    "in an explicit key that opens the file": "?\n  work:\n    clean: all\n: 1\n",
+    "in brackets, among scalars": "a: [\n  work: {clean: all}\n  ]\n",
+    "a tab on the blank line below": "work:\n  clean: all\n    \t\nb: 1\n",
     "broken later": "work: {clean: all}\nb: 1\nc: 1\nd: [\n",
 }
 
 
 @pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-@pytest.mark.parametrize("value", ["none", "a:\n  b: [1]\n"])
+@pytest.mark.parametrize("value", ["none", "'none'", "a:\n  b: [1]\n"])
 def test_an_edit_is_the_same(tree, text, ending, value):
     tree.write({"a.yml": text.replace("\n", ending)})
 

@@ -200,6 +200,7 @@ def test_a_scalar_on_one_line_is_confirmed_by_that_line(text, path):
         ("{a: 1,\n}", "2,", [("1,", "'2,'")]),
         ("a: 1\nb: &x 0\nc: *x\n", "2", [("1", "2")]),
         ("a: 1\nb: {c:}\n", "2", [("1", "2")]),
+        ("a: 1\n  \t\nb: 0\n", "'2'", [("1", "'2'")]),
     ],
 )
 def test_any_other_edit_needs_the_whole_reading(text, value, edits):

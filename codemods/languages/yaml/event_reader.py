@@ -31,14 +31,15 @@ def read_with_libyaml(text: str, path: str) -> YamlFile:
         raise _malformed(error, text, path) from error
 
 
-def count_events(text: str) -> int | None:
-    """Return None if the text is not well-formed. It takes a fifth of the cost of reading it."""
+def is_well_formed(text: str) -> bool:
+    """Whether libyaml can read the text. Asking takes a fifth of the cost of building its nodes."""
     import yaml
 
     try:
-        return int(yaml._yaml.CParser(text).raw_parse())
+        yaml._yaml.CParser(text).raw_parse()
     except (yaml.YAMLError, UnicodeError):
-        return None
+        return False
+    return True
 
 
 def read_with_ruamel(text: str, path: str) -> YamlFile:

@@ -7,7 +7,7 @@ are built only where the key stands. Wherever that could give another answer, th
 import re
 from functools import cache, lru_cache
 
-from codemods.languages.yaml.event_reader import Malformed, count_events, read_with_libyaml
+from codemods.languages.yaml.event_reader import Malformed, is_well_formed, read_with_libyaml
 from codemods.languages.yaml.layout import column
 from codemods.languages.yaml.nodes import Node, YamlFile
 from codemods.languages.yaml.parser import is_plain, parse
@@ -52,10 +52,16 @@ def _keys_in(text: str, key: str) -> list[int] | None:
 
 
 def _are_entries(text: str, starts: list[int]) -> bool:
-    """A line put before an entry of a mapping adds a key and a value. Inside a scalar, it adds only text."""
-    probes = [Edit(start, start, "k:\n" + " " * column(text, start)) for start in starts]
-    events = count_events(text)
-    return events is not None and count_events(splice(text, probes)) == events + 2 * len(starts)
+    """Whether the text is well-formed, and each start opens an entry of a block mapping.
+
+    One reading tells both, since what is put before each start is valid nowhere else. The comment ends a
+    block scalar too early, its quotes break a quoted one, and the `|` cannot stand between brackets.
+    """
+    probes = []
+    for start in starts:
+        top = line_start(text, start)
+        probes.append(Edit(top, start, f"#'@\"@\n{text[top:start]}k: |\n{' ' * (start - top)}"))
+    return is_well_formed(splice(text, probes))
 
 
 def _may_repeat_a_key(text: str, starts: list[int]) -> bool:
@@ -82,8 +88,8 @@ def _keys_up_to(depth: int) -> re.Pattern[str]:
 
 @cache
 def _entry_end(depth: int) -> re.Pattern[str]:
-    """The first line that belongs no more to an entry at this column. Its list may stand at that column."""
-    return re.compile(rf"(?m)^(?! {{{depth}}}-\s) {{0,{depth}}}[^\s#]")
+    """The first line past an entry at this column, where its dashes or its `|` may stand too."""
+    return re.compile(rf"(?m)^(?! {{{depth}}}(?:-\s|[|>])) {{0,{depth}}}[^\s#]")
 
 
 def _moved(root: Node, file: YamlFile, shift: int) -> Node:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from codemods.languages.yaml.decoding import BLOCK_HEADER
-from codemods.languages.yaml.event_reader import Malformed, count_events, read_with_libyaml
+from codemods.languages.yaml.event_reader import Malformed, is_well_formed, read_with_libyaml
 from codemods.languages.yaml.faults import fault
 from codemods.languages.yaml.limits import MAX_DEPTH, MAX_VALUES, too_deep
 from codemods.languages.yaml.nodes import Alias, Mapping, Node, Scalar, YamlFile
@@ -18,15 +18,19 @@ from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 
 _CACHED_UP_TO = 50_000
-_BRACES = re.compile(r"\{(?:%|\{(?<!\$\{\{))")
+_BRACES = re.compile(r"\{(?:%|\{(?<!\$\{\{))")  # as in a Helm or Jinja template
 _IS_TEMPLATE = "a Helm or Jinja template, which is not YAML until it is rendered"
 _GLUED_COMMENT = re.compile(r"""#(?<=["'\]}|>+-]#)(?!#vso)""")
 _ANCHOR = re.compile(r"&(?<![^\s\[{,]&)[^\s&]")
-_ALIAS_OR_DOCUMENT = re.compile(r"\*(?<=[\s\[{,]\*)\w|\n(?:---|\.\.\.|%)|\?(?<=\s\?)\s")
 _SECTION = re.compile(r"\n(?=[A-Za-z]\w*:)")
 _HIDES_A_SECTION = re.compile(r"\n(?:---|\.\.\.|[?<!&*\"'])")
 _DIRECTIVE = re.compile(r"\n%")
 _BARE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
+_ALIAS = re.compile(r"\*(?<=[\s\[{,]\*)\w")
+_DOCUMENT_MARK = re.compile(r"\n(?:---|\.\.\.|%)")
+_EXPLICIT_KEY = re.compile(r"\?(?<!\S\?)\s")
+# Each starts with a fixed character, so searching for them in turn is quicker than one pattern for all.
+_NOT_PLAIN = _ANCHOR, _ALIAS, _BRACES, _DOCUMENT_MARK, _EXPLICIT_KEY, _GLUED_COMMENT, _BARE_CARRIAGE_RETURN
 
 
 def parse(text: str, path: str = "") -> YamlFile:
@@ -36,12 +40,8 @@ def parse(text: str, path: str = "") -> YamlFile:
 
 def check(text: str, path: str) -> None:
     """Raise what `parse` would, for a file whose nodes are not needed."""
-    suspect = (
-        (len(text) > 5000 and text.count("[") + text.count("{") > 5000)
-        or _has_anchor(text)
-        or _has_braces(text)
-    )
-    if suspect or count_events(text) is None:
+    may_be_too_deep = len(text) > 5000 and text.count("[") + text.count("{") > 5000
+    if may_be_too_deep or _ANCHOR.search(text) or _BRACES.search(text) or not is_well_formed(text):
         parse(text, path)
 
 
@@ -63,10 +63,10 @@ def parse_through(text: str, path: str, key: str) -> YamlFile:
     except Malformed:
         return parse(text, path)
     if (
-        _has_anchor(text)
+        _ANCHOR.search(text)
+        or _BARE_CARRIAGE_RETURN.search(text)
         or file.aliases
         or not isinstance(file.root, Mapping)
-        or "\r" in text.replace("\r\n", "")
     ):
         return parse(text, path)
     check(text, path)
@@ -77,23 +77,12 @@ def parse_through(text: str, path: str, key: str) -> YamlFile:
 
 def is_plain(text: str) -> bool:
     """Whether the text has none of what must be judged on the whole tree: anchors, templates, slips, size."""
-    if len(text) > MAX_VALUES or _has_anchor(text) or _has_braces(text) or _ALIAS_OR_DOCUMENT.search(text):
-        return False
-    return not _GLUED_COMMENT.search(text) and not ("\r" in text and _BARE_CARRIAGE_RETURN.search(text))
-
-
-def _has_anchor(text: str) -> bool:
-    return "&" in text and _ANCHOR.search(text) is not None
-
-
-def _has_braces(text: str) -> bool:
-    """Whether it may be a Helm or Jinja template."""
-    return _BRACES.search(text) is not None
+    return len(text) <= MAX_VALUES and not any(pattern.search(text) for pattern in _NOT_PLAIN)
 
 
 def parse_unlinked(text: str, path: str) -> YamlFile:
     """Like `parse`, for a piece of a file: an alias need not have its anchor."""
-    if bare := "\r" in text and _BARE_CARRIAGE_RETURN.search(text):
+    if bare := _BARE_CARRIAGE_RETURN.search(text):
         line = line_number(text, bare.start())
         raise CodemodsError("a line ends in a bare CR; save it with LF or CRLF line endings", path, line)
     try:
@@ -102,7 +91,7 @@ def parse_unlinked(text: str, path: str) -> YamlFile:
         file = _read_strictly(text, path, error)
     else:
         _refuse_leniency(file)
-    if _has_braces(text):
+    if _BRACES.search(text):
         _refuse_template(file)
     return file
 
@@ -121,7 +110,7 @@ def _read_strictly(text: str, path: str, first_error: Malformed) -> YamlFile:
 def _refuse_leniency(file: YamlFile) -> None:
     """libyaml lets through some slips on which other readers disagree with it or with each other."""
     text = file.text
-    if "#" in text and _GLUED_COMMENT.search(text):
+    if _GLUED_COMMENT.search(text):
         for node in file.walk():
             header = isinstance(node, Scalar) and node.is_block and BLOCK_HEADER.match(text, node.start)
             end = header.end() if header else node.end
@@ -150,7 +139,7 @@ _parse_large = lru_cache(maxsize=2)(_parse)
 def _explained(error: Malformed, text: str) -> CodemodsError:
     line = error.line or 1
     lines = text.split("\n")[max(line - 2, 0) : line]
-    if any(_has_braces(each) for each in lines):
+    if any(map(_BRACES.search, lines)):
         return CodemodsError(_IS_TEMPLATE, error.path, line)
     reason = "a tab cannot indent YAML; use spaces" if re.match(r" *\t", lines[-1]) else error.reason
     return CodemodsError(f"not valid YAML: {reason}", error.path, line)

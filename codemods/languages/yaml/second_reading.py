@@ -3,8 +3,7 @@
 The parser that gave the spans reads the whole result, which catches a splice that changed a neighbour.
 Another parser then reads the entries that changed, which catches a quirk of the first.
 
-An edit that keeps a scalar on its one line can reach no neighbour. Then both parsers read those lines, and
-the first only checks the syntax of the whole, at a fifth of the cost.
+An edit that keeps a scalar on its one line can reach no neighbour. Then both parsers read only those lines.
 """
 
 import re
@@ -13,11 +12,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from codemods.languages.yaml.event_reader import count_events, read_with_libyaml, read_with_ruamel
+from codemods.languages.yaml.event_reader import read_with_libyaml, read_with_ruamel
 from codemods.languages.yaml.intent import Intent
 from codemods.languages.yaml.layout import column, entry_start
 from codemods.languages.yaml.nodes import Node, Scalar, YamlFile, entry_meaning, is_block_collection
 from codemods.languages.yaml.parser import parse, parse_unlinked
+from codemods.languages.yaml.trivia import skip_trivia
 from codemods.model.edits import Edit, line_end, line_start, next_line_start, splice
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.grouping import grouped
@@ -75,10 +75,13 @@ def holds_line_by_line(file: YamlFile, edits: Sequence[Edit], intent: Intent) ->
 
     text, values = file.text, intent.values_alone()
     edits_by_line = grouped(edits, lambda edit: line_start(text, edit.start))
-    if not values or file.aliases or not all(map(_is_scalar_on_one_line, values)):
+    if not values or file.aliases or file.parser != "libyaml":
         return False
     for node, meaning in values.items():
         start, end = entry_start(node), line_end(text, node.end)
+        # libyaml allows a tab on a blank line only below a plain scalar.
+        if not _is_scalar_on_one_line(node) or "\t" in text[end : skip_trivia(text, end)]:
+            return False
         own = edits_by_line.pop(line_start(text, start), [])
         if not all(
             start < edit.start and edit.end <= end and not _REACHES_OUT.search(edit.text) for edit in own
@@ -90,7 +93,7 @@ def holds_line_by_line(file: YamlFile, edits: Sequence[Edit], intent: Intent) ->
             _read_by(read, line, False) != intended for read in (read_with_libyaml, read_with_tree_sitter)
         ):
             return False
-    return not edits_by_line and count_events(splice(text, edits)) is not None
+    return not edits_by_line
 
 
 def _is_scalar_on_one_line(node: Node) -> bool:

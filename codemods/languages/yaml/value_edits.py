@@ -26,6 +26,8 @@ def replace_value(node: Node, value: Fragment, comment: str | None = None) -> li
     if node.anchor and value.node.anchor not in ("", node.anchor):
         raise Decline(f"the value has the anchor &{node.anchor} already")
     value = _in_old_quotes(node, value)
+    if comment is None and _is_word_for_word(node, value):
+        return [Edit(node.start, node.end, value.node.source)]
     if is_json(node.file):
         refuse_comments_in_flow(value.node)
         edits = [Edit(node.start, node.end, json_value(value.node, node))]
@@ -39,6 +41,17 @@ def replace_value(node: Node, value: Fragment, comment: str | None = None) -> li
     if comment is not None and (node.in_flow or node.parent is None):
         edits.append(line_comment_edit(node, comment))
     return [edit._replace(text=edit.text.replace("\n", newline_at(text, edit.start))) for edit in edits]
+
+
+def _is_word_for_word(node: Node, value: Fragment) -> bool:
+    """Whether one bare scalar replaces another in a block. Most edits do, and they need no layout."""
+    if node.parent is None or node.in_flow or value.text != f"{value.node.source}\n":
+        return False
+    return all(each.source and not each.tag and _is_scalar_on_one_line(each) for each in (node, value.node))
+
+
+def _is_scalar_on_one_line(node: Node) -> bool:
+    return isinstance(node, Scalar) and not node.is_block and "\n" not in node.source
 
 
 def _in_old_quotes(node: Node, value: Fragment) -> Fragment:
