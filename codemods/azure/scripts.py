@@ -10,10 +10,11 @@ from codemods.azure.macros import FILLED_IN, MACRO
 from codemods.azure.steps import emptied_by
 from codemods.azure.structure import declared_parameters, entries, is_directive, items, job_of, jobs, key_of
 from codemods.azure.templates import called_template, static_variables, substitute_variables
+from codemods.languages.holes import HOLE
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import load
-from codemods.pipelines.scripts import HOLE, Conventions, JobScripts, Script, System, system_named
+from codemods.pipelines.scripts import Conventions, JobScripts, Script, System, system_named
 from codemods.scripts.folders import SOURCES
 from codemods.scripts.shells import Shell, shell_named
 

@@ -3,8 +3,9 @@
 import re
 
 from codemods.languages import yaml
+from codemods.languages.holes import HOLE
 from codemods.model.globs import row_for
-from codemods.pipelines.scripts import HOLE, Conventions, JobScripts, Script, System
+from codemods.pipelines.scripts import Conventions, JobScripts, Script, System
 from codemods.scripts.shells import Shell
 
 CONVENTIONS = Conventions(HOLE + r"|<< ?(?:parameters|pipeline)\.[\w.-]+ ?>>")

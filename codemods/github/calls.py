@@ -1,23 +1,10 @@
 """All that one run of a workflow does, through the local workflows and actions that it calls."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar
 
 from codemods.github.legs import Leg, legs_of
 from codemods.github.structure import Job, Step, Workflow
-
-T = TypeVar("T")
-
-
-def closure(start: T, neighbours: Callable[[T], Iterable[T]]) -> list[T]:
-    """The start and all that its neighbours lead to, each once and the nearest first."""
-    found, seen = [start], {start}
-    for each in found:
-        for other in neighbours(each):
-            if other not in seen:
-                seen.add(other)
-                found.append(other)
-    return found
+from codemods.model.grouping import closure
 
 
 def jobs_called(job: Job) -> list[Job]:

@@ -7,10 +7,11 @@ Outputs are not followed, as only a run knows what a script writes to them.
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from codemods.github.calls import called_by, closure
+from codemods.github.calls import called_by
 from codemods.github.expressions.in_yaml import Expression, Read, expressions_in, reads_in
 from codemods.github.structure import Job, Part, Step, Workflow
 from codemods.languages import yaml
+from codemods.model.grouping import closure
 from codemods.pipelines.matrices import Wanted
 
 

@@ -1,6 +1,6 @@
 """Putting things in groups: by a key, or by their ties to each other."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,17 +15,34 @@ def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return groups
 
 
-def leaders_of(ties: Iterable[Sequence[str]]) -> dict[str, str]:
-    """Each path of the ties, with the one path that stands for all that are tied to it."""
-    leaders: dict[str, str] = {}
+def leaders_of(ties: Iterable[Sequence[T]]) -> dict[T, T]:
+    """Give each member of the ties, with the one that stands for all that are tied to it."""
+    leaders: dict[T, T] = {}
 
-    def find(path: str) -> str:
-        while leaders.setdefault(path, path) != path:
-            leaders[path] = leaders[leaders[path]]
-            path = leaders[path]
-        return path
+    def find(member: T) -> T:
+        while leaders.setdefault(member, member) != member:
+            leaders[member] = leaders[leaders[member]]
+            member = leaders[member]
+        return member
 
     for tie in ties:
-        for path in tie:
-            leaders[find(path)] = find(tie[0])
-    return {path: find(path) for path in leaders}
+        for member in tie:
+            leaders[find(member)] = find(tie[0])
+    return {member: find(member) for member in leaders}
+
+
+def overlapping(things: Collection[T], parts: Callable[[T], Iterable[object]]) -> list[list[T]]:
+    """Put the things in groups, such that no two groups share a part."""
+    leaders = leaders_of([thing, *parts(thing)] for thing in things)
+    return list(grouped(things, leaders.get).values())
+
+
+def closure(start: T, neighbours: Callable[[T], Iterable[T]]) -> list[T]:
+    """List the start and all that its neighbours lead to, each once and the nearest first."""
+    found, seen = [start], {start}
+    for each in found:
+        for other in neighbours(each):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found

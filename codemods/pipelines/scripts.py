@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from codemods.languages.holes import HOLE
 from codemods.languages.yaml import Node, Scalar
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
 from codemods.model.workspace import Workspace
@@ -14,8 +15,6 @@ from codemods.scripts.trace import Trace
 
 System = Literal["linux", "macos", "windows", "unknown"]
 
-HOLE = r"\$\{\{(?s:.*?)\}\}"
-"""An expression in a script, which the shell never sees."""
 _VARIABLE_KEYS = ("env", "environment", "variables")
 _SYSTEMS: dict[System, re.Pattern[str]] = {
     "windows": re.compile(r"(?<![a-z])(?:windows|win\d*(?![a-z])|vs20\d\d)", re.IGNORECASE),

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.languages.diff import LineMatcher
+from codemods.languages.holes import HOLE
 from codemods.languages.yaml import Node
 
 CHANGES = "changes"  # the predicate that leaves all to the lines
-_WORD = re.compile(r"(?:\$\{\{.*?\}\}|[^\s,()'])+|'[^'\s]*'|\S")
-_EXPRESSION = re.compile(r"\$\{\{.*?\}\}")
+_WORD = re.compile(rf"(?:{HOLE}|[^\s,()'])+|'[^'\s]*'|\S")
 # Words with one of these, cut out of their line, no longer read as what they were.
 _SYNTAX = re.compile(r"[\n|&;]|(?:^|\s)[][{}\\=!]+(?:\s|$)")
 _LOGIC = re.compile(r"&&|\|\||[!=]=")
@@ -112,7 +112,7 @@ def _text_of(words: list[re.Match[str]]) -> str:
 
 
 def _reads_alone(piece: str) -> bool:
-    bare = _EXPRESSION.sub("x", piece)
+    bare = re.sub(HOLE, "x", piece)
     is_balanced = all(bare.count(left) == bare.count(right) for left, right in ("()", "[]", "{}"))
     has_closed_quotes = bare.count("'") % 2 == bare.count('"') % 2 == 0
     is_whole = is_balanced and has_closed_quotes and not bare.startswith(")") and not _SYNTAX.search(bare)

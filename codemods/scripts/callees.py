@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from codemods.languages.holes import HOLE
 from codemods.languages.shell import Word
 from codemods.languages.shell.syntax import Redirect
 from codemods.model.errors import CodemodsError, place
@@ -28,7 +29,7 @@ GapKind = Literal["unreadable", "missing", "computed"]
 # A word is "given" to an interpreter, is the "program" or Python's "module", or is only "named".
 _Role = Literal["given", "program", "module", "named"]
 _SHELL_OPTION = re.compile(r"-[abeilosuvxE]*c?[elux]*|pipefail|--(?:login|noprofile|norc)")
-_EXPANSION = re.compile(r"\$\{\{.*?\}\}|\$\((?:[^()]|\([^()]*\))*\)|\$\{[^}]*\}|\$[\w:@*?]+|%~\w+|%\w+%")
+_EXPANSION = re.compile(HOLE + r"|\$\((?:[^()]|\([^()]*\))*\)|\$\{[^}]*\}|\$[\w:@*?]+|%~\w+|%\w+%")
 _SCRIPT_FOLDER = re.compile(r"(?:scripts?|\.?ci|\.github|hack)/")
 _WORD = re.compile(r"\w+://\S+|[\w./:=*@+-]*[\w.*]|[;&|]")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from codemods import Decline, Workspace, commands
 from codemods.commands import Command, Word
-from codemods.pipelines.scripts import HOLE
+from codemods.languages.holes import HOLE
 from codemods.scripts.wrappers import REPEATERS
 
 from ._flags import is_cmake
@@ -23,9 +23,7 @@ TIES = (
 BY_HAND = "switch this build by hand"
 _PROGRAM = re.compile(r"g?make|mingw32-make|\$[{(]?MAKE[})]?")
 # To Ninja, a -j with nothing after it is an error.
-_COUNT = re.compile(
-    r"\d+|\$\((?:nproc\b|\w+ |\().*\)|`.+`|\$\{\{.*?\}\}|\$\{\.\.\.\}|[\U000f0000-\U000fffff]+"
-)
+_COUNT = re.compile(HOLE + r"|\d+|\$\((?:nproc\b|\w+ |\().*\)|`.+`|\$\{\.\.\.\}|[\U000f0000-\U000fffff]+")
 _RENAMED = {"VERBOSE=1": "-v", "-k": "-k0", "--keep-going": "-k0"}
 _LOAD = re.compile(r"-l\d+(?:\.\d+)?")
 _SHARED_OPTIONS = re.compile(rf"(?<!\S)(?:-j ?(?:{_COUNT.pattern})|{_LOAD.pattern})(?!\S)")

@@ -5,6 +5,7 @@ import re
 from codemods import File, Workspace
 from codemods.commands import Command, Word
 from codemods.commands.tracing import TracedJob
+from codemods.languages.holes import HOLE
 from codemods.scripts.variables import Variables
 
 from ._flags import generator_of, names_folder, operands
@@ -15,9 +16,7 @@ _CHOOSES = re.compile(
 )
 _FROM_OUTSIDE = re.compile(r"\$\{?[@*1-9]|\b(?:vars|secrets|outputs)\.")
 # What is expanded in a flag or a test becomes no argument.
-_NO_ARGUMENT = re.compile(
-    r"""-D(?!CMAKE_GENERATOR|CMAKE_MAKE_PROGRAM)(?:\$\{\{.*?\}\}|"[^"\s]*"|\S)+|\[ .*? \]"""
-)
+_NO_ARGUMENT = re.compile(rf"""-D(?!CMAKE_GENERATOR|CMAKE_MAKE_PROGRAM)(?:{HOLE}|"[^"\s]*"|\S)+|\[ .*? \]""")
 _WHOLE_WORD = re.compile(r"""(?m)(?:^\s*\w+\+?=|\s)["(]*\$(?:\{\{ *(?:\w+\.)+|[{(])?([\w-]+)""")
 _BY_SERVICE = re.compile(r"\$\{\{ *(?:env|variables)\.(\w+) *\}\}|\$\((?!nproc)(\w+)\)")
 _MAY_SET = re.compile(r"\.(?:sh|bash|ps1|ya?ml|env|groovy)$|(?i:docker|jenkins)file")

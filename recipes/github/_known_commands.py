@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from codemods import Decline
+from codemods.languages.holes import HOLE
 
 BY_HAND = "write the job's permissions by hand"
 _CLIENT = re.compile(r"(?:github|octokit|getOctokit)\b(?:\.(?:rest\.)?(\w+\.\w+))?")
@@ -14,10 +15,10 @@ _RUNS_OTHER_CODE = re.compile(
 
 def scopes_of_command(line: str, table: Mapping[str, str]) -> list[str]:
     """The keys of the table are patterns for a command's first words."""
-    line = re.sub(r"^gh( \w+)? (?:-R |--repo[ =])(?:\$\{\{.*?\}\}|\S)+", r"gh\1", line)
+    line = re.sub(rf"^gh( \w+)? (?:-R |--repo[ =])(?:{HOLE}|\S)+", r"gh\1", line)
     scopes = next((table[start] for start in table if re.match(rf"(?:{start})(?![\w-])", line)), "unknown")
     if scopes == "unknown":
-        name = re.findall(r"gh api|gh \w+ \w+|\$\{\{.*?\}\}|\S+", line)[0]
+        name = re.findall(rf"gh api|gh \w+ \w+|{HOLE}|\S+", line)[0]
         raise Decline(f"`{name}` is given the token, and its needs are not known", "add it to commands")
     return scopes.split()
 

@@ -7,13 +7,13 @@ from pathlib import PurePosixPath
 
 from codemods import Workspace, github
 from codemods.github.artifacts.transfers import refuse_lost_downloads
-from codemods.github.calls import closure, jobs_called, legs_in
+from codemods.github.calls import jobs_called, legs_in
 from codemods.github.flow import Flow
 from codemods.github.matrix_edits.parts import values_lost
 from codemods.github.matrix_edits.runs import refuse_idle_steps, twins_in
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
-from codemods.model.grouping import grouped
+from codemods.model.grouping import closure, grouped
 
 from ._label_flow import Relabelling
 

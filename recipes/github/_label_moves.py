@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from codemods import Decline, Edit, File, Workspace, github
-from codemods.github.calls import called_by, closure, family_of, legs_in
+from codemods.github.calls import called_by, family_of, legs_in
 from codemods.github.flow import Flow
-from codemods.github.matrix_edits.runs import overlapping
 from codemods.github.workloads import host_of, workload_of
 from codemods.languages import yaml
+from codemods.model.grouping import closure, overlapping
 from codemods.pipelines.images.moving import Move, whole_label
 from codemods.pipelines.images.needs import Workload
 from codemods.pipelines.matrix_items import delete_items

@@ -1,15 +1,14 @@
 """A step's script, in the shell that runs it."""
 
-import re
 from collections.abc import Sequence
 
 from codemods import Decline, Workspace, github
 from codemods.github.scripts import trace_of
 from codemods.languages import shell, yaml
+from codemods.languages.holes import HOLE
 from codemods.scripts.shells import dialect_named, likely_dialects
 from codemods.scripts.trace import Trace
 
-EXPRESSION = r"\$\{\{(?:'[^']*'|[^'])*?\}\}"
 UNKNOWN = "unknown"
 BY_HAND = "edit it by hand"
 
@@ -52,7 +51,7 @@ def dialect_of(shells: set[str]) -> shell.Dialect:
 
 def parse(text: str, dialect: shell.Dialect) -> shell.Script:
     try:
-        return shell.parse(text, dialect, EXPRESSION)
+        return shell.parse(text, dialect, HOLE)
     except shell.Unreadable as error:
         raise Decline(f"the script cannot be read: {error.reason}", BY_HAND) from error
 
@@ -64,11 +63,6 @@ def traced(step: github.Step) -> Trace:
 
 def _trace(_: Workspace, step: github.Step) -> Trace:
     return trace_of(step)
-
-
-def masked(text: str) -> str:
-    """The text with letters in the place of its expressions."""
-    return re.sub(EXPRESSION, lambda found: "x" * len(found[0]), text)
 
 
 def line_at(node: yaml.Node, offset: int) -> int:

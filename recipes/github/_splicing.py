@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from codemods import Decline, Edit
 from codemods.languages import shell
+from codemods.languages.holes import masked
 from codemods.scripts.shells import dialect_named, shell_of_program
 from codemods.scripts.wrappers import CONTAINERS, is_wrapper, program_indexes, program_name, unwrapped
 
-from ._scripts import BY_HAND, masked
+from ._scripts import BY_HAND
 from ._untrusted import Shape
 
 STILL_CODE = "another program would still run the text as code"

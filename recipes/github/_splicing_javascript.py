@@ -3,8 +3,9 @@
 import re
 
 from codemods import Decline, Edit
+from codemods.languages.holes import masked
 
-from ._scripts import BY_HAND, masked
+from ._scripts import BY_HAND
 from ._splicing import STILL_CODE, Splice
 
 _EVALUATES = re.compile(r"\b(?:eval|Function|execSync)\(\s*\Z")

@@ -12,12 +12,13 @@ from codemods.github.expressions.in_yaml import reads_in
 from codemods.github.flow import origins_of, sources_of, variables_of
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
+from codemods.languages.holes import masked
 from codemods.scripts.wrappers import CONTAINERS, unwrapped
 
 from ._git_use import git_uses
 from ._known_actions import ADD_ACTION, facts_of, is_composite, matching, scopes_of
 from ._known_commands import BY_HAND, scopes_of_command, scopes_of_script
-from ._scripts import UNKNOWN, dialect_of, masked, parse, shells_of, traced
+from ._scripts import UNKNOWN, dialect_of, parse, shells_of, traced
 
 # A read of all secrets, or of one by a computed name, counts too.
 _TOKEN = (("github", "token"), ("secrets", "github_token"), ("secrets",), ("secrets", "*"))

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from codemods import github
-from codemods.github.calls import closure
 from codemods.github.expressions.in_yaml import reads_in
 from codemods.github.flow import origins_of, sources_of
 from codemods.languages import yaml
-
-from ._scripts import EXPRESSION, masked
+from codemods.languages.holes import HOLE, masked
+from codemods.model.grouping import closure
 
 # "word" has no spaces and is never empty, "optional" is such a word or empty, and "text" is for people.
 # A "list" is several arguments or a pattern, and "any" may be one too.
@@ -96,7 +95,7 @@ def shape_of(path: Sequence[str], step: github.Step) -> Shape:
 def written_values(path: Sequence[str], step: github.Step) -> list[str]:
     """The texts that this repository itself gives to an input, a variable or a matrix key."""
     texts = [origin.node.text for source in sources_of(path, step) for origin in origins_of(*source)]
-    return [masked(text) for text in texts if re.sub(EXPRESSION, "", text).strip()]
+    return [masked(text) for text in texts if re.sub(HOLE, "", text).strip()]
 
 
 def _is_seen_as_list(path: Sequence[str], step: github.Step) -> bool:

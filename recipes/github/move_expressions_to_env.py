@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from codemods import Decline, Edit, File, github, param
 from codemods.github.flow import sources_of
 from codemods.languages import yaml
+from codemods.languages.holes import masked
 from codemods.model.due import Due
 
-from ._scripts import BY_HAND, dialect_of, line_at, masked, parse, scripts_in, shells_of
+from ._scripts import BY_HAND, dialect_of, line_at, parse, scripts_in, shells_of
 from ._splicing import Splice, in_shell
 from ._splicing_javascript import in_javascript
 from ._untrusted import Shape, is_untrusted, shape_of, writes, written_values

@@ -2,8 +2,9 @@ import re
 from collections.abc import Iterator
 
 from codemods import File, Recipe, github
-from codemods.github.calls import called_by, closure
+from codemods.github.calls import called_by
 from codemods.model.due import Due
+from codemods.model.grouping import closure
 from codemods.pipelines.images.facts import Image
 from codemods.pipelines.images.moving import LeaveImage, Move, due_at, ending_in, retired_label
 

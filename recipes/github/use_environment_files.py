@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from codemods import Decline, Edit, File, Retired, github
 from codemods.github.flow import variables_of
 from codemods.languages import shell, yaml
+from codemods.languages.holes import masked
 from codemods.model.due import Due
 
 from ._called_scripts import leads_to
 from ._output_lines import between_delimiters, holds_text_of_event, may_have_lines, unescaped
-from ._scripts import BY_HAND, dialect_of, line_at, masked, parse, scripts_in, shells_of, traced
+from ._scripts import BY_HAND, dialect_of, line_at, parse, scripts_in, shells_of, traced
 
 _FILES = {
     "set-output": "GITHUB_OUTPUT",

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from codemods import Decline, Edit
 from codemods.languages import shell, yaml
+from codemods.languages.holes import HOLE
 from codemods.languages.shell.syntax import Span
 from codemods.model.edits import splice
-from codemods.pipelines.scripts import HOLE
 from codemods.scripts.shells import dialect_named, likely_dialects
 
 BY_HAND = "remove it by hand"

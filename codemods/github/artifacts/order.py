@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from codemods.github.artifacts.transfers import UPLOAD, Transfer, is_library, transfers_in
-from codemods.github.calls import closure
 from codemods.github.structure import Job, Workflow
+from codemods.model.grouping import closure
 
 _ALWAYS = ("success()", "always()", "true", "!cancelled()")
 

@@ -7,16 +7,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.github.actions.uses import use_of
-from codemods.github.calls import called_by, closure, family_of, legs_in
+from codemods.github.calls import called_by, family_of, legs_in
 from codemods.github.legs import Leg
 from codemods.github.structure import Step, Workflow, decline_at
 from codemods.languages import yaml
+from codemods.languages.holes import HOLE
+from codemods.model.grouping import closure
 
 UPLOAD = "actions/upload-artifact"
 DOWNLOAD = "actions/download-artifact"
 # The first major of each action that uses the present artifact service. The two services share no artifact.
 FIRST_NEW = {UPLOAD: 4, DOWNLOAD: 4, "actions/upload-pages-artifact": 3, "actions/deploy-pages": 4}
-_UNKNOWN = re.compile(r"\$\{\{.*?\}\}", re.DOTALL)
 
 
 class Transfer(NamedTuple):
@@ -71,11 +72,11 @@ def is_library(root: Workflow) -> bool:
 
 def _as_tokens(name: str) -> str:
     """Replace each expression with text that has no meaning in a pattern."""
-    return _UNKNOWN.sub(lambda found: f"<{found[0].encode().hex()}>", name)
+    return re.sub(HOLE, lambda found: f"<{found[0].encode().hex()}>", name)
 
 
 def could_be_equal(one: str, other: str) -> bool:
-    parts, other_parts = (_UNKNOWN.split(name.lower()) for name in (one, other))
+    parts, other_parts = (re.split(HOLE, name.lower()) for name in (one, other))
     if len(parts) > 1 and len(other_parts) > 1:
         starts, ends = (
             sorted((parts[0], other_parts[0]), key=len),

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from codemods.github.expressions.terms import Term, Value
 from codemods.github.expressions.values import to_number
+from codemods.languages.holes import INSIDE
 from codemods.model.errors import CodemodsError
 
 _STRING = r"'(?:[^']|'')*+'"
-_BRACES = re.compile(r"\$\{\{((?:'[^']*+'|[^'}]|\}(?!\}))*+)(\}\})?")
+_BRACES = re.compile(r"\$\{\{(" + INSIDE + r")(\}\})?")
 _TOKEN = re.compile(rf"{_STRING}|[<>=!]=|&&|\|\||(?:[-+\d]|\.(?=\d))[\w.+-]*|[A-Za-z_][\w-]*|\S", re.ASCII)
 _NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _WORDS: dict[str, Value] = {"true": True, "false": False, "null": None, "NaN": math.nan, "Infinity": math.inf}

@@ -7,12 +7,12 @@ from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, transfers
 from codemods.github.calls import legs_in
 from codemods.github.matrix_edits import adding, removing
 from codemods.github.matrix_edits.parts import axes_of
-from codemods.github.matrix_edits.runs import overlapping
 from codemods.github.matrix_edits.steps import hand_on_steps
 from codemods.github.structure import Job, Workflow
 from codemods.languages import yaml
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
+from codemods.model.grouping import overlapping
 from codemods.pipelines.matrices import Matrix
 from codemods.pipelines.swap import Swap
 

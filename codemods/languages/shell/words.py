@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from codemods.languages.holes import HOLE
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 
@@ -17,8 +18,7 @@ Dialect = Literal["sh", "pwsh", "cmd", "other", "flags", "split", "json"]
 FILLED = "\U000f0000"  # this and the private characters after it stand for text that is not known yet
 _UNKNOWN = r"[\U000f0000-\U000fffff]+"
 _EXPANSION = (
-    r"\$\{\{.*?\}\}|\$\{[^}]*\}|\$\((?:[^()]|\([^()]*\))*\)|`[^`\n]*`|\$(?:[Ee]nv:)?\w+|\$[@*#?!]|%\w+%|"
-    + _UNKNOWN
+    HOLE + r"|\$\{[^}]*\}|\$\((?:[^()]|\([^()]*\))*\)|`[^`\n]*`|\$(?:[Ee]nv:)?\w+|\$[@*#?!]|%\w+%|" + _UNKNOWN
 )
 _EXPANDS = re.compile(_EXPANSION)
 _EXPANDS_IN: dict[Dialect, re.Pattern[str]] = {

@@ -10,6 +10,7 @@ from codemods.github.artifacts.names import renaming_in
 from codemods.github.artifacts.order import arrival_at
 from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, roots_of, transfers_in
 from codemods.github.scripts import trace_of
+from codemods.languages.holes import HOLE
 from codemods.model.workspace import Workspace
 
 from .move import Move
@@ -104,7 +105,7 @@ def keep_dotfiles(move: Move) -> str:
         return ""
     texts = {leg.at(move.step).text(move.inputs.node("path")) for leg in github.legs_of(move.job)}
     lines = {line.strip() for text in texts for line in text.replace("\\", "/").splitlines()}
-    paths = [re.sub(r"\$\{\{.*?\}\}", "*", line) for line in lines if line and not line.startswith("!")]
+    paths = [re.sub(HOLE, "*", line) for line in lines if line and not line.startswith("!")]
     if not any(_DOTFILE.search(path) or _holds_dotfile(move, path) for path in paths):
         return ""
     move.inputs.set("include-hidden-files", True)

@@ -7,12 +7,12 @@ from codemods import github
 from codemods.github.expressions.in_yaml import reads_in
 from codemods.github.legs import system_of
 from codemods.languages import yaml
+from codemods.languages.holes import HOLE
 
 from .._untrusted import is_untrusted
 from .move import Move
 
 _PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
-_EXPRESSION = re.compile(r"\$\{\{.*?\}\}", re.DOTALL)
 # The actions split arguments at spaces, mind quotes and expand nothing. A shell does just that to these.
 _PLAIN = re.compile(r"""(?:[\w\s@%+=:,./-]|'[^'\n]*'|"[^"$`\\\n]*")*""")
 # PowerShell takes quotes, a leading @ and an option with a dot in its own way.
@@ -60,7 +60,7 @@ def _plain_texts(move: Move, name: str) -> list[str]:
         raise move.decline(
             f"{name} holds a value that others choose, which a shell would run", "pass it in env"
         )
-    own, *given = (_EXPRESSION.sub("_", text) for text in move.inputs.texts(name))
+    own, *given = (re.sub(HOLE, "_", text) for text in move.inputs.texts(name))
     if not all(map(_PLAIN.fullmatch, [own, *given])) or any("\n" in text for text in given):
         raise move.decline(f"a shell would read {name} in another way", "write the command by hand")
     return [own, *given]

@@ -6,6 +6,7 @@ import re
 from codemods import github
 from codemods.github.expressions.in_yaml import reads_in
 from codemods.languages import yaml
+from codemods.languages.holes import HOLE
 
 from .commands import run_in_root
 from .move import Move
@@ -31,7 +32,7 @@ def upload_asset(move: Move) -> str:
     """The successor finds a release by its tag, and names an asset after its file. If not, `gh` can do it."""
     inputs = move.inputs
     release, path = _release_of(move), inputs.text("asset_path")
-    is_pattern = re.search(r"[*?\[\]{}(),!\\\n]", re.sub(r"\$\{\{.*?\}\}", "", path))
+    is_pattern = re.search(r"[*?\[\]{}(),!\\\n]", re.sub(HOLE, "", path))
     if release and not is_pattern and posixpath.basename(path) == inputs.text("asset_name"):
         for name in "upload_url", "asset_name", "asset_content_type":
             inputs.drop(name)

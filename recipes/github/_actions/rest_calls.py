@@ -1,8 +1,10 @@
 """From v5 of actions/github-script, `github.issues` and its kin are under `github.rest`."""
 
-from codemods import Edit, github
+import re
+
+from codemods import Edit
 from codemods.github.actions.releases import facts_on
-from codemods.languages import yaml
+from codemods.languages.holes import HOLE, masked
 
 from .move import Move
 
@@ -16,7 +18,9 @@ def move_under_rest(move: Move) -> str:
     script = move.inputs.node("script")
     if script is None:
         return ""
-    root = javascript.parse(_masked(move, script))
+    if re.fullmatch(HOLE, script.text.strip()):
+        raise move.decline("only a run knows the script", _ADVICE)
+    root = javascript.parse(masked(script.text))
     if root.has_error:
         raise move.decline("the script cannot be read as JavaScript", _ADVICE)
     members = facts_on(move.facts, "actions", "actions/github-script")["members"]
@@ -32,13 +36,3 @@ def move_under_rest(move: Move) -> str:
             raise move.decline("the script hands `github` on, or uses it in a way that is not known", _ADVICE)
     move.other_edits.append(lambda edit: edit.edit_text(script, *edits))
     return "call github.rest" if edits else ""
-
-
-def _masked(move: Move, script: yaml.Node) -> str:
-    """The script with a name of the same length in the place of each expression."""
-    text = script.text
-    for each in github.expressions_in(script):
-        if each.end - each.start == len(text.strip()):
-            raise move.decline("only a run knows the script", _ADVICE)
-        text = text[: each.start] + "_" * (each.end - each.start) + text[each.end :]
-    return text

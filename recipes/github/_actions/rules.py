@@ -8,9 +8,9 @@ from typing import Any
 from codemods import CodemodsError, github
 from codemods.github.actions.releases import facts_on
 from codemods.github.actions.versions import lowest, numbers_of
-from codemods.github.calls import closure
 from codemods.github.flow import origins_of
 from codemods.model.errors import did_you_mean
+from codemods.model.grouping import closure
 
 from . import artifacts, commands, gradle, labeler, releasing, rest_calls, rust
 from .move import Move, output_reads
