@@ -10,7 +10,6 @@ from codemods.engine.result import Result
 from codemods.model.errors import CodemodsError
 from codemods.storage.git import Repository
 
-DEFAULT_MESSAGE = "Run {recipe}\n\n{commands}"
 _FIELD = re.compile(r"(?<![${])\{([A-Za-z_]\w*)\}")
 _GLOB_PART = re.compile(r"\{([A-Za-z_]\w*)\}|\[!?\]?[^\]]*\]|.", re.DOTALL)
 
@@ -19,7 +18,8 @@ _GLOB_PART = re.compile(r"\{([A-Za-z_]\w*)\}|\[!?\]?[^\]]*\]|.", re.DOTALL)
 class Call:
     recipe: str
     arguments: Mapping[str, object] = field(default_factory=dict)
-    place: tuple[str, int] | None = None  # in a plan file
+    path: str = ""  # of the plan file that has it
+    line: int | None = None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from codemods.loading.yaml_recipes import reading
 from codemods.model.errors import CodemodsError
 from codemods.storage.locating import git_dir_of, matching, work_tree
 
-FORMAT = 1
 _SHARED = ("branches", "tags", "recipes", "remote", "new-branch", "message", "exclude")
 _ENTRY_KEYS = ("path", *_SHARED)
 
@@ -27,8 +26,6 @@ def read_plan(file: Path) -> tuple[list[Target], Catalogue]:
     if not file.is_file():
         raise CodemodsError("no such file", str(file))
     root = reading.read_document(file, str(file), "a plan is a mapping with repositories")
-    if (version := root.get("format")) and reading.text(version) != str(FORMAT):
-        raise fault(version, f"format {version.text} is not one that this version reads; upgrade codemods")
     keys = reading.entries(root, ("format", "repositories", *_SHARED))
     entries = reading.one_or_more(keys.get("repositories"))
     if not entries:
@@ -45,22 +42,14 @@ def _targets(
     for either in ("branches", "tags"), ("recipes",):
         if not any(name in keys and keys[name].source.strip("[]") for name in either):
             raise fault(entry, f"a repository needs {' or '.join(either)}")
-    texts = {
-        name: reading.text(keys[name]) if name in keys else ""
-        for name in ("path", "remote", "new-branch", "message")
-    }
-    folders = _folders(home_of(file), texts["path"])
+    path = reading.text(keys.get("path"))
+    folders = _folders(home_of(file), path)
     if not folders:
-        raise fault(keys["path"], f"no such folder: {home_of(file) / texts['path']}")
-    patterns, tags, exclude = (
-        [reading.text(each) for each in reading.one_or_more(keys.get(name))]
-        for name in ("branches", "tags", "exclude")
-    )
+        raise fault(keys["path"], f"no such folder: {home_of(file) / path}")
+    patterns, tags, exclude = (reading.texts(keys.get(name)) for name in ("branches", "tags", "exclude"))
+    remote, new_branch, message = (reading.text(keys.get(key)) for key in ("remote", "new-branch", "message"))
     calls = [_call(node, file, catalogue) for node in reading.one_or_more(keys["recipes"])]
-    return [
-        Target(folder, patterns, calls, exclude, texts["remote"], texts["new-branch"], texts["message"], tags)
-        for folder in folders
-    ]
+    return [Target(folder, patterns, calls, exclude, remote, new_branch, message, tags) for folder in folders]
 
 
 def _folders(home: Path, path: str) -> list[Path]:
@@ -86,11 +75,8 @@ def _call(node: yaml.Node, file: Path, catalogue: Catalogue) -> Call:
         except CodemodsError as error:
             raise CodemodsError(str(error)) from error
     kinds = {parameter.name: parameter.type_name for parameter in recipe.parameters.values()}
-    return Call(
-        reference,
-        {key: _value(value, kinds.get(key, "")) for key, value in given.items()},
-        (str(file), node.line),
-    )
+    values = {key: _value(value, kinds.get(key, "")) for key, value in given.items()}
+    return Call(reference, values, str(file), node.line)
 
 
 def _value(node: yaml.Node, kind: str) -> object:
@@ -98,6 +84,4 @@ def _value(node: yaml.Node, kind: str) -> object:
         return reading.fragment(node).text
     if kind == "mapping":
         return {key: reading.text(value) for key, value in reading.entries(node).items()}
-    return (
-        [reading.text(each) for each in reading.one_or_more(node)] if kind == "list" else reading.text(node)
-    )
+    return reading.texts(node) if kind == "list" else reading.text(node)

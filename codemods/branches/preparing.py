@@ -7,14 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from codemods.branches.matching import starts
-from codemods.branches.model import (
-    DEFAULT_MESSAGE,
-    BranchResult,
-    Call,
-    Target,
-    filled,
-    filled_template,
-)
+from codemods.branches.model import BranchResult, Target, filled, filled_template
 from codemods.engine.bulk import run_all
 from codemods.engine.flow import verified
 from codemods.engine.plan import Plan
@@ -23,13 +16,14 @@ from codemods.engine.selection import Selection
 from codemods.engine.workers import Workers
 from codemods.loading.catalogue import Catalogue
 from codemods.loading.settings import excluded_by
-from codemods.model.errors import CodemodsError
-from codemods.model.parameters import as_typed
+from codemods.loading.spelling import run_command, typed_pairs
+from codemods.model.errors import CodemodsError, placed_at
 from codemods.model.workspace import Workspace
 from codemods.storage.blobs import BlobCache
 from codemods.storage.commit import Commit
 from codemods.storage.git import GitError, Repository
 
+_DEFAULT_MESSAGE = "Run {recipe}\n\n{commands}"
 _FEWEST_FOR_WORKERS = 4
 
 
@@ -38,8 +32,7 @@ class _Work:
     result: BranchResult
     target: Target
     fields: dict[str, str]
-    calls: list[Call] = field(default_factory=list)
-    plans: list[Plan] = field(default_factory=list)
+    plans: list[tuple[Plan, Mapping[str, object]]] = field(default_factory=list)  # each with its arguments
     exclude: list[str] = field(default_factory=list)
 
 
@@ -87,51 +80,31 @@ def _add(works: dict[object, _Work], target: Target, catalogue: Catalogue) -> No
     for name, commit, fields, is_tag in starts(git, target):
         result = BranchResult(git, name, name, commit, None, is_tag=is_tag)
         work = works.setdefault((git.common_dir, name, is_tag), _Work(result, target, {}))
-        if (work.target.remote, work.target.new_branch, work.result.git.prefix) != (
-            target.remote,
-            target.new_branch,
-            git.prefix,
-        ):
+        earlier = work.target.remote, work.target.new_branch, work.result.git.prefix
+        if earlier != (target.remote, target.new_branch, git.prefix):
             raise CodemodsError(f"two entries for {name} differ in their path, remote or new-branch")
         work.fields |= fields
         work.exclude += target.exclude
         for call in target.calls:
-            work.calls.append(
-                replace(call, arguments={key: filled(each, fields) for key, each in call.arguments.items()})
-            )
-            work.plans.append(_plan(work.calls[-1], catalogue))
-
-
-def _plan(call: Call, catalogue: Catalogue) -> Plan:
-    try:
-        return Plan(call.recipe, call.arguments, catalogue)
-    except CodemodsError as error:
-        if error.path or not call.place:
-            raise
-        raise CodemodsError(error.reason, *call.place) from error
-
-
-def _words(arguments: Mapping[str, object]) -> list[str]:
-    return [word for name, value in arguments.items() for word in ("-p", f"{name}={as_typed(value)}")]
+            arguments = {key: filled(each, fields) for key, each in call.arguments.items()}
+            with placed_at(call.path, call.line):
+                work.plans.append((Plan(call.recipe, arguments, catalogue), arguments))
 
 
 def _name(work: _Work) -> None:
     """Set the destination and the commit's message."""
-    result, pairs = work.result, list(zip(work.plans, work.calls, strict=True))
-    fields = work.fields | {"recipe": ", ".join(dict.fromkeys(plan.name for plan in work.plans))}
-    result.destination = filled_template(
-        work.target.new_branch or "{branch}", fields | {"recipe": fields["recipe"].replace(", ", "+")}
-    )
+    result, recipes = work.result, dict.fromkeys(plan.name for plan, _ in work.plans)
+    fields = work.fields | {"recipe": "+".join(recipes)}
+    result.destination = filled_template(work.target.new_branch or "{branch}", fields)
     if not result.is_in_place:
         try:
             result.git.text("check-ref-format", "--branch", result.destination)
         except GitError as error:
             raise CodemodsError(f"{result.destination!r} cannot name a branch") from error
-    fields["arguments"] = shlex.join(word for _, call in pairs for word in _words(call.arguments)[1::2])
-    fields["commands"] = "\n".join(
-        shlex.join(["codemods", "run", plan.name, *_words(call.arguments)]) for plan, call in pairs
-    )
-    result.message = filled_template(work.target.message or DEFAULT_MESSAGE, fields).strip() + "\n"
+    fields["recipe"] = ", ".join(recipes)
+    fields["arguments"] = shlex.join(pair for _, arguments in work.plans for pair in typed_pairs(arguments))
+    fields["commands"] = "\n".join(run_command(plan.name, arguments) for plan, arguments in work.plans)
+    result.message = filled_template(work.target.message or _DEFAULT_MESSAGE, fields).strip() + "\n"
 
 
 def _run(batch: _Batch, index: str) -> BranchResult:
@@ -159,7 +132,7 @@ def _run(batch: _Batch, index: str) -> BranchResult:
 
 def _run_recipes(work: _Work, workspace: Workspace) -> Workspace:
     selection = Selection(exclude=[*work.exclude, *excluded_by(workspace.read)])
-    for plan in work.plans:
+    for plan, _ in work.plans:
         earlier = set(workspace.updates())
         run = run_all(plan, workspace, selection)
         workspace, outcome = run.workspace, run.result()

@@ -8,8 +8,8 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from codemods.loading.spelling import run_command
 from codemods.model.change import Failed
-from codemods.model.parameters import as_typed
 
 
 class FlaggedPlace(NamedTuple):
@@ -65,22 +65,20 @@ class Audit:
         return [each for each in self.rules if each.is_advice]
 
 
-def command_for(recipe: str, arguments: Mapping[str, object], root: Path) -> str:
-    """One that works from the current folder, and on the whole repository."""
-    words = ["codemods", "run", recipe]
-    for name, value in arguments.items():
-        words += "-p", f"{name}={as_typed(value)}"
-    if root != Path.cwd():
-        # Without a path, a run from inside the root takes only the current folder.
-        words += [shown(root)] if Path.cwd().is_relative_to(root) else []
-        words += "--root", shown(root)
-    return shlex.join(words)
+def command_for(recipe: str, arguments: Mapping[str, object], root: Path, *options: str) -> str:
+    """The command works from the current folder, and on the whole repository."""
+    # Without a path, a run from inside the root takes only the current folder.
+    paths = [shown(root)] if root in Path.cwd().parents else []
+    return run_command(recipe, arguments, *paths, *_root_option(root), *options)
 
 
 def pins_command(root: Path) -> str:
-    """The one that asks git for newer releases."""
-    place = ["--root", shown(root)] if root != Path.cwd() else []
-    return shlex.join(["codemods", "pins", "--upgrade", *place])
+    """The command asks git for newer releases."""
+    return shlex.join(["codemods", "pins", "--upgrade", *_root_option(root)])
+
+
+def _root_option(root: Path) -> list[str]:
+    return [] if root == Path.cwd() else ["--root", shown(root)]
 
 
 def with_releases(command: str, root: Path) -> str:

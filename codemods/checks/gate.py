@@ -1,42 +1,39 @@
 """The rules in the settings, run as a gate. Nothing is written."""
 
 import re
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from codemods.checks.audit import Audit, FlaggedPlace, RuleResult, command_for
-from codemods.checks.survey import UPGRADE, survey
+from codemods.checks.survey import UPGRADE, add_due
 from codemods.engine.bulk import run_all
 from codemods.engine.plan import Plan
+from codemods.engine.result import Result
 from codemods.engine.selection import Selection
 from codemods.loading.rules import CheckRule
 from codemods.loading.settings import Settings
 from codemods.model.edits import line_number
-from codemods.model.errors import CodemodsError
+from codemods.model.errors import CodemodsError, placed_at
 from codemods.model.globs import Globs
 from codemods.model.waivers import waived_lines
 from codemods.model.workspace import Workspace
 from codemods.reports.places import made_at
-from codemods.storage.folder import Folder
 
 
 def gate(
-    settings: Settings, rules: Sequence[CheckRule], selection: Selection, *, strict: bool, python: bool
+    settings: Settings, workspace: Workspace, selection: Selection, *, strict: bool, python: bool
 ) -> Audit:
     """With `strict`, declined places count. `python` lets a rule run the repository's own Python."""
-    audit, workspace = Audit(settings.root, is_gate=True), Workspace(Folder(settings.root))
+    audit, rules = Audit(settings.root, is_gate=True), settings.check or []
     plans = [_plan(rule, settings, python) if rule.recipe else None for rule in rules]
     for rule, plan in zip(rules, plans, strict=True):
         narrowed = selection.without(rule.exclude)
         if rule == CheckRule(UPGRADE, exclude=rule.exclude):
             # What is due stays due where the recipe has to decline it, and a newer version alone is not.
-            surveyed = survey(settings, narrowed)
-            audit.rules += surveyed.due
-            audit.failed += surveyed.failed
+            add_due(audit, UPGRADE, settings, narrowed.files(workspace), workspace)
+            audit.unknown.clear()  # A gate prints only what breaks it.
         elif plan:
-            audit.rules += _broken_rules(
-                rule, plan, workspace, narrowed, settings, audit, strict or rule.strict
-            )
+            result = run_all(plan, workspace, narrowed, None).result()
+            _report(audit, rule, plan, result, strict=strict or rule.strict)
         elif places := list(_banned(rule, workspace, narrowed, settings.file)):
             name = "ban-path" if rule.ban_path else "ban-text"
             audit.rules.append(RuleResult(name, "What the settings ban.", "", places))
@@ -45,28 +42,16 @@ def gate(
 
 def _plan(rule: CheckRule, settings: Settings, python: bool) -> Plan:
     catalogue = settings.catalogue
-    try:
+    with placed_at(str(settings.root / settings.file)):
         entry = catalogue.find(rule.recipe, settings.root)
-        if entry.is_python and not entry.installed and not python:
+        if entry.is_own_python and not python:
             raise CodemodsError(f"{rule.recipe} is this repository's Python, which runs only with --python")
         reference = rule.recipe if rule.recipe == entry.name else str(entry.file)
         return Plan(reference, rule.arguments, catalogue, rule.files)
-    except CodemodsError as error:
-        raise CodemodsError(
-            error.reason, error.path or str(settings.root / settings.file), error.line
-        ) from error
 
 
-def _broken_rules(
-    rule: CheckRule,
-    plan: Plan,
-    workspace: Workspace,
-    selection: Selection,
-    settings: Settings,
-    audit: Audit,
-    strict: bool,
-) -> list[RuleResult]:
-    result = run_all(plan, workspace, selection, None).result()
+def _report(audit: Audit, rule: CheckRule, plan: Plan, result: Result, *, strict: bool) -> None:
+    """Add what the rule's recipe would change to the audit, under the name of the step that does it."""
     audit.failed += [each for each in result.failed if each not in audit.failed]
     places = [
         (made.recipe, FlaggedPlace(made.path, made.line, made.description))
@@ -84,16 +69,16 @@ def _broken_rules(
         *(word for pattern in rule.files for word in ("--files", pattern)),
         *(word for pattern in rule.exclude for word in ("--exclude", pattern)),
     ]
-    command = f"{command_for(rule.recipe, rule.arguments, settings.root)} {shlex.join(options)}".rstrip()
-    command = command if result.updates else ""  # It would not mend what it declines.
+    # The command would not mend what it declines.
+    command = command_for(rule.recipe, rule.arguments, audit.root, *options) if result.updates else ""
     descriptions = {recipe.recipe_name: recipe.describe() for recipe in plan.recipes}
     # A step of the user's own recipe is a general operation, whose name would say nothing.
-    has_named_steps = plan.catalogue.find(rule.recipe, settings.root).installed
+    has_named_steps = plan.catalogue.find(rule.recipe, audit.root).installed
     fired: dict[str, RuleResult] = {}
     for step, place in places:
         name = step if has_named_steps else plan.name
         fired.setdefault(name, RuleResult(name, descriptions.get(name, ""), command)).places.append(place)
-    return list(fired.values())
+    audit.rules += fired.values()
 
 
 def _banned(

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codemods.checks.audit import Audit
+from codemods.checks.gate import gate
+from codemods.checks.survey import survey
 from codemods.engine.selection import Selection
 from codemods.loading.settings import load_settings
 from codemods.model.errors import CodemodsError
-from codemods.storage.folder import default_root
+from codemods.model.workspace import Workspace
+from codemods.storage.folder import Folder, default_root
 from codemods.storage.locating import matching, work_tree
 
 
@@ -40,10 +43,8 @@ def audit(root: Path, paths: Sequence[Path], *, due: bool, strict: bool, python:
     """Check the rules in the settings. With `due` or with no rules, look for what is out of date."""
     settings = load_settings(root)
     selection = Selection.on_disk(root, paths, settings.exclude)
+    workspace = Workspace(Folder(settings.root))
+    workspace.facts = settings.facts
     if settings.check is None or due:
-        from codemods.checks.survey import survey
-
-        return survey(settings, selection)
-    from codemods.checks.gate import gate
-
-    return gate(settings, settings.check, selection, strict=strict, python=python)
+        return survey(settings, workspace, selection)
+    return gate(settings, workspace, selection, strict=strict, python=python)

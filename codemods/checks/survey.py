@@ -13,38 +13,38 @@ from codemods.model.due import Due
 from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File
-from codemods.model.globs import Globs
+from codemods.model.globs import kept_globs
 from codemods.model.recipe import Recipe
 from codemods.model.waivers import waived_lines
 from codemods.model.workspace import Workspace
 from codemods.services import service_of
-from codemods.storage.folder import Folder
 
 UPGRADE = "ci.upgrade"
 # These are a project's own decisions, so they never fail a check.
 _ADVICE = ("python.drop-version", "node.drop-version", "github.harden")
 
 
-def survey(settings: Settings, selection: Selection) -> Audit:
-    workspace, catalogue = Workspace(Folder(settings.root)), settings.catalogue
-    workspace.facts = settings.facts
+def survey(settings: Settings, workspace: Workspace, selection: Selection) -> Audit:
     audit, paths = Audit(settings.root, is_gate=False), selection.files(workspace)
     for outer in UPGRADE, *_ADVICE:
-        rules: dict[str, RuleResult] = {}
-        for recipe in _recipes_in(outer, catalogue):
-            files, exclude = Globs(recipe.files), Globs(recipe.exclude)
-            own = [path for path in paths if path in files and path not in exclude]
-            for due, place in _places(recipe, outer, own, workspace, audit.failed):
-                if due.is_unknown:
-                    audit.unknown.append(place)
-                    continue
-                command = command_for(recipe.recipe_name, due.arguments, settings.root)
-                rule = RuleResult(recipe.recipe_name, recipe.describe(), command, is_advice=outer != UPGRADE)
-                rules.setdefault(command, rule).places.append(place)
-                rules[command].needs_releases |= due.needs_releases
-        audit.rules += rules.values()
+        add_due(audit, outer, settings, paths, workspace)
     audit.facts_date = settings.facts.date
     return audit
+
+
+def add_due(audit: Audit, outer: str, settings: Settings, paths: list[str], workspace: Workspace) -> None:
+    """Add to the audit what the recipe `outer` and its steps find due in these files."""
+    rules: dict[str, RuleResult] = {}
+    for recipe in _recipes_in(outer, settings.catalogue):
+        for due, place in _places(recipe, outer, paths, workspace, audit.failed):
+            if due.is_unknown:
+                audit.unknown.append(place)
+                continue
+            command = command_for(recipe.recipe_name, due.arguments, audit.root)
+            rule = RuleResult(recipe.recipe_name, recipe.describe(), command, is_advice=outer in _ADVICE)
+            rules.setdefault(command, rule).places.append(place)
+            rules[command].needs_releases |= due.needs_releases
+    audit.rules += rules.values()
 
 
 def _recipes_in(name: str, catalogue: Catalogue) -> list[type[Recipe]]:
@@ -60,7 +60,10 @@ def _places(
 ) -> Iterator[tuple[Due, FlaggedPlace]]:
     if inspect.getattr_static(recipe, "due") is inspect.getattr_static(Recipe, "due"):
         return
+    files, exclude = kept_globs(tuple(recipe.files)), kept_globs(tuple(recipe.exclude))
     for path in paths:
+        if path not in files or path in exclude:
+            continue
         try:
             with reporting_faults(recipe.recipe_name):
                 file = File(path, workspace, recipe.recipe_name, Findings())

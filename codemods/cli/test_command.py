@@ -20,7 +20,9 @@ from codemods.testing.suite import cases_of
 def command(names: tuple[str, ...], update: bool, runs_python: bool, root: Path | None) -> None:
     """Check your recipes against their snapshots. Exit 1 if one fails."""
     settings = load_settings(root or default_root())
-    every = cases_of(settings.recipes, settings.catalogue)
+    catalogue = settings.catalogue
+    every = cases_of(settings.recipes, catalogue)
+    own_python = {entry.name for entry in catalogue.entries if entry.is_own_python}
     known = {case.recipe for case in every}
     if unknown := sorted(set(names) - known):
         raise CodemodsError(f"none of your recipes is named {unknown[0]}.{did_you_mean(unknown[0], known)}")
@@ -31,7 +33,7 @@ def command(names: tuple[str, ...], update: bool, runs_python: bool, root: Path 
     for done, case in enumerate(cases):
         waiting.advance(case.name, done, len(cases))
         try:
-            if case.is_python and not (names or runs_python):
+            if case.recipe in own_python and not (names or runs_python):
                 raise CodemodsError("it is Python, which runs only when you name it or give --python")
             case.check(update=update)
         except (AssertionError, CodemodsError) as error:

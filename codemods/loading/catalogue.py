@@ -57,6 +57,11 @@ class Entry(NamedTuple):
         return self.file.suffix == ".py"
 
     @property
+    def is_own_python(self) -> bool:
+        """Whether it is code that nobody installed, which runs only on request."""
+        return self.is_python and not self.installed
+
+    @property
     def shown_as(self) -> str:
         here = Path.cwd()
         return (self.file.relative_to(here) if self.file.is_relative_to(here) else self.file).as_posix()
@@ -65,9 +70,9 @@ class Entry(NamedTuple):
         """The description, read without running any of the file."""
         if self.is_python:
             return python_recipes.read_description(self.file, self.shown_as)
-        from codemods.loading.yaml_recipes import loader, reading
+        from codemods.loading.yaml_recipes import reading
 
-        return loader.description_of(reading.read_document(self.file, self.shown_as))
+        return reading.description_of(reading.read_document(self.file, self.shown_as))
 
 
 class Catalogue:
@@ -94,7 +99,7 @@ class Catalogue:
         folders = [folder for folder in _installed_folders() if folder not in (BUILT_IN, *self.folders)]
         return sorted([*self._local, *(entry for folder in folders for entry in _scan(folder, True))])
 
-    @property
+    @cached_property
     def files(self) -> dict[str, Entry]:
         return {entry.name: entry for entry in self.entries}
 
@@ -117,7 +122,7 @@ class Catalogue:
     def load(self, reference: str, *, named: bool = True) -> type[Recipe]:
         """`named` says that the user, or Python that the user named, asked for this recipe to be run."""
         entry = self.find(reference)
-        if entry.is_python and not (named or entry.installed):
+        if entry.is_own_python and not named:
             raise CodemodsError("is Python, which runs only when you name it", entry.shown_as)
         return self._load(entry, ())
 
@@ -155,15 +160,16 @@ class Catalogue:
 
         def load_step(reference: str) -> type[Recipe]:
             step = self.find(reference, entry.file.parent)
-            if step.is_python and not step.installed and (self._in_tree(step) or self._in_tree(entry)):
+            if step.is_own_python and (self._in_tree(step) or self._in_tree(entry)):
                 raise CodemodsError(
                     f"{reference} is Python, which a YAML recipe cannot run from the repository being "
                     "migrated; run it by name, or list these steps in a Python recipe"
                 )
             return self._load(step, (*callers, entry))
 
-        under_root = self.root and not entry.installed and entry.file.is_relative_to(self.root)
-        own_path = entry.file.relative_to(self.root).as_posix() if self.root and under_root else None
+        own_path = None
+        if self.root and not entry.installed and entry.file.is_relative_to(self.root):
+            own_path = entry.file.relative_to(self.root).as_posix()
         return loader.build(reading.read_document(entry.file, entry.shown_as), load_step, own_path)
 
     def _in_tree(self, entry: Entry) -> bool:

@@ -1,33 +1,30 @@
 """Settings, from codemods.toml or the [tool.codemods] table of pyproject.toml."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from codemods.loading.catalogue import Catalogue
-from codemods.model.errors import CodemodsError, did_you_mean
+from codemods.loading.rules import CheckRule, read_rules
+from codemods.loading.tables import check_table, read_toml
+from codemods.model.errors import CodemodsError, placed_at
 from codemods.model.facts import Facts, table_names
 from codemods.model.globs import Globs, literal
-from codemods.model.workspace import decode
-
-if TYPE_CHECKING:
-    from codemods.loading.rules import CheckRule
+from codemods.storage.folder import default_root
 
 _DEFAULT_RECIPES = ".codemods/recipes"
-_KEYS = ("check", "exclude", "facts", "recipes")
+_TYPES = {"check": object, "exclude": list, "facts": dict, "recipes": list}
 Read = Callable[[str], bytes | None]
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """`exclude` also covers the recipes and their snapshots, which a run must not migrate."""
 
     root: Path
     exclude: list[str]
     recipes: list[Path]
     facts: Facts
-    check: "list[CheckRule] | None"
+    check: list[CheckRule] | None
     file: str  # where they stand, from the root
 
     @property
@@ -45,8 +42,8 @@ def snapshots_beside(recipes: Path) -> Path:
     return recipes.parent / "snapshots"
 
 
-def load_settings(root: Path) -> Settings:
-    root = root.resolve()
+def load_settings(given_root: Path | None) -> Settings:
+    root = (given_root or default_root()).resolve()
 
     def read(name: str) -> bytes | None:
         return (root / name).read_bytes() if (root / name).is_file() else None
@@ -56,11 +53,8 @@ def load_settings(root: Path) -> Settings:
     if any(root.is_relative_to(folder) for folder in folders):
         raise CodemodsError("recipes must name folders that hold only recipes, not the root", name)
     present = [each.relative_to(root) for each in folders if each.is_relative_to(root) and each.is_dir()]
-    rules = None
-    if "check" in table:
-        from codemods.loading.rules import read_rules
-
-        rules = read_rules(table["check"], name)
+    with placed_at(name):
+        rules = read_rules(table["check"]) if "check" in table else None
     return Settings(root, _excluded(table, present), folders, Facts(table.get("facts")), rules, name)
 
 
@@ -71,11 +65,10 @@ def excluded_by(read: Read) -> list[str]:
 
 
 def _excluded(table: dict[str, Any], folders: list[Path]) -> list[str]:
-    own = (
-        (f"{literal(each.as_posix())}/", f"{literal(snapshots_beside(each).as_posix())}/*/*/")
-        for each in folders
-    )
-    return [*table.get("exclude", []), *(pattern for pair in own for pattern in pair)]
+    patterns = list(table.get("exclude", []))
+    for folder in folders:
+        patterns += f"{literal(folder.as_posix())}/", f"{literal(snapshots_beside(folder).as_posix())}/*/*/"
+    return patterns
 
 
 def _table(read: Read) -> tuple[str, dict[str, Any]]:
@@ -88,40 +81,10 @@ def _table(read: Read) -> tuple[str, dict[str, Any]]:
             table = table.get(key, {})
             if not isinstance(table, dict):
                 raise CodemodsError("tool.codemods must be a table", name)
-        _check(table, name)
+        with placed_at(name):
+            check_table(table, _TYPES, "unknown setting {}")
+            Globs(table.get("exclude", []))
+            if "facts" in table:
+                check_table(table["facts"], dict.fromkeys(table_names(), dict), "there are no facts named {}")
         return name, table
     return "", {}
-
-
-def _check(table: dict[str, Any], name: str) -> None:
-    for key, value in table.items():
-        if key not in _KEYS:
-            raise CodemodsError(f"unknown setting {key}.{did_you_mean(key, _KEYS)}", name)
-        if key == "facts":
-            _check_facts(value, name)
-        elif key != "check" and not (
-            isinstance(value, list) and all(isinstance(item, str) for item in value)
-        ):
-            raise CodemodsError(f"{key} must be a list of strings", name)
-    try:
-        Globs(table.get("exclude", []))
-    except CodemodsError as error:
-        raise CodemodsError(error.reason, name) from error
-
-
-def _check_facts(facts: object, name: str) -> None:
-    if not isinstance(facts, dict) or not all(isinstance(each, dict) for each in facts.values()):
-        raise CodemodsError("facts must hold tables, such as [facts.images]", name)
-    known = table_names()
-    for key in facts:
-        if key not in known:
-            raise CodemodsError(f"there are no facts named {key}.{did_you_mean(key, known)}", name)
-
-
-def read_toml(data: bytes, name: str) -> dict[str, Any]:
-    import tomllib
-
-    try:
-        return tomllib.loads(decode(data, name))
-    except tomllib.TOMLDecodeError as error:
-        raise CodemodsError(f"not valid TOML: {error}", name) from error

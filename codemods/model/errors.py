@@ -1,6 +1,7 @@
 """The ways in which work stops short."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class CodemodsError(Exception):
@@ -27,6 +28,17 @@ class Decline(Exception):
         self.advice = advice
         self.path = path
         self.line = line
+
+
+@contextmanager
+def placed_at(path: str, line: int | None = None) -> Iterator[None]:
+    """Give this place to an error that has none."""
+    try:
+        yield
+    except CodemodsError as error:
+        if error.path:
+            raise
+        raise CodemodsError(error.reason, path, line) from error
 
 
 def place(path: str, line: int | None) -> str:

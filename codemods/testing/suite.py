@@ -25,11 +25,6 @@ class Case:
     def name(self) -> str:
         return self.snapshot.name if self.snapshot else self.recipe
 
-    @property
-    def is_python(self) -> bool:
-        entry = self.catalogue.files.get(self.recipe)
-        return entry is not None and entry.is_python and not entry.installed
-
     def check(self, *, update: bool = False) -> None:
         """Raises AssertionError with the difference."""
         if self.snapshot is None:
@@ -38,16 +33,11 @@ class Case:
 
 
 def cases_of(folders: Sequence[Path], catalogue: Catalogue) -> list[Case]:
-    snapshots = [
-        each for folder in dict.fromkeys(map(snapshots_beside, folders)) for each in find_snapshots(folder)
-    ]
-    bare = {entry.name for entry in catalogue.entries if entry.folder in folders} - {
-        each.recipe for each in snapshots
-    }
-    return [
-        *(Case(each.recipe, each, catalogue) for each in snapshots),
-        *(Case(name, None, catalogue) for name in sorted(bare)),
-    ]
+    homes = dict.fromkeys(map(snapshots_beside, folders))
+    cases = [Case(each.recipe, each, catalogue) for home in homes for each in find_snapshots(home)]
+    recipes = {entry.name for entry in catalogue.entries if entry.folder in folders}
+    bare = recipes - {case.recipe for case in cases}
+    return cases + [Case(name, None, catalogue) for name in sorted(bare)]
 
 
 def snapshot_cases(recipes: str | Path) -> list[Case]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from codemods.loading.catalogue import Catalogue
 from codemods.loading.yaml_recipes.arguments import NAME, TYPES
-from codemods.loading.yaml_recipes.loader import FORMAT
+from codemods.loading.yaml_recipes.reading import FORMAT
 from codemods.model.parameters import Parameter
 from codemods.services import SERVICES, guarding
 from docs.generate.reference import built_in_names

@@ -103,3 +103,9 @@ def test_the_upgrade_as_a_rule_fails_on_what_is_due_even_if_it_is_declined(tree)
     done = check(tree, '"ci.upgrade"')
     assert done.exit_code == 1 and f"{FILE}:6: actions/checkout" in done.stdout
     assert "codemods pins --upgrade" in done.stdout.splitlines()[-1]
+
+
+def test_the_upgrade_as_a_rule_says_nothing_of_advice_or_of_unknown_actions(tree):
+    tree.write({FILE: WORKFLOW.replace("actions/checkout@v4", "nobody/knows@v1")})
+    done = check(tree, '"ci.upgrade"')
+    assert (done.exit_code, done.output) == (0, "")

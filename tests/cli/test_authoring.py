@@ -107,3 +107,18 @@ def test_parameters_stay_text_and_conditions_choose_files(tree):
     done = tree.write({"templates/base.yml": "{}"}).codemods(*command)
     assert tree.read("a.yml") == "jobs:\n- job: it's\n  displayName: '${{ variables.A }} $(B) a: b # c'\n"
     assert tree.read("b.yml") == files["b.yml"] and "c.yml:1: nothing matches" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        ("arguments = 3", "arguments must be a table"),
+        ("paths = [1]", "paths must be a list of strings"),
+        ("path = []", "unknown key path. Did you mean paths?"),
+        ("format = 2", "format 2 needs a newer codemods"),
+    ],
+)
+def test_a_faulty_case_file_is_named(tree, case, message):
+    tree.codemods("new", "team.move")
+    done = tree.write({".codemods/snapshots/team.move/example/case.toml": case}).codemods("test")
+    assert done.exit_code == 1 and f"case.toml: {message}" in done.stdout

@@ -9,7 +9,6 @@ from codemods.languages import yaml
 from codemods.languages.yaml.faults import blaming, fault
 from codemods.loading.yaml_recipes import reading
 from codemods.loading.yaml_recipes.filling import Filler, as_yaml, names_in
-from codemods.model.errors import did_you_mean
 from codemods.model.parameters import Parameter, Regex
 
 TYPES: dict[str, Any] = {
@@ -34,7 +33,7 @@ def declare(node: yaml.Node) -> Parameter:
     if isinstance(reading.followed(node), yaml.Scalar):
         return Parameter(reading.text(node).strip(), name=node.name)
     keys = reading.entries(node, PARAMETER_KEYS)
-    description = reading.text(keys["description"]).strip() if "description" in keys else ""
+    description = reading.text(keys.get("description")).strip()
     parameter = Parameter(description, name=node.name, type=_type(keys))
     with blaming(keys.get("optional", node)):
         if "optional" in keys and _FLAG.convert(reading.text(keys["optional"])):
@@ -47,13 +46,10 @@ def declare(node: yaml.Node) -> Parameter:
 
 
 def _type(keys: Mapping[str, yaml.Node]) -> Any:
-    name = reading.text(keys["type"]) if "type" in keys else "text"
-    if name not in TYPES:
-        hint = did_you_mean(name, TYPES) or f" The types are: {', '.join(TYPES)}."
-        raise fault(keys["type"], f"unknown type {name}.{hint}")
+    name = reading.one_of(keys["type"], TYPES) if "type" in keys else "text"
     if "choices" not in keys:
         return TYPES[name]
-    choices = tuple(map(reading.text, reading.one_or_more(keys["choices"])))
+    choices = tuple(reading.texts(keys["choices"]))
     if name != "text" or not choices:
         raise fault(keys["choices"], "choices are one or more texts, for a parameter of type text")
     return Literal[choices]
@@ -88,7 +84,7 @@ def _untyped(node: yaml.Node, parameter: Parameter, filler: Filler, regex: bool)
     if parameter.type_name in ("list", "mapping") and sole and isinstance(filler.values[sole], list | dict):
         return filler.values[sole]
     if parameter.type_name == "list":
-        return texts(node, filler)
+        return filled_texts(node, filler)
     if parameter.type_name == "mapping":
         pairs = reading.entries(node).items()
         return {filler.text(key): filler.text(reading.text(each)) for key, each in pairs}
@@ -100,7 +96,7 @@ def _untyped(node: yaml.Node, parameter: Parameter, filler: Filler, regex: bool)
     return filler.replacement(text) if regex and parameter.name == "new" else filler.text(text)
 
 
-def texts(node: yaml.Node | None, filler: Filler) -> list[str]:
+def filled_texts(node: yaml.Node | None, filler: Filler) -> list[str]:
     """A list of texts. A list parameter that stands as an item gives all its items."""
     found: list[str] = []
     for item in reading.one_or_more(node):

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from codemods.languages import yaml
 from codemods.languages.yaml.faults import blaming, fault
@@ -20,8 +19,7 @@ if TYPE_CHECKING:
 CONDITION_KEYS = ("file", "has", "contains", "matches", "service")
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     """Holds if the file exists and passes every test. An empty `file` means the file at hand."""
 
     file: str = ""
@@ -109,6 +107,4 @@ def _service(node: yaml.Node | None) -> "Service | None":
     from codemods.services import SERVICES
 
     services = {service.name: service for service in SERVICES}
-    if reading.text(node) not in services:
-        raise fault(node, f"unknown service {node.text}. The services are: {', '.join(services)}.")
-    return services[reading.text(node)]
+    return services[reading.one_of(node, services)]

@@ -8,7 +8,7 @@ from codemods.languages.yaml.comments import comments_in
 from codemods.languages.yaml.nodes import scalars_in
 from codemods.model.edits import Edit
 from codemods.model.errors import CodemodsError, Decline, did_you_mean
-from codemods.model.parameters import Regex
+from codemods.model.parameters import Regex, as_typed
 
 # Captures (`<% @.name %>`) and ERB (`<%= name %>`) do not match. `<%% name %>` is written out with one %.
 _PLACEHOLDER = re.compile(r"<%(?P<literal>%?) *(?P<name>[A-Za-z][\w-]*) *%>")
@@ -82,12 +82,9 @@ class Filler:
         if isinstance(value, list | dict):
             raise CodemodsError(f"{match['name']} holds several values, so it must stand alone")
         if isinstance(value, Regex):
-            return (
-                f"({value})"
-                if escape in (re.escape, _escape_i_regexp) and match.string != match[0]
-                else value
-            )
-        return escape("" if value is None else str(value).lower() if isinstance(value, bool) else str(value))
+            is_part_of_pattern = escape in (re.escape, _escape_i_regexp) and match.string != match[0]
+            return f"({value})" if is_part_of_pattern else value
+        return escape("" if value is None else as_typed(value))
 
     def _path_token(self, token: re.Match[str]) -> str:
         if string := token["string"]:

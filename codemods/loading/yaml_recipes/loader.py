@@ -8,7 +8,7 @@ from codemods.languages import yaml
 from codemods.languages.yaml.faults import blaming, fault
 from codemods.languages.yaml.nodes import parts_in
 from codemods.loading.yaml_recipes import reading
-from codemods.loading.yaml_recipes.arguments import arguments_for, declare, texts
+from codemods.loading.yaml_recipes.arguments import arguments_for, declare, filled_texts
 from codemods.loading.yaml_recipes.conditions import Conditions
 from codemods.loading.yaml_recipes.filling import Filler, names_in, unknown_name
 from codemods.loading.yaml_recipes.retiring import retired_in
@@ -18,7 +18,6 @@ from codemods.model.guard import Guard
 from codemods.model.recipe import Accounting, Recipe, Use
 from codemods.model.workspace import Workspace
 
-FORMAT = 1
 SCOPE_KEYS = ("files", "exclude", "when", "unless", "requires")
 RECIPE_KEYS = (
     "format",
@@ -110,22 +109,13 @@ class _YamlRecipe(Recipe):
 def _is_together(node: yaml.Node | None) -> bool:
     if node and reading.text(node) not in ("true", "false"):
         raise fault(node, "together must be true or false")
-    return node is not None and reading.text(node) == "true"
-
-
-def description_of(root: yaml.Node) -> str:
-    description = root.get("description")
-    if description is None or not reading.text(description).strip():
-        raise fault(description or root, "a recipe needs a description")
-    return reading.text(description).strip()
+    return reading.text(node) == "true"
 
 
 def build(root: yaml.Node, load: Loader, own_path: str | None) -> type[Recipe]:
     """`load` gives the recipe that a step names. `own_path` is the recipe's file, if it is under the root."""
-    if (version := root.get("format")) and reading.text(version) != str(FORMAT):
-        raise fault(version, f"format {version.text} is not one that this version reads; upgrade codemods")
     keys = reading.entries(root, RECIPE_KEYS)
-    description = description_of(root)
+    description = reading.description_of(root)
     declared = reading.entries(keys["parameters"]) if "parameters" in keys else {}
     # The suffix keeps a parameter named `files` or `steps` apart from the attribute of that name.
     parameters = {name.replace("-", "_") + "_": declare(node) for name, node in declared.items()}
@@ -148,7 +138,7 @@ def build(root: yaml.Node, load: Loader, own_path: str | None) -> type[Recipe]:
     }
     for name in ("files", "exclude"):
         if name in keys:
-            namespace[name] = tuple(map(reading.text, reading.one_or_more(keys[name])))
+            namespace[name] = tuple(reading.texts(keys[name]))
     return type("YamlRecipe", (_YamlRecipe,), namespace)
 
 
@@ -156,9 +146,7 @@ def _guard_named(guard: yaml.Node) -> Guard | None:
     from codemods.services import guarding
 
     services = guarding()
-    if reading.text(guard) not in services:
-        raise fault(guard, f"unknown guard {guard.text}. The guards are: {', '.join(services)}.")
-    return services[reading.text(guard)].guard()
+    return services[reading.one_of(guard, services)].guard()
 
 
 def _check_names(node: yaml.Node, declared: Mapping[str, object]) -> None:
@@ -204,7 +192,7 @@ def _check_keys(call: _Call, name: str) -> None:
 
 
 def _globs(node: yaml.Node | None, filler: Filler) -> list[str]:
-    patterns = texts(node, filler)
+    patterns = filled_texts(node, filler)
     if node:
         with blaming(node):
             Globs(patterns)

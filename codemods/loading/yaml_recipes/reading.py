@@ -10,6 +10,8 @@ from codemods.model.edits import line_end
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.workspace import decode
 
+FORMAT = 1  # of recipes and of plans
+
 
 def read_document(
     file: Path, shown_as: str, shape: str = "a recipe is a mapping with a description and steps"
@@ -20,7 +22,16 @@ def read_document(
         raise fault(parsed.documents[1], "the file must hold one document")
     if not isinstance(parsed.root, Mapping):
         raise CodemodsError(shape, shown_as, 1)
+    if (version := parsed.root.get("format")) and text(version) != str(FORMAT):
+        raise fault(version, f"format {version.text} is not one that this version reads; upgrade codemods")
     return parsed.root
+
+
+def description_of(root: Node) -> str:
+    node = root.get("description")
+    if description := text(node).strip():
+        return description
+    raise fault(node or root, "a recipe needs a description")
 
 
 def followed(node: Node) -> Node:
@@ -63,8 +74,10 @@ def one_or_more(node: Node | None) -> list[Node]:
     return value.children if isinstance(value, Sequence) else [node]
 
 
-def text(node: Node) -> str:
-    """A scalar as it is written: `6.10` and `on` are not retyped."""
+def text(node: Node | None) -> str:
+    """A scalar as it is written: `6.10` and `on` are not retyped. An absent one is empty."""
+    if node is None:
+        return ""
     value = followed(node)
     if isinstance(value, Alias):
         raise fault(node, f"no anchor is named {value.label}; a text that starts with * needs quotes")
@@ -73,6 +86,19 @@ def text(node: Node) -> str:
     if not isinstance(value, Scalar):
         raise fault(node, f"{_title(node)} must be text; put it in quotes or write it after |")
     return value.text
+
+
+def texts(node: Node | None) -> list[str]:
+    return [text(each) for each in one_or_more(node)]
+
+
+def one_of(node: Node, known: Collection[str]) -> str:
+    """The name of a type, guard or service. The node's key says which."""
+    name = text(node)
+    if name not in known:
+        hint = did_you_mean(name, known) or f" The {node.name}s are: {', '.join(known)}."
+        raise fault(node, f"unknown {node.name} {name}.{hint}")
+    return name
 
 
 def fragment(node: Node) -> Fragment:

@@ -19,7 +19,7 @@ def _retired(node: yaml.Node, filler: Filler) -> Retired | None:
     keys = {"text": node} if is_short else reading.entries(node, _KEYS)
     if ("text" in keys) == ("regex" in keys):
         raise fault(node, "what is retired needs either text or regex")
-    texts = {name: reading.text(keys[name]) if name in keys else "" for name in _KEYS}
+    texts = {name: reading.text(keys.get(name)) for name in _KEYS}
     if (name := filler.sole_name(texts["text"] or texts["regex"])) and filler.values[name] is None:
         return None
     with blaming(node):
