@@ -1,8 +1,9 @@
 """Finding which changes can be made together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from codemods.model.change import Change, Findings, combine
+from codemods.model.change import Change, Draft, Findings, combine
 from codemods.model.errors import Decline
 from codemods.model.grouping import grouped, leaders_of
 
@@ -46,20 +47,25 @@ def independent_groups(changes: Sequence[Change]) -> list[list[Change]]:
 def first_round(changes: Sequence[Change]) -> tuple[list[Change], list[Change]]:
     """Split the changes into those that can be made now and those that clash with another file's."""
     taken: dict[str, str] = {}  # each file, with the file whose changes have it
+    made: dict[str, list[Draft]] = {}
     now, later = list[Change](), list[Change]()
     for change in changes:
         mine = all(taken.get(path, change.path) == change.path for path in change.paths)
-        if mine or _fit([each for each in now if set(each.paths) & set(change.paths)], change):
+        if mine or _fits_among(made, change):
             now.append(change)
             taken |= dict.fromkeys(change.paths, change.path)
+            for draft in change.drafts:
+                made.setdefault(draft.path, []).append(draft)
         else:
             later.append(change)
     return now, later
 
 
-def _fit(others: list[Change], change: Change) -> bool:
+def _fits_among(made: dict[str, list[Draft]], change: Change) -> bool:
+    """Only the change's own files are checked, since the earlier drafts of all others fit already."""
+    earlier = [draft for path in change.paths for draft in made.get(path, ())]
     try:
-        combine([*others, change])
+        combine([replace(change, drafts=[*earlier, *change.drafts])])
     except Decline:
         return False
     return True

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from codemods.model.change import Declined, Failed, Findings, Leftover, Note
+from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace
 
 Placed = TypeVar("Placed", Declined, Note)
@@ -72,11 +73,8 @@ class Ledger:
 
 
 def _moved(items: Mapping[Placed, str | None], shown: Workspace) -> dict[Placed, Placed]:
-    groups: dict[tuple[str, str | None], list[Placed]] = {}
-    for item, text in items.items():
-        groups.setdefault((item.path, text), []).append(item)
     moved: dict[Placed, Placed] = {}
-    for (path, text), group in groups.items():
+    for (path, text), group in grouped(items, lambda item: (item.path, items[item])).items():
         lines: Sequence[int] = [item.line for item in group]
         target = text and shown.searchable_text(path)
         if text and target and text != target:

@@ -56,7 +56,8 @@ def _ask(step: PlannedStep, file: File, findings: Findings) -> None:
         visit_together(step.parts, file, partial(_attempt, file.path))
     else:
         step.recipe.visit(file)
-    if any("codemods:" in (draft.base or "") for change in findings.changes for draft in change.drafts):
+    texts = {draft.base or "" for change in findings.changes for draft in change.drafts}
+    if any("codemods:" in text for text in texts):
         drop_waived_changes(findings, waivers_in(file.workspace, step.names))
     if not findings.changes and (file.path, 0, len(file.text)) in findings.dismissed:
         return

@@ -7,23 +7,8 @@ from codemods.model.errors import CodemodsError
 from codemods.model.workspace import MAX_FILE_BYTES
 from codemods.storage.git import Repository, start
 
+BlobCache = dict[str, bytes]  # Small blobs by id. Release branches share most of theirs.
 _MOST_KEPT, _LARGEST_KEPT = 2000, 50_000
-
-
-class BlobCache:
-    """Small blobs by id. Release branches share most of theirs."""
-
-    def __init__(self) -> None:
-        self._blobs: dict[str, bytes] = {}
-
-    def get(self, blob: str) -> bytes | None:
-        return self._blobs.get(blob)
-
-    def keep(self, blob: str, data: bytes) -> None:
-        if len(self._blobs) >= _MOST_KEPT:
-            self._blobs.clear()
-        if len(data) <= _LARGEST_KEPT:
-            self._blobs[blob] = data
 
 
 class BlobReader:
@@ -37,10 +22,13 @@ class BlobReader:
         return BlobReader, (self._repository, BlobCache())
 
     def read(self, blob: str, path: str) -> bytes:
-        data = self._cache.get(blob)
-        if data is None:
-            data = self._fetch(blob, path)
-            self._cache.keep(blob, data)
+        if blob in self._cache:
+            return self._cache[blob]
+        if len(self._cache) >= _MOST_KEPT:
+            self._cache.clear()
+        data = self._fetch(blob, path)
+        if len(data) <= _LARGEST_KEPT:
+            self._cache[blob] = data
         return data
 
     def close(self) -> None:

@@ -43,7 +43,7 @@ class Commit:
         for line in repository.text("ls-tree", "-r", "-t", "-z", "--full-tree", self.id).split("\0")[:-1]:
             details, _, path = line.partition("\t")
             self._entries[path] = _Entry(details[:6], details.rpartition(" ")[2])
-        self._blobs = BlobReader(repository, cache or BlobCache())
+        self._blobs = BlobReader(repository, {} if cache is None else cache)
         with ExitStack() as stack:
             scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="codemods-"))
             stack.callback(self._blobs.close)

@@ -64,13 +64,7 @@ class ReplaceText(PathRecipe):
         shared = (yaml.followed(part) for part in parts - set(nodes) if isinstance(part, yaml.Alias))
         parts |= {part for each in shared for part in each.walk()}
         keys = {part.key for part in parts.difference(nodes) if part.key and "${{" in part.name}
-        position = 0
-        for start, end in sorted(
-            (each.start, each.end) for each in parts | keys if isinstance(each, yaml.Scalar)
-        ):
-            file.dismiss(position, start)
-            position = end
-        file.dismiss(position, len(file.text))
+        file.dismiss_all_but((each.start, each.end) for each in parts | keys if isinstance(each, yaml.Scalar))
 
 
 def _in_replacement(text: str) -> str:

@@ -27,7 +27,7 @@ def json_value(node: Node, old: Node) -> str:
 
 def check_json(file: YamlFile, result: str) -> None:
     """A file that was JSON must stay so."""
-    if is_json(file) and not _is_valid(result) and _is_valid(file.text + file.rest):
+    if is_json(file) and not _is_valid(result) and _is_valid(file.whole_text):
         raise Decline("the result would not be valid JSON", "make this edit by hand")
 
 

@@ -131,7 +131,7 @@ def _remove(
             # What comes next moves up to the dash.
             while spans and not text[end : spans[0][0]].strip():
                 _, end = spans.pop(0)
-            edits.append(Edit(first, end + _leading_space(text, end), ""))
+            edits.append(Edit(first, len(text) - len(text[end:].lstrip()), ""))
     elif replacement:
         edits.append(Edit(*spans.pop(0), replacement))
     return edits + [_without_lines(text, *span) for span in spans]
@@ -142,11 +142,6 @@ def _span(first: Node, last: Node, spacing: Spacing) -> tuple[int, int]:
     if (top := own_comments_start(first, last)) != comments_start(first):
         return top, line_end(first.file.text, last.end)
     return with_blank_lines(first, last, spacing)
-
-
-def _leading_space(text: str, position: int) -> int:
-    match = re.compile(r"\s*").match(text, position)
-    return len(match[0]) if match else 0
 
 
 def _without_lines(text: str, start: int, end: int) -> Edit:

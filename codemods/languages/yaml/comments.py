@@ -65,7 +65,7 @@ def spaced_comment(node: Node, comment: str) -> str:
         code = text[line_start(text, old.start) : old.start]
         gap = code[len(code.rstrip()) :]
     else:
-        whole = text + node.file.rest
+        whole = node.file.whole_text
         gap = " " if len(_ONE_SPACE.findall(whole)) > len(_TWO_SPACES.findall(whole)) else "  "
     return f"{gap}# {' '.join(comment.splitlines())}" if comment else ""
 

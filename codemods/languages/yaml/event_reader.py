@@ -107,10 +107,7 @@ def _build(file: YamlFile, events: Iterable[Any], kinds: Any) -> YamlFile:  # no
         elif key is None and parent.__class__ is Mapping:
             key = node
         else:
-            node.parent, node.index = parent, len(parent.children)
-            if key is not None:
-                node.key, key.parent, key.index = key, parent, node.index
-            parent.children.append(node)
+            parent.adopt(key, node)
             key = None
     return file
 

@@ -105,7 +105,8 @@ def style_at(file: YamlFile, offset: int, within: Node | None = None) -> Style:
     An example inside `within` goes before any outside it.
     """
     if style_at not in file.memo:
-        file.memo[style_at] = _examples(_whole(file))
+        is_partial = file.rest or file.is_excerpt
+        file.memo[style_at] = _examples(parse(file.whole_text, file.path) if is_partial else file)
     step, list_step, dash_width = (_nearest(found, offset, within) for found in file.memo[style_at])
     return Style(step or list_step or None, list_step, dash_width)
 
@@ -115,10 +116,6 @@ def _nearest(examples: list[tuple[int, int]], offset: int, within: Node | None) 
     around = examples[max(index - 1, 0) : index + 1]
     inside = [(start, habit) for start, habit in around if within and within.start < start < within.end]
     return (inside or around)[0][1] if around else None
-
-
-def _whole(file: YamlFile) -> YamlFile:
-    return parse(file.text + file.rest, file.path) if file.rest or file.is_excerpt else file
 
 
 def is_one_line(node: Node) -> bool:

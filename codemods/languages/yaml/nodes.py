@@ -1,11 +1,14 @@
 """A YAML file as a tree of nodes that know where they stand in its text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property, wraps
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 from codemods.languages.yaml.quoting import is_typed
 from codemods.model.edits import line_number
+
+T = TypeVar("T")
 
 
 class YamlFile:
@@ -21,6 +24,10 @@ class YamlFile:
         self.aliases: list[Alias] = []
         self.collections: list[Collection] = []  # in the order of the file
         self.memo: dict[object, Any] = {}  # for facts about the whole file, which never changes
+
+    @cached_property
+    def whole_text(self) -> str:
+        return self.text + self.rest
 
     @property
     def root(self) -> "Node | None":
@@ -240,6 +247,19 @@ class Mapping(Collection):
 
     def content(self) -> object:
         return ("{", [(child.key.meaning(), child.meaning()) for child in self.children if child.key])
+
+
+def kept_with_file(compute: Callable[[Node], T]) -> Callable[[Node], T]:
+    """Make the function work out its answer once for each node. The answer lasts as long as the file."""
+
+    @wraps(compute)
+    def kept(node: Node) -> T:
+        if (compute, node) not in node.file.memo:
+            node.file.memo[compute, node] = compute(node)
+        answer: T = node.file.memo[compute, node]
+        return answer
+
+    return kept
 
 
 def parts_in(top: Node | YamlFile) -> Iterator[Node]:

@@ -42,7 +42,7 @@ class YamlDraft(Draft):
 
     def __post_init__(self) -> None:
         self.path = self.file.path
-        self.base = self.file.text + self.file.rest
+        self.base = self.file.whole_text
 
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str:

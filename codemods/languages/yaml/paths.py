@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from codemods.languages.yaml.excerpts import parse_around
-from codemods.languages.yaml.nodes import Alias, Mapping, Node, Scalar, YamlFile
+from codemods.languages.yaml.nodes import Alias, Mapping, Node, Scalar, YamlFile, kept_with_file
 from codemods.languages.yaml.parser import check, parse, parse_through
 from codemods.languages.yaml.quoting import Unquoted
 from codemods.languages.yaml.resolving import followed
@@ -87,10 +87,12 @@ class Path:
 
     def _view_of(self, root: Node) -> Any:
         """Return as much of the data as the path can reach."""
-        key, file = self._query.deep_key, root.file
-        if key and not file.aliases and not file.is_excerpt and not _HIDES_WORDS.search(file.text):
-            return _view_towards(root, key)
-        return _view(root, self._query.first_key)
+        deep_key, first_key, file = self._query.deep_key, self._query.first_key, root.file
+        if deep_key and not file.aliases and not file.is_excerpt and not _HIDES_WORDS.search(file.text):
+            return _view_towards(root, deep_key)
+        if first_key and has_key(root, first_key):
+            return {first_key: _kept_view(_by_name(followed(root))[first_key][0])}
+        return None if first_key else _kept_view(root)
 
 
 class _Occurrence(str):
@@ -127,14 +129,17 @@ def _entries(mapping: Node) -> Iterator[tuple[str, Node]]:
                 yield name, child
 
 
-def _view(node: Node, only: str | None = None) -> Any:
-    """The node as JSON-like data. With `only`, a mapping's other keys are left out."""
+def _view(node: Node) -> Any:
+    """The node as JSON-like data."""
     node = followed(node)
     if isinstance(node, Scalar):
         return node.text if node.is_string else Unquoted(node.text)
     if not isinstance(node, Mapping):
         return [_view(child) for child in node.children]
-    return _mapping([(name, child, _view(child)) for name, child in _entries(node) if only in (None, name)])
+    return _mapping([(name, child, _view(child)) for name, child in _entries(node)])
+
+
+_kept_view = kept_with_file(_view)
 
 
 def _view_towards(node: Node, key: str) -> Any:
@@ -164,14 +169,12 @@ def _mapping(entries: list[tuple[str, Node, Any]]) -> dict[str, Any]:
     return repeating
 
 
+@kept_with_file
 def _by_name(mapping: Node) -> dict[str, list[Node]]:
-    memo = mapping.file.memo
-    if (_by_name, mapping) not in memo:
-        names = memo[_by_name, mapping] = {}
-        for name, child in _entries(mapping):
-            names.setdefault(name, []).append(child)
-    found: dict[str, list[Node]] = memo[_by_name, mapping]
-    return found
+    names: dict[str, list[Node]] = {}
+    for name, child in _entries(mapping):
+        names.setdefault(name, []).append(child)
+    return names
 
 
 def has_key(node: Node, key: str) -> bool:

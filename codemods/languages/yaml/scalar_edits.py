@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
+from os.path import commonprefix
 
 from codemods.languages.lines import opens_line
 from codemods.languages.yaml.decoding import Block, Piece, flow_pieces, flow_text, joined, read_block
@@ -122,7 +123,9 @@ def _edit_block(node: Scalar, edits: Sequence[Edit], content: str) -> list[Edit]
         attempts = [_edit_lines(node, block, new)]
         if node.style == ">":
             if any(edit.end > len(old) for edit in edits):
-                edits = [_difference(old, splice(node.text, edits).rstrip("\n"))]
+                edited = splice(node.text, edits).rstrip("\n")
+                same = len(commonprefix([old, edited]))
+                edits = [Edit(same, len(old), edited[same:])]
             pieces = block.pieces[:-1]
             placed = [_place(node, pieces, edit, block.indent) for edit in _merged(pieces, edits, node.text)]
             # Lines beside a more indented one are not folded, so there a break is written as it is.
@@ -153,10 +156,3 @@ def _edit_lines(node: Scalar, block: Block, new: str) -> list[Edit]:
             lines = (newline + (line and " " * block.indent + line) for line in new_lines[j1:j2])
             edits.append(Edit(ends[i1], ends[i2], "".join(lines)))
     return edits
-
-
-def _difference(old: str, new: str) -> Edit:
-    start = next(
-        (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
-    )
-    return Edit(start, len(old), new[start:])
