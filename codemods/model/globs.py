@@ -28,6 +28,10 @@ class Globs:
             except (ValueError, re.error) as error:
                 raise CodemodsError(f"bad file pattern in {', '.join(self.patterns)}: {error}") from error
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Workers are sent a run's exclusions, and what pathspec compiles with re2 cannot be pickled.
+        return Globs, (self.patterns,)
+
     def __contains__(self, path: str) -> bool:
         if self._spec is None:
             return path.endswith(self._suffixes)

@@ -133,3 +133,10 @@ def test_workers_end_when_the_main_process_is_killed(tree, tmp_path):
     # The workers share the output pipes, so this returns only when they have all gone.
     done = eagerly(tree.write(PIPELINES), "fork", "run", recipe, "-j", "3", "--write")
     assert (done.returncode, done.stderr, tree.files()) == (-signal.SIGKILL, b"", PIPELINES)
+
+
+def test_workers_are_given_the_exclusions_with_each_step(tree):
+    recipe = "description: x\nsteps:\n- yaml.set: {path: $.a, value: 1}\n- yaml.set: {path: $.b, value: 1}\n"
+    tree.write({".codemods/recipes/r.yml": recipe} | {f"{name}.yml": "a: 0\nb: 0\n" for name in "wxyz"})
+    done = tree.process("run", "r", "--exclude", "/z.yml", "-j", "2", "--format", "json")
+    assert done.returncode == 0 and json.loads(done.stdout)["changed"] == ["w.yml", "x.yml", "y.yml"]
