@@ -108,12 +108,15 @@ def _locate(workspace: Workspace, call: Node, written: str) -> str | None:
     if "${{" in reference.path:
         # The folder is a variable that a caller sets. The rest of the path may still name one file only.
         tail = reference.path[len(leading_variable(reference.path)) :]
-        if not tail.startswith("/"):
-            return None
-        candidates = [each for each in workspace.paths() if f"/{each}".endswith(tail)]
-        return candidates[0] if len(candidates) == 1 else None
+        return _only_file_ending_in(workspace, tail) if tail.startswith("/") else None
     paths = (path for home in _homes(workspace, call) for path in reference.paths(posixpath.dirname(home)))
-    return next(filter(None, (workspace.remember(_existing, path) for path in paths)), None)
+    return next(filter(None, (_existing(workspace, path) for path in paths)), None)
+
+
+@remembered
+def _only_file_ending_in(workspace: Workspace, tail: str) -> str | None:
+    candidates = [each for each in workspace.paths() if f"/{each}".endswith(tail)]
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def _homes(workspace: Workspace, call: Node) -> Iterator[str]:
@@ -128,6 +131,7 @@ def _homes(workspace: Workspace, call: Node) -> Iterator[str]:
     yield call.file.path
 
 
+@remembered
 def _existing(workspace: Workspace, path: str) -> str | None:
     real = workspace.resolve(path)
     return real if real and workspace.exists(real) else None

@@ -27,21 +27,27 @@ class Ninja(azure.AzureRecipe):
     files = (COMPONENTS,)
 
     def visit(self, file: File) -> None:
-        jobs = cache(lambda: [Uses(job, file) for job in traced_jobs(gather(file))])
-        for call in azure.template_calls(yaml.read(file).root):
-            if azure.is_call_of(call, "build-cmake.yml"):
-                with yaml.change(file, "Build with Ninja", call) as edit:
-                    if "Ninja" not in call.text_at("parameters", _FLAGS):
-                        _check(file, call, jobs())
-                        _add_flag(edit, call)
-                    if threads := call.get("parameters", "multithreadFlag"):
-                        edit.delete(threads)
-                    _install(edit, call)
-                    if threads and threads.text.strip():
-                        limit = threads.text.removeprefix("--").strip()
-                        file.note(
-                            threads.line, f"the job limit {limit} is dropped; Ninja will use every core"
-                        )
+        calls = azure.template_calls(yaml.read(file).root)
+        builds = [call for call in calls if azure.is_call_of(call, "build-cmake.yml")]
+        jobs = cache(lambda: _jobs_with(file, builds))
+        for call in builds:
+            with yaml.change(file, "Build with Ninja", call) as edit:
+                if "Ninja" not in call.text_at("parameters", _FLAGS):
+                    _check(file, call, jobs())
+                    _add_flag(edit, call)
+                if threads := call.get("parameters", "multithreadFlag"):
+                    edit.delete(threads)
+                _install(edit, call)
+                if threads and threads.text.strip():
+                    limit = threads.text.removeprefix("--").strip()
+                    file.note(threads.line, f"the job limit {limit} is dropped; Ninja will use every core")
+
+
+def _jobs_with(file: File, calls: list[yaml.Node]) -> list[Uses]:
+    """Tracing is most of the cost, so the jobs that hold none of the calls are left out."""
+    found = gather(file)
+    found.jobs = [job for job in found.jobs if any(call.start in range(*job.span) for call in calls)]
+    return [Uses(job, file) for job in traced_jobs(found)]
 
 
 def _check(file: File, call: yaml.Node, jobs: list[Uses]) -> None:

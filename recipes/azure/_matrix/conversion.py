@@ -1,7 +1,9 @@
 """All the matrices of one file, as one change."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from codemods.azure.callers import calls_of, is_started
 from codemods.azure.expressions import reads_below
@@ -17,10 +19,10 @@ from codemods.azure.structure import (
 )
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
+from codemods.languages.yaml.operations import YamlDraft
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
-from codemods.model.workspace import Workspace
 
 from .._names import unused
 from .entries import leg_list
@@ -49,9 +51,14 @@ def convert_matrices(file: File, options: MatrixOptions) -> None:
             found = holders(root)
         conversion = _Conversion(file, root, options, line if root.file.text != file.text else 0)
         if converted := conversion.run(found):
-            edit, text = converted
-            file.edit(change, Edit(0, len(file.text), text))
-            change.drafts += (draft for path, draft in edit.drafts.items() if path != file.path)
+            file.edit(change, Edit(0, len(file.text), converted.text))
+            change.drafts += converted.other_files
+
+
+class _Converted(NamedTuple):
+    text: str
+    other_files: list[YamlDraft]
+    notes: list[tuple[int, str]]  # each with its line
 
 
 class _Conversion:
@@ -63,9 +70,10 @@ class _Conversion:
         self._fixed_line = fixed_line
         self._calls = calls_of(self._workspace, file.path)
         self._parameter, self._lists = self._choose_parameter()
-        self._notes: list[tuple[int, str]] = []
+        self._attempt = cache(self._attempt_anew)  # comparing pipelines is most of the cost
+        self._differing_job = ""  # the id of the job in which a comparison last found a difference
 
-    def run(self, found: Sequence[yaml.Node]) -> tuple[yaml.Editor, str] | None:
+    def run(self, found: Sequence[yaml.Node]) -> _Converted | None:
         loops: list[Loop] = []
         for job in found:
             try:
@@ -78,30 +86,33 @@ class _Conversion:
                     loops.append(plan_loop(self._workspace, matrix, self._options, self._parameter, taken))
             except Decline as why:
                 self._decline(job, why)
-        while loops:
-            try:
-                edit, text = self._convert(loops)
-            except Decline as why:
-                loops = self._without_culprits(loops, why)
-            else:
-                self._remark(loops)
-                return edit, text
-        return None
+        kept = self._fitting([], loops) if loops else []
+        if not kept:
+            return None
+        converted = self._attempt(frozenset(kept))
+        assert isinstance(converted, _Converted)
+        for line, message in (*converted.notes, *self._remarks(_in_order(kept))):
+            self._file.note(self._fixed_line or line, message)
+        return converted
 
-    def _without_culprits(self, loops: list[Loop], why: Decline) -> list[Loop]:
-        """Keep the loops that convert alone. If all do, the last gives way."""
-        kept = []
-        for loop in loops:
-            try:
-                if len(loops) == 1:
-                    raise why
-                self._convert([loop])
-                kept.append(loop)
-            except Decline as own:
-                self._decline(loop.matrix.job, own)
-        if len(kept) == len(loops):
-            self._decline(kept.pop().matrix.job, why)
-        return kept
+    def _fitting(self, kept: list[Loop], loops: list[Loop]) -> list[Loop]:
+        """Add the loops that convert together with those that are kept, and decline the others."""
+        outcome = self._attempt(frozenset(kept + loops))
+        if isinstance(outcome, _Converted):
+            return kept + loops
+        if len(loops) == 1:
+            self._decline(loops[0].matrix.job, outcome)
+            return kept
+        # The suspect goes last. If the others convert, it is to blame, and needs no attempt of its own.
+        loops = sorted(loops, key=lambda loop: loop.matrix.job.text_at("job") == self._differing_job)
+        middle = len(loops) // 2
+        return self._fitting(self._fitting(kept, loops[:middle]), loops[middle:])
+
+    def _attempt_anew(self, loops: frozenset[Loop]) -> _Converted | Decline:
+        try:
+            return self._convert(_in_order(loops))
+        except Decline as why:
+            return why
 
     def _decline(self, job: yaml.Node, why: Decline) -> None:
         self._file.decline(
@@ -131,9 +142,9 @@ class _Conversion:
             )
             raise Decline(reason, "if there are none, set accept-unknown-callers=true")
 
-    def _convert(self, loops: Sequence[Loop]) -> tuple[yaml.Editor, str]:
+    def _convert(self, loops: Sequence[Loop]) -> _Converted:
         edit = yaml.Editor()
-        self._notes = [
+        notes = [
             note for loop in loops for note in edit_job(edit, self._workspace, loop, loops, self._options)
         ]
         all_jobs = jobs(self._root)
@@ -157,22 +168,23 @@ class _Conversion:
         new_jobs = jobs(edited.root)
         for loop in loops:
             wrapping.wrap([new_jobs[all_jobs.index(loop.matrix.job)]], loop.header)
-        text = wrapping.result(edited).text
+        other_files = [draft for path, draft in edit.drafts.items() if path != self._file.path]
+        converted = _Converted(wrapping.result(edited).text, other_files, notes)
         if self._options.keeps_meaning or self._options.accept_differences:
-            self._check_meaning(edit, text)
-        return edit, text
+            self._check_meaning(converted)
+        return converted
 
-    def _check_meaning(self, edit: yaml.Editor, text: str) -> None:
+    def _check_meaning(self, converted: _Converted) -> None:
         """The rules above cannot see everything, such as what a wrapper template does with a job."""
         from codemods.azure.comparison.trees import differences_made
         from codemods.pipelines.findings import BROKEN
 
-        after: Workspace = self._workspace.copy()
-        after.put(self._file.path, self._file.text, text)
-        for path, draft in edit.drafts.items():
-            if path != self._file.path:
-                after.put(path, draft.base, draft.combine([draft]))
-        differences = list(differences_made(self._workspace, after, list({self._file.path, *edit.drafts})))
+        after = self._workspace.copy()
+        after.put(self._file.path, self._file.text, converted.text)
+        for draft in converted.other_files:
+            after.put(draft.path, draft.base, draft.combine([draft]))
+        changed = [self._file.path, *(draft.path for draft in converted.other_files)]
+        differences = list(differences_made(self._workspace, after, changed))
         # No option accepts these, whichever difference comes first.
         if fault := next((each for each in differences if each.topic.startswith(BROKEN)), None):
             when = f" when {fault.when}" if fault.when else ""
@@ -180,26 +192,24 @@ class _Conversion:
             raise Decline(f"{fault.pipeline} would no longer compile{when}{cause}", "keep the matrix")
         if differences and not self._options.accept_differences:
             first = differences[0]
+            self._differing_job = first.job.partition(" (")[0].rpartition(".")[2]
             where = ": ".join(filter(None, (first.pipeline, first.job, first.topic)))
             raise Decline(
                 f"the loop would not mean the same: {where}",
                 "keep the matrix, or pass accept-differences=true",
             )
 
-    def _remark(self, loops: Sequence[Loop]) -> None:
-        first = loops[0].matrix.strategy.line
-        if (
-            not self._lists
-            and (is_started(self._root) or not self._calls)
-            and not self._options.accept_unknown_callers
-        ):
-            self._notes.append(
-                (first, f"if this file is run as a pipeline, its Run dialog now shows {self._parameter}")
-            )
+    def _remarks(self, loops: Sequence[Loop]) -> Iterator[tuple[int, str]]:
+        may_be_started = is_started(self._root) or not self._calls
+        if may_be_started and not self._lists and not self._options.accept_unknown_callers:
+            message = f"if this file is run as a pipeline, its Run dialog now shows {self._parameter}"
+            yield loops[0].matrix.strategy.line, message
         for loop in loops:
             passed = argument_of(loop.matrix.job)
             if passed and called_template(self._workspace, passed[0]) is None:
                 message = f"the job is passed to {passed[0].text_at('template')}, which could not be checked"
-                self._notes.append((loop.matrix.job.line, message))
-        for line, message in self._notes:
-            self._file.note(self._fixed_line or line, message)
+                yield loop.matrix.job.line, message
+
+
+def _in_order(loops: Iterable[Loop]) -> list[Loop]:
+    return sorted(loops, key=lambda loop: loop.matrix.job.start)

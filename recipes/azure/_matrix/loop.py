@@ -21,7 +21,7 @@ from .options import MatrixOptions
 _RESERVED = ("name", "id", "job", "deployment", "stage", "template", "variables", "dependsOn", "strategy")
 
 
-@dataclass
+@dataclass(eq=False)
 class Loop:
     matrix: Matrix
     item: str  # the loop's variable

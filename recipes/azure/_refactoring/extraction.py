@@ -3,10 +3,12 @@
 import posixpath
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 
 from codemods.azure.callers import pipelines_reaching
 from codemods.azure.templates import reached_templates
 from codemods.languages import yaml
+from codemods.languages.yaml import parser
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
@@ -23,6 +25,7 @@ from .writing import Writer
 
 MAX_FILES = 100  # that the service lets one pipeline include
 _ENDS = (".yml", ".yaml")
+_check_syntax = partial(parser.check, path="")
 
 
 @dataclass
@@ -50,9 +53,9 @@ def extract_templates(file: File, options: ExtractOptions) -> None:
     for each in plan.extractions:
         if each.at.file.path == file.path:
             with file.change(each.description, each.at.line) as change:
-                file.open(each.path).edit(change, Edit(0, 0, each.template), check=yaml.parse)
+                file.open(each.path).edit(change, Edit(0, 0, each.template), check=_check_syntax)
                 for path, edit in each.calls:
-                    file.open(path).edit(change, edit, check=yaml.parse)
+                    file.open(path).edit(change, edit, check=_check_syntax)
 
 
 def _plan(workspace: Workspace, options: ExtractOptions) -> _Plan:

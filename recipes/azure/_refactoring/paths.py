@@ -123,16 +123,21 @@ def path_for_call(workspace: Workspace, step: yaml.Node, target: str) -> str:
         is_folder = folder.startswith("/") and path.text.startswith(f"{variable}/")
         if is_folder and f"/{target}".startswith(f"{folder}/"):
             return quote(variable + f"/{target}".removeprefix(folder), path.style)
-    examples = beside or _local_paths(step.file.documents) or workspace.cached(_all_local_paths)
-    manners = Counter((with_constants(workspace, each.text)[:1] == "/", each.style) for each in examples)
-    is_from_root, style = manners.most_common(1)[0][0] if manners else (False, "")
+    examples = beside or _local_paths(step.file.documents)
+    is_from_root, style = _manner_of(workspace, examples) if examples else workspace.cached(_usual_manner)
     if argument_of(step):
         is_from_root = True  # a relative path would start at the receiver
     return quote(f"/{target}" if is_from_root else relative(target, posixpath.dirname(step.file.path)), style)
 
 
-def _all_local_paths(workspace: Workspace) -> list[yaml.Scalar]:
-    return _local_paths(workspace.cached(azure_documents))
+def _manner_of(workspace: Workspace, paths: list[yaml.Scalar]) -> tuple[bool, str]:
+    """Whether most of these paths start at the root, and their quotes."""
+    manners = Counter((with_constants(workspace, each.text)[:1] == "/", each.style) for each in paths)
+    return manners.most_common(1)[0][0] if manners else (False, "")
+
+
+def _usual_manner(workspace: Workspace) -> tuple[bool, str]:
+    return _manner_of(workspace, _local_paths(workspace.cached(azure_documents)))
 
 
 def _local_paths(nodes: list[yaml.Node]) -> list[yaml.Scalar]:
