@@ -2,40 +2,27 @@
 
 import gc
 import importlib
-import os
 import sys
-from typing import Any
+from pathlib import Path
 
 import click
 
 from codemods.cli import waiting
-from codemods.cli.output import ERROR, tell
+from codemods.cli.output import DONE, ERROR, tell
 from codemods.model.errors import CodemodsError, did_you_mean
 
-_COMMANDS = (
-    "apply",
-    "branches",
-    "check",
-    "diff",
-    "expand",
-    "learn",
-    "list",
-    "new",
-    "pins",
-    "review",
-    "run",
-    "show",
-    "test",
-    "undo",
-)
+_COMMANDS = sorted(file.stem.removesuffix("_command") for file in Path(__file__).parent.glob("*_command.py"))
 _INTERRUPTED = 130
 
 
 class _Commands(click.Group):
-    """Imports a command, from the file of its name, only when it is used."""
+    """Imports a command, from the file of its name, only when it is used.
+
+    A command returns its exit status, or nothing if it can only succeed or raise an error.
+    """
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
@@ -45,15 +32,12 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"codemods.cli.{cmd_name}_command").command
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         try:
             with waiting.shown("working"):
-                return super().invoke(ctx)
+                ctx.exit(super().invoke(ctx) or DONE)
         except CodemodsError as error:
             tell("error", str(error))
-        except BrokenPipeError:
-            # Python flushes standard output once more on exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except OSError as error:
             tell("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
         except KeyboardInterrupt:

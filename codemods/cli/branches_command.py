@@ -62,7 +62,7 @@ def command(
     check: bool,
     output_format: str | None,
     **settings: Any,
-) -> None:
+) -> int:
     """Run a recipe on many branches, without checking any out."""
     if settings["write"] and check:
         raise click.UsageError("--write and --check exclude each other.")
@@ -88,7 +88,7 @@ def command(
     output.say(report.as_table(results))
     if settings["write"] and any(result.status in ("refused", "behind") for result in results):
         output.say("no branch was moved")
-    click.get_current_context().exit(_exit_code(results, check=check, strict=settings["strict"]))
+    return _exit_code(results, check=check, strict=settings["strict"])
 
 
 def _print_branch(title: str, result: BranchResult, *, with_diff: bool) -> None:

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import click
 
+from codemods.checks.as_data import audits_as_json, audits_as_sarif
+from codemods.checks.as_text import as_text
 from codemods.checks.audit import Audit, shown
 from codemods.checks.repositories import audit, by_root
 from codemods.cli import options, output, waiting
@@ -20,7 +22,7 @@ from codemods.reports.terminal import count
 @options.root_option
 def command(
     paths: tuple[str, ...], everything: bool, output_format: str, root: Path | None, **choices: bool
-) -> None:
+) -> int:
     """Say what is out of date here, and the command that mends it.
 
     With `check` in the settings, run those rules instead. A PATH may be a glob of many repositories.
@@ -33,23 +35,15 @@ def command(
         except CodemodsError as error:  # One repository's settings must not hide the others' answers.
             output.tell("error", f"{shown(top)}: {error}" if len(roots) > 1 else str(error))
         waiting.advance(shown(top), done, len(roots))
-    _print(audits, output_format, everything)
+    if output_format == "text":
+        output.print_text(as_text(audits, date.today(), everything=everything))
+    else:
+        output.print_text(audits_as_json(audits) if output_format == "json" else audits_as_sarif(audits))
     for each in audits:
         _remark(each, f"{shown(each.root)}/" if len(roots) > 1 else "")
     if len(audits) < len(roots) or any(each.failed for each in audits):
-        click.get_current_context().exit(output.ERROR)
-    click.get_current_context().exit(output.FOUND if any(each.due for each in audits) else output.DONE)
-
-
-def _print(audits: list[Audit], output_format: str, everything: bool) -> None:
-    if output_format == "text":
-        from codemods.checks.as_text import as_text
-
-        output.print_text(as_text(audits, date.today(), everything=everything))
-    else:
-        from codemods.checks.as_data import audits_as_json, audits_as_sarif
-
-        output.print_text(audits_as_json(audits) if output_format == "json" else audits_as_sarif(audits))
+        return output.ERROR
+    return output.FOUND if any(each.due for each in audits) else output.DONE
 
 
 def _remark(done: Audit, prefix: str) -> None:

@@ -4,6 +4,8 @@ import click
 
 from codemods.cli import output
 from codemods.cli.comparing import in_root, input_options, inputs_of
+from codemods.engine.verifying import verify_work_tree
+from codemods.reports import as_json, markdown, meaning
 from codemods.storage.folder import Folder, default_root
 
 
@@ -24,22 +26,16 @@ def command(
     output_format: str | None,
     root: Path | None,
     **given: dict[str, str],
-) -> None:
+) -> int:
     """Compare what pipelines run, leg by leg. Exit 0 only if it is shown to be the same.
 
     With no FILE, every pipeline that a changed file reaches is compared.
     """
-    from codemods.engine.verifying import verify_work_tree
-    from codemods.reports import as_json, markdown, meaning
-
     folder = Folder(root or default_root())
     verification = verify_work_tree(folder, against, in_root(folder, files), inputs_of(**given))
     if output_format == "json":
         output.print_text(as_json.as_json(meaning.as_data(verification)))
-    elif output_format == "markdown":
-        output.print_text(
-            markdown.meaning_as_markdown(verification, unfolded=unfolded, rest=meaning.ALL_OF_A_DIFF)
-        )
     else:
-        output.print_text(meaning.as_text(verification, unfolded=unfolded, rest=meaning.ALL_OF_A_DIFF))
-    click.get_current_context().exit(output.DONE if verification.verdict == "same" else output.FOUND)
+        report = markdown.meaning_as_markdown if output_format == "markdown" else meaning.as_text
+        output.print_text(report(verification, unfolded=unfolded, rest=meaning.ALL_OF_A_DIFF))
+    return output.DONE if verification.verdict == "same" else output.FOUND

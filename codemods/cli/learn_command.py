@@ -1,5 +1,4 @@
 import shlex
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +6,6 @@ import click
 
 from codemods.cli import options, output
 from codemods.engine.bulk import run_all
-from codemods.engine.plan import Plan
 from codemods.engine.result import Result
 from codemods.engine.selection import Selection
 from codemods.learning.gathering import gather
@@ -22,9 +20,10 @@ from codemods.model.globs import Globs, literal
 from codemods.model.workspace import Workspace
 from codemods.reports.terminal import count, some
 from codemods.storage.commit import Commit
-from codemods.storage.folder import Folder, default_root
+from codemods.storage.folder import Folder
 from codemods.storage.git import Repository
 from codemods.storage.writing import save_files
+from codemods.testing.scaffold import recipe_file, save_with_snapshot
 
 
 @click.command("learn")
@@ -45,7 +44,7 @@ def command(
     file: Path | None,
     force: bool,
     root: Path | None,
-) -> None:
+) -> int:
     """Write the recipe for an edit that you made by hand.
 
     The examples are the text files that differ from HEAD, or those that you name. A FOLDER keeps the
@@ -53,7 +52,7 @@ def command(
     """
     if name and file:
         raise click.UsageError("--name and --output exclude each other.")
-    settings = load_settings(root or default_root())
+    settings = load_settings(root)
     file = _destination(name, file, settings)
     earlier = _earlier_recipe(file)
     if earlier and not force and not is_sealed(earlier):
@@ -75,15 +74,15 @@ def command(
         raise CodemodsError("no recipe was written, since no step makes any part of the edit")
     _save(learned, name, file, settings)
 
-    def result_of(plan: Plan) -> Result:
-        return run_all(plan, workspace, selection).result()
-
-    result = result_of(learned.plan)
-    _explain(learned, others, result)
+    result = run_all(learned.plan, workspace, selection).result()
+    for guess in shortfalls.guesses(learned):
+        output.tell("note", guess)
+    output.print_messages(replace(result, notes=forecast.doubts(learned, others, result)))
     if earlier:
-        _compare(learned, examples_named_in(earlier), result_of(plan_of(earlier)), result)
+        earlier_result = run_all(plan_of(earlier), workspace, selection).result()
+        _compare(learned, examples_named_in(earlier), earlier_result, result)
     _conclude(learned, result, name or str(file or ""), revision)
-    click.get_current_context().exit(output.FOUND if has_faults else output.DONE)
+    return output.FOUND if has_faults else output.DONE
 
 
 def _tell_shortfalls(learned: Learned, unusable: list[str]) -> bool:
@@ -104,8 +103,6 @@ def _tell_shortfalls(learned: Learned, unusable: list[str]) -> bool:
 
 def _destination(name: str | None, file: Path | None, settings: Settings) -> Path | None:
     if name:
-        from codemods.testing.scaffold import recipe_file
-
         file = recipe_file(name, settings, ".yml")
         if name in settings.catalogue.files and settings.catalogue.files[name].file != file:
             raise CodemodsError(f"a recipe is named {name} already; choose another name")
@@ -134,8 +131,6 @@ def _own_pattern(file: Path | None, root: Path) -> list[str]:
 def _save(learned: Learned, name: str | None, file: Path | None, settings: Settings) -> None:
     text = sealed(learned.text)
     if name and file:
-        from codemods.testing.scaffold import save_with_snapshot
-
         inputs = {example.path: example.before for example in learned.lesson.examples}
         inputs |= {each.path: each.text for each in learned.lesson.deleted}
         save_with_snapshot(name, file, text, inputs, settings, f"learn {name}")
@@ -143,12 +138,6 @@ def _save(learned: Learned, name: str | None, file: Path | None, settings: Setti
         save_files(settings.root, {file: text.encode()}, f"learn {file}")
     else:
         output.print_text(text)
-
-
-def _explain(learned: Learned, others: Mapping[str, str], result: Result) -> None:
-    for guess in shortfalls.guesses(learned):
-        output.tell("note", guess)
-    output.print_messages(replace(result, notes=forecast.doubts(learned, others, result)))
 
 
 def _compare(learned: Learned, earlier_examples: list[str], earlier: Result, result: Result) -> None:
@@ -161,10 +150,8 @@ def _compare(learned: Learned, earlier_examples: list[str], earlier: Result, res
 
 def _conclude(learned: Learned, result: Result, saved_as: str, revision: str | None) -> None:
     lesson = learned.lesson
-    steps, examples = (
-        count(len(learned.steps), "step"),
-        count(len(lesson.paths + lesson.whole_paths), "example"),
-    )
+    steps = count(len(learned.steps), "step")
+    examples = count(len(lesson.paths + lesson.whole_paths), "example")
     output.say(f"Learned {steps} from {examples}{f', and saved as {saved_as}' if saved_as else ''}.")
     output.say(f"{count(len(result.updates), 'file')} would change.")
     recipe = shlex.quote(saved_as or "NAME")

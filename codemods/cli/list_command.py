@@ -7,6 +7,7 @@ import click
 
 from codemods.cli import options, output
 from codemods.loading.catalogue import Entry
+from codemods.loading.settings import load_settings
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.grouping import grouped
 
@@ -19,7 +20,7 @@ Families = dict[str, list[Entry]]
 @options.root_option
 def command(family: str, everything: bool, root: Path | None) -> None:
     """List the families of recipes, or describe the recipes of one, such as yaml."""
-    every = options.catalogue_at(root).entries
+    every = load_settings(root).catalogue.entries
     families = grouped((each for each in sorted(every, key=_family) if each.name.startswith(family)), _family)
     if not families:
         hint = did_you_mean(family, map(_family, every))

@@ -4,7 +4,6 @@ import click
 
 from codemods.cli import options, output
 from codemods.loading.settings import load_settings
-from codemods.storage.folder import default_root
 from codemods.testing.scaffold import scaffold
 
 
@@ -14,9 +13,8 @@ from codemods.testing.scaffold import scaffold
 @options.root_option
 def command(name: str, in_python: bool, root: Path | None) -> None:
     """Make a working recipe and its snapshot, to edit."""
-    settings = load_settings(root or default_root())
+    settings = load_settings(root)
     for file in scaffold(name, settings, in_python=in_python):
-        output.print_text(
-            f"{file.relative_to(settings.root) if file.is_relative_to(settings.root) else file}\n"
-        )
+        shown = file.relative_to(settings.root) if file.is_relative_to(settings.root) else file
+        output.print_text(f"{shown}\n")
     output.say(f"Edit the recipe and its input, then: codemods test {name} --update")

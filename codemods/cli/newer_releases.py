@@ -40,12 +40,10 @@ class Asking:
         newer = [names for names in self._majors(tags) if self._is_newer(names[-1], numbers, commit)]
         # The migrations of a known action may stop on the way. Any other goes to the newest or stays.
         wanted = [names for names in newer if names is newer[-1] or numbers_of(names[0])[0] in self._known]
+        if not wanted:
+            return [{"tags": [version], "commit": commit}]
         releases = [self._release(names, self._commit(names[-1])) for names in wanted]
-        return (
-            [self._release([version], commit), *releases]
-            if releases
-            else [{"tags": [version], "commit": commit}]
-        )
+        return [self._release([version], commit), *releases]
 
     def newest(self) -> list[Data]:
         """The newest release that the facts have migrations for, to replace an archived action."""

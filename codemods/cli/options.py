@@ -6,19 +6,14 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from codemods.loading.catalogue import Catalogue
 from codemods.loading.settings import load_settings
 from codemods.model.errors import CodemodsError
-from codemods.storage.folder import default_root
-
-
-def catalogue_at(root: Path | None) -> Catalogue:
-    return load_settings(root or default_root()).catalogue
 
 
 def complete_recipe(ctx: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
     try:
-        names = [name for name in catalogue_at(ctx.params.get("root")).files if name.startswith(typed)]
+        files = load_settings(ctx.params.get("root")).catalogue.files
+        names = [name for name in files if name.startswith(typed)]
     except CodemodsError:
         names = []
     return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
@@ -28,12 +23,12 @@ def complete_parameter(ctx: click.Context, _: click.Parameter, typed: str) -> li
     # While an option's value is being completed, click leaves the positional arguments unparsed.
     reference = ctx.params.get("recipe") or next(iter(ctx.args), "")
     try:
-        parameters = catalogue_at(ctx.params.get("root")).load(reference, named=False).parameters.values()
+        recipe = load_settings(ctx.params.get("root")).catalogue.load(reference, named=False)
     except CodemodsError:
         return []
     words = [
         f"{parameter.name}={value}"
-        for parameter in parameters
+        for parameter in recipe.parameters.values()
         for value in parameter.choices or (("true", "false") if parameter.kind is bool else ("",))
     ]
     return [word for word in words if word.startswith(typed)]

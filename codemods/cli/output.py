@@ -8,7 +8,7 @@ import click
 
 from codemods.cli import waiting
 from codemods.engine.result import Result
-from codemods.reports.summary import folded_messages, totals
+from codemods.reports.summary import folded_messages
 from codemods.reports.terminal import visible
 
 DONE, FOUND, ERROR = 0, 1, 2
@@ -16,32 +16,43 @@ _COLOURS = {"error": "red", "failed": "red", "declined": "yellow", "note": "cyan
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def in_colour(stream: TextIO) -> bool:
+def _in_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 @waiting.hidden()
+def echo(data: str | bytes, *, err: bool = False) -> None:
+    """A reader that has gone, such as `head`, stops no work, so the exit status is still the command's."""
+    stream = sys.stderr if err else sys.stdout
+    try:
+        click.echo(data, nl=False, err=err, color=_in_colour(stream))
+    except BrokenPipeError:
+        discard(stream)
+
+
+def discard(stream: TextIO) -> None:
+    """Let all that is written from now on go nowhere, since Python flushes the stream once more on exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def say(text: str) -> None:
-    click.echo(visible(text), err=True)
+    echo(f"{visible(text)}\n", err=True)
 
 
-@waiting.hidden()
 def tell(kind: str, text: str) -> None:
     label = click.style(f"{kind}:", fg=_COLOURS[kind], bold=True)
-    click.echo(f"{label} {visible(text)}", err=True, color=in_colour(sys.stderr))
+    echo(f"{label} {visible(text)}\n", err=True)
 
 
-@waiting.hidden()
 def print_text(text: str) -> None:
     """Print a result that ends in its own line break."""
-    click.echo(visible(text) if sys.stdout.isatty() else text.encode(errors="surrogateescape"), nl=False)
+    echo(visible(text) if sys.stdout.isatty() else text.encode(errors="surrogateescape"))
 
 
-@waiting.hidden()
 def print_diff(diff: bytes) -> None:
-    """Exact bytes into a pipe; on a terminal, colours and no control characters."""
+    """A pipe gets the exact bytes. A terminal gets colours, and no control characters."""
     if not sys.stdout.isatty():
-        click.echo(diff, nl=False)
+        echo(diff)
         return
     lines = []
     in_header = False
@@ -49,7 +60,7 @@ def print_diff(diff: bytes) -> None:
         in_header = line.startswith("diff ") or (in_header and not line.startswith("@@"))
         colour = None if in_header else _DIFF_COLOURS.get(line[:1])
         lines.append(click.style(visible(line.removesuffix("\r")), fg=colour, bold=in_header or None) + "\n")
-    click.echo("".join(lines), nl=False, color=in_colour(sys.stdout))
+    echo("".join(lines))
 
 
 def print_verdict(result: Result, *, wanted_to_write: bool) -> None:
@@ -63,8 +74,3 @@ def print_verdict(result: Result, *, wanted_to_write: bool) -> None:
 def print_messages(result: Result) -> None:
     for kind, text in folded_messages(result):
         tell(kind, text)
-
-
-def print_summary(result: Result) -> None:
-    print_messages(result)
-    say(totals(result))

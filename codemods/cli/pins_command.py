@@ -1,5 +1,5 @@
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
@@ -17,7 +17,7 @@ from codemods.model.facts import Facts
 from codemods.model.grouping import grouped
 from codemods.model.parameters import as_typed
 from codemods.model.workspace import Workspace
-from codemods.storage.folder import Folder, default_root
+from codemods.storage.folder import Folder
 from codemods.storage.git import GitError
 from codemods.storage.remote import Remote, remote_at
 
@@ -34,20 +34,19 @@ _MOST_FAILURES = 3  # Without a network, each attempt may wait for a timeout.
     help="Where the actions' repositories are, as URL/owner/repo.",
 )
 @options.root_option
-def command(upgrade: bool, server: str, root: Path | None) -> None:
+def command(upgrade: bool, server: str, root: Path | None) -> int:
     """Ask git for the commit of each GitHub action's version, or for newer versions.
 
     \b
     codemods run github.pin-actions -p pins="$(codemods pins)"
     codemods run github.upgrade-actions -p releases="$(codemods pins --upgrade)"
     """
-    root = root or default_root()
-    uses, facts = _uses_in(Workspace(Folder(root))), load_settings(root).facts
-    faults = (_print_upgrades if upgrade else _print_pins)(server, uses, facts)
+    settings = load_settings(root)
+    uses = _uses_in(Workspace(Folder(settings.root)))
+    faults = (_print_upgrades if upgrade else _print_pins)(server, uses, settings.facts)
     for fault in dict.fromkeys(faults):
         output.tell("error", fault)
-    if faults:
-        raise SystemExit(output.ERROR)
+    return output.ERROR if faults else output.DONE
 
 
 def _uses_in(workspace: Workspace) -> list[ActionRef]:
@@ -73,7 +72,7 @@ def _print_pins(server: str, uses: list[ActionRef], facts: Facts) -> list[str]:
             advice = "; if that is a commit, write its full id" if use.is_pinned else ""
             raise CodemodsError(f"{use.repository} has no tag or branch {use.ref}{advice}")
 
-    return list(_ask(server, wanted.values(), print_pin))
+    return _ask(server, wanted.values(), print_pin)
 
 
 def _print_upgrades(server: str, uses: list[ActionRef], facts: Facts) -> list[str]:
@@ -93,16 +92,16 @@ def _print_upgrades(server: str, uses: list[ActionRef], facts: Facts) -> list[st
         elif releases := asking.upgrades(use):
             found[f"{use.name}@{use.ref}"] = releases
 
-    faults = list(_ask(server, wanted, gather))
+    faults = _ask(server, wanted, gather)
     output.print_text(json.dumps(found, separators=(",", ":")) + "\n")
     return faults
 
 
-def _ask(server: str, uses: Iterable[ActionRef], ask: Callable[[Remote, ActionRef], None]) -> Iterator[str]:
+def _ask(server: str, uses: Iterable[ActionRef], ask: Callable[[Remote, ActionRef], None]) -> list[str]:
     """Call `ask` for each use with its repository, and give what went wrong."""
     in_order = sorted(uses, key=lambda each: (each.repository.lower(), each.ref))
     by_repository = grouped(in_order, lambda each: each.repository.lower())
-    unreached = 0
+    faults, unreached = [], 0
     for position, own in enumerate(by_repository.values(), 1):
         repository = own[0].repository  # GitHub ignores its case, and a mirror may not.
         waiting.advance(repository, position - 1, len(by_repository))
@@ -112,9 +111,10 @@ def _ask(server: str, uses: Iterable[ActionRef], ask: Callable[[Remote, ActionRe
                     try:
                         ask(remote, use)
                     except CodemodsError as error:
-                        yield str(error)
+                        faults.append(str(error))
         except GitError as error:
-            yield f"{repository} cannot be reached; check the network and --server: {error}"
+            faults.append(f"{repository} cannot be reached; check the network and --server: {error}")
             unreached += 1
         if unreached == position == _MOST_FAILURES:
-            return
+            break
+    return faults

@@ -50,6 +50,7 @@ def _stop(*_: object) -> None:
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
+        output.discard(sys.stdout)
         raise BrokenPipeError  # rich would end the program
 
 
@@ -57,7 +58,7 @@ class _Question:
     def __init__(self, console: Console, session: Session, proposal: Proposal, learn: Learn | None) -> None:
         self._console, self._session, self._proposal = console, session, proposal
         self._is_learned = learn is not None
-        self._learn = learn if session.is_corrected else None
+        self._learn = learn if learn and session.is_corrected else None
         self._moved = screen.moved_right(proposal)
         self._hides_indent = bool(self._moved)
         self._unshown: list[Text] = []
@@ -103,20 +104,14 @@ class _Question:
 
     def _show(self) -> None:
         proposal = self._proposal
-        number, size, round_, rounds = self._session.position
-        step = f", step {round_} of {rounds}" if rounds > 1 else ""
+        title = Text(visible(proposal.source) + self._session.position, "bold")
         self._console.print()
-        self._console.rule(
-            Text(f"{visible(proposal.source)}{step}: {number} of {size}", "bold"), align="left", style="dim"
-        )
-        self._console.print(Text(visible(proposal.description)))
-        self._console.print(Text(visible(f"{proposal.path}:{proposal.line}"), "bold"))
+        self._console.rule(title, align="left", style="dim")
+        place = visible(f"{proposal.path}:{proposal.line}")
+        self._console.print(Text.assemble(visible(proposal.description), "\n", (place, "bold")))
         if self._hides_indent:
-            hidden = (
-                f"{count(self._moved, 'line')} only moved right"
-                if self._moved
-                else "Changes of indent are hidden"
-            )
+            moved = f"{count(self._moved, 'line')} only moved right"
+            hidden = moved if self._moved else "Changes of indent are hidden"
             self._console.print(Text(f"{hidden}; w shows that.", "dim"))
         self._unshown = list(screen.diff_lines(proposal, self._console, hide_indent=self._hides_indent))
         self._page()
@@ -162,9 +157,8 @@ class _Question:
     def _edited(self, rewrite: Rewrite) -> Rewrite:
         if rewrite.after is None:
             return rewrite
-        text = self._typed[rewrite.path] = _in_editor(
-            rewrite.path, self._typed.get(rewrite.path, rewrite.after)
-        )
+        text = _in_editor(rewrite.path, self._typed.get(rewrite.path, rewrite.after))
+        self._typed[rewrite.path] = text
         if (check := check_for(rewrite.path)) and _passes(check, rewrite.before or ""):
             check(text)
         return rewrite._replace(after=text)

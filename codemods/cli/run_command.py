@@ -11,6 +11,7 @@ from codemods.engine.result import Result
 from codemods.engine.selection import Selection
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace
+from codemods.reports.summary import totals
 from codemods.storage.folder import Buffered
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def command(
     jobs: int | None,
     output_format: str | None,
     stdin_path: str | None,
-) -> None:
+) -> int:
     """Print the diff of a recipe, or make it with --write."""
     if write and check:
         raise click.UsageError("--write and --check exclude each other.")
@@ -68,13 +69,14 @@ def command(
         raise CodemodsError(f"no file was selected; `codemods show {recipe}` names the files it applies to")
     if stdin_path and not output_format:
         (path,) = request.selection.named
-        waiting.end()
-        click.echo((run.workspace if result.may_be_kept else Workspace(request.folder)).read(path), nl=False)
+        kept = run.workspace if result.may_be_kept else Workspace(request.folder)
+        output.echo(kept.read(path) or b"")
     else:
         _print(result, output_format or ("" if write else "diff"), request, result.verification or meaning)
     output.print_verdict(result, wanted_to_write=write)
-    output.print_summary(result)
-    click.get_current_context().exit(_exit_code(result, check=check, strict=strict))
+    output.print_messages(result)
+    output.say(totals(result))
+    return _exit_code(result, check=check, strict=strict)
 
 
 def _is_empty(result: Result) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from codemods.cli import options, output
+from codemods.loading.settings import load_settings
 from codemods.model.parameters import default_in_words
 from codemods.testing.snapshots import example_for
 
@@ -13,7 +14,7 @@ from codemods.testing.snapshots import example_for
 @options.root_option
 def command(recipe: str, root: Path | None) -> None:
     """Describe a recipe, its parameters and an example."""
-    catalogue = options.catalogue_at(root)
+    catalogue = load_settings(root).catalogue
     loaded = catalogue.load(recipe)
     lines = [loaded.recipe_name, "", loaded.describe(), "", f"Files: {', '.join(loaded.files)}"]
     if loaded.exclude:

@@ -6,7 +6,6 @@ from codemods.cli import options, output, waiting
 from codemods.loading.settings import load_settings
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.reports.terminal import count
-from codemods.storage.folder import default_root
 from codemods.testing.suite import cases_of
 
 
@@ -17,9 +16,9 @@ from codemods.testing.suite import cases_of
     "--python", "runs_python", is_flag=True, help="Also test the Python recipes that are not named."
 )
 @options.root_option
-def command(names: tuple[str, ...], update: bool, runs_python: bool, root: Path | None) -> None:
+def command(names: tuple[str, ...], update: bool, runs_python: bool, root: Path | None) -> int:
     """Check your recipes against their snapshots. Exit 1 if one fails."""
-    settings = load_settings(root or default_root())
+    settings = load_settings(root)
     catalogue = settings.catalogue
     every = cases_of(settings.recipes, catalogue)
     own_python = {entry.name for entry in catalogue.entries if entry.is_own_python}
@@ -42,4 +41,4 @@ def command(names: tuple[str, ...], update: bool, runs_python: bool, root: Path 
     output.say(
         f"{count(len(cases) - failures, 'snapshot')} {'updated' if update else 'passed'}, {failures} failed"
     )
-    click.get_current_context().exit(output.FOUND if failures else output.DONE)
+    return output.FOUND if failures else output.DONE

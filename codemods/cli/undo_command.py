@@ -18,7 +18,7 @@ from codemods.storage.undoing import undo
 )
 @click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Revert the first N of that list.")
 @options.root_option
-def command(listing: bool, steps: int | None, root: Path | None) -> None:
+def command(listing: bool, steps: int | None, root: Path | None) -> int:
     """Revert the last write of run, review, apply, learn, new or branches.
 
     A file that has been edited since, or a branch that has moved since, is named and left alone.
@@ -30,7 +30,7 @@ def command(listing: bool, steps: int | None, root: Path | None) -> None:
     state = State(root or default_root())
     if not record.history(state):
         output.say(f"nothing to undo in {state.top}")
-        click.get_current_context().exit(output.ERROR if steps else output.DONE)
+        return output.ERROR if steps else output.DONE
     with state.locked():
         names = record.history(state)
         if listing:
@@ -38,9 +38,10 @@ def command(listing: bool, steps: int | None, root: Path | None) -> None:
         elif steps and steps > len(names):
             raise CodemodsError(f"only {count(len(names), 'write')} can be reverted; see --list")
         elif steps or record.LAST in names:
-            _undo(state, names[: steps or 1])
+            return _undo(state, names[: steps or 1])
         else:
             output.say(f"the last write is undone already; --list shows {len(names)} before it")
+    return output.DONE
 
 
 def _list(state: State, names: list[str]) -> None:
@@ -50,7 +51,7 @@ def _list(state: State, names: list[str]) -> None:
         output.print_text(visible(f"{number:>2}  {each.time:16}  {each.label} ({size})") + "\n")
 
 
-def _undo(state: State, names: list[str]) -> None:
+def _undo(state: State, names: list[str]) -> int:
     records = {name: record.load(state, name) for name in names}  # a damaged one stops all
     record.clear_crash(state)
     has_left = False
@@ -60,7 +61,7 @@ def _undo(state: State, names: list[str]) -> None:
             output.tell("declined", f"{what}: {reason}")
         output.say(f"undid `{each.label}`: {undone}, {len(left)} left alone")
         has_left |= bool(left)
-    click.get_current_context().exit(output.FOUND if has_left else output.DONE)
+    return output.FOUND if has_left else output.DONE
 
 
 def _undo_files(state: State, name: str, write: record.Record) -> tuple[str, list[tuple[str, str]]]:

@@ -9,10 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from codemods.engine.bulk import run_all
+from codemods.engine.flow import Request
 from codemods.engine.plan import Plan
 from codemods.engine.result import Result
-from codemods.engine.run import Run
-from codemods.engine.selection import Selection
 from codemods.languages.diff import line_edits
 from codemods.learning.comparing.likeness import certainty
 from codemods.learning.comparing.outcome import Outcome
@@ -24,7 +23,7 @@ from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File
 from codemods.model.recipe import Recipe
-from codemods.model.workspace import Source, Workspace, decode
+from codemods.model.workspace import FileUpdate, Workspace, decode
 from codemods.review.proposal import Proposal
 from codemods.review.recipe_rounds import RecipeRounds
 
@@ -62,11 +61,11 @@ class _WholeFiles(Recipe):
 class LearnedRounds(RecipeRounds):
     """One round. It asks first about the files on which the best rules disagree, as those teach most."""
 
-    def __init__(self, plan: Plan, source: Source, selection: Selection, lesson: Lesson) -> None:
-        super().__init__(plan, source, selection)
+    def __init__(self, request: Request, lesson: Lesson) -> None:
+        super().__init__(request)
         self.lesson = lesson
         self.has_learned = False
-        self._result = self._result_of(plan)
+        self._result = self._result_of(request.plan)
         self._answered: set[str] = set()
         is_quick = len(lesson.examples) <= _MOST_TO_RANK
         self._doubts = self._learned(lesson).doubts if is_quick else Counter()
@@ -98,15 +97,13 @@ class LearnedRounds(RecipeRounds):
         learned = self._learned(lesson)
         if not learned.steps:
             raise CodemodsError("no step makes the edits of these examples")
-        earlier, self._result = (
-            self._result,
-            replace(self._result_of(learned.plan), recipe=self._result.recipe),
-        )
+        earlier = self._result
+        self._result = replace(self._result_of(learned.plan), recipe=earlier.recipe)
         self.lesson, self.has_learned, self._doubts = lesson, True, learned.doubts
         self._answered = {each.path for each in (*accepted, *rejected)}
         return differently(earlier, self._result, list(self._answered))
 
-    def finish(self, accepted: Sequence[Sequence[Proposal]]) -> Run:
+    def finish(self, accepted: Sequence[Sequence[Proposal]]) -> list[FileUpdate]:
         return super().finish([self._propose({each.path: _example(each).after for each in accepted[0]})])
 
     def _propose(self, texts: Mapping[str, str]) -> list[Proposal]:

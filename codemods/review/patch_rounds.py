@@ -3,8 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
+from codemods.engine.flow import verified
+from codemods.engine.result import Result
 from codemods.languages.diff import line_edits
+from codemods.model.change import Failed
 from codemods.model.edits import Edit, splice
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import FileUpdate, Source, Workspace
@@ -14,21 +18,22 @@ from codemods.patches.tree import Tree
 from codemods.review.excerpts import Sketch
 from codemods.review.first_read import AsFirstRead
 from codemods.review.proposal import Proposal
+from codemods.storage import writing
 
 
 class PatchRounds:
     """Each hunk is a proposal. So is a whole file that is created, deleted, renamed or given a mode."""
 
     def __init__(self, commits: Sequence[Commit], name: str, source: Source) -> None:
-        self._source = AsFirstRead(source)
+        self._name, self._source = name, AsFirstRead(source)
         self._tree = Tree(Workspace(self._source))
         self._parts: dict[Proposal, tuple[FilePatch, list[Edit]]] = {}
-        self.stale: list[str] = []  # the files that were left out for having changed on disk
+        self.stale: list[str] = []
         self.applied = 0  # the hunks and files that were not offered, being applied already
-        patches = list(self._pending(_as_one(commits, name)))
+        patches = list(self._pending(_as_one(commits, Path(name).name)))
         self._tree.check(patches)
         for patch in patches:
-            self._propose(patch, name)
+            self._propose(patch, Path(name).name)
 
     def __len__(self) -> int:
         return 1
@@ -36,9 +41,9 @@ class PatchRounds:
     def open(self, index: int, accepted_before: Sequence[Proposal]) -> list[Proposal]:
         return list(self._parts)
 
-    def finish(self, accepted: Sequence[Proposal]) -> list[FileUpdate]:
+    def finish(self, accepted: Sequence[Sequence[Proposal]]) -> list[FileUpdate]:
         chosen: dict[FilePatch, list[Edit]] = {}
-        for proposal in accepted:
+        for proposal in accepted[0]:
             patch, edits = self._parts[proposal]
             if proposal.edited:
                 edits = line_edits(proposal.edited[0].before or "", proposal.edited[0].after or "")
@@ -48,6 +53,15 @@ class PatchRounds:
         stale = set(self.stale)
         self._tree.apply([each for each in chosen if stale.isdisjoint((each.source, each.target))], chosen)
         return self._tree.updates()
+
+    def conclude(self, *, verify: bool, write: Path | None) -> Result:
+        reason = "it changed on disk during the review, and is left as it is"
+        result = Result(f"--patch {self._name}", self._tree.updates())
+        result.failed = [Failed(path, 0, reason) for path in self.stale]
+        result.verification = verified(Workspace(self._source, result.updates)) if verify else None
+        if write and result.may_be_kept:
+            writing.write(write, result.updates, f"review {result.recipe}")
+        return result
 
     def _propose(self, patch: FilePatch, name: str) -> None:
         text = self._tree.text(patch.source)

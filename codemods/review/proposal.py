@@ -64,9 +64,9 @@ class Proposal:
 
     @cached_property
     def edit(self) -> object:
-        """This is equal for proposals that take out and put in the same words, wherever and however often."""
+        """This is equal where one description takes out and puts in the same words, however often."""
         words = frozenset(pair for old, new in self._differences for pair in _changed_words(old, new))
-        return words or self  # a change of spaces alone is like no other
+        return (self.description, words) if words else self  # a change of spaces alone is like no other
 
 
 def _differences(before: list[str], after: list[str]) -> Iterator[tuple[str, str]]:
@@ -79,8 +79,7 @@ def _differences(before: list[str], after: list[str]) -> Iterator[tuple[str, str
 
 def _changed_words(old: str, new: str) -> Iterator[tuple[str, str]]:
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    for tag, i1, i2, j1, j2 in SequenceMatcher(
-        None, before, after, autojunk=len(before) > 2000
-    ).get_opcodes():
+    matcher = SequenceMatcher(None, before, after, autojunk=len(before) > 2000)
+    for tag, i1, i2, j1, j2 in matcher.get_opcodes():
         if tag != "equal":
             yield " ".join(before[i1:i2]), " ".join(after[j1:j2])

@@ -3,27 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from codemods.engine.choice import Choice
-from codemods.engine.flow import Blocked, guarded
-from codemods.engine.plan import Plan, PlannedStep
+from codemods.engine.flow import Blocked, Request, conclude, guarded
+from codemods.engine.plan import PlannedStep
+from codemods.engine.result import Result
 from codemods.engine.run import Run
-from codemods.engine.selection import Selection
 from codemods.languages.checking import check_for
 from codemods.languages.diff import line_edits
 from codemods.model.change import Change, Declined, Draft, Rewrite, TextDraft, WholeDraft, drafts_by_path
-from codemods.model.workspace import Source, Workspace
+from codemods.model.workspace import FileUpdate, Workspace
 from codemods.review.excerpts import Sketch
 from codemods.review.first_read import AsFirstRead
 from codemods.review.proposal import Proposal
 
 
 class RecipeRounds:
-    def __init__(self, plan: Plan, source: Source, selection: Selection) -> None:
-        self._plan, self._selection = plan, selection
-        self._source = AsFirstRead(source)
+    def __init__(self, request: Request) -> None:
+        self._plan, self._selection = request.plan, request.selection
+        self._source = AsFirstRead(request.folder)
         self._rounds: list[_Round] = []
-        self.stale: list[str] = []  # the files that were left out for having changed on disk
+        self.stale: list[str] = []
 
     def __len__(self) -> int:
         return len(self._plan.steps)
@@ -34,9 +35,7 @@ class RecipeRounds:
         self._rounds.append(_Round(run, self._plan.steps[index]))
         return sorted(self._rounds[-1].changes, key=lambda proposal: (proposal.path, proposal.line))
 
-    def finish(self, accepted: Sequence[Sequence[Proposal]]) -> Run:
-        """The run with all that can be kept of what was accepted in each round."""
-
+    def finish(self, accepted: Sequence[Sequence[Proposal]]) -> list[FileUpdate]:
         def attempt(blocked: Blocked) -> Run:
             if not blocked:
                 return self._rounds[len(accepted) - 1].answered(accepted[-1])
@@ -47,7 +46,11 @@ class RecipeRounds:
                 run = again.answered(again.like(earlier, wanted))
             return run
 
-        return guarded(attempt, vetoes=self._changed_on_disk)
+        self._finished = guarded(attempt, vetoes=self._changed_on_disk)
+        return self._finished.workspace.updates()
+
+    def conclude(self, *, verify: bool, write: Path | None) -> Result:
+        return conclude(self._finished, verify=verify, write=write, command="review")
 
     def _new_run(self, blocked: Blocked) -> Run:
         return Run(self._plan, Workspace(self._source), self._selection, blocked)
@@ -89,11 +92,8 @@ class _Round:
         wanted = set(choice.among(list(self.changes.values())))
         proposals = [proposal for proposal, change in self.changes.items() if change in wanted]
         for edited in (each for each in accepted if each.edited):
-            alike = [
-                each
-                for each in proposals
-                if (each.path, each.description) == (edited.path, edited.description)
-            ]
+            kind = edited.path, edited.description
+            alike = [each for each in proposals if (each.path, each.description) == kind]
             if twin := next((each for each in alike if each.rewrites == edited.rewrites), None):
                 twin.edited = edited.edited
             else:  # the user did not accept it as the recipe makes it

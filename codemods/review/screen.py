@@ -5,15 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.syntax import Syntax
 from rich.text import Text
 
 from codemods.languages.diff import LineMatcher
 from codemods.reports.terminal import visible
 from codemods.review.excerpts import Excerpt
 from codemods.review.proposal import Proposal
+
+if TYPE_CHECKING:
+    from rich.syntax import Syntax
 
 _CONTEXT = 3
 _WORD = re.compile(r"\w+|\S")
@@ -23,9 +26,9 @@ _COLOURS = {"-": "red", "+": "green"}
 
 
 def _matcher(old: list[str], new: list[str], hide_indent: bool) -> LineMatcher:
-    return LineMatcher(
-        *([line.lstrip(" \t") for line in side] if hide_indent else side for side in (old, new))
-    )
+    if hide_indent:
+        old, new = ([line.lstrip(" \t") for line in side] for side in (old, new))
+    return LineMatcher(old, new)
 
 
 def moved_right(proposal: Proposal) -> int:
@@ -33,23 +36,22 @@ def moved_right(proposal: Proposal) -> int:
     shifts, has_more = list[int](), False
     for _, _, old, new in chain(*proposal.excerpts.values()):
         for tag, i1, i2, j1, j2 in _matcher(old, new, True).get_opcodes():
-            has_more |= tag != "equal"
-            shifts += (
-                len(b) - len(a)
-                for a, b in zip(old[i1:i2], new[j1:j2], strict=False)
-                if tag == "equal" and a != b
-            )
+            if tag == "equal":
+                shifts += (len(b) - len(a) for a, b in zip(old[i1:i2], new[j1:j2], strict=True) if a != b)
+            else:
+                has_more = True
     return len(shifts) if has_more and shifts and min(shifts) > 0 else 0
 
 
 def diff_lines(proposal: Proposal, console: Console, *, hide_indent: bool) -> Iterator[Text]:
+    width = console.width
     for path, excerpts in proposal.excerpts.items():
         lasts = (max(each.old_start + len(each.old), each.new_start + len(each.new)) for each in excerpts)
         digits = len(str(max(lasts, default=0)))
         if len(proposal.excerpts) > 1:
             yield Text(visible(path), "bold")
         hunks = (
-            _rows(excerpt, opcodes, _syntax(path))
+            _rows(excerpt, opcodes, _syntax(path) if console.color_system else None)
             for excerpt in excerpts
             for opcodes in _matcher(excerpt.old, excerpt.new, hide_indent).get_grouped_opcodes(_CONTEXT)
         )
@@ -58,21 +60,25 @@ def diff_lines(proposal: Proposal, console: Console, *, hide_indent: bool) -> It
                 yield Text(f"{'⋮' if console.encoding.startswith('utf') else ':':>{digits}}", "dim")
             for sign, first, texts in rows:
                 for number, text in enumerate(texts, first + 1):
-                    yield from _folded(text, number, digits, sign, console)
+                    yield from _folded(text, number, digits, sign, console, width)
 
 
 @lru_cache(maxsize=16)
-def _syntax(path: str) -> Syntax:
-    return Syntax("", "groovy" if "Jenkinsfile" in path else Syntax.guess_lexer(path), theme="ansi_light")
+def _syntax(path: str) -> "Syntax":
+    from rich.syntax import Syntax
+
+    by_name = Syntax("", "groovy" if "Jenkinsfile" in path else Syntax.guess_lexer(path))
+    # Given only a name, rich would look the lexer up again for each line.
+    return Syntax("", by_name.lexer or by_name.default_lexer, theme="ansi_light")
 
 
 def _rows(
-    excerpt: Excerpt, opcodes: Iterable[tuple[str, int, int, int, int]], syntax: Syntax
+    excerpt: Excerpt, opcodes: Iterable[tuple[str, int, int, int, int]], syntax: "Syntax | None"
 ) -> Iterator[tuple[str, int, list[Text]]]:
     """Runs of lines, each with its sign and the number of lines above it."""
     for tag, i1, i2, j1, j2 in opcodes:
         if tag == "equal":
-            yield " ", excerpt.new_start + j1, _coloured(excerpt.new[j1:j2], syntax)
+            yield " ", excerpt.new_start + j1, [_coloured(line, syntax) for line in excerpt.new[j1:j2]]
         else:
             gone, come = _marked(excerpt.old[i1:i2], excerpt.new[j1:j2])
             yield "-", excerpt.old_start + i1, gone
@@ -83,11 +89,11 @@ def _shown(line: str) -> str:
     return visible(line.removesuffix("\n").removesuffix("\r")).expandtabs(4)
 
 
-def _coloured(lines: Sequence[str], syntax: Syntax) -> list[Text]:
-    texts = [syntax.highlight(_shown(line)) for line in lines]
-    for text in texts:
-        text.rstrip()
-    return texts
+@lru_cache(maxsize=64)  # Neighbouring changes share their lines of context.
+def _coloured(line: str, syntax: "Syntax | None") -> Text:
+    text = syntax.highlight(_shown(line)) if syntax else Text(_shown(line))
+    text.rstrip()
+    return text
 
 
 def _marked(old: Sequence[str], new: Sequence[str]) -> tuple[list[Text], list[Text]]:
@@ -122,10 +128,10 @@ def _highlight(text: Text, words: list[re.Match[str]]) -> None:
             text.stylize("bold reverse", *line.span())
 
 
-def _folded(text: Text, number: int, digits: int, sign: str, console: Console) -> Iterator[Text]:
+def _folded(text: Text, number: int, digits: int, sign: str, console: Console, width: int) -> Iterator[Text]:
     """A long line goes on under itself, so that the numbers and signs keep their column."""
     style = f"bold {_COLOURS[sign]}" if sign in _COLOURS else ""
-    for index, piece in enumerate(
-        text.wrap(console, max(console.width - digits - 3, 10), overflow="fold", no_wrap=False)
-    ):
+    room = max(width - digits - 3, 10)
+    pieces = [text] if text.cell_len <= room else text.wrap(console, room, overflow="fold", no_wrap=False)
+    for index, piece in enumerate(pieces):
         yield Text.assemble((f"{'' if index else number:>{digits}} ", "dim"), (sign, style), " ", piece)

@@ -2,18 +2,29 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from codemods.engine.result import Result
+from codemods.model.workspace import FileUpdate
 from codemods.review.proposal import EXCERPT_MARK, Proposal
 
 
 class Rounds(Protocol):
     """Proposals come in rounds, each computed on what was accepted in those before it."""
 
+    stale: list[str]  # the files that were left out for having changed on disk
+
     def __len__(self) -> int: ...
 
     def open(self, index: int, accepted_before: Sequence[Proposal]) -> list[Proposal]:
         """A round's proposals, given those that were accepted in the round before it."""
+
+    def finish(self, accepted: Sequence[Sequence[Proposal]]) -> list[FileUpdate]:
+        """Work out all that can be kept of what was accepted in each round."""
+
+    def conclude(self, *, verify: bool, write: Path | None) -> Result:
+        """Verify and write what `finish` gave, as `flow.conclude` does."""
 
 
 class _Mark(NamedTuple):
@@ -30,36 +41,33 @@ class Session:
     """`remembered` counts the rejections of earlier reviews by fingerprint."""
 
     def __init__(self, rounds: Rounds, remembered: Counter[str]) -> None:
-        self._source = rounds
+        self.source = rounds
         self._remembered = remembered
         self._rounds: list[list[Proposal]] = []
         self._answers: dict[Proposal, bool] = {}
         self._for_file: dict[str, bool] = {}
-        self._passed_over: list[tuple[Proposal, str]] = []  # with the fingerprint of the earlier rejection
+        self.passed_over: list[str] = []  # the fingerprints of what is not offered, being rejected earlier
         self._accepts_all = False
         self._cursor = 0  # in the last round, all before it is answered
         self._history: list[_Mark] = []
-        self._alike: dict[str, dict[object, set[Proposal]]] = {}  # the unanswered, by description and edit
+        self._alike: dict[object, set[Proposal]] = {}  # the unanswered, by their edit
 
     def current(self) -> Proposal | None:
         """The next to ask about, or None at the end."""
         while True:
             if proposal := next(self._unanswered(), None):
                 return proposal
-            if len(self._rounds) == len(self._source):
+            if len(self._rounds) == len(self.source):
                 return None
             self._open_next()
 
     @property
-    def position(self) -> tuple[int, int, int, int]:
-        """The proposal's number and the round's size, then the round's number and the number of rounds."""
+    def position(self) -> str:
+        """Say how far the current proposal is into its round, and into the rounds if there are several."""
         *earlier, last = self._rounds
-        return (
-            len(self._answers) - sum(map(len, earlier)) + 1,
-            len(last),
-            len(self._rounds),
-            len(self._source),
-        )
+        number = len(self._answers) - sum(map(len, earlier)) + 1
+        step = f", step {len(self._rounds)} of {len(self.source)}" if len(self.source) > 1 else ""
+        return f"{step}: {number} of {len(last)}"
 
     @property
     def is_corrected(self) -> bool:
@@ -71,11 +79,12 @@ class Session:
         """The unanswered proposals that make the same edit, with this one."""
         if not self._alike:
             for each in self._unanswered():
-                self._alike.setdefault(each.description, {}).setdefault(each.edit, set()).add(each)
-        return self._alike[proposal.description][proposal.edit]
+                self._alike.setdefault(each.edit, set()).add(each)
+        return self._alike[proposal.edit]
 
     def answer(self, proposals: Collection[Proposal], accepted: bool) -> None:
-        self._mark()
+        sizes = map(len, (self._rounds, self._answers, self._for_file, self.passed_over))
+        self._history.append(_Mark._make((*sizes, self._cursor)))
         self._record(proposals, accepted)
 
     def answer_file(self, path: str, accepted: bool) -> None:
@@ -90,8 +99,8 @@ class Session:
     def reopen(self) -> None:
         """Ask the source again for the unanswered proposals of its only round. There is no way back."""
         answered = [each for each in self._rounds[0] if each in self._answers]
-        self._passed_over.clear()
-        self._rounds = [answered + self._not_rejected_earlier(self._source.open(0, ()))]
+        self.passed_over.clear()
+        self._rounds = [answered + self._not_rejected_earlier(self.source.open(0, ()))]
         self._cursor, self._alike, self._history = 0, {}, []
 
     def back(self) -> bool:
@@ -99,7 +108,7 @@ class Session:
         if not self._history:
             return False
         mark = self._history.pop()
-        del self._rounds[mark.rounds :], self._passed_over[mark.passed_over :]
+        del self._rounds[mark.rounds :], self.passed_over[mark.passed_over :]
         while len(self._answers) > mark.answers:
             proposal, _ = self._answers.popitem()
             proposal.edited = None
@@ -112,20 +121,11 @@ class Session:
         """Return the proposals with this answer, for each round that was reached."""
         return [[each for each in round_ if self._answers.get(each) is accepted] for round_ in self._rounds]
 
-    @property
-    def passed_over(self) -> list[Proposal]:
-        """Return the proposals that were not offered, because an earlier review rejected them."""
-        return [proposal for proposal, _ in self._passed_over]
-
-    def _mark(self) -> None:
-        sizes = map(len, (self._rounds, self._answers, self._for_file, self._passed_over))
-        self._history.append(_Mark._make((*sizes, self._cursor)))
-
     def _record(self, proposals: Iterable[Proposal], accepted: bool) -> None:
         for proposal in list(proposals):
             self._answers[proposal] = accepted
             if self._alike:
-                self._alike[proposal.description][proposal.edit].discard(proposal)
+                self._alike[proposal.edit].discard(proposal)
 
     def _unanswered(self) -> Iterator[Proposal]:
         last = self._rounds[-1] if self._rounds else []
@@ -134,7 +134,7 @@ class Session:
         return (last[at] for at in range(self._cursor, len(last)) if last[at] not in self._answers)
 
     def _open_next(self) -> None:
-        proposals = self._source.open(len(self._rounds), self.answered(True)[-1] if self._rounds else ())
+        proposals = self.source.open(len(self._rounds), self.answered(True)[-1] if self._rounds else ())
         offered = self._not_rejected_earlier(proposals)
         self._rounds.append(offered)
         self._cursor, self._alike = 0, {}
@@ -144,7 +144,7 @@ class Session:
 
     def _not_rejected_earlier(self, proposals: list[Proposal]) -> list[Proposal]:
         """Of identical changes in a file, the rejected ones are those that come first now."""
-        left = self._remembered - Counter(fingerprint for _, fingerprint in self._passed_over)
+        left = self._remembered - Counter(self.passed_over)
         if not left:
             return proposals
         has_old_kind = not all(each.startswith(EXCERPT_MARK) for each in left)
@@ -155,7 +155,7 @@ class Session:
                 fingerprint = proposal.whole_file_fingerprint
             if left[fingerprint]:
                 left[fingerprint] -= 1
-                self._passed_over.append((proposal, fingerprint))
+                self.passed_over.append(fingerprint)
             else:
                 offered.append(proposal)
         return offered

@@ -1,5 +1,6 @@
 """Each file is wholly old or wholly new, undo restores the tree, and the next run completes."""
 
+import os
 import subprocess
 import sys
 
@@ -95,13 +96,24 @@ def test_two_runs_at_once_do_not_mix(tree):
     assert set(tree.files().values()) in ({"pool: x\n"}, {"pool: y\n"})
 
 
-def test_a_closed_pipe_is_quiet(tree):
-    command = [sys.executable, "-m", "codemods", *SET[:-1]]
-    with subprocess.Popen(
-        command, cwd=tree.write(BEFORE).root, stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as run:
-        run.stdout.close()
-        assert run.stderr.read() == b""
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        (["list"], 0, b""),
+        (SET[:-1], 0, b"4 files would change, 0 unchanged, 0 declined, 0 failed\n"),
+        ([*SET[:-1], "--check"], 1, b"4 files would change, 0 unchanged, 0 declined, 0 failed\n"),
+        (["review", *SET[1:-1]], 0, b"0 accepted, 0 rejected; 0 files changed\n"),
+    ],
+)
+def test_a_closed_pipe_is_no_error_and_leaves_the_status(tree, words, status, said):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "codemods", *words]
+    done = subprocess.run(
+        command, cwd=tree.write(BEFORE).root, input=b"", stdout=writing, stderr=subprocess.PIPE
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (status, said)
 
 
 def test_undo_removes_created_files_and_keeps_later_edits(tree):

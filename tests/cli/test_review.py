@@ -167,6 +167,19 @@ def test_what_cannot_be_written_is_kept_as_a_patch(tree, monkeypatch):
     assert done.exit_code == 2 and "+  pool: new" in tree.read(".git/codemods/accepted.patch")
 
 
+def test_what_cannot_be_saved_as_asked_is_kept_as_a_patch(tree, tmp_path):
+    (tmp_path / "link.patch").symlink_to(tmp_path / "missing/kept.patch")
+    done = tree.write(BEFORE).commit().codemods(*REVIEW, "--output", tmp_path / "link.patch", stdin="y\nq\n")
+    assert done.exit_code == 2 and "+  pool: new" in tree.read(".git/codemods/accepted.patch")
+
+
+def test_a_patch_leaves_out_a_file_that_changed_meanwhile(tree, tmp_path, monkeypatch):
+    tree.write(BEFORE).codemods(*REVIEW, "--output", tmp_path / "all.patch", stdin="A\n")
+    use_editor(monkeypatch, "pathlib.Path('b.yml').write_text('pool: mine')")
+    done = tree.codemods("review", "--patch", tmp_path / "all.patch", stdin="e\nA\n")
+    assert (done.exit_code, pools(tree)) == (2, "YY-Y") and "failed: b.yml: it changed on disk" in done.stderr
+
+
 def test_lines_are_numbered_as_in_the_file(tree):
     text = "".join(f"k{n}: {n}\n" for n in range(1, 50)) + "pool: old\n"
     shown = tree.write({"a.yml": text}).codemods(*REVIEW, stdin="q\n").stdout
