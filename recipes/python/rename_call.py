@@ -43,11 +43,10 @@ class RenameCall(PythonRecipe):
 
     def edit(self, file: File) -> None:
         source = with_mentions(file.text, file.path, self.old, bound=self.new.split("."))
-        for kind in cst.SimpleString, cst.FormattedStringText, cst.Import, cst.ImportFrom, cst.Comment:
-            for node in source.find(kind):
-                file.dismiss(*source.span(node))
-        for name in filter(None, (each.keyword for each in source.find(cst.Arg))):
-            file.dismiss(*source.span(name))
+        file.dismiss_all_but(map(source.span, source.find(cst.Name)))
+        keywords = [each.keyword for each in source.find(cst.Arg) if each.keyword]
+        for node in *keywords, *source.find(cst.Import), *source.find(cst.ImportFrom):
+            file.dismiss(*source.span(node))
         wrappers = [each for each in source.find(cst.FunctionDef) if _called_as(source, each) == self.new]
         for call in calls_of(source, self.old):
             start, end = source.span(call.func)

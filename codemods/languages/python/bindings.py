@@ -158,7 +158,7 @@ class Bindings:
 
 def _modules_asked_for(workspace: Workspace, name: str) -> dict[str, set[str]]:
     """The files that may take the name from a module, by that module's last word."""
-    taking = re.compile(rf"\b(\w+)(?:\s+import\s+(?:\*|(?:\([^)]*|.*)\b{name}\b)|\.{name}\b)".encode())
+    taking = re.compile(rf"\b(\w++)(?:\s++import\s+(?:\*|(?:\([^)]*|.*)\b{name}\b)|\.{name}\b)".encode())
     takers: dict[str, set[str]] = {}
     for path in workspace.paths():
         if path.endswith((".py", ".pyi")) and name.encode() in (content := workspace.read(path) or b""):

@@ -9,7 +9,7 @@ import libcst as cst
 
 from codemods.languages.python.commas import CommaList
 from codemods.languages.python.source import PythonFile
-from codemods.languages.python.syntax import check_for, is_same
+from codemods.languages.python.syntax import check_result, is_same
 from codemods.model.change import Draft
 from codemods.model.edits import Edit, splice
 from codemods.model.errors import CodemodsError, Decline
@@ -65,10 +65,10 @@ class PythonDraft(Draft):
         file, edits = whole.file, cls.sketch([whole])
         text = splice(file.text, edits)
         try:
-            check_for(file.text, file.path)(text)
+            check_result(file.text, file.path, text)
             with file.within_limits():
                 # The intent is printed with escapes for all that is not ASCII, whatever the coding line.
-                is_intended = is_same(splice(file._code, edits), file.module.visit(_Intent(whole)).code)
+                is_intended = is_same(file._code_with(edits), file.module.visit(_Intent(whole)).code)
             if not is_intended:
                 raise Decline("Python would read the result as something else", "edit it by hand")
         except CodemodsError as error:

@@ -1,20 +1,18 @@
 """The edits that a recipe can ask for."""
 
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 
 import libcst as cst
-import tree_sitter_python
-from tree_sitter import Language, Query, QueryCursor
 
+from codemods.languages.lines import indent_at
 from codemods.languages.python.draft import Container, Entries, PythonDraft, items_of
 from codemods.languages.python.source import PythonFile, read
-from codemods.languages.python.syntax import is_same_value, outline
+from codemods.languages.python.syntax import captured, is_same_value, require_python
 from codemods.languages.python.values import Code, Value, indented, quote
-from codemods.model.edits import Edit, line_start, newline_at
+from codemods.model.edits import Edit, newline_at
 from codemods.model.errors import Decline
 from codemods.model.file import File
 
@@ -30,6 +28,7 @@ def change_in(file: File, source: PythonFile, description: str, at: cst.CSTNode)
         editor = Editor(source)
         yield editor
         if editor.draft.edits or editor.draft.entries:
+            require_python(file.text, file.path)
             pending.drafts.append(editor.draft)
 
 
@@ -63,8 +62,7 @@ class Editor:
         if not is_same:
             whole = self._file.text
             if "\n" in text:
-                indent = re.split(r"[^ \t]", whole[line_start(whole, start) : start], maxsplit=1)[0]
-                text = indented(text, newline_at(whole, start), indent)
+                text = indented(text, newline_at(whole, start), indent_at(whole, start))
             self.draft.edits.append(Edit(start, end, text))
             self.draft.replaced[node] = intended
 
@@ -120,7 +118,6 @@ class Editor:
 
 @lru_cache(maxsize=1)
 def _usual_quote(text: str) -> str:
-    query = Query(Language(tree_sitter_python.language()), "(string_start) @opening")
-    openings = QueryCursor(query).captures(outline(text)).get("opening", [])
+    openings = captured(text, "(string_start) @opening").get("opening", [])
     quotes = [text[each.start_byte : each.end_byte].lstrip("bruBRU") for each in openings]
     return "'" if quotes.count("'") > quotes.count('"') else '"'

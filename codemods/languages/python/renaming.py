@@ -3,6 +3,7 @@
 import builtins
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import libcst as cst
@@ -11,7 +12,7 @@ from codemods.languages.python.bindings import Binding, Bindings
 from codemods.languages.python.excerpts import with_bindings
 from codemods.languages.python.import_edits import ImportEdits
 from codemods.languages.python.imports import Imported, Statement, aliases_of, is_under, module_of, package_of
-from codemods.languages.python.syntax import check_for
+from codemods.languages.python.syntax import check_result, fault_in, require_python
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
 from codemods.model.file import File
@@ -25,7 +26,10 @@ def rename_import(file: File, old: str, new: str) -> None:
     renaming = _Renaming(file, old, new)
     if lines := list(renaming.lines()):
         with file.change(f"Rename {old} to {new}", min(lines)) as change:
-            file.edit(change, *renaming.edits(), check=check_for(file.text, file.path))
+            edits = renaming.edits()
+            if fault_in(file.edited(*edits), file.path):  # A sound result spares reading the file itself.
+                require_python(file.text, file.path)
+            file.edit(change, *edits, check=partial(check_result, file.text, file.path))
     for line in renaming.quoted_uses():
         file.decline(line, _IN_QUOTES, _BY_HAND)
 

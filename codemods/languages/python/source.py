@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 from os.path import commonprefix
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from codemods.languages.python import syntax
-from codemods.model.edits import line_number
+from codemods.model.edits import Edit, line_number, splice
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
 from codemods.model.grouping import grouped
 
 if TYPE_CHECKING:
     from libcst import CSTNode, MetadataWrapper, Module
-    from libcst.metadata import CodeRange, Scope
+    from libcst.metadata import CodePosition, CodeRange, Scope
 
 MAX_TREE = 512 << 10  # libcst is about fifty times slower than Python's own parser
 Node = TypeVar("Node", bound="CSTNode")
@@ -29,20 +29,32 @@ class PythonFile:
     def __init__(self, text: str, path: str) -> None:
         self.text = text
         self.path = path
-        self._code = text  # what libcst is given
-        syntax.is_newer(text, path)
+        syntax.require_python(text, path)
+
+    def _code_with(self, edits: Sequence[Edit] = ()) -> str:
+        """Return the text that libcst is given, or what these edits of the file make of that."""
+        return splice(self.text, edits)
+
+    def _in_file(self, offset: int) -> int:
+        """Return the place in the file of an offset in the text that libcst is given."""
+        return offset
 
     @cached_property
     def module(self) -> Module:
         """libcst's tree. A file with over 512 KiB of code, spaces aside, is refused."""
-        if len(self._code) - self._code.count(" ") > MAX_TREE:
+        code = self._code_with()
+        if len(code) - code.count(" ") > MAX_TREE:
             raise CodemodsError(f"has more code to edit than the limit of {MAX_TREE >> 10} KiB", self.path)
-        module = syntax.libcst_tree(self._code, self.path)
+        try:
+            module = syntax.libcst_tree(code, self.path)
+        except CodemodsError:
+            syntax.require_python(self.text, self.path)  # Python's own message is the better one.
+            raise
         with self.within_limits():
             printed = module.code
         # Spans come from printing the tree, so they hold only if that gives the text back.
-        if printed != self._code:
-            line = line_number(self.text, len(commonprefix([printed, self._code])))
+        if printed != code:
+            line = line_number(self.text, self._in_file(len(commonprefix([printed, code]))))
             advice = "remove the stray space, form feed or backslash there"
             raise Decline("libcst does not keep this line as it is", advice, path=self.path, line=line)
         return module
@@ -61,8 +73,8 @@ class PythonFile:
 
     def span(self, node: CSTNode) -> tuple[int, int]:
         """The node's offsets in `text`, without the parentheses and the space around it."""
-        start, end = self._positions[node].start, self._positions[node].end
-        return self._line_starts[start.line - 1] + start.column, self._line_starts[end.line - 1] + end.column
+        place = self._positions[node]
+        return self._offset(place.start), self._offset(place.end)
 
     def source(self, node: CSTNode) -> str:
         """The node's text."""
@@ -81,15 +93,23 @@ class PythonFile:
 
     def scope(self, node: CSTNode) -> Scope:
         """libcst's scope of a node: `scope[name]` is what binds a name there."""
-        from libcst.metadata import ScopeProvider
-
-        with self.within_limits():
-            scopes = self.metadata.resolve(ScopeProvider)
-        return cast("Scope", scopes.get(node) or scopes[self.module])
+        return self._scopes.get(node) or self._scopes[self.module]
 
     def within_limits(self) -> AbstractContextManager[None]:
         """Give libcst room to recurse. It does so for each of a run of adjacent strings too."""
         return syntax.room_to_recurse(self.path)
+
+    @cached_property
+    def _scopes(self) -> Mapping[CSTNode, Scope]:
+        """`metadata.resolve` gives the same, but takes three times as long to set up and walk."""
+        from libcst.metadata import ExpressionContextProvider, ScopeProvider
+
+        module, contexts, scopes = self.module, ExpressionContextProvider(), ScopeProvider()
+        scopes.metadata = {ExpressionContextProvider: contexts._computed}
+        with self.within_limits():
+            contexts.visit_Module(module)
+            scopes.visit_Module(module)
+        return cast("Mapping[CSTNode, Scope]", scopes._computed)
 
     @cached_property
     def _positions(self) -> Mapping[CSTNode, CodeRange]:
@@ -102,9 +122,13 @@ class PythonFile:
     def _by_kind(self) -> dict[type, list[CSTNode]]:
         return grouped(self._positions, type)
 
+    def _offset(self, position: CodePosition) -> int:
+        return self._in_file(self._line_starts[position.line - 1] + position.column)
+
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", self._code)), len(self._code)]
+        code = self._code_with()
+        return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", code)), len(code)]
 
 
 @lru_cache(maxsize=4)

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ast
 import re
+import symtable
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib.util import decode_source
@@ -30,11 +31,17 @@ _NO_LEVEL = ("argument_list", "keyword_argument", "pair", "block", "expression_s
 
 def check(text: str, path: str | None = None) -> ast.Module:
     """Read text with Python's own parser, or raise CodemodsError. It suits `File.edit` as `check`."""
+    with _parsing(text, path) as data:
+        return ast.parse(data)
+
+
+@contextmanager
+def _parsing(text: str, path: str | None) -> Iterator[bytes]:
+    """Give the text as bytes, so that a coding line counts as it does when the file runs."""
     refuse_long_code(text, path)
     try:
         with warnings.catch_warnings(action="ignore"):
-            # As bytes, so that a coding line counts as it does when the file runs.
-            return ast.parse(text.encode())
+            yield text.encode()
     except (SyntaxError, ValueError) as error:
         version = f"{sys.version_info.major}.{sys.version_info.minor}"
         reason, line = getattr(error, "msg", error), getattr(error, "lineno", None)
@@ -44,25 +51,35 @@ def check(text: str, path: str | None = None) -> ast.Module:
 
 
 @lru_cache(maxsize=2)
-def is_newer(text: str, path: str | None = None) -> bool:
-    """Whether only a later Python can read the text. Raises CodemodsError if none can."""
-    refuse_long_code(text, path)
+def fault_in(text: str, path: str) -> CodemodsError | None:
+    """Return what this interpreter rejects. It is quicker than `check`, as it makes no objects for a tree."""
     try:
-        check(text, path)
+        with _parsing(text, path) as data:
+            symtable.symtable(data, "<file>", "exec")  # type: ignore[arg-type]
     except CodemodsError as error:
-        if not error.line or outline(text).has_error:  # Without a line, it is no matter of syntax.
-            raise
-        try:
-            libcst_tree(text, path)
-        except CodemodsError:
-            raise error from None
-        return True
-    return False
+        return error
+    return None
 
 
-def check_for(text: str, path: str) -> Callable[[str], object]:
-    """The check for what an edit makes of this text. If this interpreter can read it, that must stay so."""
-    return is_newer if is_newer(text, path) else check
+@lru_cache(maxsize=2)
+def require_python(text: str, path: str) -> None:
+    """Raise CodemodsError unless this Python or a later one can read the text."""
+    error = fault_in(text, path)
+    if error is None:
+        return
+    if not error.line or outline(text).has_error:  # Without a line, it is no matter of syntax.
+        raise error
+    try:
+        libcst_tree(text, path)
+    except CodemodsError:
+        raise error from None
+
+
+def check_result(before: str, path: str, after: str) -> None:
+    """Check what an edit makes of a text. If this interpreter could read it, that must stay so."""
+    if (error := fault_in(after, path)) and not fault_in(before, path):
+        raise error
+    require_python(after, path)
 
 
 @lru_cache(maxsize=2)

@@ -1,13 +1,14 @@
 """Any libcst transformer as a recipe."""
 
 import inspect
+from functools import partial
 from os.path import commonprefix
 
 import libcst as cst
 from libcst.codemod import Codemod, CodemodContext, SkipFile
 
 from codemods.languages.python.source import read
-from codemods.languages.python.syntax import check_for
+from codemods.languages.python.syntax import check_result
 from codemods.model.edits import Edit, line_number
 from codemods.model.errors import Decline
 from codemods.model.file import File
@@ -41,7 +42,8 @@ class TransformerRecipe(Recipe):
             line = line_number(code, len(commonprefix([code, file.text])))
             summary = self.describe().partition("\n")[0].partition(". ")[0].rstrip(".")
             with file.change(summary, line) as change:
-                file.edit(change, Edit(0, len(file.text), code), check=check_for(file.text, file.path))
+                check = partial(check_result, file.text, file.path)
+                file.edit(change, Edit(0, len(file.text), code), check=check)
 
 
 def recipe_for(kind: type[cst.CSTTransformer]) -> type[Recipe]:
