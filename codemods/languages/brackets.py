@@ -1,111 +1,142 @@
-"""Adding and removing the items of a list between brackets, as TOML and Python write it."""
+"""Adding and removing the items of a list with commas, as TOML and Python write it."""
 
 import re
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from codemods.languages.lines import comments_start, indent_at, lines_above, lines_below, opens_line
-from codemods.model.edits import Edit, line_end, line_start, next_line_start
+from codemods.languages.lines import comments_start, indent_at
+from codemods.model.edits import Edit, newline_at
+from codemods.model.grouping import grouped
 
-_UP_TO_COMMA = re.compile(r"(?:\s|#.*+)*+,")
-_REST_OF_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#.*)?\r?")
+Span = tuple[int, int]
+Layout = Callable[[str, str, str], str]  # given an item's source, the line break and the indent
+_BEFORE_COMMA = re.compile(r"((?:[^#,]|#[^\n]*+)*+),")
 
 
-class Brackets(NamedTuple):
-    """`start` and `end` enclose the brackets, and `items` are the spans between them."""
+def _as_it_is(source: str, newline: str, _indent: str) -> str:
+    return source.replace("\n", newline)
 
-    text: str
-    start: int
-    end: int
-    items: Sequence[tuple[int, int]]
 
-    def edits(self, removed: Collection[int], added: Sequence[tuple[int, str]]) -> list[Edit]:
+class CommaList:
+    """The items, and the gap before each one and after the last. Gaps hold commas, space and comments.
+
+    `inside` is the span between the brackets, and `padding` goes around the first item of an empty list. Only
+    gaps are rewritten, so edits inside the items that stay never overlap these.
+    """
+
+    def __init__(self, text: str, inside: Span, items: Sequence[Span], padding: str = "") -> None:
+        self._text, self._inside, self._padding = text, inside, padding
+        self._bounds = [inside[0], *(offset for span in items for offset in span), inside[1]]
+        self._items: list[Span | str] = list(items)  # A new one is its text.
+        self._gaps = [text[slice(*gap)] for gap in zip(self._bounds[::2], self._bounds[1::2], strict=True)]
+        self._newline = newline_at(text, inside[0])
+        self._comma = self._gaps[1] if len(items) > 1 and re.fullmatch(r"\s*, ?", self._gaps[1]) else ", "
+
+    def edits(
+        self,
+        removed: Collection[int],
+        added: Sequence[tuple[int, str]] = (),
+        *,
+        is_tuple: bool = False,
+        layout: Layout = _as_it_is,
+    ) -> list[Edit]:
         """`removed` holds indexes. `added` pairs the index that a new item goes before with its source."""
-        kept = [index for index in range(len(self.items)) if index not in removed]
-        if not self.items:
-            return self._first_items([source for _, source in added])
-        is_by_lines = all(map(self._has_own_lines, range(len(self.items))))
-        if not kept and not added and not (is_by_lines and "#" in self.text[self.start : self.end]):
-            return [Edit(self.start + 1, self.end - 1, "")]
-        return self._by_lines(kept, added) if is_by_lines else self._within_lines(kept, added)
+        added_at = grouped(added, lambda each: each[0])
+        # Going backwards keeps the indexes true, and adding first lets the old items set the style.
+        for index in sorted({*removed, *added_at}, reverse=True):
+            new = added_at.get(index, [])
+            for offset, (_, source) in enumerate(new):
+                self._insert(index + offset, source, layout)
+            if index in removed:
+                self._delete(index + len(new), self._comments_above(index))
+        if is_tuple and len(self._items) == 1 and not _has_comma(self._gaps[-1]):
+            self._gaps[-1] = "," + self._gaps[-1]
+        if not self._items and "#" not in self._gaps[0]:
+            self._gaps[0] = ""
+        return [edit for edit in self._rewritten() if self._text[edit.start : edit.end] != edit.text]
 
-    def _has_own_lines(self, index: int) -> bool:
-        start, end = self.items[index]
-        rest = self.text[end : line_end(self.text, end)]
-        return opens_line(self.text, start) and _REST_OF_LINE.fullmatch(rest) is not None
-
-    def _comma_end(self, index: int) -> int | None:
-        comma = _UP_TO_COMMA.match(self.text, self.items[index][1], self.end)
-        return comma.end() if comma else None
-
-    def _top(self, index: int) -> int:
-        floor = self.items[index - 1][1] if index else self.start
-        return comments_start(self.text, self.items[index][0], floor)
-
-    def _first_items(self, sources: list[str]) -> list[Edit]:
-        text, closing = self.text, self.end - 1
-        if opens_line(text, closing):
-            indent = indent_at(text, closing) + "    "
-            return [lines_above(text, closing, *(f"{indent}{source}," for source in sources))]
-        padding = " " if text[closing] == "}" else ""
-        return [Edit(self.start + 1, closing, padding + ", ".join(sources) + padding)]
-
-    def _by_lines(self, kept: list[int], added: Sequence[tuple[int, str]]) -> list[Edit]:
-        text, items = self.text, self.items
-        gone = sorted(set(range(len(items))) - set(kept))
-        edits = [Edit(self._top(index), next_line_start(text, items[index][1]), "") for index in gone]
-        ends_in_comma = self._comma_end(len(items) - 1) is not None
-        # A new item sorts before the old one whose index it has.
-        order = [(position, False, source) for position, source in added]
-        order = sorted(order + [(index, True, "") for index in kept], key=lambda each: each[:2])
-        for place, (index, is_old, source) in enumerate(order):
-            wants_comma = ends_in_comma or place < len(order) - 1
-            if is_old:
-                edits += self._with_comma(index, wants_comma)
-                continue
-            model = items[max(index - 1, 0)]
-            line = indent_at(text, model[0]) + source + "," * wants_comma
-            edits.append(lines_below(text, model[1] if index else self.start, line))
-        return edits
-
-    def _with_comma(self, index: int, is_wanted: bool) -> list[Edit]:
-        end, comma_end = self.items[index][1], self._comma_end(index)
-        if comma_end is None:
-            return [Edit(end, end, ",")] if is_wanted else []
-        return [] if is_wanted else [Edit(comma_end - 1, comma_end, "")]
-
-    def _within_lines(self, kept: list[int], added: Sequence[tuple[int, str]]) -> list[Edit]:
-        text, items = self.text, self.items
-        separator = text[items[0][1] : items[1][0]] if len(items) > 1 else ", "
-        separator = ", " if "#" in separator else separator
-        if not kept:
-            return [Edit(items[0][0], items[-1][1], separator.join(source for _, source in added))]
-        edits = []
-        for before, after in zip([-1, *kept], [*kept, len(items)], strict=True):
-            new = [source for position, source in added if before < position <= after]
-            if before < 0:
-                edits.append(Edit(items[0][0], items[0][0], "".join(each + separator for each in new)))
+    def _rewritten(self) -> Iterator[Edit]:
+        start, text = self._inside[0], ""
+        for gap, item in zip(self._gaps, [*self._items, (self._inside[1],) * 2], strict=True):
+            text += gap
+            if isinstance(item, str):
+                text += item
             else:
-                end = items[before][1]
-                edits.append(Edit(end, end, "".join(separator + each for each in new)))
-            if after - before > 1:
-                edits.append(self._without_run(before + 1, after - 1))
-        is_tuple_of_one = text[self.start] == "(" and len(kept) + len(added) == 1
-        if is_tuple_of_one and self._comma_end(len(items) - 1) is None:
-            edits.append(Edit(items[kept[0]][1], items[kept[0]][1], ","))
-        return [edit for edit in edits if edit.text or edit.start < edit.end]
+                yield Edit(start, item[0], text)
+                start, text = item[1], ""
 
-    def _without_run(self, first: int, last: int) -> Edit:
-        """A run takes one of the gaps beside it along: one with no line break or comment, if it can."""
-        text, items = self.text, self.items
-        start, end = items[first][0], items[last][1]
-        before = text[items[first - 1][1] : start] if first else None
-        after = text[end : items[last + 1][0]] if last + 1 < len(items) else None
-        if after is not None and "\n" not in after:
-            return Edit(start, end + len(after), "")
-        if before is not None and "#" not in before:
-            return Edit(start - len(before), end, "")
-        if after is not None:
-            return Edit(start, end + len(after), "")
-        end = self._comma_end(last) or end
-        return Edit(line_start(text, start) if text[end] in "\r\n" else start, end, "")
+    def _comments_above(self, index: int) -> str:
+        """Return what stands before an old item, from the first of the comment lines that are its own."""
+        floor, start = self._bounds[2 * index : 2 * index + 2]
+        return self._text[comments_start(self._text, start, floor) : start]
+
+    def _delete(self, index: int, comments: str) -> None:
+        before, after = self._gaps[index : index + 2]
+        last = index == len(self._items) - 1
+        if last and not _has_comma(after):
+            before = _without_comma(before)
+        if _indent(before) is not None and _indent(after) is not None:
+            gap = before.removesuffix(comments) + _without_comma(after).partition("\n")[2]
+        elif "#" in after or ("\n" in after.rpartition(",")[2] and index and not last):
+            gap = before.rstrip(" \t") + _without_comma(after)
+        elif last and "#" not in before:
+            gap = after if index else _without_comma(after).lstrip(" ")
+        else:
+            gap = before
+        self._gaps[index : index + 2] = [gap]
+        del self._items[index]
+
+    def _insert(self, index: int, source: str, layout: Layout) -> None:
+        if not self._items:
+            gaps = self._around_only_item()
+        elif index < len(self._items):
+            gaps = self._before_item(index)
+        else:
+            gaps = self._after_last_item()
+        indent = _indent(gaps[0])
+        indent = indent_at(self._text, self._inside[0]) if indent is None else indent
+        self._gaps[index : index + 1] = gaps
+        self._items.insert(index, layout(source, self._newline, indent))
+
+    def _around_only_item(self) -> list[str]:
+        above, newline, closing = self._gaps[0].rpartition("\n")
+        if not newline:
+            return [self._padding, self._padding]
+        step = "\t" if "\t" in closing else "    "
+        return [above + newline + closing + step, "," + self._newline + closing]
+
+    def _before_item(self, index: int) -> list[str]:
+        gap = self._gaps[index]
+        indent = _indent(gap)
+        alone = "\n" in self._gaps[index + 1] or index == len(self._items) - 1
+        first_line, _, rest = gap.partition("\n")
+        if indent is None and index == 0 and len(self._items) > 1 and "#" not in self._gaps[1]:
+            return [gap, self._gaps[1]]
+        if indent is None or not alone or _has_comma(rest):
+            return [gap, self._comma]
+        return [f"{first_line}\n{indent}", "," + self._newline + rest]
+
+    def _after_last_item(self) -> list[str]:
+        gap, indent = self._gaps[-1], _indent(self._gaps[-2])
+        first_line, newline, rest = gap.partition("\n")
+        if indent is None:
+            return [self._comma, gap]
+        if not newline or _has_comma(rest):
+            return ["," + self._newline + indent, gap]
+        if _has_comma(first_line):
+            return [f"{first_line}\n{indent}", "," + self._newline + rest]
+        return [f",{first_line}\n{indent}", self._newline + rest]
+
+
+def _indent(gap: str) -> str | None:
+    """The indentation of what follows the gap, if that starts a line."""
+    above, newline, last = gap.rpartition("\n")
+    return last if newline and not last.strip(" \t") and not above.rstrip("\r").endswith("\\") else None
+
+
+def _has_comma(gap: str) -> bool:
+    return bool(_BEFORE_COMMA.match(gap))
+
+
+def _without_comma(gap: str) -> str:
+    found = _BEFORE_COMMA.match(gap)
+    return found[1] + gap[found.end() :] if found else gap

@@ -55,6 +55,12 @@ def lines_below(text: str, offset: int, *lines: str) -> Edit:
     return Edit(below, below, newline + body.removesuffix(newline) if is_unended else body)
 
 
+def paragraph_at_end(text: str, *lines: str) -> Edit:
+    """Add lines at the end of the text, with a blank line above them."""
+    gap = [""] if text.strip() and not text.endswith(("\n\n", "\n\r\n")) else []
+    return lines_below(text, len(text), *gap, *lines)
+
+
 def lines_above(text: str, offset: int, *lines: str) -> Edit:
     """Add lines above the one that holds the offset."""
     top = line_start(text, offset)

@@ -156,12 +156,9 @@ class Ini(Finder):
 
 def ini_spot(document: ini.IniFile, section: ini.Section, option: ini.Option) -> Spot:
     def write(change: Change, outcome: Outcome) -> None:
-        edit = ini.Editor(document)
         first, *rest = outcome
-        edit.set(
-            section.name, option.name, "\n".join([*(first or [""]), *(line for new in rest for line in new)])
-        )
-        change.drafts.append(edit)
+        value = "\n".join([*(first or [""]), *(line for new in rest for line in new)])
+        change.drafts.append(ini.IniDraft(document, values={(section.name, option.name): value}))
 
     return Spot(option.start, option.end, document.value(option), write)
 

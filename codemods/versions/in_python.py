@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from itertools import accumulate
 
 from codemods.languages import python
-from codemods.languages.brackets import Brackets
+from codemods.languages.brackets import CommaList
 from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
@@ -87,7 +87,8 @@ class _Source:
             if text[start] not in "[(":
                 raise Decline("it is not a plain list between brackets", "edit it by hand")
             added = [(position, like(index, new)) for position, index, new in wanted.added]
-            edits += Brackets(text, start, end, spans).edits(wanted.removed, added)
+            commas = CommaList(text, (start + 1, end - 1), spans)
+            edits += commas.edits(wanted.removed, added, is_tuple=isinstance(value, ast.Tuple))
         self._confirm(value, outcome, edits)
         self._file.edit(change, *edits, check=python.check)
 

@@ -3,18 +3,17 @@ import re
 from codemods import CodemodsError, Decline, File, param
 from codemods.languages import ini
 from codemods.languages.ini.document import value_lines
-from codemods.model.seeking import SeekingRecipe
+from codemods.model.edits import line_number
+
+from ._base import IniRecipe, check_key
 
 
-class Set(SeekingRecipe):
+class Set(IniRecipe):
     """Set an option of an INI file, such as tox.ini or setup.cfg, creating the key if it is missing.
 
     In a value of several lines, those that stay keep their comments.
     """
 
-    files = ini.FILES
-    section: str = param("The section, without its brackets.")
-    key: str = param("The option. Its case does not count.")
     value: str = param("The new value. Begin with a line break to start it below the key.")
     create: bool = param("Create a missing key.", default=True)
     parents: bool = param("Also create a missing section.", default=False)
@@ -23,31 +22,28 @@ class Set(SeekingRecipe):
     )
 
     def validate(self) -> None:
-        if not re.fullmatch(r"[^\s#;\[=:](?:[^\r\n=:]*[^\s=:])?", self.key):
-            raise CodemodsError(f"{self.key!r} cannot name an option")
+        check_key(self.key)
         if not re.fullmatch(r"[^\r\n\[][^\r\n]*", self.section):
             raise CodemodsError(f"{self.section!r} cannot name a section; leave out the brackets")
 
     def looks_for(self) -> str:
-        return f"the section [{self.section}]" if self.create else f"{self.key} in [{self.section}]"
+        return f"the section [{self.section}]" if self.create else super().looks_for()
 
     def sought(self) -> list[str]:
-        return [] if self.parents else [re.escape(f"[{self.section}]")]
+        return [] if self.parents else super().sought()
 
     def visit(self, file: File) -> None:
         document = ini.read(file)
         section = document.sections.get(self.section)
         option = section.get(self.key) if section else None
-        if option or (self.create and (section or self.parents)):
-            place = option or section
-            line = document.line_at(place.start) if place else 1
-            with ini.change(file, f"Set {self.key} in [{self.section}]", line) as edit:
-                if option and self.was is not None:
-                    self._require_old_value(document.value(option), self.was)
-                edit.set(self.section, self.key, self.value)
-
-    def _require_old_value(self, own: list[str], was: str) -> None:
-        if own not in (value_lines(was), value_lines(self.value)):
-            raise Decline(
-                f"{self.key} is {' '.join(own).strip()}, and not {was or 'missing'}", "edit it by hand"
-            )
+        if not (option or (self.create and (section or self.parents))):
+            return
+        place, own = option or section, document.value(option) if option else None
+        line = line_number(file.text, place.start) if place else 1
+        with file.change(f"Set {self.key} in [{self.section}]", line) as change:
+            if own == value_lines(self.value):
+                return
+            if own and self.was is not None and own != value_lines(self.was):
+                reason = f"{self.key} is {' '.join(own).strip()}, and not {self.was or 'missing'}"
+                raise Decline(reason, "edit it by hand")
+            change.drafts.append(ini.IniDraft(document, values={(self.section, self.key): self.value}))

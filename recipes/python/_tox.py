@@ -37,8 +37,8 @@ def embedded_tox(move: Move, texts: Sequence[str]) -> Outcome:
         assert spot.kind
         if (outcome := spot.kind(move, spot.texts)) != unchanged(spot.texts):
             spot.write(change, outcome)
-    drafts = [draft for draft in change.drafts if isinstance(draft, ini.Editor)]
-    return [[ini.Editor.combine(drafts) if drafts else texts[0]]]
+    drafts = [draft for draft in change.drafts if isinstance(draft, ini.IniDraft)]
+    return [[ini.IniDraft.combine(drafts) if drafts else texts[0]]]
 
 
 class Environments:
@@ -110,9 +110,8 @@ class _Settings:
             raise Decline(f"another section refers to [{old}]", "change both by hand")
         if not outcome[0]:
             refuse_lost_commands(old, self._document.data)
-        edit = ini.Editor(self._document)
-        edit.rename_section(old, f"testenv:{outcome[0][0]}" if outcome[0] else None)
-        change.drafts.append(edit)
+        new = f"testenv:{outcome[0][0]}" if outcome[0] else None
+        change.drafts.append(ini.IniDraft(self._document, names={old: new}))
 
     def _commands(self, move: Move, texts: Sequence[str]) -> Outcome:
         """A command for the dropped version goes only if its program still runs, as a variant's does."""

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codemods import Edit
-from codemods.model.edits import line_start
+from codemods.model.edits import line_start, split_lines
 
 
 class Line(NamedTuple):
@@ -19,21 +18,14 @@ class Line(NamedTuple):
         return self.start + len(self.text)
 
 
-def lines_of(text: str, pattern: str | None = None) -> Iterator[Line]:
+def lines_of(text: str, pattern: str | re.Pattern[str] | None = None) -> Iterator[Line]:
     """All lines, or those with a match of the pattern."""
-    for number, found in enumerate(re.finditer(r"(?!\Z)(.*?)(\r?\n|\Z)", text), 1):
-        if not pattern or re.search(pattern, found[1]):
-            yield Line(number, found.start(), found[1], found[2])
-
-
-def ending_of(text: str, line: Line | None) -> str:
-    return (line and line.ending) or ("\r\n" if "\r\n" in text else "\n")
-
-
-def insertion(text: str, line: Line, new: str, *, before: bool) -> Edit:
-    ending = ending_of(text, line)
-    new = ending.join(new.splitlines() or [""])
-    return Edit(line.start, line.start, new + ending) if before else Edit(line.end, line.end, ending + new)
+    search, start = re.compile(pattern or "").search, 0
+    for number, line in enumerate(split_lines(text), 1):
+        content = line[:-2] if line.endswith("\r\n") else line.removesuffix("\n")
+        if search(content):
+            yield Line(number, start, content, line[len(content) :])
+        start += len(line)
 
 
 def is_continued(line: str) -> bool:

@@ -3,9 +3,10 @@ from itertools import pairwise, takewhile
 from typing import Literal
 
 from codemods import Decline, File, param
+from codemods.languages.lines import lines_below
 from codemods.model.seeking import SeekingRecipe, words_of
 
-from ._lines import Line, insertion, lines_of
+from ._lines import Line, lines_of
 
 _RULE = re.compile(r"\s*\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)+\|?\s*|\s*\|\s*:?-+:?\s*\|\s*")
 _CODE = re.compile(r"(?ms)^[ \t]*(?:(`{3,}(?![^\n]*`)|~{3,}).*?(?:\n[ \t]*\1[`~]*[ \t\r]*$|\Z)|<!--.*?-->)")
@@ -50,12 +51,8 @@ class AddTableRow(SeekingRecipe):
             if not any(_is_same(_cells(row)[0], cells[0]) for row in rows):
                 indent = _margin(header)
                 row = f"| {' | '.join(cells)} |" if _body(header).startswith("|") else " | ".join(cells)
-                file.edit(
-                    change,
-                    insertion(
-                        file.text, rows[0 if self.where == "first" else -1], indent + row, before=False
-                    ),
-                )
+                above = rows[0 if self.where == "first" else -1]
+                file.edit(change, lines_below(file.text, above.start, indent + row))
 
 
 def _margin(line: Line) -> str:

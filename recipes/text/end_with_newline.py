@@ -1,8 +1,7 @@
 import re
 
 from codemods import CodemodsError, Decline, Edit, File, Recipe
-
-from ._lines import ending_of
+from codemods.model.edits import newline_at
 
 _BLOCK_HEADER = re.compile(r"[|>][-+\d]*(?:[ \t]+#.*)?[ \t]*\r?$", re.MULTILINE)
 _KEEPS_BREAKS = re.compile(r"[|>]\d?\+")
@@ -19,7 +18,7 @@ class EndWithNewline(Recipe):
         body = file.text.rstrip("\r\n")
         if not file.text or file.text[len(body) :] in ("\n", "\r\n"):
             return
-        line, ending = body.count("\n") + 1, ending_of(file.text, None)
+        line, ending = body.count("\n") + 1, newline_at(file.text, len(body))
         with file.change("End the file with one line break", line) as change:
             if _changes_last_value(file, body + ending):
                 if body != file.text:

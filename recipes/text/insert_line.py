@@ -1,7 +1,8 @@
-from codemods import CodemodsError, Edit, File, Regex, param
+from codemods import CodemodsError, File, Regex, param
+from codemods.languages.lines import lines_above, lines_below
 from codemods.model.seeking import SeekingRecipe
 
-from ._lines import insertion, is_continued, line_above, lines_of
+from ._lines import is_continued, line_above, lines_of
 from ._syntax import syntax_check
 
 
@@ -23,7 +24,6 @@ class InsertLine(SeekingRecipe):
         return [self.looks_for()]
 
     def visit(self, file: File) -> None:
-        check = syntax_check(file)
         found = list(lines_of(file.text, self.after or self.before))
         if not found and (self.after or self.before):
             return
@@ -31,13 +31,9 @@ class InsertLine(SeekingRecipe):
         with file.change("Insert a line", anchor.number if anchor else 1) as change:
             new = "\n".join(self.line.splitlines())
             if f"\n{new}\n" not in "\n".join(["", *(line.text for line in lines_of(file.text)), ""]):
-                file.edit(
-                    change,
-                    insertion(file.text, anchor, new, before=bool(self.before))
-                    if anchor
-                    else Edit(0, 0, new + "\n"),
-                    check=check,
-                )
+                beside = lines_above if self.before else lines_below
+                edit = beside(file.text, anchor.start if anchor else 0, new)
+                file.edit(change, edit, check=syntax_check(file))
                 if anchor and not is_continued(new):
                     above = line_above(file.text, anchor.start) if self.before else anchor.text
                     if is_continued(above):

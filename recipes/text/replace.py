@@ -2,9 +2,10 @@ import re
 
 from codemods import Edit, File, Regex, Retired, param
 from codemods.languages.text import Replacement
+from codemods.model.edits import newline_at
 from codemods.model.seeking import SeekingRecipe
 
-from ._lines import ending_of, lines_of
+from ._lines import lines_of
 from ._syntax import syntax_check
 
 
@@ -39,10 +40,10 @@ class Replace(SeekingRecipe):
         if not self.regex and self.old not in file.text:
             return
         check = syntax_check(file)
-        for line in lines_of(file.text, self.lines):
-            if self._replacement.pattern.search(line.text):
+        for line in lines_of(file.text, self._replacement.pattern):
+            if re.search(self.lines or "", line.text):
                 with file.change(f"Replace {self.old}", line.number) as change:
-                    ending = ending_of(file.text, line)
+                    ending = newline_at(file.text, line.start)
                     edits = (
                         Edit(line.start + start, line.start + end, new.replace("\n", ending))
                         for start, end, new in self._replacement.edits(line.text)

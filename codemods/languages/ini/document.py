@@ -3,14 +3,14 @@
 import configparser
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File
 
 Data = dict[str, dict[str, list[str]]]
-_DELIMITER = re.compile(r"[^=:\r\n]*[=:][ \t]*")
+_CONTENT = re.compile(r"(?m)^[^\S\n]*([^\s#;][^\r\n]*)")  # a line that is neither blank nor a comment
+_KEY = re.compile(r"([^=:]*[^=:\s])(?:\s*[=:][ \t]*)?")
 # Some readers take this for a comment and some for a part of the value. Either way, it stays.
 _LINE_COMMENT = re.compile(r"\s+#\s.*")
 
@@ -69,56 +69,39 @@ def _fault(error: Exception, path: str | None) -> CodemodsError:
 
 
 class IniFile:
-    """configupdater finds the lines of each part, and configparser reads the `data`."""
+    """configparser reads the `data`, and has the last word on each edit. It gives no spans."""
 
     def __init__(self, text: str, path: str) -> None:
-        import configupdater
-
         self.text = text
         self.path = path
         self.data = check(text, path)
-        self.sections: dict[str, Section] = {}
-        self._position = 0
-        try:
-            document = configupdater.Parser(allow_no_value=True).read_string(text)
-        except configparser.Error as error:
-            raise _fault(error, path) from error
-        for block in document.iter_blocks():
-            start = self._pass(block)
-            if isinstance(block, configupdater.Section):
-                parts = [(part, self._pass(part)) for part in block.iter_blocks()]
-                options = [_option(part, at) for part, at in parts if isinstance(part, configupdater.Option)]
-                self.sections[block.name] = Section(block.name, start, options)
+        self.sections = {section.name: section for section in _sections(text)}
 
     def value(self, option: Option) -> list[str]:
-        """The lines of an option's value."""
+        """Return the lines of an option's value."""
         return [self.text[start:end] for start, end in option.lines]
 
-    def line_at(self, offset: int) -> int:
-        return line_number(self.text, offset)
 
-    def _pass(self, block: Any) -> int:
-        """Go past the block's own lines, and return where they began."""
-        start, source = self._position, "".join(block.lines)
-        if not self.text.startswith(source, start):
-            raise CodemodsError("configupdater loses its place in this file", self.path, self.line_at(start))
-        self._position += len(source)
-        return start
+def _sections(text: str) -> list[Section]:
+    """A line goes on with a value if it is indented further than that value's key."""
+    sections: list[Section] = []
+    option, key_indent = None, 0
+    for line in _CONTENT.finditer(text):
+        start, indent = line.start(1), line.start(1) - line.start()
+        if option and indent > key_indent:
+            option.lines.append(_span_of_value(start, line[1]))
+        elif header := configparser.RawConfigParser.SECTCRE.match(line[1]):
+            sections.append(Section(header["header"], line.start(), []))
+            option = None
+        elif key := _KEY.match(line[1]):
+            option = Option(key[1], start, [_span_of_value(start + key.end(), line[1][key.end() :])])
+            sections[-1].options.append(option)
+            key_indent = indent
+    return sections
 
 
-def _option(block: Any, start: int) -> Option:
-    first, *rest = block.lines
-    delimiter = _DELIMITER.match(first)
-    at = start + (delimiter.end() if delimiter else len(first.rstrip()))
-    spans = [(at, at + len(value_lines(first[at - start :])[0]))]
-    position = start + len(first)
-    for line in rest:
-        text = value_lines(line)[0]
-        if text and not text.startswith(("#", ";")):
-            at = position + len(line) - len(line.lstrip())
-            spans.append((at, at + len(text)))
-        position += len(line)
-    return Option(block.raw_key, start + len(first) - len(first.lstrip()), spans)
+def _span_of_value(start: int, rest_of_line: str) -> tuple[int, int]:
+    return start, start + len(value_lines(rest_of_line)[0])
 
 
 @lru_cache(maxsize=8)

@@ -1,34 +1,26 @@
 """The edits that a recipe can ask of an INI file, and the data that must result."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Self
 
 from codemods.languages import lines
-from codemods.languages.ini.document import IniFile, Option, Section, check, read, value_lines
+from codemods.languages.ini.document import IniFile, Option, Section, check, value_lines
 from codemods.model.change import Draft
 from codemods.model.edits import Edit, line_end, next_line_start, splice
 from codemods.model.errors import CodemodsError, Decline
-from codemods.model.file import File
-
-
-@contextmanager
-def change(file: File, description: str, line: int) -> Iterator["Editor"]:
-    """Gather INI edits into one change."""
-    editor = Editor(read(file))
-    with file.change(description, line) as pending:
-        yield editor
-        if editor.values or editor.names:
-            pending.drafts.append(editor)
 
 
 @dataclass
-class Editor(Draft):
-    """Records the new values, by section and key, and the new names of sections."""
+class IniDraft(Draft):
+    """It has the new `values`, by section and key, and the new `names` of sections.
+
+    An option and its section are added if need be, and the lines that stay keep their comments. A section
+    whose name is None goes, with its comments.
+    """
 
     file: IniFile
     values: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -36,15 +28,6 @@ class Editor(Draft):
 
     def __post_init__(self) -> None:
         self.path, self.base = self.file.path, self.file.text
-
-    def set(self, section: str, key: str, value: str) -> None:
-        """Set an option, adding it and its section if need be. The lines that stay keep their comments."""
-        if self.file.data.get(section, {}).get(key.lower()) != value_lines(value):
-            self.values[section, key] = value
-
-    def rename_section(self, name: str, to: str | None) -> None:
-        """Give a section another name or, with None, remove it with its comments."""
-        self.names[name] = to
 
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str:
@@ -86,8 +69,7 @@ def _edits(file: IniFile, name: str, key: str, value: str) -> list[Edit]:
         return _changed_lines(file, option, value)
     if section:
         return [lines.lines_below(text, _end_of(section), *_new_option(file, section, key, value))]
-    gap = [""] if text.strip() and not text.endswith(("\n\n", "\n\r\n")) else []
-    return [lines.lines_below(text, len(text), *gap, f"[{name}]", *_new_option(file, None, key, value))]
+    return [lines.paragraph_at_end(text, f"[{name}]", *_new_option(file, None, key, value))]
 
 
 def _end_of(section: Section) -> int:
@@ -101,9 +83,14 @@ def _new_option(file: IniFile, section: Section | None, key: str, value: str) ->
     source = file.text[models[-1].start : models[-1].lines[0][0]] if models else ""
     delimiter = re.search(r" ?[=:] ?(?=\s*$)", source)
     indent = lines.indent_at(file.text, options[-1].start) if options else ""
-    first, *rest = (line.strip() for line in value.split("\n"))
+    first, *rest = _written_lines(value)
     head = f"{indent}{key}{delimiter[0] if delimiter else ' = '}{first}".rstrip()
-    return [head, *(indent + _step(file) + line for line in rest if line)]
+    return [head, *(indent + _step(file) + line for line in rest)]
+
+
+def _written_lines(value: str) -> list[str]:
+    first, *rest = (line.strip() for line in value.split("\n"))
+    return [first, *filter(None, rest)]
 
 
 def _all_options(file: IniFile) -> list[Option]:
@@ -120,8 +107,7 @@ def _step(file: IniFile) -> str:
 
 def _changed_lines(file: IniFile, option: Option, value: str) -> list[Edit]:
     text, spans = file.text, option.lines
-    first, *rest = (line.strip() for line in value.split("\n"))
-    rest = list(filter(None, rest))
+    first, *rest = _written_lines(value)
     edits = [_first_line(file, option, first)]
     indent = lines.indent_at(text, option.end) + ("" if len(spans) > 1 else _step(file))
     matcher = SequenceMatcher(None, file.value(option)[1:], rest, autojunk=False)

@@ -1,34 +1,28 @@
 """Turning recorded edits into text, and reading that text again."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import libcst as cst
 
-from codemods.languages.python.commas import CommaList
+from codemods.languages.brackets import CommaList
 from codemods.languages.python.source import PythonFile
 from codemods.languages.python.syntax import check_result, is_same
+from codemods.languages.python.values import indented
 from codemods.model.change import Draft
 from codemods.model.edits import Edit, splice
 from codemods.model.errors import CodemodsError, Decline
+from codemods.model.grouping import grouped
 
 Container = cst.List | cst.Tuple | cst.Set | cst.Dict | cst.Call | cst.Import | cst.ImportFrom
 
 
-@dataclass
-class Entries:
-    """What happens to one container. A new entry is its index, its text and the node that it must be."""
+class Addition(NamedTuple):
+    """A new item goes before the one at this position. It has its text, and the node that it must be."""
 
-    added: list[tuple[int, str, cst.CSTNode]] = field(default_factory=list)
-    removed: set[int] = field(default_factory=set)
-
-    def added_at(self) -> dict[int, list[tuple[str, cst.CSTNode]]]:
-        by_index: dict[int, list[tuple[str, cst.CSTNode]]] = {}
-        for index, text, node in self.added:
-            by_index.setdefault(index, []).append((text, node))
-        return by_index
+    position: int
+    text: str
+    node: cst.CSTNode
 
 
 class PythonDraft(Draft):
@@ -40,7 +34,8 @@ class PythonDraft(Draft):
         self.base = file.text
         self.edits: list[Edit] = []
         self.replaced: dict[cst.CSTNode, cst.CSTNode] = {}
-        self.entries: dict[Container, Entries] = {}
+        self.added: dict[Container, list[Addition]] = {}
+        self.removed: dict[Container, set[int]] = {}
 
     @classmethod
     def _merged(cls, drafts: Sequence[Self]) -> Self:
@@ -48,10 +43,10 @@ class PythonDraft(Draft):
         for draft in drafts:
             whole.edits += draft.edits
             whole.replaced |= draft.replaced
-            for container, entries in draft.entries.items():
-                merged = whole.entries.setdefault(container, Entries())
-                merged.added += entries.added
-                merged.removed |= entries.removed
+            for container, additions in draft.added.items():
+                whole.added.setdefault(container, []).extend(additions)
+            for container, indexes in draft.removed.items():
+                whole.removed.setdefault(container, set()).update(indexes)
         return whole
 
     @classmethod
@@ -78,24 +73,12 @@ class PythonDraft(Draft):
         return text
 
     def _comma_edits(self) -> Iterator[Edit]:
-        for container, entries in self.entries.items():
-            items = items_of(container)
-            spans = [self.file.span(item) for item in items]
-            commas = CommaList(self.file.text, inside(self.file, container), spans)
-            added_at = entries.added_at()
-            # Going backwards keeps the indexes true, and adding first lets the old items set the style.
-            for index in reversed(range(len(items) + 1)):
-                added = [text for text, _ in added_at.get(index, ())]
-                for offset, text in enumerate(added):
-                    commas.insert(index + offset, text)
-                if index in entries.removed:
-                    commas.delete(index + len(added))
-            if (
-                isinstance(container, cst.Tuple)
-                and len(items) + len(entries.added) - len(entries.removed) == 1
-            ):
-                commas.end_with_comma()
-            yield from (edit for edit in commas.edits() if self.file.text[edit.start : edit.end] != edit.text)
+        for container in dict.fromkeys([*self.added, *self.removed]):
+            added = [(each.position, each.text) for each in self.added.get(container, ())]
+            commas, is_tuple = commas_of(self.file, container), isinstance(container, cst.Tuple)
+            yield from commas.edits(
+                self.removed.get(container, ()), added, is_tuple=is_tuple, layout=indented
+            )
 
 
 def _field(container: cst.CSTNode) -> str:
@@ -107,7 +90,11 @@ def items_of(container: Container) -> Sequence[cst.CSTNode]:
     return items
 
 
-def inside(file: PythonFile, container: Container) -> tuple[int, int]:
+def commas_of(file: PythonFile, container: Container) -> CommaList:
+    return CommaList(file.text, _inside(file, container), [file.span(item) for item in items_of(container)])
+
+
+def _inside(file: PythonFile, container: Container) -> tuple[int, int]:
     """The span between the brackets or, with none, that of the items."""
     start, end = file.span(container)
     match container:
@@ -127,23 +114,16 @@ class _Intent(cst.CSTTransformer):
 
     def __init__(self, draft: PythonDraft) -> None:
         self._draft = draft
-        self._starts = sorted(draft.file.span(node)[0] for node in (*draft.replaced, *draft.entries))
-
-    def on_visit(self, node: cst.CSTNode) -> bool:
-        """Statements that hold no edit need no walk."""
-        if not isinstance(node, cst.SimpleStatementLine | cst.IndentedBlock):
-            return True
-        start, end = self._draft.file.span(node)
-        return bisect_left(self._starts, start) < bisect_right(self._starts, end)
 
     def on_leave(self, original_node: Any, updated_node: Any) -> Any:
         node: Any = self._draft.replaced.get(original_node, updated_node)
-        if entries := self._draft.entries.get(original_node):
-            items: list[cst.CSTNode] = []
-            added_at = entries.added_at()
-            for index, item in enumerate([*items_of(node), None]):
-                items += (new for _, new in added_at.get(index, ()))
-                if item and index not in entries.removed:
-                    items.append(item.with_changes(comma=cst.MaybeSentinel.DEFAULT))
-            node = node.with_changes(**{_field(node): items})
-        return node
+        added = grouped(self._draft.added.get(original_node, ()), lambda each: each.position)
+        removed = self._draft.removed.get(original_node, ())
+        if not added and not removed:
+            return node
+        items: list[cst.CSTNode] = []
+        for index, item in enumerate([*items_of(node), None]):
+            items += (each.node for each in added.get(index, ()))
+            if item and index not in removed:
+                items.append(item.with_changes(comma=cst.MaybeSentinel.DEFAULT))
+        return node.with_changes(**{_field(node): items})

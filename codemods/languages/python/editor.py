@@ -8,7 +8,7 @@ from functools import lru_cache
 import libcst as cst
 
 from codemods.languages.lines import indent_at
-from codemods.languages.python.draft import Container, Entries, PythonDraft, items_of
+from codemods.languages.python.draft import Addition, Container, PythonDraft, items_of
 from codemods.languages.python.source import PythonFile, read
 from codemods.languages.python.syntax import captured, is_same_value, require_python
 from codemods.languages.python.values import Code, Value, indented, quote
@@ -27,7 +27,7 @@ def change_in(file: File, source: PythonFile, description: str, at: cst.CSTNode)
     with file.change(description, source.line(at)) as pending:
         editor = Editor(source)
         yield editor
-        if editor.draft.edits or editor.draft.entries:
+        if editor.draft.edits or editor.draft.added or editor.draft.removed:
             require_python(file.text, file.path)
             pending.drafts.append(editor.draft)
 
@@ -72,7 +72,7 @@ class Editor:
         index = min(index, len(items))
         text, intended = self._render(value, *reversed(items[:index]), *items[index:])
         node = cst.Arg(intended) if isinstance(container, cst.Call) else cst.Element(intended)
-        self._entries(container).added.append((index, text, node))
+        self.draft.added.setdefault(container, []).append(Addition(index, text, node))
 
     def add(self, container: cst.Dict | cst.Call, key: str, value: Value) -> None:
         """Add a key to a dict, or a keyword argument to a call, as the last."""
@@ -86,16 +86,13 @@ class Editor:
             signs = [arg.equal for arg in container.args if isinstance(arg.equal, cst.AssignEqual)]
             spaced = signs and not signs[-1].whitespace_before.empty
             text, node = f"{key}{' = ' if spaced else '='}{text}", cst.Arg(intended, cst.Name(key))
-        self._entries(container).added.append((len(items), text, node))
+        self.draft.added.setdefault(container, []).append(Addition(len(items), text, node))
 
     def delete(self, container: Container, index: int) -> None:
         """Remove an item, entry or argument. One that has its line to itself takes its comments along."""
         if index not in range(len(items_of(container))):
             raise Decline(f"it has no item {index}")
-        self._entries(container).removed.add(index)
-
-    def _entries(self, container: Container) -> Entries:
-        return self.draft.entries.setdefault(container, Entries())
+        self.draft.removed.setdefault(container, set()).add(index)
 
     def _render(self, value: Value, *neighbours: cst.CSTNode) -> tuple[str, cst.BaseExpression]:
         """The text to write, and the expression that it must be read as."""

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from codemods.languages.python.bindings import Bindings
-from codemods.languages.python.commas import CommaList
-from codemods.languages.python.draft import inside
+from codemods.languages.python.draft import commas_of
 from codemods.languages.python.imports import Imported, Statement, aliases_of, is_under, package_of
 from codemods.languages.python.source import PythonFile
 from codemods.model.edits import Edit, line_end, line_start, newline_at, next_line_start
@@ -107,10 +106,7 @@ def _rewritten(source: PythonFile, statement: Statement, moved: set[int], lines:
         if lines or not has_own_line:
             return [Edit(start, end, gap.join(lines) or "pass")]
         return [Edit(line_start(text, start), next_line_start(text, end), "")]
-    commas = CommaList(text, inside(source, statement), [source.span(each) for each in names])
-    for index in sorted(moved, reverse=True):
-        commas.delete(index)
-    edits = [edit for edit in commas.edits() if text[edit.start : edit.end] != edit.text]
+    edits = commas_of(source, statement).edits(moved)
     if lines and has_own_line:
         comments = (_own_comment(source, names[index]) for index in sorted(moved))
         shared = rest[0] if rest and re.match(r"\s*#\s*(?:noqa|type:|pylint:|pyright:)", rest[0]) else ""

@@ -6,7 +6,6 @@ import re
 import tomllib
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from codemods.model.edits import line_number
@@ -106,15 +105,14 @@ class _Spans:
         import tree_sitter_toml
 
         self._text = text
-        widths = () if text.isascii() else (len(char.encode()) for char in text)
-        self._offsets = {byte: index for index, byte in enumerate(accumulate(widths), 1)}
         self._lengths: dict[Keys, int] = {}  # of the arrays of tables, so far
         self.sections = [Section((), 0, 0)]
         self.values: dict[Keys, Value] = {}
         self.starts: dict[Keys, int] = {}
         self.names: dict[Keys, list[tuple[int, int]]] = {}
         parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_toml.language()))
-        root = parser.parse(text.encode()).root_node
+        # Each character is read as one byte, so that offsets count characters.
+        root = parser.parse(text.encode("ascii", "replace")).root_node
         if root.has_error:
             raise CodemodsError("tree-sitter cannot read this TOML", path)
         for node in _parts(root):
@@ -125,19 +123,15 @@ class _Spans:
             section = self.sections[-1]
             section.pairs += (self._pair(pair, section.keys, None) for pair in pairs)
 
-    def _span(self, node: Node) -> tuple[int, int]:
-        start, end = node.byte_range
-        return self._offsets.get(start, start), self._offsets.get(end, end)
-
     def _keys(self, outer: Keys, key: Node) -> Keys:
         """The keys that it names. Below an array of tables, they lead into its last table."""
         if key.type == "dotted_key":
             return reduce(self._keys, key.named_children, outer)
         if outer in self._lengths:
             outer += (self._lengths[outer] - 1,)
-        source = self._text[slice(*self._span(key))]
+        source = self._text[slice(*key.byte_range)]
         keys = (*outer, source if key.type == "bare_key" else next(iter(tomllib.loads(f"{source} = 0"))))
-        self.names.setdefault(keys, []).append(self._span(key))
+        self.names.setdefault(keys, []).append(key.byte_range)
         return keys
 
     def _open_section(self, node: Node) -> None:
@@ -145,21 +139,21 @@ class _Spans:
         if node.type == "table_array_element":
             self._lengths[keys] = self._lengths.get(keys, 0) + 1
             keys += (self._lengths[keys] - 1,)
-        self.sections.append(Section(keys, self._span(node)[0], self._span(node.children[2])[1]))
+        self.sections.append(Section(keys, node.start_byte, node.children[2].end_byte))
         self._record_start(keys, self.sections[-1].start)
 
     def _pair(self, pair: Node, outer: Keys, parent: Value | None) -> Value:
         key, value = _parts(pair)
-        return self._value(value, self._keys(outer, key), self._span(key)[0], parent)
+        return self._value(value, self._keys(outer, key), key.start_byte, parent)
 
     def _value(self, node: Node, keys: Keys, head: int, parent: Value | None) -> Value:
-        value = self.values[keys] = Value(keys, head, *self._span(node), parent)
+        value = self.values[keys] = Value(keys, head, *node.byte_range, parent)
         self._record_start(keys, head)
         if node.type == "inline_table":
             value.children = [self._pair(pair, keys, value) for pair in _parts(node)]
         elif node.type == "array":
             for index, item in enumerate(_parts(node)):
-                value.children.append(self._value(item, (*keys, index), self._span(item)[0], value))
+                value.children.append(self._value(item, (*keys, index), item.start_byte, value))
         return value
 
     def _record_start(self, keys: Keys, offset: int) -> None:

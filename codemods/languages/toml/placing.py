@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from codemods.languages import lines
-from codemods.languages.brackets import Brackets
+from codemods.languages.brackets import CommaList
 from codemods.languages.toml.document import Keys, Section, TomlFile, Value
 from codemods.languages.toml.fragment import Fragment, dotted
 from codemods.model.edits import Edit, line_start, newline_at, next_line_start
@@ -33,22 +33,20 @@ class Placing:
         removals: Sequence[Keys],
         items: Sequence[tuple[Keys, int, Fragment]],
     ) -> list[Edit]:
-        edits = [edit for keys, value in values for edit in self._set(keys, self._source(value))]
+        edits = [edit for keys, value in values for edit in self._set(keys, value.source)]
         edits += self._delete(set(removals))
         for keys, position, value in items:
-            self._added.setdefault(self._file.values[keys], []).append((position, self._source(value)))
+            self._added.setdefault(self._file.values[keys], []).append((position, value.source))
         for holder in dict.fromkeys([*self._removed, *self._added]):
             spans = [(child.head, child.end) for child in holder.children]
-            brackets = Brackets(self._text, holder.start, holder.end, spans)
-            edits += brackets.edits(self._removed.get(holder, ()), self._added.get(holder, ()))
+            padding = " " if self._text[holder.start] == "{" else ""
+            commas = CommaList(self._text, (holder.start + 1, holder.end - 1), spans, padding)
+            edits += commas.edits(self._removed.get(holder, ()), self._added.get(holder, ()))
         return edits + [self._new_table(keys, pairs) for keys, pairs in self._new_tables.items()]
-
-    def _source(self, value: Fragment) -> str:
-        return value.source.replace("\n", newline_at(self._text, 0))
 
     def _set(self, keys: Keys, source: str) -> list[Edit]:
         if old := self._file.values.get(keys):
-            return [Edit(old.start, old.end, source)]
+            return [Edit(old.start, old.end, source.replace("\n", newline_at(self._text, 0)))]
         known = keys[:-1]
         while self._file.at(known) is None:
             known = known[:-1]
@@ -70,7 +68,7 @@ class Placing:
 
     def _pair(self, keys: Keys, source: str, siblings: Sequence[Value]) -> str:
         equals = _EQUALS.search(self._text[siblings[-1].head : siblings[-1].start]) if siblings else None
-        return dotted(keys) + (equals[0] if equals else " = ") + source.replace("\r\n", "\n")
+        return dotted(keys) + (equals[0] if equals else " = ") + source
 
     def _new_line(self, section: Section, pair: str, siblings: Sequence[Value]) -> Edit:
         text = self._text
@@ -92,8 +90,7 @@ class Placing:
                 return lines.lines_below(text, relatives[-1].end, "", header, *pairs)
             if relatives:
                 break
-        gap = [""] if text.strip() and not text.endswith(("\n\n", "\n\r\n")) else []
-        return lines.lines_below(text, len(text), *gap, header, *pairs)
+        return lines.paragraph_at_end(text, header, *pairs)
 
     def _delete(self, gone: set[Keys]) -> list[Edit]:
         def goes(keys: Keys) -> bool:

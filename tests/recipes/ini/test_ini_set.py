@@ -36,6 +36,9 @@ def test_bad_input_is_named(tree):
     )
     check_refusal(tree, "a.ini", "ini.set section=[a] key=k value=2", "[a]\n", "leave out the brackets")
     check_refusal(tree, "a.ini", "ini.set section=a key=k=1 value=2", "[a]\n", "cannot name an option")
+    check_refusal(
+        tree, "a.ini", "ini.rename-key section=a key=k to=n=1", "[a]\nk=2\n", "cannot name an option"
+    )
 
 
 def test_a_file_of_another_format_does_not_fail_the_run(tree):

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from codemods.languages.brackets import Brackets
+from codemods.languages.brackets import CommaList
 from codemods.model.edits import splice
 from tests.recipes.one_file import check_decline, check_edit, check_refusal
 
@@ -14,6 +14,16 @@ EDITS = {
         "[a]\nv = '>=3.10' # é\n",
     ),
     "a number stays a string": ("set path=$.v value=3.10", '"é" = 1\nv = "3.9"\n', '"é" = 1\nv = "3.10"\n'),
+    "an item of several lines": (
+        "append path=$.l 'value=[\n    2,\n  ]'",
+        "l = [\n  [1],\n]\n",
+        "l = [\n  [1],\n  [\n    2,\n  ],\n]\n",
+    ),
+    "a comment stays with its item": (
+        "append path=$.l value=3",
+        "l = [1,\n  2,  # b\n]\n",
+        "l = [1,\n  2,  # b\n  3,\n]\n",
+    ),
     "true is not 1": ("set path=$.v value=true", "v = 1\n", "v = true\n"),
     "text is quoted": ("set path=$.v 'value=a\"b\\c'", "v = 1\n", 'v = "a\\"b\\\\c"\n'),
     "a new key looks like its neighbours": (
@@ -108,7 +118,7 @@ def test_bad_input_is_named(tree):
 
 
 def test_the_second_reading_catches_a_wrong_splice(tree, monkeypatch):
-    monkeypatch.setattr(Brackets, "edits", lambda *_: [])
+    monkeypatch.setattr(CommaList, "edits", lambda *_: [])
     check_decline(tree, "a.toml", "toml.append path=$.l value=2", "l = [1]\n", "change the data")
 
 
@@ -127,7 +137,7 @@ def test_any_items_can_come_and_go(source):
     subsets = [subset for size in range(4) for subset in itertools.combinations(range(3), size)]
     for removed, position in itertools.product(subsets, [None, 0, 1, 2, 3]):
         added = [] if position is None else [(position, "9")]
-        result = splice(source, Brackets(source, 0, len(source), spans).edits(removed, added))
+        result = splice(source, CommaList(source, (1, len(source) - 1), spans).edits(removed, added))
         wanted = [0, 1, 2] if position is None else [*range(position), 9, *range(position, 3)]
         assert tomllib.loads(f"l = {result}")["l"] == [each for each in wanted if each not in removed]
 
