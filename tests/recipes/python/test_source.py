@@ -104,6 +104,7 @@ EDITS = [
     (imports("a.float", "float"), "import a as n\nn.float(n.e)\n", "import a as n\nfloat(n.e)\n"),
     (imports("a.f", "open"), "from a import f as g\n", "from builtins import open as g\n"),
     (f"{CALL} old=l.a new=l.b", "l = 1\ndef f(l): l.a()\n", "l = 1\ndef f(l): l.b()\n"),
+    (f"{CALL} old=l.a new=l.b", *(f"def f():\n  @l.{n}()\n  def g(): pass\n" for n in "ab")),
     (f"{SET} value=600", "V = 60 * 5\n", "V = 600\n"),
     (
         "python.set-keyword call=m.f keyword=k value=2",
