@@ -21,7 +21,7 @@ class Start(NamedTuple):
 
 
 def starts(git: Repository, target: Target) -> list[Start]:
-    """Raises CodemodsError if a pattern matches nothing."""
+    """Raise CodemodsError if a pattern matches nothing."""
     if target.tags and not target.new_branch:
         raise CodemodsError("a tag cannot take a commit; name a new branch, as in --new-branch 'fix/{tag}'")
     return [*_branches(git, target), *_tags(git, target)]
@@ -71,7 +71,7 @@ def _matching(pattern: str, refs: Mapping[str, str]) -> dict[str, dict[str, str]
 
 
 def _elsewhere(git: Repository, pattern: str) -> str:
-    """A hint for a pattern that matches something other than what was searched."""
+    """Return a hint for a pattern that matches something other than what was searched."""
     for remote, _, name in (ref.partition("/") for ref in git.refs("refs/remotes/")):
         if fields_in(pattern, name):
             return f" {remote} has one: start from it with --remote {remote}."

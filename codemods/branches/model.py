@@ -1,5 +1,6 @@
 """What is asked of an update, and what it comes to for each branch."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ _GLOB_PART = re.compile(r"\{([A-Za-z_]\w*)\}|\[!?\]?[^\]]*\]|.", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Call:
+class RecipeCall:
     recipe: str
     arguments: Mapping[str, object] = field(default_factory=dict)
     path: str = ""  # of the plan file that has it
@@ -28,7 +29,7 @@ class Target:
 
     folder: Path
     patterns: Sequence[str]
-    calls: Sequence[Call]
+    calls: Sequence[RecipeCall]
     exclude: Sequence[str] = ()
     remote: str = ""  # start from this remote's tracking branches
     new_branch: str = ""
@@ -64,12 +65,12 @@ class BranchResult:
 
     @property
     def verdict(self) -> str | None:
-        """One of "same", "differs" or "unverified". None if the update was not verified."""
+        """This is "same", "differs" or "unverified", or None if the update was not verified."""
         return self.whole.verdict
 
     @property
     def is_in_place(self) -> bool:
-        """Whether the commit goes to the branch that it starts from, or to its local twin."""
+        """Say whether the commit goes to the branch that it starts from, or to its local twin."""
         return self.destination == self.branch and not self.is_tag
 
     @property
@@ -84,8 +85,19 @@ def may_be_kept(results: Sequence[BranchResult], *, strict: bool) -> bool:
     return all(result.status != "refused" and result.whole.may_be_kept for result in results)
 
 
+def repository_names(results: Sequence[BranchResult]) -> list[str]:
+    """Name each result's repository by as much of its path as tells it apart. A lone one needs no name."""
+    if len({result.git.common_dir for result in results}) < 2:
+        return [""] * len(results)
+    folders = {result.repository for result in results}
+    if len({folder.name for folder in folders}) == len(folders):
+        return [result.repository.name for result in results]
+    shared = os.path.commonpath([folder.parent for folder in folders])
+    return [result.repository.relative_to(shared).as_posix() for result in results]
+
+
 def fields_in(pattern: str, branch: str) -> dict[str, str] | None:
-    """The fields that the branch's name gives, or None if it does not match."""
+    """Return the fields that the branch's name gives, or None if it does not match."""
 
     def translate(part: re.Match[str]) -> str:
         if part[1]:
@@ -107,9 +119,9 @@ def filled(value: object, fields: Mapping[str, str]) -> object:
         return [filled(each, fields) for each in value]
     if isinstance(value, dict):
         return {key: filled(each, fields) for key, each in value.items()}
-    return (
-        _FIELD.sub(lambda found: fields.get(found[1], found[0]), value) if isinstance(value, str) else value
-    )
+    if isinstance(value, str):
+        return _FIELD.sub(lambda found: fields.get(found[1], found[0]), value)
+    return value
 
 
 def filled_template(template: str, fields: Mapping[str, str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from codemods.branches.model import Call, Target
+from codemods.branches.model import RecipeCall, Target
 from codemods.languages import yaml
 from codemods.languages.yaml.faults import blaming, fault
 from codemods.loading.catalogue import Catalogue
@@ -17,7 +17,7 @@ _ENTRY_KEYS = ("path", *_SHARED)
 
 
 def home_of(file: Path) -> Path:
-    """The folder that a plan's paths start from, and whose recipes it can name."""
+    """Return the folder that a plan's paths start from, and whose recipes it can name."""
     folder = file.resolve().parent
     return work_tree(folder) or folder
 
@@ -59,7 +59,7 @@ def _folders(home: Path, path: str) -> list[Path]:
     return [each for each in matching(path, home) if git_dir_of(each)]
 
 
-def _call(node: yaml.Node, file: Path, catalogue: Catalogue) -> Call:
+def _call(node: yaml.Node, file: Path, catalogue: Catalogue) -> RecipeCall:
     if isinstance(reading.followed(node), yaml.Scalar):
         name, given = reading.text(node), {}
     elif len(named := reading.entries(node)) == 1:
@@ -76,7 +76,7 @@ def _call(node: yaml.Node, file: Path, catalogue: Catalogue) -> Call:
             raise CodemodsError(str(error)) from error
     kinds = {parameter.name: parameter.type_name for parameter in recipe.parameters.values()}
     values = {key: _value(value, kinds.get(key, "")) for key, value in given.items()}
-    return Call(reference, values, str(file), node.line)
+    return RecipeCall(reference, values, str(file), node.line)
 
 
 def _value(node: yaml.Node, kind: str) -> object:

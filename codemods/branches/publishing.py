@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codemods.branches import refs, work_trees
-from codemods.branches.model import BranchResult
+from codemods.branches.model import BranchResult, repository_names
 from codemods.branches.pushing import REFLOG_MARK
 from codemods.storage import record
 from codemods.storage.git import git
@@ -73,12 +73,13 @@ def move_branches(results: Sequence[BranchResult], home: Path, what: str) -> Non
 
 
 def export_patches(results: Sequence[BranchResult], folder: Path) -> None:
-    several = len({result.git.common_dir for result in results}) > 1
-    for result in (result for result in results if result.commit):
-        name = Path(result.repository.name if several else "", f"{result.branch}.patch")
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    for name, result in zip(repository_names(results), results, strict=True):
+        if not result.commit:
+            continue
+        file = folder / name / f"{result.branch}.patch"
+        file.parent.mkdir(parents=True, exist_ok=True)
         mail = git(result.repository, "format-patch", *_PLAIN_MAIL, result.commit, options=result.git.options)
-        (folder / name).write_bytes(_keeping_crlf(mail))
+        file.write_bytes(_keeping_crlf(mail))
 
 
 def _keeping_crlf(mail: bytes) -> bytes:

@@ -6,9 +6,10 @@ from functools import cached_property
 from pathlib import Path
 
 from codemods.branches.model import BranchResult
-from codemods.branches.remote import Remote
+from codemods.branches.remote import PushRemote
 from codemods.model.errors import CodemodsError
 from codemods.model.grouping import grouped
+from codemods.reports.terminal import some
 from codemods.storage.git import GitError, Repository
 
 # Our commits are known by the reflog entry that put each on a branch.
@@ -22,7 +23,7 @@ class Push:
     def __init__(self, results: Sequence[BranchResult], remote: str) -> None:
         pushed = (each for each in results if each.status not in ("skipped", "refused"))
         groups = grouped(pushed, lambda each: each.git.common_dir)
-        self._groups = [(Remote(own[0].git, remote), own) for own in groups.values()]
+        self._groups = [(PushRemote(own[0].git, remote), own) for own in groups.values()]
         self._lacking: set[BranchResult] = set()
 
     def check(self) -> None:
@@ -63,7 +64,7 @@ class Push:
 class _Place:
     """What one of a remote's URLs holds, set against each result."""
 
-    def __init__(self, remote: Remote, url: str, theirs: Mapping[str, str]) -> None:
+    def __init__(self, remote: PushRemote, url: str, theirs: Mapping[str, str]) -> None:
         self._remote, self._url, self._theirs = remote, url, theirs
         self._title = remote.title
         self._history = remote.known(set(theirs.values()))
@@ -71,12 +72,8 @@ class _Place:
     def adopt(self, result: BranchResult) -> None:
         """Take the remote's commit as ours if another clone has pushed the same change there."""
         theirs = self._theirs.get(result.ref, "")
-        has_change = result.status == "behind" or result.commit
-        if (
-            has_change
-            and theirs in self._history
-            and result.git.is_commit_of(theirs, result.tree, result.start)
-        ):
+        is_comparable = _has_change(result) and theirs in self._history
+        if is_comparable and result.git.is_commit_of(theirs, result.tree, result.start):
             result.commit = theirs
 
     def lacks(self, result: BranchResult) -> bool:
@@ -97,8 +94,9 @@ class _Place:
                 return f"{result.destination} on {self._title} has other commits; {advice}"
         unpushed = _unpushed(result, {theirs}) if theirs and result.is_in_place else self._on_no_ref(result)
         ours = set(_made_here(result)) if unpushed else set()
-        if subjects := [subject for commit, subject in unpushed.items() if commit not in ours]:
-            return f"it has commits that {self._title} lacks, and codemods did not make: {_listed(subjects)}"
+        if subjects := [f'"{subject}"' for commit, subject in unpushed.items() if commit not in ours]:
+            listed = ", ".join(some(subjects, _MOST_SUBJECTS))
+            return f"it has commits that {self._title} lacks, and codemods did not make: {listed}"
         if unpushed and not _has_destination(result):
             return f"{self._title} lacks an earlier update of it; push that without --new-branch"
         if result.is_in_place and not (theirs or unpushed or result.status == "behind"):
@@ -119,13 +117,17 @@ def _tip(result: BranchResult) -> str:
     return result.commit or result.start
 
 
+def _has_change(result: BranchResult) -> bool:
+    return result.status == "behind" or bool(result.commit)
+
+
 def _has_destination(result: BranchResult) -> bool:
     """A new branch is not made where there is nothing to change."""
-    return result.is_in_place or result.status == "behind" or bool(result.commit)
+    return result.is_in_place or _has_change(result)
 
 
 def _unpushed(result: BranchResult, history: set[str]) -> dict[str, str]:
-    """The subject of each commit that the branch had before this run, and the remote's history lacks."""
+    """Return the subject of each commit that the branch had before this run, and `history` lacks."""
     wanted = "".join([f"{_tip(result)}\n", *(f"^{each}\n" for each in history)]).encode()
     listed = result.git.text(
         "rev-list",
@@ -147,13 +149,8 @@ def _made_here(result: BranchResult) -> Iterator[str]:
             yield commit
 
 
-def _listed(subjects: Sequence[str]) -> str:
-    shown = ", ".join(f'"{subject}"' for subject in subjects[:_MOST_SUBJECTS])
-    return f"{shown} and {len(subjects) - _MOST_SUBJECTS} more" if len(subjects) > _MOST_SUBJECTS else shown
-
-
 def _log_of_pushes(repository: Repository) -> Path:
-    """A ref, a commit and a remote on each line. A mirror, or a push to a URL, leaves no other trace."""
+    """Each line has a ref, a commit and a remote. A mirror, or a push to a URL, leaves no other trace."""
     return repository.common_dir / "codemods" / "pushed"
 
 
@@ -164,7 +161,7 @@ def _record(repository: Repository, commits: Mapping[str, str], remote: str) -> 
 
 
 def pushed_to(repository: Repository, ref: str, commit: str) -> set[str]:
-    """The remotes whose last push of the ref by codemods held the commit."""
+    """Return the remotes whose last push of the ref by codemods held the commit."""
     log = _log_of_pushes(repository)
     lines = os.fsdecode(log.read_bytes()).split("\n") if log.exists() else []
     pushes = (line.removeprefix(f"{ref} ").partition(" ") for line in lines if line.startswith(f"{ref} "))

@@ -69,6 +69,5 @@ def _transaction(repository: Repository, commands: list[str], reason: str) -> It
 def _command(each: RefMove, back: bool) -> str:
     if each.old is None:
         return f"{'delete' if back else 'create'} {each.ref} {each.new}\n"
-    return (
-        f"update {each.ref} {each.old} {each.new}\n" if back else f"update {each.ref} {each.new} {each.old}\n"
-    )
+    before, after = (each.new, each.old) if back else (each.old, each.new)
+    return f"update {each.ref} {after} {before}\n"

@@ -18,7 +18,7 @@ _OBJECTS_ONLY = (
 )
 
 
-class Remote:
+class PushRemote:
     """`name` is a remote of the repository, or a URL."""
 
     def __init__(self, repository: Repository, name: str) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from codemods.branches.model import BranchResult
+from codemods.branches.model import BranchResult, repository_names
 from codemods.engine.result import Result
 from codemods.reports.as_json import as_data, verdict_data
 from codemods.reports.markdown import meaning_as_markdown
@@ -12,8 +12,8 @@ from codemods.reports.terminal import count, in_markdown
 
 
 def titles(results: Sequence[BranchResult]) -> list[str]:
-    several = len({result.git.common_dir for result in results}) > 1
-    return [f"{each.repository.name}: {each.branch}" if several else each.branch for each in results]
+    named = zip(repository_names(results), results, strict=True)
+    return [f"{name}: {result.branch}" if name else result.branch for name, result in named]
 
 
 def _cell(outcomes: Sequence[Result]) -> str:
@@ -22,10 +22,8 @@ def _cell(outcomes: Sequence[Result]) -> str:
     files = len({path for each in outcomes for path in each.changed})
     if not files and any(each.unmet for each in outcomes):
         return "skipped"
-    declined, failed = (
-        sum(len(each.declined) for each in outcomes),
-        sum(len(each.failed) for each in outcomes),
-    )
+    declined = sum(len(each.declined) for each in outcomes)
+    failed = sum(len(each.failed) for each in outcomes)
     sized = (files, count(files, "file")), (declined, f"{declined} declined"), (failed, f"{failed} failed")
     parts = [text for size, text in sized if size]
     return ", ".join(parts) or "-"
@@ -54,17 +52,11 @@ def as_markdown(results: Sequence[BranchResult]) -> str:
     header, *rows = ([in_markdown(cell) for cell in row] for row in _rows(results))
     lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
     for title, result in zip(titles(results), results, strict=True):
-        if said := [
-            f"- {kind}: {in_markdown(text)}"
-            for each in result.results
-            for kind, text in folded_messages(each)
-        ]:
-            lines += ["", f"**{in_markdown(title)}**", "", *said]
+        if said := [message for each in result.results for message in folded_messages(each)]:
+            lines += "", f"**{in_markdown(title)}**", ""
+            lines += (f"- {kind}: {in_markdown(text)}" for kind, text in said)
         if result.whole.verification and result.whole.updates:
-            lines += [
-                "",
-                meaning_as_markdown(result.whole.verification, title=f"Meaning on {title}").rstrip(),
-            ]
+            lines += "", meaning_as_markdown(result.whole.verification, title=f"Meaning on {title}").rstrip()
     return "\n".join(lines) + "\n"
 
 

@@ -8,7 +8,10 @@ from codemods.storage.record import RefMove
 
 
 def move_back(moves: Sequence[RefMove]) -> tuple[list[RefMove], list[tuple[RefMove, str]]]:
-    """The branches moved back, and those left alone, with the reason. One that never moved is in neither."""
+    """Return the branches moved back, and those left alone with the reason.
+
+    One that never moved is in neither.
+    """
     going, left = [], []
     for each in moves:
         if not each.git_dir.is_dir():
@@ -38,7 +41,7 @@ def _obstacle(repository: Repository, move: RefMove) -> str:
 
 
 def remotes_with(move: RefMove) -> list[str]:
-    """Where the move's commit was pushed, by us or by the user, as far as this repository knows."""
+    """Return where the move's commit was pushed, by us or by the user, as far as this repository knows."""
     repository = Repository(move.git_dir, is_known=True)
     tracking = repository.text("for-each-ref", "--format=%(refname)", "--contains", move.new, "refs/remotes/")
     remotes = {ref.split("/")[2] for ref in tracking.split()}

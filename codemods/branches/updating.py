@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codemods.branches import publishing
-from codemods.branches.model import BranchResult, Call, Target, may_be_kept
+from codemods.branches.model import BranchResult, RecipeCall, Target, may_be_kept
 from codemods.branches.plan_file import home_of, read_plan
 from codemods.branches.preparing import prepare
 from codemods.branches.pushing import Push
@@ -47,7 +47,7 @@ def update_branches(
         targets, catalogue = read_plan(Path(plan))
     else:
         home = Path(root) if root else default_root()
-        targets = [Target(home, branches, [Call(recipe or "", arguments or {})], tags=tags)]
+        targets = [Target(home, branches, [RecipeCall(recipe or "", arguments or {})], tags=tags)]
         catalogue = load_settings(home).catalogue
     targets = [_overridden(each, exclude, remote, new_branch, message) for each in targets]
     results = prepare(targets, catalogue, store=write or bool(patches), verify=verify, progress=progress)

@@ -27,7 +27,7 @@ _DIRTY = "which has uncommitted changes"
 
 
 def checked_out(repository: Repository) -> dict[str, Path]:
-    """The work tree of each ref that has one."""
+    """Return the work tree of each ref that has one."""
     found, folder = {}, Path()
     for line in repository.text("worktree", "list", "--porcelain").split("\n"):  # -z needs git 2.36
         word, _, value = line.partition(" ")
@@ -46,7 +46,7 @@ def _main_work_tree(repository: Repository) -> Path:
 
 
 def under_way(repository: Repository, ref: str) -> bool:
-    """Whether a rebase or a bisection will come back to the branch."""
+    """Say whether a rebase or a bisection will come back to the branch."""
     folders = repository.common_dir, *repository.common_dir.glob("worktrees/*")
     files = (folder / name for folder in folders for name in _NAMING_BRANCHES)
     named = {line for file in files if file.is_file() for line in os.fsdecode(file.read_bytes()).split("\n")}
@@ -54,7 +54,7 @@ def under_way(repository: Repository, ref: str) -> bool:
 
 
 def obstacle(folder: Path, old: str | None, new: str, *, must_be_clean: bool) -> str:
-    """Why the files cannot go from one commit to the other, or nothing."""
+    """Return why the files cannot go from one commit to the other, or nothing."""
     why = _obstacle(folder, old, new, must_be_clean)
     return why and f"it is checked out in {folder}, {why}"
 

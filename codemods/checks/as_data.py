@@ -58,7 +58,7 @@ def _rule(rule: RuleResult, audit: Audit) -> dict[str, object]:
 
 
 def audits_as_sarif(audits: Sequence[Audit]) -> str:
-    """One run for each repository."""
+    """The log has one run for each repository."""
     from codemods.reports import sarif
 
     runs = []

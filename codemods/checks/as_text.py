@@ -149,7 +149,7 @@ def _advice(rules: list[RuleResult], today: date, most: int) -> list[str]:
 
 
 def _overview(audits: Sequence[Audit], today: date) -> Iterator[str]:
-    """A line for each repository that has something due."""
+    """Yield a line for each repository that has something due."""
     behind = [each for each in audits if each.due]
     facts = min(filter(None, (each.facts_date for each in audits)), default=None)
     yield f"Due in {len(behind)} of {count(len(audits), 'repository', 'repositories')}, by facts of {facts}."

@@ -53,7 +53,7 @@ class Audit:
     unknown: list[FlaggedPlace] = field(default_factory=list)
 
     def command_of(self, rule: RuleResult) -> str:
-        """The line for a shell that mends all of the rule's places."""
+        """Return the line for a shell that mends all of the rule's places."""
         return with_releases(rule.command, self.root) if rule.needs_releases else rule.command
 
     @property

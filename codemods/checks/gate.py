@@ -41,13 +41,12 @@ def gate(
 
 
 def _plan(rule: CheckRule, settings: Settings, python: bool) -> Plan:
-    catalogue = settings.catalogue
     with placed_at(str(settings.root / settings.file)):
-        entry = catalogue.find(rule.recipe, settings.root)
+        entry = settings.catalogue.find(rule.recipe, settings.root)
         if entry.is_own_python and not python:
             raise CodemodsError(f"{rule.recipe} is this repository's Python, which runs only with --python")
         reference = rule.recipe if rule.recipe == entry.name else str(entry.file)
-        return Plan(reference, rule.arguments, catalogue, rule.files)
+        return Plan(reference, rule.arguments, settings.catalogue, rule.files)
 
 
 def _report(audit: Audit, rule: CheckRule, plan: Plan, result: Result, *, strict: bool) -> None:

@@ -15,7 +15,7 @@ from codemods.storage.locating import matching, work_tree
 
 
 def by_root(typed: Sequence[str], root: Path | None) -> dict[Path, list[Path]]:
-    """The paths, with their globs expanded. With none, it is the whole of the current repository."""
+    """Return the paths, with their globs expanded. With none, it is the whole of the current repository."""
     if not typed:
         top = (root or default_root()).resolve()
         return {top: [top]}

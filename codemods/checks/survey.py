@@ -48,7 +48,7 @@ def add_due(audit: Audit, outer: str, settings: Settings, paths: list[str], work
 
 
 def _recipes_in(name: str, catalogue: Catalogue) -> list[type[Recipe]]:
-    """The recipe and its steps. One that needs arguments has no steps yet, and its `due` names them."""
+    """List the recipe and its steps. One that needs arguments has no steps yet; its `due` names them."""
     recipe = catalogue.load(name)
     if any(parameter.required for parameter in recipe.parameters.values()):
         return [recipe]

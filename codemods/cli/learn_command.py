@@ -86,7 +86,7 @@ def command(
 
 
 def _tell_shortfalls(learned: Learned, unusable: list[str]) -> bool:
-    """Returns whether the recipe falls short of what was asked."""
+    """Return whether the recipe falls short of what was asked."""
     faults, notes = list(shortfalls.unexpressed(learned)), list(shortfalls.contradictions(learned))
     if learned.lesson.is_commit:  # its contradictions are settled, and must not stop a scripted backport
         faults += [f"{path}: it is not UTF-8 text, so no step brings it along" for path in unusable]

@@ -34,7 +34,7 @@ def command(family: str, everything: bool, root: Path | None) -> None:
 
 
 def _overview(families: Families, width: int) -> str:
-    """One line for each family, with as many names as fit."""
+    """Return one line for each family, with as many names as fit."""
     column = max(map(len, families))
     lines = []
     for name, members in families.items():

@@ -30,7 +30,7 @@ class Asking:
         self._known = {release.numbers[0] for release in known_releases(facts, name)}
 
     def upgrades(self, use: ActionRef) -> list[Data]:
-        """The release in use and then the newer ones, or nothing if its version is not known."""
+        """Return the release in use and then the newer ones, or nothing if its version is not known."""
         commit, version = self._in_use(use)
         numbers = (lowest if use.is_pinned else highest)(numbers_of(version))
         if not numbers:
@@ -46,7 +46,7 @@ class Asking:
         return [self._release([version], commit), *releases]
 
     def newest(self) -> list[Data]:
-        """The newest release that the facts have migrations for, to replace an archived action."""
+        """Return the newest release that the facts have migrations for, to replace an archived action."""
         majors = self._majors(list(self._remote.tags))
         known = [names for names in majors if numbers_of(names[0])[0] in self._known] or majors
         if not known:

@@ -9,7 +9,6 @@ from codemods.cli.apply_command import read_commits
 from codemods.cli.prompting import Learn, ask
 from codemods.engine.flow import Request, read_request
 from codemods.engine.result import Result
-from codemods.loading.settings import load_settings
 from codemods.model.errors import CodemodsError
 from codemods.reports.terminal import count
 from codemods.review import rejections
@@ -61,34 +60,40 @@ def command(
     folder = Folder(root or default_root(), writing=not saved)
     if forget:
         rejections.forget(folder.root)
-    learned = None
-    rounds: Rounds
     if recipe:
         request = read_request(recipe, paths, arguments, exclude, files, root, writing=not saved)
-        learned = _as_learned(recipe, request)
-        rounds = learned or RecipeRounds(request)
-    elif patch:
-        rounds = PatchRounds(read_commits(patch.read(), patch.name, folder, root), patch.name, folder)
-        if rounds.applied:
-            output.tell("note", f"{count(rounds.applied, 'change')} of the patch had been applied already")
-    else:
+        return _review_recipe(recipe, request, saved, verify)
+    if not patch:
         return output.DONE
-    result = _review(rounds, folder.root, saved, verify, learned.learn_from if learned else None)
-    if recipe and learned and learned.has_learned and result.written:
+    rounds = PatchRounds(read_commits(patch.read(), patch.name, folder, root), patch.name, folder)
+    if rounds.applied:
+        output.tell("note", f"{count(rounds.applied, 'change')} of the patch had been applied already")
+    return _exit_code(rounds, _review(rounds, folder.root, saved, verify, None))
+
+
+def _review_recipe(recipe: str, request: Request, saved: Path | None, verify: bool) -> int:
+    learned = _as_learned(recipe, request)
+    rounds = learned or RecipeRounds(request)
+    result = _review(rounds, request.folder.root, saved, verify, learned.learn_from if learned else None)
+    if learned and learned.has_learned and result.written:
         output.say(f"To keep what it learned: {_learn_command(recipe, learned.lesson)}")
+    return _exit_code(rounds, result)
+
+
+def _exit_code(rounds: Rounds, result: Result) -> int:
     if rounds.stale or result.failed:
         return output.ERROR
     return output.DONE if result.may_be_kept else output.FOUND
 
 
 def _as_learned(recipe: str, request: Request) -> "LearnedRounds | None":
-    file = load_settings(request.folder.root).catalogue.find(recipe).file
-    if file.suffix == ".py" or b"learned-from" not in file.read_bytes():
+    entry = request.plan.catalogue.find(recipe)
+    if entry.is_python or b"learned-from" not in entry.file.read_bytes():
         return None
     from codemods.learning.recipe_file import learned_recipe_in, lesson_of, only_edits
     from codemods.review.learned_rounds import LearnedRounds
 
-    text = learned_recipe_in(file)
+    text = learned_recipe_in(entry.file)
     try:
         lesson = text and only_edits(text) and lesson_of(text, request.folder.root)
     except CodemodsError as error:

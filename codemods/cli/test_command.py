@@ -19,9 +19,8 @@ from codemods.testing.suite import cases_of
 def command(names: tuple[str, ...], update: bool, runs_python: bool, root: Path | None) -> int:
     """Check your recipes against their snapshots. Exit 1 if one fails."""
     settings = load_settings(root)
-    catalogue = settings.catalogue
-    every = cases_of(settings.recipes, catalogue)
-    own_python = {entry.name for entry in catalogue.entries if entry.is_own_python}
+    every = cases_of(settings.recipes, settings.catalogue)
+    own_python = {entry.name for entry in settings.catalogue.entries if entry.is_own_python}
     known = {case.recipe for case in every}
     if unknown := sorted(set(names) - known):
         raise CodemodsError(f"none of your recipes is named {unknown[0]}.{did_you_mean(unknown[0], known)}")

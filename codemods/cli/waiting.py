@@ -31,15 +31,9 @@ class _Line:
     def draw(self, *_: object) -> None:
         if self.is_on:
             text = f"{visible(self.doing)} ({time.monotonic() - self.started:.0f} s)"
-            self._write(text[: shutil.get_terminal_size().columns - 1])
+            self.write(text[: shutil.get_terminal_size().columns - 1])
 
-    def stop(self) -> None:
-        if self.is_on:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-        if self.is_drawn:
-            self._write("")
-
-    def _write(self, text: str) -> None:
+    def write(self, text: str) -> None:
         self.is_drawn = bool(text)
         # The signal may have come in the middle of a write to sys.stderr, which cannot be entered twice.
         with suppress(OSError):
@@ -75,8 +69,11 @@ def advance(name: str, done: int, total: int) -> None:
 
 def end() -> None:
     """Show no more, since another program may write to the terminal."""
-    _LINE.stop()
+    if _LINE.is_on:
+        signal.setitimer(signal.ITIMER_REAL, 0)
     _LINE.is_on = False
+    if _LINE.is_drawn:
+        _LINE.write("")
 
 
 @contextmanager

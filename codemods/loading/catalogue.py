@@ -20,13 +20,13 @@ ENTRY_POINTS = "codemods.recipes"
 
 
 def is_built_in(recipe: Recipe) -> bool:
-    """Whether the recipe's Python came with codemods, as that of every YAML recipe does."""
+    """Say whether the recipe's Python came with codemods, as that of every YAML recipe does."""
     file = Path(getattr(sys.modules.get(type(recipe).__module__), "__file__", None) or "")
     return file.is_absolute() and any(map(file.resolve().is_relative_to, (PACKAGE, BUILT_IN)))
 
 
 def describe_fault(error: BaseException) -> str:
-    """An exception from a recipe's own code, with the line that raised it."""
+    """Word an exception from a recipe's own code, with the line that raised it."""
     import traceback
 
     frames = traceback.extract_tb(error.__traceback__)
@@ -58,7 +58,7 @@ class Entry(NamedTuple):
 
     @property
     def is_own_python(self) -> bool:
-        """Whether it is code that nobody installed, which runs only on request."""
+        """Say whether it is code that nobody installed, which runs only on request."""
         return self.is_python and not self.installed
 
     @property
@@ -67,7 +67,7 @@ class Entry(NamedTuple):
         return (self.file.relative_to(here) if self.file.is_relative_to(here) else self.file).as_posix()
 
     def describe(self) -> str:
-        """The description, read without running any of the file."""
+        """Return the description, read without running any of the file."""
         if self.is_python:
             return python_recipes.read_description(self.file, self.shown_as)
         from codemods.loading.yaml_recipes import reading
@@ -104,7 +104,7 @@ class Catalogue:
         return {entry.name: entry for entry in self.entries}
 
     def find(self, reference: str, start: Path | None = None) -> Entry:
-        """The recipe with this name, or in the file at this path from `start`."""
+        """Return the recipe with this name, or in the file at this path from `start`."""
         # Looking through the installed packages is slow, so a built-in name is taken at once.
         found = [entry for entry in self._local if entry.name == reference]
         if not found and (reference.endswith(SUFFIXES) or "/" in reference or os.sep in reference):
@@ -188,7 +188,7 @@ def _scan(folder: Path, installed: bool) -> Iterator[Entry]:
 
 
 def _installed_folders() -> Iterator[Path]:
-    """The packages that entry points name. Each is read like a folder of the settings."""
+    """Yield the packages that entry points name. Each is read like a folder of the settings."""
     from importlib.metadata import entry_points
     from importlib.util import find_spec
 

@@ -16,7 +16,7 @@ _NO_RECIPE = "defines no subclass of codemods.Recipe, and no libcst transformer"
 
 
 def import_recipe(folder: Path, file: Path, *, cache: bool) -> type[Recipe]:
-    """The file's last public Recipe, or else libcst transformer. Without `cache`, no __pycache__ is left."""
+    """Return the last public Recipe, or else libcst transformer. Only `cache` leaves a __pycache__."""
     before = sys.dont_write_bytecode
     sys.dont_write_bytecode = before or not cache
     try:

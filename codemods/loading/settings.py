@@ -24,16 +24,13 @@ class Settings(NamedTuple):
     exclude: list[str]
     recipes: list[Path]
     facts: Facts
+    catalogue: Catalogue
     check: list[CheckRule] | None
     file: str  # where they stand, from the root
 
     @property
-    def catalogue(self) -> Catalogue:
-        return Catalogue(self.recipes, self.root, self.facts)
-
-    @property
     def own_files(self) -> Globs:
-        """The recipes and their snapshots."""
+        """Return the recipes and their snapshots."""
         inside = [each.relative_to(self.root) for each in self.recipes if each.is_relative_to(self.root)]
         return Globs(_excluded({}, inside))
 
@@ -55,11 +52,13 @@ def load_settings(given_root: Path | None) -> Settings:
     present = [each.relative_to(root) for each in folders if each.is_relative_to(root) and each.is_dir()]
     with placed_at(name):
         rules = read_rules(table["check"]) if "check" in table else None
-    return Settings(root, _excluded(table, present), folders, Facts(table.get("facts")), rules, name)
+    facts = Facts(table.get("facts"))
+    catalogue = Catalogue(folders, root, facts)
+    return Settings(root, _excluded(table, present), folders, facts, catalogue, rules, name)
 
 
 def excluded_by(read: Read) -> list[str]:
-    """What the settings of a tree that is not on disk exclude."""
+    """Return what the settings of a tree that is not on disk exclude."""
     _, table = _table(read)
     return _excluded(table, [Path(folder) for folder in table.get("recipes") or [_DEFAULT_RECIPES]])
 

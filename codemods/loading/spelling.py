@@ -11,6 +11,6 @@ def typed_pairs(arguments: Mapping[str, object]) -> list[str]:
 
 
 def run_command(recipe: str, arguments: Mapping[str, object], *more: str) -> str:
-    """The line for a shell. `more` are its paths and options."""
+    """Return the line for a shell. `more` are its paths and options."""
     options = [word for pair in typed_pairs(arguments) for word in ("-p", pair)]
     return shlex.join(["codemods", "run", recipe, *options, *more])

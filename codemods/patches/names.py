@@ -21,7 +21,7 @@ def unquoted(name: str) -> str:
 
 
 def in_git_header(names: str) -> str:
-    """The one path that `diff --git a/PATH b/PATH` gives twice, with any prefixes or none."""
+    """Return the one path that `diff --git a/PATH b/PATH` gives twice, with any prefixes or none."""
     for space in re.finditer(" ", names):
         old, new = unquoted(names[: space.start()]), unquoted(names[space.end() :])
         if old == new:
@@ -34,7 +34,7 @@ def in_git_header(names: str) -> str:
 def in_plain_header(
     old_line: str, new_line: str, workspace: Workspace, folder: str
 ) -> tuple[str | None, str | None]:
-    """The source and target, from what follows `---` and `+++` where there is no header of git's.
+    """Return the source and target, from what follows `---` and `+++` where there is no header of git's.
 
     As in git, such names start from the current `folder`.
     """

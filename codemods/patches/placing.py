@@ -7,6 +7,7 @@ from itertools import accumulate, groupby
 
 from codemods.model.edits import Edit, newline_at, split_lines
 from codemods.model.errors import CodemodsError
+from codemods.model.grouping import grouped
 from codemods.patches.model import FilePatch, Hunk
 
 
@@ -93,10 +94,7 @@ class _File:
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:
-        index: dict[str, list[int]] = {}
-        for number, line in enumerate(self._lines):
-            index.setdefault(line, []).append(number)
-        return index
+        return grouped(range(len(self._lines)), self._lines.__getitem__)
 
     def _compared(self, lines: list[str]) -> list[str]:
         return lines if self._exact else [line.replace("\r\n", "\n") for line in lines]

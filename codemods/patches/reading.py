@@ -30,7 +30,6 @@ _REFUSED = {
     r"diff --(cc|combined) ": "the diff of a merge cannot be applied",
     r"@@ -\d": "a hunk has no header, or the one before it is longer than it says",
 }
-_REFUSALS = [(re.compile(pattern), reason) for pattern, reason in _REFUSED.items()]
 
 
 class Patch(NamedTuple):
@@ -112,8 +111,8 @@ class _Reader:
                 *names.in_plain_header(line[4:], self._take()[4:], self._workspace, self._folder)
             )
         else:
-            for pattern, reason in _REFUSALS:
-                if pattern.match(line):
+            for pattern, reason in _REFUSED.items():
+                if re.match(pattern, line):
                     raise CodemodsError(reason)
             return None
         patch.source, patch.target = (
@@ -127,7 +126,7 @@ class _Reader:
         return patch
 
     def _is_prose(self) -> bool:
-        """Whether what looks like a header is part of a commit message."""
+        """Say whether what looks like a header is part of a commit message."""
         return self._is_in_message and not self._peek(1).startswith("@@")
 
     def _git_header(self, both_names: str) -> FilePatch:

@@ -43,7 +43,7 @@ class Sketch(NamedTuple):
             growth += len(new) - len(old)
 
     def _clusters(self) -> list[tuple[int, int, list[Edit]]]:
-        """Spans of the text that do not touch, each with its edits."""
+        """Return spans of the text that do not touch, each with its edits."""
         text = self.before or ""
         clusters: list[tuple[int, int, list[Edit]]] = []
         for edit in sorted(self.edits, key=lambda edit: edit[:2]):

@@ -33,7 +33,7 @@ class Proposal:
 
     @property
     def rewrites(self) -> list[Rewrite]:
-        """The whole files. They are not kept: a long file may have thousands of proposals."""
+        """Work out the whole files. They are not kept: a long file may have thousands of proposals."""
         return [each.rewrite() for each in self.sketches]
 
     @cached_property
@@ -50,12 +50,12 @@ class Proposal:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same in a later run, though other changes have moved its lines."""
+        """This is the same in a later run, though other changes have moved its lines."""
         return EXCERPT_MARK + self._digest(self._differences or self.description)
 
     @cached_property
     def whole_file_fingerprint(self) -> str:
-        """What the first release stored. It is slow, and differs where a diff can be laid out in two ways."""
+        """Earlier releases stored this. It is slow, and varies where a diff can be laid out in two ways."""
         sides = ((split_lines(each.before or ""), split_lines(each.after or "")) for each in self.rewrites)
         return self._digest([pair for old, new in sides for pair in _differences(old, new)])
 
@@ -70,7 +70,7 @@ class Proposal:
 
 
 def _differences(before: list[str], after: list[str]) -> Iterator[tuple[str, str]]:
-    """The text that goes and the text that comes, in each place, without indentation."""
+    """Yield the text that goes and the text that comes, in each place, without indentation."""
     old, new = ([line.lstrip() for line in side] for side in (before, after))
     for tag, i1, i2, j1, j2 in LineMatcher(old, new).get_opcodes():
         if tag != "equal":

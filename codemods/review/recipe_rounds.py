@@ -87,7 +87,7 @@ class _Round:
         return run
 
     def like(self, earlier: "_Round", accepted: Sequence[Proposal]) -> list[Proposal]:
-        """The proposals that stand for those accepted in an earlier version of this round."""
+        """Return the proposals that stand for those accepted in an earlier version of this round."""
         choice = Choice(earlier.changes.values(), {earlier.changes[each] for each in accepted})
         wanted = set(choice.among(list(self.changes.values())))
         proposals = [proposal for proposal, change in self.changes.items() if change in wanted]

@@ -32,7 +32,7 @@ def _matcher(old: list[str], new: list[str], hide_indent: bool) -> LineMatcher:
 
 
 def moved_right(proposal: Proposal) -> int:
-    """How many lines only moved right. It is 0 if any moved left, or if nothing else changed."""
+    """Return how many lines only moved right. It is 0 if any moved left, or if nothing else changed."""
     shifts, has_more = list[int](), False
     for _, _, old, new in chain(*proposal.excerpts.values()):
         for tag, i1, i2, j1, j2 in _matcher(old, new, True).get_opcodes():
@@ -75,7 +75,7 @@ def _syntax(path: str) -> "Syntax":
 def _rows(
     excerpt: Excerpt, opcodes: Iterable[tuple[str, int, int, int, int]], syntax: "Syntax | None"
 ) -> Iterator[tuple[str, int, list[Text]]]:
-    """Runs of lines, each with its sign and the number of lines above it."""
+    """Yield runs of lines, each with its sign and the number of lines above it."""
     for tag, i1, i2, j1, j2 in opcodes:
         if tag == "equal":
             yield " ", excerpt.new_start + j1, [_coloured(line, syntax) for line in excerpt.new[j1:j2]]

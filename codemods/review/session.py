@@ -18,7 +18,7 @@ class Rounds(Protocol):
     def __len__(self) -> int: ...
 
     def open(self, index: int, accepted_before: Sequence[Proposal]) -> list[Proposal]:
-        """A round's proposals, given those that were accepted in the round before it."""
+        """Return a round's proposals, given those that were accepted in the round before it."""
 
     def finish(self, accepted: Sequence[Sequence[Proposal]]) -> list[FileUpdate]:
         """Work out all that can be kept of what was accepted in each round."""
@@ -53,7 +53,7 @@ class Session:
         self._alike: dict[object, set[Proposal]] = {}  # the unanswered, by their edit
 
     def current(self) -> Proposal | None:
-        """The next to ask about, or None at the end."""
+        """Return the next to ask about, or None at the end."""
         while True:
             if proposal := next(self._unanswered(), None):
                 return proposal
@@ -71,12 +71,12 @@ class Session:
 
     @property
     def is_corrected(self) -> bool:
-        """Whether an answer that can still be taken back was an edit or a rejection."""
+        """Say whether an answer that can still be taken back was an edit or a rejection."""
         recent = list(self._answers.items())[self._history[0].answers :] if self._history else []
         return any(proposal.edited or not accepted for proposal, accepted in recent)
 
     def alike(self, proposal: Proposal) -> Collection[Proposal]:
-        """The unanswered proposals that make the same edit, with this one."""
+        """Return the unanswered proposals that make the same edit, with this one."""
         if not self._alike:
             for each in self._unanswered():
                 self._alike.setdefault(each.edit, set()).add(each)

@@ -60,7 +60,7 @@ def scaffold(name: str, settings: Settings, *, in_python: bool) -> list[Path]:
 
 
 def recipe_file(name: str, settings: Settings, suffix: str) -> Path:
-    """Where a recipe of this name belongs."""
+    """Return where a recipe of this name belongs."""
     if not re.fullmatch(r"[a-z][a-z0-9-]*(?:\.[a-z][a-z0-9-]*)*", name):
         raise CodemodsError(f"{name!r} cannot name a recipe; use lower-case words, as in team.move-pool")
     return settings.recipes[0] / (name.replace(".", "/").replace("-", "_") + suffix)
@@ -80,7 +80,7 @@ def save_with_snapshot(
 def _expected_files(
     snapshot: Snapshot, files: dict[Path, bytes], settings: Settings
 ) -> dict[Path, bytes | None]:
-    """What the snapshot would expect with these files in place. A copy finds that out, so none is touched."""
+    """Work out on a copy what the snapshot would expect with these files in place."""
     home = settings.recipes[0].parent
     with tempfile.TemporaryDirectory(prefix="codemods-") as scratch:
 

@@ -25,7 +25,7 @@ class Snapshot:
 
     @cached_property
     def case(self) -> dict[str, Any]:
-        """The content of case.toml, which a case without arguments may leave out."""
+        """Return the content of case.toml, which a case without arguments may leave out."""
         file = self.folder / "case.toml"
         case = read_toml(file.read_bytes(), str(file)) if file.exists() else {}
         if case.get("format", FORMAT) != FORMAT:
@@ -49,7 +49,7 @@ def find_snapshots(folder: Path) -> list[Snapshot]:
 
 
 def example_for(recipe: str, catalogue: Catalogue) -> Snapshot | None:
-    """The case named `example`, else the first, from the snapshots beside the recipe's folder."""
+    """Return the case named `example`, else the first, from the snapshots beside the recipe's folder."""
     if recipe not in catalogue.files:
         return None
     cases = (snapshots_beside(catalogue.files[recipe].folder) / recipe).glob("*/")

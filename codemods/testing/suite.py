@@ -26,7 +26,7 @@ class Case:
         return self.snapshot.name if self.snapshot else self.recipe
 
     def check(self, *, update: bool = False) -> None:
-        """Raises AssertionError with the difference."""
+        """Raise AssertionError with the difference."""
         if self.snapshot is None:
             raise AssertionError(f"it has no snapshot; add snapshots/{self.recipe}/example/input/")
         check_snapshot(self.snapshot, self.catalogue, update=update)

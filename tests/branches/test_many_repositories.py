@@ -47,3 +47,13 @@ def test_a_glob_that_matches_no_repository_is_an_error_with_its_line(tree):
         "plan.yml:4: no such folder"
         in tree.write({"plan.yml": PLAN}).codemods("branches", "--plan", "plan.yml").stderr
     )
+
+
+def test_repositories_of_one_name_each_keep_their_patch(tree, tmp_path):
+    tree.write({"ci.yml": "pool: small\n"}).commit()
+    for owner in "ab":
+        tree.git("clone", "-q", ".", f"../clones/{owner}/tool")
+    tree.write({"plan.yml": PLAN.replace("clones/*", "clones/*/tool")})
+    done = tree.codemods("branches", "--plan", "plan.yml", "--patches", tmp_path / "out")
+    assert "a/tool: main" in done.stderr and "b/tool: main" in done.stderr
+    assert all((tmp_path / "out" / owner / "tool/main.patch").is_file() for owner in "ab")

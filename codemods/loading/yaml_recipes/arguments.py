@@ -58,7 +58,7 @@ def _type(keys: Mapping[str, yaml.Node]) -> Any:
 def arguments_for(
     parameters: Mapping[str, Parameter], given: Mapping[str, yaml.Node], filler: Filler
 ) -> dict[str, object]:
-    """The typed arguments of a step. One that only forwards an absent parameter is left out."""
+    """Return the typed arguments of a step. One that only forwards an absent parameter is left out."""
     values: dict[str, object] = {}
     # `regex: true` makes `old` a pattern and `new` its replacement, so it is read first.
     for name in sorted(given, key=lambda name: name != "regex"):
@@ -97,7 +97,7 @@ def _untyped(node: yaml.Node, parameter: Parameter, filler: Filler, regex: bool)
 
 
 def filled_texts(node: yaml.Node | None, filler: Filler) -> list[str]:
-    """A list of texts. A list parameter that stands as an item gives all its items."""
+    """Return a list of texts. A list parameter that stands as an item gives all its items."""
     found: list[str] = []
     for item in reading.one_or_more(node):
         text = reading.text(item)

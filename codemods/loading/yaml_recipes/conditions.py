@@ -29,7 +29,7 @@ class Condition(NamedTuple):
     service: "Service | None" = None
 
     def lack(self, workspace: Workspace, path: str) -> str | None:
-        """Why it does not hold, or None if it does."""
+        """Return why it does not hold, or None if it does."""
         path = self.file or path
         text = workspace.text(path)
         if text is None:
@@ -65,7 +65,7 @@ class Conditions:
                 raise Decline(f"the recipe needs {condition.file}, which {lack}")
 
     def allow(self, file: File) -> bool:
-        """Raises Decline for a file that is wanted but lacks what the recipe requires."""
+        """Raise Decline for a file that is wanted but lacks what the recipe requires."""
         if any(each.lack(file.workspace, file.path) for each in self._when):
             return False
         if not all(each.lack(file.workspace, file.path) for each in self._unless):
@@ -77,7 +77,7 @@ class Conditions:
 
 
 def _read(node: yaml.Node | None, filler: Filler) -> tuple[list[Condition], list[bool]]:
-    """The conditions on files, and whether each parameter that stands as one is set."""
+    """Return the conditions on files, and whether each parameter that stands as one is set."""
     conditions, flags = [], []
     for item in reading.one_or_more(node):
         if name := filler.sole_name(reading.followed(item).text):

@@ -7,7 +7,7 @@ from codemods.languages import yaml
 from codemods.languages.yaml.comments import comments_in
 from codemods.languages.yaml.nodes import scalars_in
 from codemods.model.edits import Edit
-from codemods.model.errors import CodemodsError, Decline, did_you_mean
+from codemods.model.errors import CodemodsError, Decline
 from codemods.model.parameters import Regex, as_typed
 
 # Captures (`<% @.name %>`) and ERB (`<%= name %>`) do not match. `<%% name %>` is written out with one %.
@@ -22,11 +22,6 @@ def names_in(text: str) -> Iterator[re.Match[str]]:
     return (match for match in _PLACEHOLDER.finditer(text) if not match["literal"])
 
 
-def unknown_name(name: str, known: Mapping[str, object]) -> str:
-    hint = did_you_mean(name, known) or f" Declare it under parameters, or write <%% {name} %> to keep it."
-    return f"no parameter is named {name}.{hint}"
-
-
 class Filler:
     """`values` are the recipe's arguments by name. None stands for an optional one that was left out."""
 
@@ -35,7 +30,7 @@ class Filler:
 
     @staticmethod
     def sole_name(text: str) -> str | None:
-        """The parameter's name, if the text is nothing but one placeholder."""
+        """Return the parameter's name, if the text is nothing but one placeholder."""
         match = _PLACEHOLDER.fullmatch(text)
         return match["name"] if match and not match["literal"] else None
 

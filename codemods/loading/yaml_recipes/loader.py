@@ -1,8 +1,7 @@
 """A recipe file in YAML, turned into a Recipe class."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from codemods.languages import yaml
 from codemods.languages.yaml.faults import blaming, fault
@@ -10,7 +9,7 @@ from codemods.languages.yaml.nodes import parts_in
 from codemods.loading.yaml_recipes import reading
 from codemods.loading.yaml_recipes.arguments import arguments_for, declare, filled_texts
 from codemods.loading.yaml_recipes.conditions import Conditions
-from codemods.loading.yaml_recipes.filling import Filler, names_in, unknown_name
+from codemods.loading.yaml_recipes.filling import Filler, names_in
 from codemods.loading.yaml_recipes.retiring import retired_in
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.globs import Globs, literal
@@ -34,8 +33,7 @@ RECIPE_KEYS = (
 Loader = Callable[[str], type[Recipe]]
 
 
-@dataclass(frozen=True)
-class _Call:
+class _WrittenStep(NamedTuple):
     """A step as it is written."""
 
     node: yaml.Node
@@ -77,7 +75,7 @@ _NOTHING = Use(Recipe(), files=())
 
 class _YamlRecipe(Recipe):
     _keys: ClassVar[Mapping[str, yaml.Node]]
-    _calls: ClassVar[Sequence[_Call]]
+    _calls: ClassVar[Sequence[_WrittenStep]]
     _own_file: ClassVar[Sequence[str]]
     _guard: ClassVar[Guard | None]
 
@@ -152,12 +150,15 @@ def _guard_named(guard: yaml.Node) -> Guard | None:
 def _check_names(node: yaml.Node, declared: Mapping[str, object]) -> None:
     for part in parts_in(node):
         for match in names_in(reading.followed(part).text):
-            if match["name"] not in declared:
+            name = match["name"]
+            if name not in declared:
                 line = part.file.line_at(part.start + max(part.source.find(match[0]), 0))
-                raise CodemodsError(unknown_name(match["name"], declared), part.file.path, line)
+                advice = f" Declare it under parameters, or write <%% {name} %> to keep it."
+                hint = did_you_mean(name, declared) or advice
+                raise CodemodsError(f"no parameter is named {name}.{hint}", part.file.path, line)
 
 
-def _call(step: yaml.Node, load: Loader) -> _Call:
+def _call(step: yaml.Node, load: Loader) -> _WrittenStep:
     if isinstance(reading.followed(step), yaml.Scalar):
         node, name, scope, given = step, reading.text(step), {}, {}
     else:
@@ -169,12 +170,12 @@ def _call(step: yaml.Node, load: Loader) -> _Call:
         raise fault(step, "a step needs the name of a recipe, as in `- yaml.set:`")
     with blaming(node):
         recipe = load(name)
-    call = _Call(node, recipe, given, scope)
+    call = _WrittenStep(node, recipe, given, scope)
     _check_keys(call, name)
     return call
 
 
-def _check_keys(call: _Call, name: str) -> None:
+def _check_keys(call: _WrittenStep, name: str) -> None:
     parameters = call.recipe.parameters.values()
     names = [parameter.name for parameter in parameters]
     for key, node in call.scope.items():

@@ -35,7 +35,7 @@ def description_of(root: Node) -> str:
 
 
 def followed(node: Node) -> Node:
-    """The anchor's node, if this is an alias of an anchor in the recipe."""
+    """Return the anchor's node, if this is an alias of an anchor in the recipe."""
     if not isinstance(node, Alias):
         return node
     earlier = [
@@ -49,7 +49,7 @@ def _title(node: Node) -> str:
 
 
 def entries(node: Node, known: Collection[str] | None = None) -> dict[str, Node]:
-    """A mapping's values by key. An empty value counts as an empty mapping."""
+    """Return a mapping's values by key. An empty value counts as an empty mapping."""
     mapping = followed(node)
     if not isinstance(mapping, Mapping) and mapping.source:
         raise fault(
@@ -67,7 +67,7 @@ def entries(node: Node, known: Collection[str] | None = None) -> dict[str, Node]
 
 
 def one_or_more(node: Node | None) -> list[Node]:
-    """A list's items, where one item may stand without the list."""
+    """Return a list's items, where one item may stand without the list."""
     if node is None:
         return []
     value = followed(node)
@@ -75,7 +75,7 @@ def one_or_more(node: Node | None) -> list[Node]:
 
 
 def text(node: Node | None) -> str:
-    """A scalar as it is written: `6.10` and `on` are not retyped. An absent one is empty."""
+    """Return a scalar as it is written: `6.10` and `on` are not retyped. An absent one is empty."""
     if node is None:
         return ""
     value = followed(node)
@@ -93,7 +93,7 @@ def texts(node: Node | None) -> list[str]:
 
 
 def one_of(node: Node, known: Collection[str]) -> str:
-    """The name of a type, guard or service. The node's key says which."""
+    """Return the name of a type, guard or service. The node's key says which."""
     name = text(node)
     if name not in known:
         hint = did_you_mean(name, known) or f" The {node.name}s are: {', '.join(known)}."
@@ -102,7 +102,7 @@ def one_of(node: Node, known: Collection[str]) -> str:
 
 
 def fragment(node: Node) -> Fragment:
-    """A value with its style, the comments inside it, and the comment on its line."""
+    """Return a value with its style, the comments inside it, and the comment on its line."""
     value = followed(node)
     with blaming(node):
         copy = Fragment.of(value)
