@@ -37,14 +37,14 @@ def compare_pipelines(path: str, old: Pipeline, new: Pipeline) -> Comparison:
         found += _shape_changes(old.legs, new.legs, twins, names)
     for one, other in twins.items():
         if one.job != other.job:
-            result.notes.append(Finding("the job's id changes", f"to {other.job}", one.title, path))
+            result.notes.append(Finding("the job's id changes", f"to {other.job}", one.title))
     for legs in grouped(twins, lambda leg: leg.job_title).values():
         found += _job_changes({leg: twins[leg] for leg in legs}, names)
-    result.differences += (each._replace(pipeline=path) for each in dict.fromkeys(found))
+    result.differences += dict.fromkeys(found)
     if not found:
         for one, other in twins.items():
-            doubts = one.doubts(other)
-            result.incomplete += (Finding(each, job=other.job_title, pipeline=path) for each in doubts)
+            result.incomplete += (Finding(each, job=other.job_title) for each in one.doubts(other))
+    result.assign_to(path)
     return result
 
 

@@ -59,6 +59,11 @@ class Comparison:
     def has_read(self, path: str) -> bool:
         return self.before.has(path) or self.after.has(path)
 
+    def assign_to(self, pipeline: str) -> None:
+        """Mark every finding as one of this pipeline."""
+        for findings in self.differences, self.warnings, self.notes, self.opaque, self.incomplete:
+            findings[:] = [each._replace(pipeline=pipeline) for each in findings]
+
     def extend(self, other: "Comparison") -> None:
         self.pipelines += other.pipelines
         self.differences += other.differences

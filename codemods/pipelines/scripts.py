@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from codemods.languages.holes import HOLE
 from codemods.languages.yaml import Node, Scalar
+from codemods.languages.yaml.nodes import kept_with_file
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
 from codemods.model.workspace import Workspace
 from codemods.scripts.code import Code
@@ -49,20 +50,17 @@ class Script(NamedTuple):
     shells: frozenset[Shell]
     folder: str = ""
     continues: bool = False
-    systems: frozenset[System] = (
-        frozenset()
-    )  # those that its step's condition leaves, if the service can tell
+    # Those that its step's condition leaves, if the service can tell.
+    systems: frozenset[System] = frozenset()
     texts: Sequence[str] = ()  # what it comes to, once the service has filled in what is known
     program: str = ""  # for a task's input, the program whose arguments the text is
     called: Callable[[], Iterable["Script"]] | None = None  # for a template call, the scripts behind it
 
     @property
     def variables(self) -> Iterator[tuple[str, str]]:
-        """Yield the variables around it. Every service writes a mapping, or a list of names and values."""
+        """Yield the variables around it."""
         for scope in self.node.ancestors():
-            for section in filter(None, (value_at(scope, key) for key in _VARIABLE_KEYS)):
-                yield from ((name, text_at(value)) for name, value in entries_of(section).items())
-                yield from ((text_at(each, "name"), text_at(each, "value")) for each in items_of(section))
+            yield from _variables_of(scope)
 
     def code(self, filled: str = HOLE, places: Mapping[str, str] | None = None) -> Iterator[Code]:
         """What the trace takes."""
@@ -79,6 +77,16 @@ class Script(NamedTuple):
             yield Code(text, path, line, dialect, folder, tuple(self.variables), filled)
 
 
+@kept_with_file
+def _variables_of(scope: Node) -> list[tuple[str, str]]:
+    """Every service writes a mapping, or a list of names and values."""
+    found: list[tuple[str, str]] = []
+    for section in filter(None, (value_at(scope, key) for key in _VARIABLE_KEYS)):
+        found += ((name, text_at(value)) for name, value in entries_of(section).items())
+        found += ((text_at(each, "name"), text_at(each, "value")) for each in items_of(section))
+    return found
+
+
 class JobScripts(NamedTuple):
     """Scripts in the order in which they run. Steps that stand in no job, as in a template, have no name."""
 
@@ -86,9 +94,8 @@ class JobScripts(NamedTuple):
     node: Node
     systems: frozenset[System]
     scripts: Sequence[Script]
-    likely_systems: frozenset[System] = (
-        frozenset()
-    )  # what its callers or the service's default make of unknown
+    # What its callers or the service's default make of unknown.
+    likely_systems: frozenset[System] = frozenset()
 
     def trace(self, workspace: Workspace) -> Trace:
         """All that its scripts run."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codemods.azure.comparison.legs import pipeline_of
@@ -15,18 +15,21 @@ from codemods.azure.compiler.journal import PastLimit
 from codemods.azure.compiler.undecided import flattened
 from codemods.azure.compiler.values import Map, Under, Value, spelling_of
 from codemods.model.errors import CodemodsError
+from codemods.model.workspace import Workspace
 from codemods.pipelines.compiled import Pipeline
 from codemods.pipelines.differences import compare_pipelines
 from codemods.pipelines.findings import BROKEN, Comparison, Finding
 from codemods.pipelines.guard import Fault
 
 _QUOTED = re.compile(r"'(\w+)'[,\]}]")
-_JOB_READ = re.compile(
-    r"succeeded(?=(\([^()]*))"
-    r"|failed(?=(\([^()]*))"
-    r"|stagedependencies((?:[.\[\]']+\w+){2})"
-    r"|dependencies([.\[']+\w+)"
+# They are apart because a pattern that opens with fixed text is found many times faster.
+_JOB_READS = (
+    r"succeeded(?=(\([^()]*))",
+    r"failed(?=(\([^()]*))",
+    r"stagedependencies((?:[.\[\]']+\w+){2})",
+    r"dependencies([.\[']+\w+)",
 )
+Sides = tuple[Compiler, Compiler]
 
 
 class Attempt(NamedTuple):
@@ -38,7 +41,8 @@ class Attempt(NamedTuple):
 
     def new_doubts(self) -> list[str]:
         old, new = self.compiled
-        return [each for each in new.journal.doubts if each not in set(old.journal.doubts)]
+        known = set(old.journal.doubts)
+        return [each for each in new.journal.doubts if each not in known]
 
     def changed_questions(self) -> list[str]:
         old, new = (set(open_questions(each)) for each in self.compiled)
@@ -53,51 +57,44 @@ class Attempt(NamedTuple):
         return [part for each in self.compiled for part in _parts(each.document, "", ())]
 
 
-def attempt(path: str, sides: tuple[Compiler, Compiler], values: tuple[Mapping[str, Value], ...]) -> Attempt:
+def attempt(path: str, sides: Sides, scripts: Workspace, values: Sequence[Mapping[str, Value]]) -> Attempt:
+    """The scripts that the steps call are read from `scripts`, for both versions."""
     old, new = (_compiled(side, path, own) for side, own in zip(sides, values, strict=True))
-    found = Comparison()
     if isinstance(old, CodemodsError) and isinstance(new, CodemodsError):
-        return Attempt(found, failure=f"it does not compile: {Fault(new)}")
+        return Attempt(Comparison(), failure=f"it does not compile: {Fault(new)}")
     if isinstance(old, CodemodsError) or isinstance(new, CodemodsError):
         error = old if isinstance(old, CodemodsError) else new
         assert isinstance(error, CodemodsError)
         topic = "it compiles now, and did not before" if error is old else BROKEN
-        found.differences.append(Finding(f"{topic}: {Fault(error)}", pipeline=path))
+        found = Comparison(differences=[Finding(f"{topic}: {Fault(error)}")])
         return Attempt(found, failure=error.reason.partition("\n")[0] if isinstance(error, PastLimit) else "")
     try:
-        tree = sides[1].shared.sources.workspace
         pipelines = tuple(
-            pipeline_of(each.document, tree, side.shared.filled.written)
+            pipeline_of(each.document, scripts, side.shared.filled.written)
             for each, side in zip((old, new), sides, strict=True)
         )
         found = compare_pipelines(path, *pipelines)
     except CodemodsError as error:
-        return Attempt(found, failure=error.reason)
-    _compare_faults(path, faults_of(old), faults_of(new), found)
+        return Attempt(Comparison(), failure=error.reason)
+    _compare_faults(faults_of(old), faults_of(new), found)
     if not found.differences:
-        found.differences.extend(each._replace(pipeline=path) for each in _ids_still_named(new, *pipelines))
-        found.incomplete.extend(each._replace(pipeline=path) for each in _changed_repeats(old, new))
-    found.warnings.extend(each._replace(pipeline=path) for each in newly_unset(*pipelines))
+        found.differences += _ids_still_named(new, *pipelines)
+        found.incomplete += _changed_repeats(old, new)
+    found.warnings += newly_unset(*pipelines)
     for name in dict.fromkeys(call.text("template") for call in new.journal.unread):
-        found.opaque.append(
-            Finding(f"{name} is out of reach, so only its arguments were compared", pipeline=path)
-        )
+        found.opaque.append(Finding(f"{name} is out of reach, so only its arguments were compared"))
     return Attempt(found, (old, new))
 
 
-def _compare_faults(path: str, old: list[Fault], new: list[Fault], found: Comparison) -> None:
+def _compare_faults(old: list[Fault], new: list[Fault], found: Comparison) -> None:
     known = {(each.gist, each.when) for each in old}
     for fault in new:
         if (fault.gist, fault.when) not in known:
-            finding = Finding(f"{BROKEN}: {fault}", pipeline=path, when=fault.when)
-            found.differences.insert(0, finding)
+            found.differences.insert(0, Finding(f"{BROKEN}: {fault}", when=fault.when))
     if not found.differences:
         left = {each.gist for each in new}
-        found.incomplete += (
-            Finding(f"it may not have compiled before: {each}", pipeline=path)
-            for each in old
-            if each.gist not in left and not each.when
-        )
+        gone = [each for each in old if each.gist not in left and not each.when]
+        found.incomplete += (Finding(f"it may not have compiled before: {each}") for each in gone)
 
 
 def _changed_repeats(old: Compilation, new: Compilation) -> Iterator[Finding]:
@@ -124,8 +121,9 @@ def _ids_still_named(compiled: Compilation, old: Pipeline, new: Pipeline) -> Ite
     passed = _QUOTED.findall(spelling_of([*calls, unwrapped(compiled.document).get("extends")]).lower())
     for job in sorted(gone.intersection(passed)):
         yield Finding(f"no job is named {job} now, but a template out of reach is given that id")
-    reads = _JOB_READ.findall(compiled.document.spelling.lower())
-    named = re.findall(r"\w+", " ".join(map("".join, reads)))
+    spelling = compiled.document.spelling.lower()
+    reads = {read for pattern in _JOB_READS for read in re.findall(pattern, spelling)}
+    named = re.findall(r"\w+", " ".join(reads))
     for job in sorted(gone.intersection(named)):
         yield Finding(f"no job is named {job} now, but an expression reads that id")
 

@@ -11,6 +11,7 @@ from codemods.pipelines.kinds import PARAMETERS
 from codemods.pipelines.wording import field_changes
 
 Parameters = Mapping[str, Parameter]  # by name, in lower case
+SideValues = tuple[dict[str, Value], dict[str, Value]]  # for the old version and the new
 
 
 class Dialog:
@@ -56,7 +57,7 @@ class Dialog:
                     f"the default of {new.name} gains {', '.join(added)}, which a run that sets it must pass"
                 )
 
-    def values(self, chosen: Values, *, general: bool) -> tuple[dict[str, Value], dict[str, Value]]:
+    def values(self, chosen: Values, *, general: bool) -> SideValues:
         """Give each version its values. What is not chosen has its default, or with `general` is unknown."""
         shared: dict[str, Value] = {}
         if general:

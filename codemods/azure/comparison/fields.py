@@ -13,10 +13,10 @@ from codemods.azure.compiler.values import (
     Under,
     Unknown,
     Value,
-    all_of,
     is_null,
     kind_of,
     literal,
+    qualified,
     to_string,
 )
 from codemods.languages.yaml.quoting import Unquoted
@@ -102,20 +102,16 @@ def _is_plain_filter(value: Value) -> bool:
     return _is_plain_text(value) and not value.startswith("!")
 
 
-def _key(path: str, under: Under) -> str:
-    return f"{path} when {all_of(under)}" if under else path
-
-
 def _fields(value: Value, path: str, under: Under) -> Iterator[tuple[str, str]]:
     if isinstance(value, list) and path in _BY_ALIAS:
         value = _by_alias(value)
     if isinstance(value, list) and _UNORDERED.fullmatch(path) and all(map(_is_plain_filter, value)):
-        yield _key(path, under), ", ".join(sorted(map(literal, value)))
+        yield qualified(path, under), ", ".join(sorted(map(literal, value)))
         return
     if isinstance(value, Map | list):
         parts = list(_parts(value, under))
         if not parts:
-            yield _key(path, under), literal(value)
+            yield qualified(path, under), literal(value)
         for name, part, tests in parts:
             if name != "steps" or not set(path.split(".")) <= set(HOOK_KEYS):  # a hook's are steps
                 yield from _fields(part, f"{path}.{name}", tests)
@@ -123,7 +119,7 @@ def _fields(value: Value, path: str, under: Under) -> Iterator[tuple[str, str]]:
     text = str(to_string(value))
     if text in ("True", "False") and _SWITCH.fullmatch(path):
         text = text.lower()
-    yield _key(path, under), text
+    yield qualified(path, under), text
 
 
 def _by_alias(resources: list[Value]) -> Map | list[Value]:
@@ -152,12 +148,12 @@ def _passed(value: Value, path: str, under: Under) -> Iterator[tuple[str, str]]:
     if not isinstance(value, Map | list):
         as_typed = typed(value)
         is_bare = not isinstance(value, Unknown) and as_typed == typed(Unquoted(to_string(value)))
-        yield _key(path, under), to_string(value) if is_bare else literal(value)
+        yield qualified(path, under), to_string(value) if is_bare else literal(value)
         return
     parts = list(_parts(value, under))
     if not parts:
-        yield _key(path, under), literal(value)
+        yield qualified(path, under), literal(value)
     for name, part, tests in parts:
         yield from _passed(part, f"{path}.{name}", tests)
     if isinstance(value, Map) and parts[1:] and path not in ("extends", "parameters", "extends.parameters"):
-        yield _key(f"order of {path}", under), ", ".join(name for name, _, _ in parts)
+        yield qualified(f"order of {path}", under), ", ".join(name for name, _, _ in parts)

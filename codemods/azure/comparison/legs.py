@@ -9,7 +9,7 @@ from codemods.azure.comparison.scopes import Scope
 from codemods.azure.comparison.steps import steps_of
 from codemods.azure.comparison.work import AzureLeg, seen_from
 from codemods.azure.compiler.graph import Unit, jobs_of, stages_of, unwrapped
-from codemods.azure.compiler.values import Map, Unknown, Value, all_of, is_null, to_string
+from codemods.azure.compiler.values import Map, Unknown, Value, all_of, is_null, qualified, to_string
 from codemods.model.workspace import Workspace
 from codemods.pipelines.compiled import CompiledLeg, Pipeline
 
@@ -164,9 +164,7 @@ class _Legs:
         if stage.under:
             settings["compile-time condition"] = ", ".join(stage.under)
         if self._is_order_open:
-            named = sorted(
-                f"{name} when {all_of(under)}" if under else name for name, under in stage.depends_on
-            )
+            named = sorted(qualified(name, under) for name, under in stage.depends_on)
             chosen = [
                 f"only these when {all_of(under)}" for _, under in stage.body.options("dependsOn") if under
             ]

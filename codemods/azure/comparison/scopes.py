@@ -10,9 +10,9 @@ from codemods.azure.compiler.values import (
     Under,
     Unknown,
     Value,
-    all_of,
     either,
     literal,
+    qualified,
     spelling_of,
     to_string,
 )
@@ -125,7 +125,7 @@ def _value_of(entry: Map) -> str:
 
 def _traits_of(entry: Map, under: Under) -> str:
     return "".join(
-        f", {key}: {literal(value).lower()}" + (f" when {all_of(tests)}" if tests else "")
+        qualified(f", {key}: {literal(value).lower()}", tests)
         for (key, value, _), tests in entry.branches(under)
         if key not in ("name", "value") and (key, to_string(value).lower()) != ("readonly", "false")
     )
@@ -133,8 +133,7 @@ def _traits_of(entry: Map, under: Under) -> str:
 
 def _group_of(entry: Value, level: str, under: Under) -> str:
     is_group = isinstance(entry, Map) and entry.index.keys() == {"group"}
-    group = f"{spelling_of(entry.get('group') if is_group else entry)} of the {level}"
-    return f"{group} when {all_of(under)}" if under else group
+    return qualified(f"{spelling_of(entry.get('group') if is_group else entry)} of the {level}", under)
 
 
 def _fallback(earlier: Variable | None, groups: list[str]) -> Value:

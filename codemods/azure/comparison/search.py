@@ -8,11 +8,10 @@ that differs, and failing that, case by case until each case is equal.
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from codemods.azure.comparison.attempt import Attempt, attempt
-from codemods.azure.comparison.dialog import Dialog
+from codemods.azure.comparison.attempt import Attempt
+from codemods.azure.comparison.dialog import Dialog, SideValues
 from codemods.azure.comparison.lost import changed_losses
 from codemods.azure.compiler.choices import MAX_TRIES, Values, described
-from codemods.azure.compiler.compiling import Compiler
 from codemods.pipelines.findings import Comparison, Finding
 from codemods.pipelines.wording import short
 
@@ -20,21 +19,22 @@ _MOST_CASES_NAMED = 4
 
 
 class Search:
-    """`may_change` tells whether a template path with unknown parts may lead to a changed file."""
+    """`attempt` compares both versions with one set of values for each.
+
+    `may_change` tells whether a template path with unknown parts may lead to a changed file.
+    """
 
     def __init__(
-        self, path: str, sides: tuple[Compiler, Compiler], dialog: Dialog, may_change: Callable[[str], bool]
+        self, attempt: Callable[[SideValues], Attempt], dialog: Dialog, may_change: Callable[[str], bool]
     ) -> None:
-        self._path, self._sides, self._dialog, self._may_change = path, sides, dialog, may_change
+        self._compare, self._dialog, self._may_change = attempt, dialog, may_change
         self._choices = dialog.choices
-        self._result = Comparison(pipelines=[path])
+        self._result = Comparison(differences=list(dialog.differences()), notes=list(dialog.notes()))
         self._cases = 0
         self._doubts: list[Finding] = []  # they must not end the search for a difference
 
     def run(self) -> Comparison:
         result = self._result
-        result.differences += (each._replace(pipeline=self._path) for each in self._dialog.differences())
-        result.notes += (each._replace(pipeline=self._path) for each in self._dialog.notes())
         usual = self._attempt({}, general=False)
         tried: list[tuple[Values, list[Finding]]] = [(self._choices.defaults, usual.found.differences)]
         # Once it is known to differ, other texts and lists could only add to the details.
@@ -53,23 +53,17 @@ class Search:
         return self._finished()
 
     def _attempt(self, chosen: Values, *, general: bool) -> Attempt:
-        made = attempt(self._path, self._sides, self._dialog.values(chosen, general=general))
+        made = self._compare(self._dialog.values(chosen, general=general))
         self._result.warnings += made.found.warnings
-        self._doubts += (*made.found.incomplete, *self._losses(made))
+        self._doubts += made.found.incomplete
+        if made.compiled:
+            self._doubts += changed_losses(*made.compiled, self._may_change)
         if not general and not chosen:
             self._result.notes += made.found.notes
             self._result.graphs += made.found.graphs
         if not general or not self._result.opaque:
             self._result.opaque += made.found.opaque
         return made
-
-    def _losses(self, made: Attempt) -> Iterator[Finding]:
-        if not made.compiled:
-            return
-        old, new = made.compiled
-        for _, fault in changed_losses(old.journal, new.journal, self._may_change):
-            topic = f"the change reaches a branch that does not compile: {fault}"
-            yield Finding(topic, pipeline=self._path, when=fault.when)
 
     def _unknown_paths(self, made: Attempt) -> list[str]:
         calls = [call for side in made.compiled for call in side.journal.computed]
@@ -161,7 +155,7 @@ class Search:
                 self._incomplete(f"the template {short(path)} is chosen at the start of a run", when)
 
     def _incomplete(self, reason: str, when: str = "") -> None:
-        self._result.incomplete.append(Finding(reason, pipeline=self._path, when=when))
+        self._result.incomplete.append(Finding(reason, when=when))
 
     def _finished(self) -> Comparison:
         result = self._result

@@ -5,13 +5,15 @@ from contextlib import suppress
 from functools import cached_property, partial
 
 from codemods.azure.callers import calls_of, files_reaching, is_started, may_be_included, pipelines_reaching
-from codemods.azure.comparison.coverage import Coverage, Place, unread_parts
+from codemods.azure.comparison.attempt import Sides, attempt
+from codemods.azure.comparison.coverage import unread_parts
 from codemods.azure.comparison.dialog import Dialog
 from codemods.azure.comparison.legs import pipeline_of
 from codemods.azure.comparison.probes import edited_values, with_another_value
 from codemods.azure.comparison.search import Search
 from codemods.azure.comparison.unsure import unsure_parts
 from codemods.azure.compiler.compiling import Compiler
+from codemods.azure.compiler.journal import Coverage, Place
 from codemods.azure.compiler.values import Map
 from codemods.azure.ownership import owns
 from codemods.azure.templates import Reference, reached_templates
@@ -27,7 +29,6 @@ from codemods.pipelines.reach import Reach
 from codemods.pipelines.service import Inputs
 from codemods.pipelines.whole_files import explain_whole_files
 
-Sides = tuple[Compiler, Compiler]
 _NOT_INCLUDED = "no pipeline that was compared gets as far as including it"
 
 
@@ -36,7 +37,7 @@ def compare(
 ) -> Comparison:
     """Compare the pipelines that reach these files. One that no pipeline includes is compared alone."""
     own = [path for path in paths if may_be_included(before, path) or may_be_included(after, path)]
-    comparison = _Trees(before, after, inputs).compare(own, spread)
+    comparison = _Trees(before, after, inputs, scripts=after).compare(own, spread)
     explain_whole_files(comparison, before, after, partial(_at_defaults, inputs))
     return comparison
 
@@ -53,10 +54,14 @@ def _alone(compiler: Compiler, path: str, inputs: Inputs, *, general: bool) -> M
 
 
 def differences_made(before: Workspace, after: Workspace, changed: Sequence[str]) -> Iterator[Finding]:
-    """This suits a recipe that tries many edits of one tree, each to a few files."""
-    trees, old, new = _Trees(before, after, Inputs()), before.cached(_compiler), _compiler(after)
+    """This suits a recipe that tries many edits of one tree, each to a few of Azure's files.
+
+    No script changes, so what the tree knows of its scripts serves for every edit.
+    """
+    trees = _Trees(before, after, Inputs(), scripts=before)
+    old, new = before.cached(_compiler), _compiler(after)
+    new.borrow(old, changed)
     for path in pipelines_reaching(before, changed):
-        new.borrow(old, changed)
         yield from trees.pipeline(path, (old, new)).differences
 
 
@@ -70,12 +75,13 @@ def _is_noticed(found: Comparison) -> bool:
 
 
 class _Trees:
-    def __init__(self, before: Workspace, after: Workspace, inputs: Inputs) -> None:
+    def __init__(self, before: Workspace, after: Workspace, inputs: Inputs, *, scripts: Workspace) -> None:
         self._trees = before, after
-        self._inputs = inputs
+        self._inputs, self._scripts = inputs, scripts
 
     def __getstate__(self) -> dict[str, object]:
-        return {"_trees": self._trees, "_inputs": self._inputs}  # a worker process has its own compilers
+        # A worker process has its own compilers.
+        return {"_trees": self._trees, "_inputs": self._inputs, "_scripts": self._scripts}
 
     def compare(self, paths: Sequence[str], spread: Spread) -> Comparison:
         result, covered = Comparison(), (Coverage(), Coverage())
@@ -126,7 +132,7 @@ class _Trees:
 
     def _with_coverage(self, _after: Workspace, path: str) -> tuple[Comparison, list[Coverage]]:
         found = self.pipeline(path, self._sides)
-        return found, [Coverage.moved_from(side.shared) for side in self._sides]
+        return found, [side.take_coverage() for side in self._sides]
 
     @cached_property
     def _sides(self) -> Sides:
@@ -146,7 +152,11 @@ class _Trees:
             old, new = (side.parameters(path) for side in sides)
         except CodemodsError:
             old, new = {}, {}  # compiling it will say why
-        return Search(path, sides, Dialog(old, new, self._inputs.parameters), self._may_change).run()
+        dialog = Dialog(old, new, self._inputs.parameters)
+        found = Search(partial(attempt, path, sides, self._scripts), dialog, self._may_change).run()
+        found.pipelines.append(path)
+        found.assign_to(path)
+        return found
 
     def _try_alone(self, path: str, taken: list[set[Place]]) -> bool:
         """A template that is the same for all arguments is so in the branches that no caller takes, too."""
@@ -159,7 +169,7 @@ class _Trees:
         if not self._is_same_alone(path, sides):
             return False
         for own, side in zip(taken, sides, strict=True):
-            alone = Coverage.moved_from(side.shared)
+            alone = side.take_coverage()
             own |= {place for place in alone.taken - alone.broken if place[0] == path}
         return True
 

@@ -21,7 +21,7 @@ from codemods.azure.comparison.steps import (
 )
 from codemods.azure.compiler.graph import Unit
 from codemods.azure.compiler.items import CHECKOUT_TASK
-from codemods.azure.compiler.values import Map, Under, Value, all_of, spelling_of
+from codemods.azure.compiler.values import Map, Under, Value, qualified, spelling_of
 from codemods.azure.macros import readers_of
 from codemods.languages.yaml import Node
 from codemods.model.workspace import Workspace
@@ -260,7 +260,7 @@ class _AtRunTime:
     def _direct_waits(self) -> Iterator[str]:
         for job, under in self._leg.unit.depends_on:
             for name in self.expressions.job_names(job):
-                yield f"{name} when {all_of(under)}" if under else name
+                yield qualified(name, under)
 
     def _early(self, written: WrittenStep) -> tuple[str, ...]:
         return tuple(self._leg.pipeline_scope.substituted(written.step.fields[k]) for k in written.resources)

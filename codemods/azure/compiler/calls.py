@@ -4,7 +4,6 @@ import posixpath
 from collections import ChainMap
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.azure.compiler.forms import form_of
@@ -95,7 +94,6 @@ def arguments_in(call: Map) -> Map:
     return Map(pairs, call.node)
 
 
-@lru_cache(maxsize=4096)
 def key_of(home: Template, passer: Template | None, section: str, call: Map) -> Hashable:
     """Give None for a call that is not worth remembering."""
     arguments = call.get("parameters")

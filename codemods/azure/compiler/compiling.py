@@ -4,7 +4,7 @@ import sys
 from collections.abc import Collection, Mapping
 
 from codemods.azure.compiler.expansion import MAX_NESTING, Compilation, Expansion, Shared
-from codemods.azure.compiler.journal import PastLimit
+from codemods.azure.compiler.journal import Coverage, PastLimit
 from codemods.azure.compiler.signature import Parameter
 from codemods.azure.compiler.sources import Sources, Template
 from codemods.azure.compiler.values import Value
@@ -27,11 +27,14 @@ class Compiler:
         self.shared = Shared(Sources(workspace, inputs.repositories), variables, cautious)
 
     def borrow(self, other: "Compiler", changed: Collection[str]) -> None:
-        """Start from the work on a version in which only these files differ. `taken` will lack that work."""
+        """Use the work on a version in which only these files differ. The coverage will lack that work."""
         self.shared.filled = other.shared.filled
-        self.shared.inclusions = {
-            key: each for key, each in other.shared.inclusions.items() if each.files.isdisjoint(changed)
-        }
+        self.shared.borrowed, self.shared.changed = other.shared.inclusions, changed
+
+    def take_coverage(self) -> Coverage:
+        """Return what was taken in since the last call. Work that was reused counted in an earlier one."""
+        coverage, self.shared.coverage = self.shared.coverage, Coverage()
+        return coverage
 
     def parameters(self, path: str) -> Mapping[str, Parameter]:
         return self._entry(path).signature.parameters

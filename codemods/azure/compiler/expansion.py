@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import ChainMap
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,7 +21,7 @@ from codemods.azure.compiler.calls import (
 from codemods.azure.compiler.evaluation import Context
 from codemods.azure.compiler.filling import Filled, Filler
 from codemods.azure.compiler.items import HOOK_KEYS, check_item, order_faults
-from codemods.azure.compiler.journal import Journal, PastLimit
+from codemods.azure.compiler.journal import Coverage, Journal, PastLimit
 from codemods.azure.compiler.repositories import alias_faults
 from codemods.azure.compiler.sections import SECTIONS, extended_by, section_of
 from codemods.azure.compiler.sources import Sources, Template
@@ -62,10 +62,14 @@ class Shared:
     cautious: bool
     inclusions: dict[Hashable, Inclusion] = field(default_factory=dict)
     filled: Filled = field(default_factory=Filled)
-    # As in Journal, for all compilations so far.
-    taken: set[yaml.Node] = field(default_factory=set)
-    broken: set[yaml.Node] = field(default_factory=set)
-    files: set[str] = field(default_factory=set)
+    coverage: Coverage = field(default_factory=Coverage)
+    # The inclusions of another version of the tree, and the files in which that differs.
+    borrowed: Mapping[Hashable, Inclusion] = field(default_factory=dict)
+    changed: Collection[str] = ()
+
+    def inclusion(self, key: Hashable) -> Inclusion | None:
+        other = self.borrowed.get(key)
+        return self.inclusions.get(key) or (other if other and other.files.isdisjoint(self.changed) else None)
 
 
 class Expansion:
@@ -73,7 +77,7 @@ class Expansion:
 
     def __init__(self, shared: Shared) -> None:
         self._shared = shared
-        self._journal = Journal(shared.taken, shared.broken)
+        self._journal = Journal(shared.coverage)
         self._passing = Passing(shared.sources, self._journal, self._included)
         self._depth = 0
         # What the inclusion under way has depended on: variables of its callers, and files.
@@ -82,10 +86,9 @@ class Expansion:
 
     def pipeline(self, template: Template, values: Mapping[str, Value]) -> Compilation:
         root, site = template.form.node, Site(template, {})
-        self._journal.taken.update(root.children)
-        self._journal.taken.update(
-            each.default.node for each in template.signature.parameters.values() if each.default
-        )
+        defaults = [each.default.node for each in template.signature.parameters.values() if each.default]
+        for node in (*root.children, *defaults):
+            self._journal.take(node)
         document = self._document(self._fill(template, own_arguments(template, values), root, site), site)
         if not document.undecided and not any(name in document for name in (*SECTIONS, "extends", "phases")):
             raise fault(root, "not an Azure pipeline: it has no stages, jobs, steps or extends")
@@ -105,7 +108,7 @@ class Expansion:
 
         shared, signature = self._shared, template.signature
         self._files.add(template.name)
-        shared.files.add(template.name)
+        shared.coverage.files.add(template.name)
         here = Site(template, caller.outer)
         includes = (partial(self._items, site) for site in (here._replace(passer=caller.home), here))
         if self._depth:
@@ -174,7 +177,7 @@ class Expansion:
     def _included(self, site: Site, section: str, call: Map) -> list[Value]:
         """Most calls repeat one that was made before, in this pipeline or in another."""
         key = key_of(site.home, site.passer, section, call)
-        made = self._shared.inclusions.get(key)
+        made = self._shared.inclusion(key)
         if not made or any(marked(site.outer.get(name)) != value for name, value in made.asked.items()):
             remarks = self._journal.remarks
             made = self._include(site, section, call)
@@ -219,7 +222,7 @@ class Expansion:
             return own
         if not isinstance(extends.value, Map):
             raise fault(extends.node, "extends must be a mapping")
-        self._journal.taken.add(extends.node)
+        self._journal.take(extends.node)
         return extended_by(own, self._base(extends, site), self._journal)
 
     def _base(self, extends: Pair, site: Site) -> Map:

@@ -192,7 +192,7 @@ class Filler:
         return to_string(name)
 
     def _body(self, body: Form, context: Context, is_scope: bool) -> Iterator[Pair]:
-        self.journal.taken.add(body.node)
+        self.journal.take(body.node)
         if isinstance(body, MapForm) and body.is_scope:
             yield from self._mapping(body, context, _Chain())
         elif isinstance(body, MapForm):
@@ -225,7 +225,7 @@ class Filler:
             return self._loop(
                 key, self._evaluate(key.expression, context, body.node), body, context, is_scope
             )
-        self.journal.taken.add(body.node)
+        self.journal.take(body.node)
         value = self.value(body, context)
         if isinstance(value, Unknown):
             return [inserted(value, body.node)]

@@ -21,7 +21,7 @@ def alias_faults(document: Map, journal: Journal) -> Iterator[Fault]:
         if alias.lower() in known or (document.options("extends") and call.name != "extends"):
             continue
         reason = f"the repository {alias} is not declared in resources.{did_you_mean(alias, declared)}"
-        yield Fault(fault(call, reason), all_of(under) if under else "")
+        yield Fault(fault(call, reason), all_of(under))
 
 
 def _declared(document: Map) -> Iterator[str]:

@@ -21,7 +21,7 @@ def section_of(called: Map, section: str, journal: Journal) -> list[Value]:
             if key in SECTIONS:
                 raise fault(node, f"a template that is called from {section} cannot hold {key}")
             continue
-        journal.taken.add(node)
+        journal.take(node)
         if isinstance(value, Map) and section == "variables":
             items += variable_list(value)
         elif isinstance(value, list | Unknown):
@@ -40,7 +40,7 @@ def extended_by(own: Map, base: Map, journal: Journal) -> Map:
         if pair.key in SECTIONS and pair.key in own:
             raise fault(pair.node, f"{pair.key} is defined both here and in the pipeline that extends it")
         if pair.key == "resources" or pair.key not in own:
-            journal.taken.add(pair.node)
+            journal.take(pair.node)
     for pair in base:
         earlier = None if isinstance(pair.key, Unknown) else own.pair(pair.key)
         if earlier is None:

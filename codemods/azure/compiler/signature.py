@@ -183,7 +183,7 @@ class Signature:
                 journal.doubt(f"the parameter {parameter.name} needs a value in {literal(arguments)}")
                 value = None
             else:
-                journal.taken.add(parameter.default.node)
+                journal.take(parameter.default.node)
                 if parameter.section:
                     value = _value(parameter, parameter.default, journal, from_here)
                 else:

@@ -34,7 +34,7 @@ class Template(NamedTuple):
 
 class Sources:
     def __init__(self, workspace: Workspace, repositories: Mapping[str, Workspace]) -> None:
-        self.workspace = workspace
+        self._workspace = workspace
         self._repositories = repositories
         self._templates: dict[tuple[str, str], Template | None] = {}
 
@@ -53,7 +53,7 @@ class Sources:
                 text = self._repositories[alias].text(path)
                 file = None if text is None else yaml.parse(text, f"{path}@{alias}")
             else:
-                file = load(self.workspace, path)
+                file = load(self._workspace, path)
             self._templates[path, alias] = Template(path, alias, *_prepared(file)) if file else None
         return self._templates[path, alias]
 
@@ -79,7 +79,7 @@ def _prepared(file: yaml.YamlFile) -> tuple[MapForm, Signature]:
 
 def constant(form: Form) -> Value:
     """The value of YAML that reads no parameter and no variable."""
-    filler = Filler(Journal(set(), set()), Filled(), lambda item, _variables, _node: [item])
+    filler = Filler(Journal(), Filled(), lambda item, _variables, _node: [item])
     return filler.value(form, Context(Map([], form.node), TemplateVariables()))
 
 

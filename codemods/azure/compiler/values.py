@@ -162,7 +162,12 @@ class Map:
 
 
 def all_of(tests: Under) -> str:
-    return tests[0] if len(tests) == 1 else f"and({', '.join(tests)})"
+    """Join the tests into one. It is empty if there are none."""
+    return f"and({', '.join(tests)})" if len(tests) > 1 else "".join(tests)
+
+
+def qualified(text: str, under: Under) -> str:
+    return f"{text} when {all_of(under)}" if under else text
 
 
 def negated(test: str) -> str:
