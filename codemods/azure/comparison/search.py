@@ -57,7 +57,8 @@ class Search:
         self._result.warnings += made.found.warnings
         self._doubts += made.found.incomplete
         if made.compiled:
-            self._doubts += changed_losses(*made.compiled, self._may_change)
+            old, new = made.compiled
+            self._doubts += changed_losses(old, new, self._may_change)
         if not general and not chosen:
             self._result.notes += made.found.notes
             self._result.graphs += made.found.graphs
