@@ -23,7 +23,7 @@ CONVENTIONS = Conventions(
     places={r"\$\{\{\s*github\.workspace\s*\}\}|\$(?:env:)?GITHUB_WORKSPACE\b": SOURCES}
 )
 # These run their input `run` in a virtual machine, among the checkout's files.
-_MACHINES = ("vmactions/", "cross-platform-actions/action")
+_MACHINES = ("vmactions/", "cross-platform-actions/action", "uraimo/run-on-arch-action")
 _Use = tuple[Step, Sequence[Leg]]
 
 
