@@ -40,6 +40,11 @@ class Command(Call):
         return [] if self.holder else super()._indexes
 
     @property
+    def runs_any_time(self) -> bool:
+        """Whether its place in the text does not tell when it runs."""
+        return bool(self.function) or self.host.is_rule
+
+    @property
     def arguments(self) -> Sequence[Word]:
         """The words after the program, or all those of a holder."""
         return self.words if self.holder else super().arguments
@@ -94,6 +99,7 @@ class Host(ABC):
     """A script, string or list in a file, which knows how its commands are written."""
 
     result_is_used = False  # the program around it reads its status or output
+    is_rule = False  # it is a line in a Makefile, whose rules run in any order
 
     @abstractmethod
     def span_of(self, first: Word, last: Word) -> tuple[int, int]:

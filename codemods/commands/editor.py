@@ -37,7 +37,7 @@ class Editor:
 
     def prefix(self, command: Command, word: Word, source: str) -> None:
         """Write shell text, such as an assignment, before a word of a script."""
-        self._for(command).prefixes.append((word, source))
+        self._for(command).prefixes.append((word, command.host.spelled(source)))
 
     def remove(self, command: Command, *words: Word) -> None:
         """Remove words, with their line if they have one to themselves."""

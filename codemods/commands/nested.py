@@ -1,13 +1,14 @@
 """A script that a command gives to another shell: `bash -c '...'`, or a heredoc that bash reads."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 
 from codemods.commands.command import Command
 from codemods.commands.text_host import TextHost
 from codemods.languages.shell import Word
 from codemods.languages.shell.syntax import Redirect
-from codemods.languages.shell.words import inside
+from codemods.languages.shell.words import FILLED, inside
 from codemods.model.change import Change
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
@@ -29,9 +30,14 @@ def _quoted_script(command: Command, host: TextHost, word: Word) -> TextHost | N
     quote = word.source[0]
     if quote not in "'\"" or not word.text or any(each != quote for _, each in word.ends):
         return None
-    if command.statement and any(word.start < start < word.end for start, _ in command.statement.inner):
-        return None  # the outer shell runs a part of it
     ends = [word.start + 1, *(end for end, _ in word.ends)]
+    # What the outer shell runs, as in "make -j$(nproc)", is unknown text to the inner one.
+    text = word.text
+    for start, end in command.statement.inner if command.statement else ():
+        if word.start < start < word.end:
+            first = bisect_left(ends, start) - (1 if host.text[start - 1] == "`" else 2)
+            last = bisect_left(ends, end + 1)
+            text = text[:first] + FILLED * (last - first) + text[last:]
 
     def outer_edit(edit: Edit) -> Edit:
         first_line, *lines = (
@@ -40,9 +46,7 @@ def _quoted_script(command: Command, host: TextHost, word: Word) -> TextHost | N
         return Edit(ends[edit.start], ends[edit.end], "\n".join([first_line, *lines]))
 
     command.scripts.append((word.start, word.end))
-    return _within(
-        command, host, word.text, outer_edit, lambda offset: ends[min(offset + 1, len(ends) - 1)] - 1
-    )
+    return _within(command, host, text, outer_edit, lambda offset: ends[min(offset + 1, len(ends) - 1)] - 1)
 
 
 def _heredoc_script(command: Command, host: TextHost, heredoc: Redirect) -> TextHost | None:
@@ -75,7 +79,7 @@ def _within(
         raise Decline(f"it is all that {command.name} is given to run", "remove that call by hand")
 
     def spell(raw: str) -> str:
-        if "$" in (re.sub(host.filled, "", raw) if host.filled else raw):
+        if re.search(rf"[${FILLED}]", re.sub(host.filled, "", raw)):
             raise Decline("two shells read this text, and either could expand the new one", "edit it by hand")
         return raw
 
@@ -92,4 +96,5 @@ def _within(
         remove=remove,
         spell=spell,
         result_is_used=is_used or host.result_is_used,
+        is_rule=host.is_rule,
     )

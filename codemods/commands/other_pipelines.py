@@ -2,16 +2,17 @@
 
 import re
 
+from codemods.commands import circleci
 from codemods.languages import yaml
 from codemods.languages.holes import HOLE
-from codemods.model.globs import row_for
+from codemods.model.globs import kept_globs, row_for
 from codemods.pipelines.scripts import Conventions, JobScripts, Script, System
 from codemods.scripts.shells import Shell
 
-CONVENTIONS = Conventions(HOLE + r"|<< ?(?:parameters|pipeline)\.[\w.-]+ ?>>")
+# CircleCI fills in `<< >>`, and drops the backslash before any other `<<`.
+CONVENTIONS = Conventions(HOLE + r"|<< ?(?:parameters|pipeline)\.[\w.-]+ ?>>|\\(?=<<)")
 # By file name: the keys whose text, or whose list of texts, a shell runs.
 _KEYS = {
-    (".circleci/*.y*ml",): r"run|run\.command",
     (".travis.yml",): r"(?:before_)?(?:install|script)|after_(?:script|success|failure)|before_deploy",
     ("bitbucket-pipelines.yml",): r"step\.(?:after-)?script",
     (
@@ -26,12 +27,14 @@ _MAY_BE_WINDOWS = re.compile(r"(?i)windows|\bwin/|powershell|\bshell:")
 
 def jobs_in(file: yaml.YamlFile, path: str) -> list[JobScripts]:
     """The nearest list of steps, or else the file, is taken for a job."""
+    if file.root and path in kept_globs((".circleci/*.y*ml",)):
+        return circleci.jobs_in(file.root)
     keys = row_for(path, _KEYS)
-    if keys is None or file.root is None:
+    if keys is None:
         return []
     shells, systems = _machine_of(path, file.text)
     jobs: dict[yaml.Node, list[Script]] = {}
-    for node in file.root.walk():
+    for node in file.walk():
         entry = node if node.key or not node.parent else node.parent
         if isinstance(node, yaml.Scalar) and node.text and _holds_script(entry, keys):
             owner = entry.parent or entry

@@ -20,7 +20,7 @@ _DOCKERFILES = (
     "!*.md",
     "!*.dockerignore",
 )
-_MAKEFILES = ("Makefile", "GNUmakefile", "*.mk")
+_MAKEFILES = ("[Mm]akefile", "GNUmakefile", "*.mk")
 FILES = (*NO_SUFFIX, *_DOCKERFILES, *GROOVY_FILES, *_MAKEFILES, *_SCRIPTS, "*.py", "*.yml", "*.yaml")
 """The files that can hold commands."""
 _KINDS = {
@@ -29,7 +29,7 @@ _KINDS = {
     _SCRIPTS: "script",
     GROOVY_FILES: "groovy",
     _DOCKERFILES: "docker",
-    _MAKEFILES: "unread",
+    _MAKEFILES: "make",
 }
 _HOLDS_FLAGS = re.compile(
     r"(?:cmake\w*?|build|setup|config(?:ure)?)[-_.]?(?:extra)?[-_]?(?:args|arguments|flags|options|opts|params|defines)$",

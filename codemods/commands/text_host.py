@@ -38,6 +38,7 @@ class TextHost(Host):
     remove: Callable[[File, Change], None] | None = None
     spell: Callable[[str], str] = lambda raw: raw
     result_is_used: bool = False
+    is_rule: bool = False
 
     @cached_property
     def script(self) -> shell.Script:

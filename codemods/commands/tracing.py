@@ -64,6 +64,8 @@ def _followed(commands: list[Command], trace: Trace) -> Iterator[Command]:
 
 def _foreign(calls: Iterable[Call], caller: Command) -> Iterator[Command]:
     for call in calls:
+        if caller.host.is_rule and call.path == caller.path:
+            continue  # The job has each rule of its Makefile already.
         fields = {name: getattr(call, name) for name in Call.__dataclass_fields__ if name != "outer"}
         command = Command(**fields, host=caller.host, is_own=False, step=caller.step)
         command.learn_from(call)

@@ -2,13 +2,14 @@
 
 import copy
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 from codemods.languages.shell import Statement, Word
+from codemods.languages.shell.words import split_flags
 from codemods.scripts.folders import within
-from codemods.scripts.wrappers import CONTAINERS, program_indexes, program_name
+from codemods.scripts.wrappers import CONTAINERS, REPEATERS, program_indexes, program_name
 
 _PRINTS = ("echo", "printf", "write-host", "write-output", "write-error", "write-warning")
 # A pipeline's agent acts on printed lines such as these.
@@ -84,6 +85,19 @@ class Call:
         twin = copy.copy(self)
         twin.places = places
         return twin
+
+    def look_behind(self, values: Iterable[str]) -> None:
+        """Take a computed program for a wrapper, if each of its values is empty or a plain wrapper."""
+        arguments = [word.text for word in self.arguments]
+        behind = program_indexes(arguments)
+        for value in values:
+            prefix = [word.text for word in split_flags(value, "sh")]
+            if not behind or {*prefix} & {*CONTAINERS, *REPEATERS}:
+                return
+            if program_indexes(prefix + arguments)[-1:] != [len(prefix) + behind[-1]]:
+                return
+        self._indexes = self._indexes + [self._indexes[-1] + 1 + index for index in behind]
+        self.name = program_name(self.words[self._indexes[-1]].text)
 
     def learn_from(self, twin: "Call") -> None:
         """Take what a call with the same words has worked out about its program."""

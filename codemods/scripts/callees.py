@@ -146,6 +146,8 @@ def _scripts(workspace: Workspace, call: Call, word: str, role: _Role, guess: bo
     paths = files.paths_named(workspace, word, call) if is_run or "*" not in name else []
     if role == "module":
         paths = [path for path in paths if f"/{path}".endswith(f"/{word}")]
+    elif role == "named" and not guess and word.isalpha():
+        paths = [path for path in paths if path == in_tree(call.path_to(word))]  # It may be any word.
     elif len(paths) > 1 and "*" not in name:
         paths = _likely(paths, call, role, guess)
     for path in paths:

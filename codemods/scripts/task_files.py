@@ -16,7 +16,7 @@ _RULE = re.compile(
     rf"(?m)^([^\s#:=][^:=\n]*)::?(?![:=])({_LINE})((?:\n(?:\t{_LINE}|(?:#|ifn?(?:eq|def)\b|else\b|endif\b).*|\s*?$))*)"
 )
 _RECIPE = re.compile(r"(?m)^@?([\w-]+)(?: [^:\n]*)?:(?!=)(.*)((?:\n(?:[ \t].*|\r?$))*)")
-_MESSAGE = re.compile(r"\$\((?:info|warning|error) .*")
+MAKE_MESSAGE = re.compile(r"\$\((?:info|warning|error) .*")
 _SETTING = re.compile(rf"(?m)^(?:export +|override +)?([\w.]+)[ \t]*[:?+]*=[ \t]*({_LINE})")
 
 
@@ -32,22 +32,36 @@ class Task(NamedTuple):
     is_default: bool = False
 
 
-def of_make(path: str, text: str) -> Iterator[Task]:
-    def as_shell(line: str) -> str:
-        return re.sub(r"(?<!\$)\$\((\w+)\)", r"${\1}", line).replace("$$", "$").strip()
+def _make_as_shell(line: str) -> str:
+    return re.sub(r"(?<!\$)\$\((\w+)\)", r"${\1}", line).replace("$$", "$").strip()
 
+
+def make_settings(text: str, folder: str) -> tuple[tuple[str, str], ...]:
+    """Return each variable of a Makefile that runs in a folder, with a value as a shell would write it."""
+    settings = [("MAKE", "make"), ("RM", "rm -f"), ("CURDIR", folder)]
+    for name, value in _SETTING.findall(text):
+        settings.append((name, _make_as_shell(re.sub(r"\s*\\\r?\n\s*", " ", value.partition("#")[0]))))
+    return tuple(settings)
+
+
+def make_recipes(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each line that a rule runs, with its offset."""
+    for rule in _RULE.finditer(text):
+        yield from _indented_lines(text, rule, "\t")
+
+
+def of_make(path: str, text: str) -> Iterator[Task]:
     def filled(line: str) -> list[str]:
         """A line that may come to many things keeps its variables, which the trace then knows."""
-        values = variables.values(as_shell(line))
-        return list(filter(None, values)) if len(values) <= 4 else [as_shell(line)]
+        values = variables.values(_make_as_shell(line))
+        return list(filter(None, values)) if len(values) <= 4 else [_make_as_shell(line)]
 
-    written = ((name, as_shell(value.partition("#")[0])) for name, value in _SETTING.findall(text))
-    settings = (("MAKE", "make"), ("CURDIR", "."), *written)
+    settings = make_settings(text, ".")
     variables = Variables()
     variables.add(settings)
     goals = [value for name, value in settings if name == ".DEFAULT_GOAL"]
     for rule in _RULE.finditer(text):
-        names = " ".join(variables.values(as_shell(rule[1]))).split()
+        names = " ".join(variables.values(_make_as_shell(rule[1]))).split()
         if names and not re.fullmatch(r"\.[A-Z_]+", names[0]):
             goals = goals or names[:1]
             needs, _, first = rule[2].partition("#")[0].partition(";")
@@ -57,8 +71,8 @@ def of_make(path: str, text: str) -> Iterator[Task]:
             ]
             is_default = bool({*names} & {*goals})
             names = [re.sub(r"%|\$.*", "*", name) for name in names]
-            yield Task(names, " ".join(variables.values(as_shell(needs))), code, is_default)
-    yield Task([], "", [Code(_MESSAGE.sub("", _without(_RULE, text)), path, variables=settings)])
+            yield Task(names, " ".join(variables.values(_make_as_shell(needs))), code, is_default)
+    yield Task([], "", [Code(MAKE_MESSAGE.sub("", _without(_RULE, text)), path, variables=settings)])
 
 
 def of_just(path: str, text: str) -> Iterator[Task]:
@@ -75,9 +89,9 @@ def of_just(path: str, text: str) -> Iterator[Task]:
         yield Task([recipe[1], *aliases], recipe[2], code, is_default=index == 0)
 
 
-def _indented_lines(text: str, task: re.Match[str]) -> list[tuple[int, str]]:
-    lines = re.compile(rf"(?m)^[ \t]+[@+-]*({_LINE})").finditer(text, *task.span(3))
-    return [(line.start(), line[1]) for line in lines]
+def _indented_lines(text: str, task: re.Match[str], indent: str = "[ \t]") -> list[tuple[int, str]]:
+    lines = re.compile(rf"(?m)^{indent}[ \t@+-]*({_LINE})").finditer(text, *task.span(3))
+    return [(line.start(1), line[1]) for line in lines]
 
 
 def _without(tasks: re.Pattern[str], text: str) -> str:

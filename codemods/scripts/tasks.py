@@ -50,6 +50,8 @@ def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, gues
     Raises CodemodsError for a file that cannot be read.
     """
     runner = next(each for each in _RUNNERS if re.fullmatch(each.programs, words[0]))
+    if list(words[1:]) == ["--version"] or list(words) == ["make", "-v"]:
+        return
     name, asked = "", []
     arguments = iter(re.sub(r"(?<= -C)(?=\S)|(?<=--\w)([\w-]*)=", r"\1 ", " ".join(words)).split()[1:])
     for word in arguments:

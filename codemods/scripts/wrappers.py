@@ -16,7 +16,8 @@ class _Wrapper(NamedTuple):
 
 _CONTAINER = _Wrapper(
     r"-[itdT]+|--(?:rm|init|tty|interactive|privileged|detach|no-deps|build)|--(?!entrypoint)[\w-]+=.*",
-    r"-[evwup]|--(?:env|env-file|volume|mount|workdir|user|name|network|platform|device|gpus|group-add|cap-add)",
+    r"-[evwuphlm]|--(?:env|env-file|volume|volumes-from|mount|tmpfs|workdir|user|name|net|network|platform|pull"
+    r"|device|gpus|group-add|cap-add|security-opt|shm-size|ulimit|ipc|cpus|memory|hostname|add-host|label|sysctl)",
     operands=1,
 )
 _CONDA = _Wrapper(r"--(?:no-capture-output|live-stream|name=.*|prefix=.*)", r"-[np]|--(?:name|prefix)")
@@ -29,7 +30,15 @@ _WRAPPERS = {
     "timeout": _Wrapper(r"-v|--(?:preserve-status|foreground|signal=.*|kill-after=.*)", "-[sk]", operands=1),
     "stdbuf": _Wrapper(r"-[ioe]\w+"),
     "xvfb-run": _Wrapper(r"-a|--auto-servernum|--server-args=.*", "-s"),
-    "scan-build": _Wrapper(r"-v|--status-bugs", "-o"),
+    "scan-build": _Wrapper(
+        r"-v|-plist(?:-html)?|--(?:status-bugs|keep-cc|keep-empty|[\w+-]+=.*)",
+        r"-o|-(?:en|dis)able-checker|--(?:exclude|use-cc|use-c\+\+|use-analyzer)",
+    ),
+    "cov-build": _Wrapper(valued="--dir|--config"),
+    "build-wrapper": _Wrapper(valued="--out-dir"),
+    "bear": _Wrapper("--append", "--output"),
+    "arch": _Wrapper(r"-(?:x86_64|arm64e?)"),
+    "doas": _Wrapper(valued="-u"),
     "xargs": _Wrapper(r"-[0rt]+|-[nPIL]\S+|--no-run-if-empty", "-[nPIL]"),
     "uv run": _Wrapper(
         r"-q|--(?:frozen|locked|isolated|active|dev|no-(?:sync|dev|project)|all-\w+|(?!directory)[\w-]+=.*)",
@@ -38,6 +47,7 @@ _WRAPPERS = {
     **{f"{tool} run": _CONDA for tool in ("conda", "mamba", "micromamba")},
     **dict.fromkeys(("poetry run", "pipenv run", "bundle exec"), _Wrapper()),
     **dict.fromkeys(("exec", "command", "builtin", "call", "emcmake", "nohup"), _Wrapper()),
+    **dict.fromkeys(("emmake", "eatmydata", "travis_retry"), _Wrapper()),
     **{
         f"{tool} {verb}": _CONTAINER
         for tool in ("docker", "podman", "docker compose", "docker-compose")
@@ -46,6 +56,7 @@ _WRAPPERS = {
 }
 _FIRST_WORDS = {name.split()[0] for name in _WRAPPERS}
 _SUDO_OR_NOTHING = re.compile(r"(?i)\$\{?(?:\w+_)?sudo(?:_?cmd)?\}?")
+_VERSIONED = re.compile(r"(?:scan-build|build-wrapper)(?=[-$])")
 _ASSIGNMENT = re.compile(r"\w+(?:\[[^\]]*\])?\+?=")
 
 CONTAINERS = ("docker", "podman", "docker-compose")
@@ -92,6 +103,8 @@ def _after_assignments(words: Sequence[str], index: int) -> int:
 def _wrapper_at(words: Sequence[str], index: int) -> tuple[_Wrapper, int] | None:
     """The wrapper, and the index after its name."""
     program = "sudo" if _SUDO_OR_NOTHING.fullmatch(words[index]) else program_name(words[index])
+    if versioned := _VERSIONED.match(program):
+        program = versioned[0]
     if program in _FIRST_WORDS:
         for end in range(index + 1, index + 4):
             if wrapper := _WRAPPERS.get(" ".join([program, *words[index + 1 : end]])):

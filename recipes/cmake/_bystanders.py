@@ -18,7 +18,10 @@ _ENVIRONMENTS = re.compile(
     r"activate|enable|(?:set)?vars\.sh|conda\.sh|emsdk_env\.sh|setup-env\.sh|(?:local_)?setup\.(?:ba)?sh"
     r"|conan(?:build|run)\.sh|os-release|lsb-release|\.?env|\.?profile|\.bashrc|\.bash_profile"
 )
-_BUILDS_NOTHING = re.compile(r"(?i).*(?:python|pip|pkg_?config|ctest|cpack)\w*\}?|\$\{?(?:CC|CXX|GIT|SED)\}?")
+_ONLY_LOOKS = re.compile(r"(?:which|type|command -v) |g?make (?:--version|-v)$")
+_BUILDS_NOTHING = re.compile(
+    r"(?i).*(?:python|pip|pkg_?config|ctest|cpack)\w*[})]?|\$[{(]?(?:CC|CXX|GIT|SED)[})]?"
+)
 
 
 class Bystanders:
@@ -38,15 +41,24 @@ class Bystanders:
         """`start` is the place of the build's first call. Ties in other files count if they may reach it."""
         for place, command, tie in self._ties:
             is_setting = re.match("CMAKE_|.*FLAGS", tie) and command.name in ("export", "echo")
-            if command.is_own or is_setting or (place > start and _may_concern(command, tree)):
+            is_later = place > start or command.runs_any_time
+            is_near = command.is_own and not _runs_make_apart(command, tree)
+            if is_near or is_setting or (is_later and _may_concern(command, tree)):
                 raise in_the_way(command, f"has {tie}, which may tie this build to its generator")
         if self._probes:
             raise in_the_way(self._probes[0], "asks for Ninja, so make may be the fallback")
         for place, command in self._computed:
             named = [command.path_to(word.text) for word in command.arguments]
             is_there = tree in named or command.folder == tree != SOURCES
-            if is_there and (place > start or command.function):
+            if is_there and (place > start or command.runs_any_time):
                 raise in_the_way(command, "runs a computed program on this build")
+
+
+def _runs_make_apart(command: Command, tree: str) -> bool:
+    """Whether a Makefile's rule, or an unknown wrapper of make, has nothing to do with the build's folder."""
+    is_wrapped = command.host.is_rule or any(word.text in ("make", "gmake") for word in command.arguments)
+    is_named = any(posixpath.basename(tree) in word.text for word in command.arguments)
+    return is_wrapped and relation(command.folder, tree) == "apart" and not is_named
 
 
 def _may_concern(command: Command, tree: str) -> bool:
@@ -67,12 +79,10 @@ def _sources_unseen(file: File, command: Command) -> bool:
 
 def _tie_in(command: Command) -> str:
     """To install make, or to look for it, is not to run it."""
-    only_looks = command.name in ("which", "type") or [word.text for word in command.words[:2]] == [
-        "command",
-        "-v",
-    ]
-    ties = (found[0] for found in re.finditer(TIES, command.text))
-    return next((tie for tie in ties if tie != "make" or not (only_looks or command.runs_nothing)), "")
+    ties = re.findall(TIES, command.text)
+    if command.runs_nothing or _ONLY_LOOKS.match(command.text):
+        ties = [tie for tie in ties if tie not in ("make", "gmake")]
+    return ties[0] if ties else ""
 
 
 def _asks_for_ninja(command: Command) -> bool:
@@ -94,9 +104,9 @@ def _may_build(command: Command, settings: Settings) -> bool:
     if any(word.text in ("ctest", "cpack") for word in command.arguments[:1]):
         return False  # What is computed is a wrapper or a setting for that program.
     programs = [(value.split() or ["$?"])[0] for value in settings.values(command.program.text)]
-    return any(
-        re.search(r"make\b|[$`][^/]*$", each) and not _BUILDS_NOTHING.fullmatch(each) for each in programs
-    )
+    # The name of a tool's variable tells what its unknown values are.
+    doubt = r"make\b" if _BUILDS_NOTHING.fullmatch(command.program.text) else r"make\b|[$`][^/]*$"
+    return any(re.search(doubt, each) and not _BUILDS_NOTHING.fullmatch(each) for each in programs)
 
 
 def _moved_by(command: Command) -> list[str]:

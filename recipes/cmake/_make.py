@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from codemods import Decline, Workspace, commands
 from codemods.commands import Command, Word
@@ -16,15 +17,18 @@ from ._settings import Settings
 TIES = (
     r"(?<![\w.-])(?:[gn]|mingw32-|em)?make(?![\w/-]|\.(?!exe)\w| (?:sure|an?|the|it)\b)"
     r"|\$[{(]?MAKE(?:_?CMD)?\b"
-    r"|\bMakefile\b(?!\.)|\b(?:GNU)?MAKEFLAGS\b|\b(?:flags|build)\.make\b|\blink\.txt\b|\bcheckinstall\b"
+    # To ask for a job on each core is what Ninja does by itself.
+    r"""|\b(?:GNU)?MAKEFLAGS\b(?![=:] ?["']?-j ?\$(?:\([^()]*\)|\{\w+\}|\w+)["']?\s*(?m:$))"""
+    r"|\bMakefile\b(?!\.)|\b(?:flags|build)\.make\b|\blink\.txt\b|\bcheckinstall\b"
     r"|(?i:\b(?:msbuild|vsbuild|xcodebuild|devenv)\b)|\.(?:sln|vcxproj|xcodeproj)\b"
     r"|Unix Makefiles|Built target|\bCMAKE_(?:GENERATOR\w*|MAKE_PROGRAM)\b"
 )
 BY_HAND = "switch this build by hand"
 _PROGRAM = re.compile(r"g?make|mingw32-make|\$[{(]?MAKE[})]?")
 # To Ninja, a -j with nothing after it is an error.
-_COUNT = re.compile(HOLE + r"|\d+|\$\((?:nproc\b|\w+ |\().*\)|`.+`|\$\{\.\.\.\}|[\U000f0000-\U000fffff]+")
+_COUNT = re.compile(HOLE + r"|\d+|\$?\$\((?:nproc\b|\w+ |\().*\)|`.+`|\$\{\.\.\.\}|[\U000f0000-\U000fffff]+")
 _RENAMED = {"VERBOSE=1": "-v", "-k": "-k0", "--keep-going": "-k0"}
+_ONLY_QUIETER = ("-s", "--silent", "--quiet", "--no-print-directory")  # Ninja prints no commands anyway.
 _LOAD = re.compile(r"-l\d+(?:\.\d+)?")
 _SHARED_OPTIONS = re.compile(rf"(?<!\S)(?:-j ?(?:{_COUNT.pattern})|{_LOAD.pattern})(?!\S)")
 _NAMES_COUNT = re.compile(r"(?i)job|proc|core|cpu|thread|parallel|num|\b[nj]\b")
@@ -40,7 +44,8 @@ _TARGET = re.compile(
 
 
 def is_make(command: Command) -> bool:
-    return _PROGRAM.fullmatch(command.name) is not None
+    asks_version = [word.text for word in command.arguments] in (["--version"], ["-v"])
+    return _PROGRAM.fullmatch(command.name) is not None and not asks_version
 
 
 def is_build_call(command: Command) -> bool:
@@ -48,7 +53,10 @@ def is_build_call(command: Command) -> bool:
 
 
 def runs_build(command: Command) -> bool:
-    return is_make(command) or is_build_call(command)
+    """A make that is given a file of another name has nothing to do with CMake."""
+    texts = [word.text for word in command.arguments]
+    has_own_file = any(text == "-f" and name.endswith(".mk") for text, name in pairwise(texts))
+    return (is_make(command) and not has_own_file) or is_build_call(command)
 
 
 def folder_of(command: Command) -> str:
@@ -182,7 +190,8 @@ def _is_name_or_path(text: str) -> bool:
 
 def _replaceable_program(command: Command) -> Word:
     program, statement = command.program, command.statement
-    is_plain = program is not None and program.is_literal and program.text == command.name
+    is_plain = program is not None and program.text == command.name
+    is_plain = is_plain and (command.host.is_rule or "$" not in command.name)
     has_more = command.is_partial or any(word.text in REPEATERS for word in command.wrappers)
     if program is None or not is_plain or has_more or not command.is_own:
         raise in_the_way(command, "runs make on this build")
@@ -207,6 +216,8 @@ def _convert(edit: commands.Editor, command: Command, words: list[Word]) -> None
         edit.set_part(command, word, 0, len("--directory="), "-C")
     elif text in _RENAMED:
         edit.set_word(command, word, _RENAMED[text])
+    elif text in _ONLY_QUIETER:
+        edit.remove(command, word)
     elif _FOR_ENVIRONMENT.match(text):
         _set_in_environment(edit, command, word)
     elif not (text.startswith("-C") or _LOAD.fullmatch(text)):

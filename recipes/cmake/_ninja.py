@@ -26,13 +26,18 @@ def check_generator(command: Command, settings: Settings) -> None:
     generator = generator_of(command)
     if generator not in (None, "Unix Makefiles"):
         raise Decline(f"it names the generator {generator}", "switch it by hand")
+    program = command.program
+    if program and program.is_opaque and not settings.hold_only_flags(program):
+        raise Decline(f"{program.source} may hold a generator already", "switch it where that is set")
     for option in options(command):
         is_setting = option.name == "-D" and re.match(r"CMAKE_(?:MAKE_PROGRAM|GENERATOR)", option.value)
         if is_setting or option.name in ("--preset", "-A", "-T"):
             raise Decline(
                 f"{option.words[-1 if is_setting else 0].source} ties it to a generator", "switch it by hand"
             )
-        is_folder = option.name in ("-S", "-H", "-B") and names_folder(option.words[-1])
+        is_folder = option.name in ("-S", "-H", "-B") and (
+            option.value[:1] == "$" or names_folder(option.words[-1])
+        )
         if option.words[-1].may_run_on and not is_folder and not settings.hold_only_flags(option.words[-1]):
             raise Decline(f"{option.words[-1].source} may hold a generator already", "switch it by hand")
     loose = operands(command)

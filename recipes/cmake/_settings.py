@@ -4,7 +4,9 @@ import re
 
 from codemods import File, Workspace
 from codemods.commands import Command, Word
+from codemods.commands.reading import kind_of
 from codemods.commands.tracing import TracedJob
+from codemods.languages import yaml
 from codemods.languages.holes import HOLE
 from codemods.scripts.variables import Variables
 
@@ -14,21 +16,25 @@ _CHOOSES = re.compile(
     r"""(?<![\w-])(?:-G[\s"',]*["'\\$A-Z]|-[AT][ "',]+[\w$%]"""
     r"""|--preset\b|-B\s*[\w."$/]|-D ?CMAKE_(?:GENERATOR|MAKE_PROGRAM))"""
 )
-_FROM_OUTSIDE = re.compile(r"\$\{?[@*1-9]|\b(?:vars|secrets|outputs)\.")
+_FROM_OUTSIDE = re.compile(r"\$\{?[@*1-9]|\b(?:vars|secrets)\.|\boutputs\.|\$\((?:shell|call) ")
+_ONLY_ECHOES = re.compile(r"\$\((?:\[.*?\]|&&|\|\||\s|echo [\"']?-D[^\s$]+|echo [\"']{2})+\)")
 # What is expanded in a flag or a test becomes no argument.
 _NO_ARGUMENT = re.compile(rf"""-D(?!CMAKE_GENERATOR|CMAKE_MAKE_PROGRAM)(?:{HOLE}|"[^"\s]*"|\S)+|\[ .*? \]""")
 _WHOLE_WORD = re.compile(r"""(?m)(?:^\s*\w+\+?=|\s)["(]*\$(?:\{\{ *(?:\w+\.)+|[{(])?([\w-]+)""")
 _BY_SERVICE = re.compile(r"\$\{\{ *(?:env|variables)\.(\w+) *\}\}|\$\((?!nproc)(\w+)\)")
-_MAY_SET = re.compile(r"\.(?:sh|bash|ps1|ya?ml|env|groovy)$|(?i:docker|jenkins)file")
+_INHERITS = re.compile(r"[:-] +\*\w|\bextends:|!reference|\b(?:needs|dependencies)\.")
+_MAY_SET = re.compile(r"\.(?:sh|bash|ps1|ya?ml|env|groovy)$|(?i:docker|jenkins|make)file|\.mk$")
+_OF_MATRIX = re.compile(r"\$\{\{ *matrix\.(?:[\w-]+\.)*([\w-]+) *\}\}")
 
 
 class Settings:
     def __init__(self, file: File, job: TracedJob) -> None:
-        self._workspace, self._job = file.workspace, job
+        self._file, self._workspace, self._job = file, file.workspace, job
         self._near = list(dict.fromkeys([file.text, *(body.code.text for body in job.trace.bodies)]))
         self._variables = Variables(
             lambda name: job.trace.variables.given(name) or self._written_values(name)
         )
+        self._is_makefile = kind_of(file) == "make"
         self._known: dict[str, str] = {}
 
     def values(self, text: str) -> list[str]:
@@ -38,7 +44,22 @@ class Settings:
             variable = f"${{{use[1] or use[2]}}}"
             return use[0] if self._variables.values(variable) == [variable] else variable
 
-        return self._variables.values(_BY_SERVICE.sub(as_shell, text))
+        key = _OF_MATRIX.fullmatch(text)
+        texts = self._in_matrix(key[1]) if key and self._file.path.endswith((".yml", ".yaml")) else []
+        return [
+            value
+            for each in texts or [text]
+            for value in self._variables.values(_BY_SERVICE.sub(as_shell, each))
+        ]
+
+    def _in_matrix(self, key: str) -> list[str]:
+        """Return the values of a key in the job's matrix, or none if a part of that is computed."""
+        start, end = self._job.span
+        matrices = (each for each in yaml.read(self._file).walk() if each.name == "matrix")
+        nodes = [node for each in matrices if start <= each.start < end for node in each.walk()]
+        if any(isinstance(node, yaml.Alias) or "fromjson" in node.text.lower() for node in nodes):
+            return []
+        return [each.text for node in nodes if node.name == key for each in node.children or [node]]
 
     def choose_ninja(self, command: Command) -> bool:
         """Whether the call has Ninja already: as an option, in a variable, or from the environment."""
@@ -53,11 +74,14 @@ class Settings:
 
     def hold_only_flags(self, word: Word) -> bool:
         """Whether nothing in the tree stores a generator or a build folder in the word's variable."""
+        if _ONLY_ECHOES.fullmatch(word.text):
+            return True
         names = re.findall(r"[A-Za-z_][\w-]*", re.split(r":|(?<=\w) (?!\}\})", word.text)[0])[-1:]
-        if not names or _FROM_OUTSIDE.search(word.text):
+        if not names or _FROM_OUTSIDE.search(word.text) or _CHOOSES.search(_NO_ARGUMENT.sub("", word.text)):
             return False
         if not self._settings(names[0]):
-            return bool(re.search(r"\$(?!\()\{?\w+", word.source)) and "gen" not in names[0].lower()
+            variable = r"\$[({]\w+[)}]" if self._is_makefile else r"\$\{?\w"
+            return bool(re.search(variable, word.source)) and "gen" not in names[0].lower()
         for name in names:  # The list grows by the variables that those settings expand.
             settings = _NO_ARGUMENT.sub("", self._settings(name))
             if _CHOOSES.search(settings) or _FROM_OUTSIDE.search(settings):
@@ -66,26 +90,37 @@ class Settings:
         return True
 
     def _settings(self, name: str) -> str:
-        """All that sets a variable, or that a function of this name runs. Callers set an input."""
+        """Return all that sets a variable, or that a function of this name runs.
+
+        Callers may set an input, and any variable of make.
+        """
         if name not in self._known:
             sets = re.compile(_setting(name))
             found = [
                 each.text for each in self._job.commands if each.function == name or sets.search(each.text)
             ]
-            found += self._lines(name, self._near)
+            found += self._lines(name, self._near_for(name))
             is_input = re.search(rf"(?:inputs|parameters)\.{re.escape(name)}\b", self._near[0])
             is_extended = all(re.search(rf"\$\{{?{re.escape(name)}\b|\+=", each) for each in found)
-            if is_input or is_extended:
+            if is_input or is_extended or self._is_makefile:
                 found += self._lines(name, self._workspace.cached(_texts_that_may_set))
             self._known[name] = "\n".join(found)
         return self._known[name]
 
     def _written_values(self, name: str) -> list[str]:
-        lines = self._lines(name, self._near) or self._lines(
+        lines = self._lines(name, self._near_for(name)) or self._lines(
             name, self._workspace.cached(_texts_that_may_set)
         )
         values = (re.split(rf"(?:{_setting(name)})(?:\s+value:|=)?", line, maxsplit=1)[-1] for line in lines)
         return [value.partition("\n")[0].strip(" \r\"'") for value in values]
+
+    def _near_for(self, name: str) -> list[str]:
+        """What a job sets itself, the other jobs of its file do not set for it, unless it takes from them."""
+        own = self._file.text[slice(*self._job.span)]
+        if kind_of(self._file) != "yaml" or _INHERITS.search(own) or not self._lines(name, [own]):
+            return self._near
+        given = (f"{name}={value}" for each, value in self._job.variables if each == name)
+        return [own, *given, *self._near[1:]]
 
     def _lines(self, name: str, texts: list[str]) -> list[str]:
         return [line for text in texts for line in self._workspace.remember(_lines_setting, (name, text))]
@@ -93,9 +128,8 @@ class Settings:
 
 def _setting(name: str) -> str:
     word = re.escape(name)
-    return (
-        rf"(?<![\w${{.-])\$?{word}(?:\+?=|:(?=\s)| \+?= |\.(?:append|extend)\b)|(?:name:|ENV|ARG) +{word}\b"
-    )
+    operator = r"\+?=|:(?=\s)|[ \t]*[:?+]=|[ \t]+=(?!=)|\.(?:append|extend)\b"
+    return rf"(?<![\w$.-])(?<!\$\{{)\$?{word}(?:{operator})|(?:name:|ENV|ARG) +{word}\b"
 
 
 def _lines_setting(_: Workspace, key: tuple[str, str]) -> list[str]:

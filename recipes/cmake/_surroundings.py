@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from codemods import CodemodsError, Decline, File, Workspace
@@ -12,9 +14,10 @@ from codemods.commands.gathering import Gathering
 from codemods.commands.reading import FILES, gather, kind_by_name
 from codemods.commands.tracing import TracedJob, gather_code, traced_jobs, unread_matches
 from codemods.model.change import Findings
-from codemods.model.edits import line_number
+from codemods.model.edits import line_number, line_start
 from codemods.model.globs import Globs
 from codemods.model.workspace import FileUpdate
+from codemods.scripts.callees import words_in
 from codemods.scripts.folders import SOURCES, relation
 from codemods.scripts.shells import shell_of_file
 from codemods.scripts.tasks import every_task
@@ -26,6 +29,12 @@ from ._trees import Build, Uses, in_repository
 _ONLY_UNIX = re.compile(r"(?m)^[^#\n]*(?:\b(?:sudo|apt|yum|dnf|apk|brew|nproc|make)(?![a-z_])|/(?:usr|opt)/)")
 _ASKS_FOR_WINDOWS = re.compile(
     r"""(?m)^[^#\n]*(?:(?i:mingw|msys|cygwin)\w*["']?\*|Windows_NT|=~? *["']?(?i:windows))"""
+)
+_OTHER_SYSTEMS = re.compile(r"(?i)msbuild|vsbuild|xcode|devenv|nmake|sln|vcxproj")
+# These match a line up to a tie: make among packages, and the flags that a Makefile sets for itself.
+_HARMLESS = re.compile(
+    r"(?i:(?:packages?|pkgs?|deps|\binstall)\W?[:= ]|apk add |pkg_add |pacman -S)"
+    r"[^;&|]*(?<![\w-])g?make$|^MAKEFLAGS$"
 )
 _RECEIVES = re.compile(r"(?i)\bfrom=|download-?\w*artifact|\bdownload:|\bunstash\b|attach_workspace")
 _CONFIGURES = re.compile(r"(?i)\bcmake3?[ \t]+(?!--build|--install|-E)[-.$\"]|/configure\b")
@@ -65,7 +74,10 @@ class Surroundings:
         found = []
         for tie in unread_matches(self._found, TIES):
             around = [span for span in spans if span[0] <= tie.start() < span[1]]
-            found.append((tie, max(around, default=None)))
+            line = self._file.text[line_start(self._file.text, tie.start()) : tie.end()]
+            is_for_other_system = not around and _OTHER_SYSTEMS.search(tie[0])
+            if not (is_for_other_system or _HARMLESS.search(line)):
+                found.append((tie, max(around, default=None)))
         return found
 
     def _check_unread(self, job: TracedJob) -> None:
@@ -81,16 +93,14 @@ class Surroundings:
             if other.file.path == self._file.path:
                 continue
             if self._file.path in other.paths:
-                _check_caller(other, build)
-            elif not any(other.file.path in each.paths for each in self._jobs):
-                for command in _strays_of(other):
-                    is_in_image = command.is_in_container and "ockerfile" in self._file.path
-                    if (
-                        is_in_image
-                        or _is_on(command, build, self._file)
-                        or _is_namesake(command, build, names)
-                    ):
-                        _check_stray(command, other)
+                _check_caller(_without_alternatives(other, self._file.path), build)
+            elif any(other.file.path in each.paths for each in self._jobs):
+                continue
+            for command in _strays_of(other):
+                is_in_image = command.is_in_container and "ockerfile" in self._file.path
+                is_on = _is_on(command, build, self._file) or _is_namesake(command, build, names)
+                if command.path != self._file.path and (is_in_image or is_on):
+                    _check_stray(command, other)
 
 
 def check_system(uses: Uses, call: Command) -> None:
@@ -174,7 +184,11 @@ def _is_namesake(command: Command, build: Build, names: set[str]) -> bool:
     """Whether two folders end alike, where a variable or a container hides how they start."""
     folder = folder_of(command)
     is_hidden = "$" in build.tree or "$" in folder or command.is_in_container
-    return is_hidden and build.tree != SOURCES and posixpath.basename(folder) in names
+    parents = {
+        posixpath.basename(posixpath.dirname(each.removeprefix(SOURCES))) for each in (folder, build.tree)
+    }
+    differ = len(parents) == 2 and all(re.fullmatch(r"\w[\w.-]*", each) for each in parents)
+    return is_hidden and build.tree != SOURCES and posixpath.basename(folder) in names and not differ
 
 
 def _may_be_on(command: Command, build: Build) -> bool:
@@ -182,6 +196,21 @@ def _may_be_on(command: Command, build: Build) -> bool:
     folder = folder_of(command)
     is_namesake = posixpath.basename(folder) == posixpath.basename(build.tree)
     return is_namesake or relation(folder, build.tree) != "apart"
+
+
+def _without_alternatives(caller: Uses, path: str) -> Uses:
+    """Of the scripts that fit a name such as `./build-$CC.sh`, a job runs one, unless it loops."""
+    others: set[str] = set()
+    for command in caller.job.commands:
+        if "$" in command.name and command.statement and command.statement.block.kind == "script":
+            pattern = "*/" + "".join(words_in(command.name)[:1])
+            if pattern.strip("*/") and fnmatchcase(f"/{path}", pattern):
+                others |= {each for each in caller.paths if fnmatchcase(f"/{each}", pattern)}
+    others -= {path, caller.file.path}
+    if not others:
+        return caller
+    kept = [each for each in caller.job.commands if each.path not in others]
+    return Uses(replace(caller.job, commands=kept), caller.file)
 
 
 def _check_caller(caller: Uses, build: Build) -> None:
@@ -214,9 +243,9 @@ def _files_that_may_build(workspace: Workspace) -> Iterator[Gathering]:
     for path in filter(holds_commands.__contains__, workspace.paths()):
         text = workspace.searchable_text(path)
         kind = kind_by_name(path, text)
-        if kind and (_MAKE_IN_STRING if kind == "python" else _MAY_BUILD).search(text):
+        if kind not in (None, "make") and (_MAKE_IN_STRING if kind == "python" else _MAY_BUILD).search(text):
             with suppress(CodemodsError):  # A file that cannot be read is reported when it is visited.
-                yield gather(_file_at(workspace, path, kind))
+                yield gather(_file_at(workspace, path, kind or ""))
 
 
 def _file_at(workspace: Workspace, path: str, kind: str) -> File:

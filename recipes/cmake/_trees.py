@@ -13,12 +13,13 @@ from codemods.model.grouping import grouped
 from codemods.scripts.folders import SOURCES, Relation, in_tree, relation
 
 from ._bystanders import Bystanders
-from ._flags import configures, operands, options, surely_configures
+from ._flags import configures, is_cmake, operands, options, surely_configures
 from ._make import Rewriter, folder_of, in_the_way, is_build_call, is_make, runs_build
 from ._settings import Settings
 
 # Other programs that write build files into the folder where they run.
 _OTHER_GENERATORS = re.compile(r"[Cc]onfigure|config|bootstrap(?:\.sh)?|autogen\.sh|qmake\d?")
+_HAS_IMAGE = re.compile(r"(?m)^FROM |\b(?:container|image):|\bdocker run |vmactions/|run-on-arch")
 _MAKEFILES = ("Makefile", "GNUmakefile", "makefile")
 
 
@@ -72,6 +73,29 @@ def _configures_again(call: Command, builds: dict[str, Build]) -> bool:
     return folder not in (SOURCES, named_folder(whole(builds[folder].calls[0])))
 
 
+def has_computed_prefix(command: Command) -> bool:
+    if not (command.program and command.program.is_opaque) or is_cmake(command):
+        return False
+    return any(word.text in ("cmake", "make") for word in command.arguments)
+
+
+def _generates_otherwise(command: Command) -> bool:
+    """A program such as `mingw64-cmake` shows by its arguments that it configures its folder."""
+    texts = [word.text for word in command.arguments]
+    is_like_cmake = ".." in texts and any(text.startswith("-D") for text in texts)
+    is_other = not is_cmake(command) and command.name not in ("echo", "printf")
+    return (is_like_cmake and is_other) or bool(_OTHER_GENERATORS.fullmatch(command.name))
+
+
+def _cloned_by(command: Command) -> str:
+    """Return the folder that a `git clone` makes, if it is one."""
+    texts = [word.text for word in command.arguments]
+    if texts[:1] != ["clone"]:
+        return ""
+    is_address = ":" in texts[-1]
+    return command.path_to(posixpath.basename(texts[-1]).removesuffix(".git") if is_address else texts[-1])
+
+
 def in_repository(file: File, folder: str, *names: str) -> bool:
     """Whether the tree has one of these files in a folder."""
     path = in_tree(folder)
@@ -84,10 +108,12 @@ class Uses:
     def __init__(self, job: TracedJob, file: File) -> None:
         self.job, self.file = job, file
         self.paths = {command.path for command in job.commands}
+        for command in filter(has_computed_prefix, job.commands):
+            command.look_behind(self.settings.values(command.program.text) if command.program else ())
         self.builds = builds_in(job.commands)
         self._mentions: dict[re.Pattern[str], bool] = {}
         self._places = {command: index for index, command in enumerate(job.commands)}
-        self._rivals = {each.folder: each for each in job.commands if _OTHER_GENERATORS.fullmatch(each.name)}
+        self._rivals = {each.folder: each for each in job.commands if _generates_otherwise(each)}
         self._generated = {build.tree for build in self.builds} | self._rivals.keys()
         self._builders = grouped(filter(runs_build, job.commands), folder_of)
         self._unowned = [
@@ -107,12 +133,21 @@ class Uses:
     @cached_property
     def strays(self) -> list[Command]:
         """The calls of make and `cmake --build` on folders that come from outside the job."""
+        clones = {_cloned_by(each) for each in self.job.commands if each.name == "git"}
         return [
             command
             for folder in self._unowned
-            if not any(relation(folder, tree) == "inside" for tree in self._generated)
+            if folder not in clones
+            and not any(relation(folder, tree) == "inside" for tree in self._generated)
             for command in self._builders[folder]
         ]
+
+    @property
+    def may_lack_ninja(self) -> bool:
+        """Whether the job has its own image or installs CMake, and does not install Ninja."""
+        installs = " ".join(each.text for each in self.job.commands if each.runs_nothing)
+        sets_up_tools = self.mentions(_HAS_IMAGE) or re.search(r"\bcmake\b(?![-/])", installs)
+        return bool(sets_up_tools) and "ninja" not in (installs + self.file.text).lower()
 
     def mentions(self, pattern: re.Pattern[str]) -> bool:
         """Whether the job's own text has a match."""
@@ -122,40 +157,42 @@ class Uses:
 
     def refuse_edits(self, build: Build, outside: str = "") -> None:
         """Raise Decline if a switch of the build needs edits to other commands, `outside` that file."""
-        for command in self.builders_on(build):
-            if command.path != outside and (is_make(command) or self.rewriter.unfit_words(command)):
+        for command in self.builders_on(build, outside):
+            if is_make(command) or self.rewriter.unfit_words(command):
                 raise in_the_way(command, "runs make on this build")
 
-    def builders_on(self, build: Build) -> Iterator[Command]:
+    def builders_on(self, build: Build, outside: str = "") -> Iterator[Command]:
         """The makes that surely work on the build, and the `cmake --build`s that may. Declines any doubt."""
         self._bystanders.check(build.tree, self._places[build.calls[0]])
         rival = self._rivals.get(build.tree)
         if rival and ("$" not in build.tree or rival.function == build.calls[0].function):
             raise in_the_way(rival, "writes build files into the same folder")
         for folder in dict.fromkeys([build.tree, *self._unowned]):
-            yield from (
-                each for each in self._builders.get(folder, ()) if self._works_on(each, folder, build)
-            )
+            for command in self._builders.get(folder, ()):
+                if command.path != outside and self._works_on(command, folder, build):
+                    yield command
 
     @cached_property
     def _bystanders(self) -> Bystanders:
         others = [
             each
             for each in self.job.commands
-            if not (runs_build(each) or each.is_message or starts_build(each))
+            if not (is_make(each) or is_build_call(each) or each.is_message or starts_build(each))
         ]
         return Bystanders(others, self._places, self.settings, self.file)
 
     def _works_on(self, command: Command, folder: str, build: Build) -> bool:
         first, found = build.calls[0], self._relation(folder, command, build)
-        # A function may be called at any time.
-        is_earlier = self._places[command] < self._places[first] and not (command.function or first.function)
+        is_ordered = not (command.runs_any_time or first.runs_any_time)
+        is_earlier = is_ordered and self._places[command] < self._places[first]
         # In a branch or a loop, an earlier make may work on the build of another run.
         if is_earlier and (found == "apart" or (found != "same" and not _share_branching(command, first))):
             return False
         source = self._source_between(first, command)
         if found == "apart" and not source and build.tree not in self._bystanders.moved:
             return False
+        if _is_behind(command, "emmake") and not _is_behind(whole(first), "emcmake"):
+            raise in_the_way(command, "sets up tools for a build that emcmake did not configure")
         if is_build_call(command) and found == "inside":
             raise in_the_way(command, "builds a subfolder, which only Makefiles allow")
         if is_make(command) and source:
@@ -166,6 +203,10 @@ class Uses:
 
     def _relation(self, folder: str, command: Command, build: Build) -> Relation:
         found = relation(folder, build.tree)
+        if found == "unknown" and relation(command.folder, build.tree) == "apart":
+            values = [command.path_to(value) for value in self.job.trace.variables.values(folder)]
+            is_elsewhere = all(in_tree(each) and relation(each, build.tree) == "apart" for each in values)
+            return "apart" if is_elsewhere else found
         if found == "apart" and folder.startswith(SOURCES) != build.tree.startswith(SOURCES):
             # We do not know the absolute path of the checkout.
             return "unknown" if posixpath.basename(folder) == posixpath.basename(build.tree) else found
@@ -194,6 +235,10 @@ class Uses:
         if start := max((place + 1 for place in starts if place < end), default=0):
             return not any(sets.search(each.text) for each in self.job.commands[start:end])
         return not name.isdigit() and sum(bool(sets.search(each.text)) for each in self.job.commands) <= 1
+
+
+def _is_behind(command: Command, wrapper: str) -> bool:
+    return any(word.text == wrapper for word in command.wrappers)
 
 
 def _share_branching(one: Command, other: Command) -> bool:

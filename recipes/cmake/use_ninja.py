@@ -13,7 +13,16 @@ from ._make import TIES, in_the_way, is_make
 from ._ninja import add_generator, check_generator, uses_ninja
 from ._settings import is_read_in_tree
 from ._surroundings import Surroundings, check_system
-from ._trees import Build, Uses, in_repository, named_folder, starts_build, whole
+from ._trees import (
+    Build,
+    Uses,
+    has_computed_prefix,
+    in_repository,
+    named_folder,
+    starts_build,
+    tree_of,
+    whole,
+)
 
 # Parsing Python is slow, so a file must look as if it ran CMake.
 _IN_PYTHON = re.compile(r"""cmake3?(?:["']| +[-.$%{])""")
@@ -42,7 +51,11 @@ class UseNinja(commands.CommandRecipe):
     def may_concern(self, path: str, data: bytes) -> bool:
         """A script that configures nothing needs no edit, and its makes are seen in any encoding."""
         text = rough_text(data)
-        is_script = kind_by_name(path, text) == "script" and len(data) <= MAX_FILE_BYTES and b"\0" not in data
+        is_script = (
+            kind_by_name(path, text) in ("script", "make")
+            and len(data) <= MAX_FILE_BYTES
+            and b"\0" not in data
+        )
         return super().may_concern(path, data) and (not is_script or "cmake" in text)
 
     def is_mentioned_in(self, text: str) -> bool:
@@ -55,11 +68,16 @@ class UseNinja(commands.CommandRecipe):
         found = gather(file, self.holders)
         report(found, r"\bcmake3?\s")
         every = [each for job in found.jobs for each in job.commands if not each.original]
-        dismiss_understood(file, every)
-        if any(surely_configures(each) or (each.holder and each.step) for each in every):
+        if any(map(_may_start_build, every)):
             switcher = _Switcher(found, later_steps=self.later_steps)
             switcher.switch_all()
             switcher.decline_loose_flags(every)
+        dismiss_understood(file, every)
+
+
+def _may_start_build(command: Command) -> bool:
+    is_passed_on = bool(command.holder and command.step)
+    return surely_configures(command) or is_passed_on or has_computed_prefix(command)
 
 
 class _Switcher:
@@ -79,9 +97,16 @@ class _Switcher:
             for build in uses.builds:
                 if first := next((call for call in build.calls if call.is_own), None):
                     shared.setdefault(first.original or first, []).append((build, uses))
+        lacking = []
         for first, builds in shared.items():
             with commands.change(self._file, "Build with Ninja", first) as edit:
                 self._check_shared([each for pair in builds for each in self._switch(edit, *pair)])
+                if edit.wishes and any(uses.may_lack_ninja for _, uses in builds):
+                    lacking.append(first)
+        if lacking:
+            self._file.note(
+                lacking[0].line, "see that Ninja is installed: this file sets up its tools without it"
+            )
 
     def decline_loose_flags(self, every: list[Command]) -> None:
         """Flags that something reads are answered for where it does."""
@@ -129,6 +154,8 @@ def _check_call(file: File, call: Command) -> None:
         )
     if generator_of(completed) and not generator_of(call):
         raise Decline(f"{completed.path}:{completed.line} names a generator", "switch it there")
+    if call.host.is_rule and in_repository(file, tree_of(completed), "CMakeLists.txt"):
+        raise Decline("it writes over a Makefile of the tree, which may count on that", "switch it by hand")
     folder = named_folder(completed) or ""
     if re.fullmatch(r"_?build[\w-]*", posixpath.basename(folder)) and not in_repository(
         file, folder, "CMakeLists.txt"

@@ -36,6 +36,8 @@ def sides(marked):
 
 
 EDITED = [
+    (SET, "Makefile", "a:\r\n\t-@cd $(B) && \\\r\n\t  cmake -DX=‹$(V)›«2» $$PWD\r\n"),
+    (RENAME, "x.mk", "a: ; b\n\t‹pip›«pip3» install $(call f,$(A))\n\t@echo pip\n"),
     (SET_LIST, "Jenkinsfile", """cmakeArgs = ' -DX=‹1›«"a;b"»'\ncmakeArgs = "-DY='1'" + cmakeArgs\n"""),
     (NINJA, "a.sh", "cmake -B b« -GNinja»\n‹make›«ninja» -C b -j4 -l2.5\n"),
     (NINJA, "a.sh", 'V=-v\ncmake -B b« -GNinja»\ncmake --build b --config "$1" $V\n'),
@@ -122,6 +124,8 @@ def test_an_understood_form_is_edited_once_and_quietly(tree, recipe, name, marke
 
 
 DECLINED = [
+    ("cmake.set-flag name=X value=a$b", {"Makefile": "a:\n\tcmake -DX=1\n"}, "make would expand"),
+    (REMOVE, {"Makefile": "a:\n\tfoo\n"}, "all that its line"),
     (NINJA, "if [ -d b ]; then cd b; make; else mkdir b; cd b; cmake ..; make; fi\n", "may run make"),
     (NINJA, "if command -v ninja; then a; else cmake .; make; fi\n", "the fallback"),
     (NINJA, "if [ -x /bin/ninja ]; then a; else cmake .; make; fi\n", "the fallback"),
@@ -219,7 +223,7 @@ DECLINED = [
     (SET, "cat >a <<E\ncmake -DX=1\nE\n", LEFT),
     (SET, "echo cmake -DX=1 | sh\n", LEFT),
     (SET, "cmake -E env cmake -DX=1\n", LEFT),
-    (SET, {"Makefile": "a:\n\tcmake -DX=1\n"}, LEFT),
+    (SET, {"Makefile": "ARGS = -DX=1\n"}, LEFT),
     (SET, {"cloudbuild.yaml": "steps:\n- args: [cmake, -DX=1]\n"}, LEFT),
     (SET, {"Dockerfile": 'FROM a\nSHELL ["python", "-c"]\nRUN cmake -DX=1\n'}, LEFT),
     (SET, {"Jenkinsfile": "sh 'cmake -DX=' + level\n"}, "joined to more"),

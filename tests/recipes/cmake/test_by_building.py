@@ -30,9 +30,18 @@ cmake -DUNUSED=1 build
 (cd build && VERBOSE=1 timeout 60 make -j)
 DESTDIR="$PWD/the stage" bash -c 'make -C build all install'
 """
+MAKEFILE = """\
+OUT ?= build
+install: configure
+	@$(MAKE) -s -C $(OUT) -j$$(echo 2)
+	$(MAKE) -C $(OUT) install DESTDIR="$(CURDIR)/the stage"
+configure:
+	mkdir -p $(OUT) && cd $(OUT) && \\
+		cmake -DCMAKE_INSTALL_PREFIX=/usr ..
+"""
 
 
-@pytest.mark.parametrize("script", [SCRIPT, WRAPPED])
+@pytest.mark.parametrize("script", [SCRIPT, WRAPPED, "make install"])
 def test_make_and_ninja_install_the_same_files(tree, script):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
@@ -46,6 +55,8 @@ def test_make_and_ninja_install_the_same_files(tree, script):
         return files
 
     tree.write({"CMakeLists.txt": PROJECT, "build.sh": script})
+    if script == "make install":
+        tree.write({"Makefile": MAKEFILE})
     with_make = installed("Makefile")
     tree.codemods("run", "cmake.use-ninja", "--write")
     assert installed("build.ninja") == with_make == ["the stage/usr/share/hello.txt"]

@@ -12,8 +12,68 @@ BOTH = JOB.replace(
 ACTION = "runs:\n  using: composite\n  steps:\n  - {shell: bash, run: make -C b}\n"
 BUILD, SWITCHED = "cmake -B b\n", "cmake -B b«→ -GNinja»\n"
 MAKE = "«make→ninja»"
+CIRCLE = ".circleci/config.yml"
+MATRIX = JOB.replace("    steps", "    strategy: {matrix: {pre: [%s]}}\n    steps")
+OTHER_JOB = "  b:\n    runs-on: ubuntu-latest\n"
 
 EDITED = {
+    "a Makefile": {
+        "Makefile": "D ?= b\nall: configure\n\t@«$(MAKE)→ninja» -C $(D) -j$$(nproc)« -s→»\n"
+        "configure:\n\tmkdir -p b\n\tcd b && cmake «→-GNinja »$(EXTRA) ..\n"
+        "again:\n\t$(RM) -r $(D)\n\t$(MAKE) all\n"
+    },
+    "a rule that hands make to a program elsewhere": {"Makefile": f"a:\n\t{SWITCHED}c:\n\tserve $(MAKE)\n"},
+    "a Makefile's loop over other folders": {
+        "a.sh": f"{SWITCHED}make docs\n",
+        "Makefile": "docs:\n\tfor d in x y; do $(MAKE) -C $$d; done\n",
+    },
+    "a file of rules that CMake did not write": {"a.sh": "cmake «→-GNinja ».\nmake -f extra/x.mk\n"},
+    "a count that the outer shell works out": {
+        "a.sh": f'docker run --shm-size 1g a sh -c "cmake «→-GNinja ». && {MAKE} -j$(nproc) &&'
+        f' {MAKE} -j`nproc`"\n'
+    },
+    "a wrapper in a variable": {"a.sh": f"S='scan-build-18 -o x'\n$S {SWITCHED}$S {MAKE} -C b\n"},
+    "a wrapper in the matrix": {
+        WORKFLOW: MATRIX % "'', cov-build --dir x"
+        + f"    - run: {SWITCHED}    - run: ${{{{ matrix.pre }}}} {MAKE} -C b\n"
+    },
+    "an unknown wrapper in another folder": {"a.sh": f"{SWITCHED}cd docs\nretry make\n"},
+    "Emscripten": {"a.sh": f"emcmake {SWITCHED}emmake {MAKE} -C b\n"},
+    "a job for each core": {"a.sh": f'export MAKEFLAGS="-j $(nproc)"\nmake --version\n{SWITCHED}'},
+    "a flag that is echoed": {"a.sh": 'cmake $([ "$A" ] && echo -DB=1) -B b«→ -GNinja»\n'},
+    "scripts of which one runs": {
+        WORKFLOW: f"{JOB}    - run: ./build-$CC.sh\n",
+        "build-gcc.sh": f"{SWITCHED}{MAKE} -C b\n",
+        "build-clang.sh": f"{SWITCHED}{MAKE} -C b\n",
+    },
+    "a script's name as a word on Windows": {
+        "tests/unit": "#!/bin/sh\n" + SWITCHED,
+        "a.bat": "ctest -R unit\n",
+    },
+    "flags that only another job has": {
+        WORKFLOW: MATRIX % "-DA=1" + "    - run: cmake ${{ matrix.pre }} -B b«→ -GNinja»\n"
+        f"{OTHER_JOB}    strategy:\n      matrix:\n        pre: [-A x64]\n"
+    },
+    "make among packages": {
+        WORKFLOW: f"{JOB}    - {{uses: a/b@v1, with: {{prepare: pkg install gmake}}}}\n    - run: {SWITCHED}"
+    },
+    "a job that configures with another program": {
+        ".gitlab-ci.yml": "a:\n  script: [cd b, cmake «→-GNinja »..]\n"
+        "b:\n  script: [cd b, $CROSS -DA=1 .., make]\n"
+    },
+    "a job that builds a clone": {
+        WORKFLOW: f"{JOB}    - run: {SWITCHED}{OTHER_JOB}    steps:\n"
+        "    - uses: actions/download-artifact@v4\n"
+        "    - run: git clone https://example.com/x.git && make -C x\n"
+    },
+    "a command of CircleCI": {
+        CIRCLE: f"commands:\n  build:\n    steps:\n    - run: {SWITCHED}"
+        "jobs:\n  a:\n    docker: [{{image: gcc}}]\n"
+        "    steps:\n    - build\n    - run: |\n"
+        f"        cat \\<<'E'\n        (\n        E\n        {MAKE} -C b\n"
+        "  w:\n    executor: win/default\n    steps: [checkout]\n"
+    },
+    "a second document": {".drone.yml": f"kind: a\n---\nsteps:\n- commands:\n  - {SWITCHED}"},
     "a computed prefix of ctest": {"a.sh": SWITCHED + "$PREFIX ctest --test-dir b\n"},
     "a make on a folder of another name": {
         "a.sh": 'cmake -B "$1/out"«→ -GNinja»\n',
@@ -57,6 +117,54 @@ EDITED = {
     },
 }
 DECLINED = {
+    "a Makefile that waits for CMake's": ({"Makefile": f"b/Makefile:\n\t{BUILD}"}, "Makefile at"),
+    "a Makefile that is written over": ({"Makefile": "a:\n\tcmake .\n", "CMakeLists.txt": ""}, "writes over"),
+    "a Makefile with one shell": ({"Makefile": f".ONESHELL:\na:\n\tcd x\n\t{BUILD}"}, "still mentioned"),
+    "a rule in a definition": ({"Makefile": f"define R\na:\n\t{BUILD}endef\n"}, "still mentioned"),
+    "an included rule": (
+        {"Makefile": f"include x.mk\na:\n\t{BUILD}", "x.mk": "c:\n\t$(MAKE) -C b\n"},
+        "x.mk:2 runs make",
+    ),
+    "a Makefile's caller": (
+        {"Makefile": f"a:\n\t{BUILD}", "a.sh": "make a\nmake -C b\n"},
+        "a.sh:2 runs make",
+    ),
+    "a generator that make is given": (
+        {"Makefile": "A ?= -DA=1\na:\n\tcmake $(A) -B b\n", "a.sh": "make A=-GXcode\n"},
+        "may hold",
+    ),
+    "flags that make works out": ({"Makefile": "a:\n\tcmake $(shell cat flags) -B b\n"}, "may hold"),
+    "a generator in the program's variable": (
+        {"a.sh": "CMAKE='my-cmake -GXcode'\n$CMAKE -B b\n"},
+        "may hold",
+    ),
+    "a generator in an expression": (
+        {WORKFLOW: MATRIX % "a" + "    - run: cmake ${{ matrix.pre && '-G Xcode' || '' }} -B b\n"},
+        "may hold",
+    ),
+    "flags that a job takes from another": (
+        {
+            ".gitlab-ci.yml": ".x:\n  variables:\n    A: -GXcode\n"
+            "a:\n  extends: .x\n  script:\n  - A+=-DB=1\n  - cmake $A .\n"
+        },
+        "may hold",
+    ),
+    "an unknown wrapper in a variable": ({"a.sh": f"S='ssh host'\n{BUILD}$S make -C b\n"}, "has make"),
+    "a container in a variable": ({"a.sh": f"S='docker run a'\n{BUILD}$S make -C b\n"}, "has make"),
+    "emmake alone": ({"a.sh": f"{BUILD}emmake make -C b\n"}, "emcmake did not"),
+    "a setting that two shells read": ({"a.sh": f'{BUILD}sh -c "make -C b DESTDIR=$D"\n'}, "two shells"),
+    "scripts that all run": (
+        {"all.sh": "for c in 1 2; do ./x$c.sh; done\n", "x1.sh": BUILD, "x2.sh": BUILD},
+        "this build too",
+    ),
+    "a command of CircleCI on Windows": (
+        {
+            CIRCLE: f"commands:\n  b:\n    steps:\n    - run: {BUILD}"
+            "jobs:\n  a: {docker: [a], steps: [b]}\n"
+            "  w: {machine: {image: windows-server}, steps: [b]}\n"
+        },
+        "on Windows",
+    ),
     "npm": ({"a.sh": BUILD + "npm run x\n", "package.json": '{"scripts": {"x": "make -C b"}}'}, "runs make"),
     "tox": ({"a.sh": BUILD, "tox.ini": "[testenv]\ncommands =\n  sh a.sh\n  make -C b\n"}, "runs make"),
     "just": ({"a.sh": BUILD, "justfile": "x:\n  make -C b\n"}, "may run make"),
@@ -137,6 +245,13 @@ def test_what_is_in_sight_is_no_obstacle(check, case):
 @pytest.mark.parametrize("case", DECLINED)
 def test_what_needs_make_is_found(check, case):
     check("cmake.use-ninja", {}, *DECLINED[case])
+
+
+@pytest.mark.parametrize(("packages", "is_noted"), [("cmake", True), ("cmake ninja", False)])
+def test_an_image_without_ninja_gets_a_note(tree, packages, is_noted):
+    tree.write({"Dockerfile": f"FROM a\nRUN apk add {packages}\nRUN {BUILD}"})
+    result = codemods.run("cmake.use-ninja", {}, root=tree.root)
+    assert result.changed and bool(result.notes) == is_noted
 
 
 @pytest.mark.parametrize(("make", "is_switched"), [("make -C docs", True), ("make -C b", False)])
