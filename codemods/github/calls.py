@@ -43,3 +43,11 @@ def _with_called(leg: Leg) -> Iterator[Leg]:
     for user in users:
         for inner in leg.calls(user):
             yield from _with_called(inner)
+
+
+def steps_before(step: Step) -> list[Step]:
+    return step.job.steps[: step.job.steps.index(step)]
+
+
+def steps_after(step: Step) -> list[Step]:
+    return step.job.steps[step.job.steps.index(step) + 1 :]

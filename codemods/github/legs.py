@@ -11,10 +11,11 @@ from codemods.github.expressions.spelling import as_text, spelled
 from codemods.github.expressions.terms import Partial, Term, Value, unknown
 from codemods.github.expressions.values import to_text
 from codemods.github.matrix import Combination, Matrix
-from codemods.github.structure import Job, Step, Workflow
+from codemods.github.structure import Job, Part, Step, Workflow
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.faults import fault
 from codemods.languages.yaml.resolving import text_at, value_at
+from codemods.model.workspace import Workspace
 from codemods.pipelines.scripts import System, system_named
 
 _DEEPEST_CALL = 10
@@ -43,6 +44,7 @@ class Leg:
         self.caller = caller
         self._named = made.named
         self._contexts = dict(contexts)
+        self._inner: dict[Part, Leg] = {}
         if system := _system(self._data(job.get("runs-on"))):
             self._contexts["runner"] = Partial("runner", {"os": system})
 
@@ -92,12 +94,7 @@ class Leg:
 
     def at(self, step: Step) -> "Leg":
         """This leg with `env` as it is written for the step. An earlier script could still change it."""
-        leg, env = copy.copy(self), dict[str, Value]()
-        leg._contexts = dict(self._contexts)
-        for part in step.workflow, step.job, step:
-            env |= {name: joined([leg._data(node)]) for name, node in part.entries("env").items()}
-            leg._contexts["env"] = Partial("env", env)
-        return leg
+        return self._within(step.workflow)._within(step.job)._within(step)
 
     def calls(self, user: Job | Step) -> list["Leg"]:
         """The legs of the local workflow that its job calls, or the one of a step's local action."""
@@ -106,6 +103,19 @@ class Leg:
         return [
             leg for job in called.jobs for leg in legs_given(job, contexts_passed(self, user, called), self)
         ]
+
+    def _within(self, part: Part) -> "Leg":
+        """Add the part's variables. The result is kept, since all steps share those of their job."""
+        if not part.get("env"):
+            return self
+        if part not in self._inner:
+            outer = self._contexts.get("env")
+            inherited = outer if isinstance(outer, dict) else {}
+            own = {name: joined([self._data(node)]) for name, node in part.entries("env").items()}
+            leg = self._inner[part] = copy.copy(self)
+            leg._inner = {}
+            leg._contexts = self._contexts | {"env": Partial("env", inherited | own)}
+        return self._inner[part]
 
     def _data(self, node: Node | None) -> Value:
         return value_of(node, self._contexts)
@@ -116,7 +126,16 @@ def legs_of(job: Job, inputs: Mapping[str, str] | None = None) -> list[Leg]:
 
     Raises CodemodsError where GitHub would reject the matrix.
     """
-    return legs_given(job, {"inputs": Partial("inputs", dict(inputs or {}))})
+    return job.workflow.workspace.remember(_legs_with_inputs, (job, tuple((inputs or {}).items())))
+
+
+def _legs_with_inputs(_: Workspace, key: tuple[Job, tuple[tuple[str, str], ...]]) -> list[Leg]:
+    job, inputs = key
+    return legs_given(job, {"inputs": Partial("inputs", dict(inputs))})
+
+
+def may_be_self_hosted(job: Job) -> bool:
+    return any("self-hosted" in leg.labels for leg in legs_of(job))
 
 
 def legs_given(job: Job, contexts: Contexts, caller: Leg | None = None) -> list[Leg]:
@@ -139,9 +158,14 @@ def legs_given(job: Job, contexts: Contexts, caller: Leg | None = None) -> list[
 
 def any_leg(job: Job, contexts: Contexts, caller: Leg | None) -> Leg:
     """One leg that stands for all of them, as its matrix values are unknown."""
-    axes = [key.lower() for key in job.entries("strategy", "matrix") if key not in ("include", "exclude")]
-    made = Combination(None, [unknown("matrix", key) for key in axes])
+    made = Combination(None, [unknown("matrix", key) for key in axes_of(job)])
     return Leg(job, _job_contexts(job, contexts), made, False, caller)
+
+
+def axes_of(job: Job) -> dict[str, Node]:
+    """Give the matrix's axes by key in lower case."""
+    entries = job.entries("strategy", "matrix")
+    return {key.lower(): node for key, node in entries.items() if key not in ("include", "exclude")}
 
 
 def _job_contexts(job: Job, given: Contexts) -> dict[str, Value]:

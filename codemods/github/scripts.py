@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from codemods.github.calls import steps_before
 from codemods.github.flow import origins_of
 from codemods.github.legs import Leg, any_leg, legs_of, system_of
 from codemods.github.structure import Job, Step, Workflow
@@ -30,7 +31,7 @@ _Use = tuple[Step, Sequence[Leg]]
 def jobs_in(workflow: Workflow) -> Iterator[scripts.JobScripts]:
     """The scripts of a local action stand in the place of the step that uses it."""
     for job in workflow.jobs:
-        legs = workflow.workspace.remember(_legs, job)
+        legs = _legs(job)
         uses = [use for step in job.steps for use in _uses(step, legs)]
         found = [script for step, running in uses for script in _scripts(step, running or legs)]
         systems = frozenset(map(system_of, legs))
@@ -39,12 +40,15 @@ def jobs_in(workflow: Workflow) -> Iterator[scripts.JobScripts]:
 
 def trace_of(step: Step) -> Trace:
     """All that a step may run on the legs where its `if` can hold, through local actions too."""
-    workspace = step.workflow.workspace
+    return step.workflow.workspace.remember(_trace, step)
+
+
+def _trace(workspace: Workspace, step: Step) -> Trace:
     trace = Trace(workspace)
-    for earlier in step.job.steps[: step.job.steps.index(step)]:
+    for earlier in steps_before(step):
         trace.variables.add(_handed_on(workspace, earlier))
     code: list[Code] = []
-    for inner, legs in _uses(step, workspace.remember(_legs, step.job)):
+    for inner, legs in _uses(step, _legs(step.job)):
         if legs:
             trace.variables.add(_variables(inner, legs))
             code += _code(inner, legs)
@@ -79,7 +83,7 @@ def _handed_on(workspace: Workspace, step: Step) -> list[tuple[str, str]]:
     """What a step's own script may set for the later ones."""
     if "GITHUB_ENV" not in step.text("run"):
         return []
-    code = _code(step, workspace.remember(_legs, step.job))
+    code = _code(step, _legs(step.job))
     bodies = (body for each in code for body in workspace.remember(bodies_of, each)[""])
     return [setting for body in bodies for setting in assignments_in(body.calls or ())]
 
@@ -90,14 +94,12 @@ def _passed_systems(job: Job, systems: frozenset[System]) -> frozenset[System]:
         return systems
     origins = [each.node.text for label in job.scalars("runs-on") for each in origins_of(label, job)]
     # An expression may name a system too, as in `matrix.os || 'windows-2022'`.
-    labels = [text for text in origins if "${{" not in text] + re.findall(
-        r"'([^']*-[^']*)'", " ".join(origins)
-    )
-    passed = frozenset(map(system_named, labels))
-    return passed | (systems - {"unknown"})
+    labels = re.findall(r"'([^']*-[^']*)'", " ".join(origins))
+    labels += (text for text in origins if "${{" not in text)
+    return frozenset(map(system_named, labels)) | (systems - {"unknown"})
 
 
-def _legs(_: Workspace, job: Job) -> list[Leg]:
+def _legs(job: Job) -> list[Leg]:
     try:
         legs = legs_of(job)
     except CodemodsError:  # A faulty matrix does not hide the scripts.

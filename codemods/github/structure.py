@@ -9,6 +9,7 @@ from codemods.languages.yaml import Editor, Mapping, Node, Scalar
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
 from codemods.model.errors import Decline
 from codemods.model.file import File
+from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import load, root_of
 
@@ -215,14 +216,15 @@ def _called(user: Job | Step) -> Workflow | None:
     return workflow_at(user.workflow.workspace, path) if path else None
 
 
-def _callers(workspace: Workspace) -> dict[str, list[Job | Step]]:
-    found: dict[str, list[Job | Step]] = {}
-    for path in filter(is_usual_place, workspace.paths()):
-        if workflow := root_of(workspace, path) and workflow_at(workspace, path):
-            for user in users_in(workflow):
-                if target := called_path(user):
-                    found.setdefault(target, []).append(user)
-    return found
+def workflows_of(workspace: Workspace) -> list[Workflow]:
+    """List the workflows and actions that GitHub could run. One that is not YAML is left out."""
+    paths = [path for path in workspace.paths() if is_usual_place(path) and root_of(workspace, path)]
+    return list(filter(None, (workflow_at(workspace, path) for path in paths)))
+
+
+def _callers(workspace: Workspace) -> dict[str | None, list[Job | Step]]:
+    users = [user for workflow in workspace.cached(workflows_of) for user in users_in(workflow)]
+    return grouped(users, called_path)
 
 
 def paths_reaching(workspace: Workspace, paths: Iterable[str]) -> list[str]:

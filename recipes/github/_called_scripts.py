@@ -5,8 +5,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 
-from codemods import CodemodsError, Workspace
+from codemods import Workspace
 from codemods.model.workspace import remembered
+from codemods.pipelines.files import bytes_of
 from codemods.scripts.shells import shell_of_file
 from codemods.scripts.tasks import RUNNER
 
@@ -20,7 +21,7 @@ _MOST_FILES = 40
 @remembered
 def leads_to(workspace: Workspace, words: tuple[str, ...]) -> re.Pattern[str] | None:
     """Return a pattern for the names by which a step may reach a script with one of the words, or None."""
-    contents = {path: _bytes_of(workspace, path) for path in workspace.paths() if _may_run(path)}
+    contents = {path: bytes_of(workspace, path) for path in workspace.paths() if _may_run(path)}
     wanted = [word.encode() for word in words]
     reached = [path for path, data in contents.items() if any(word in data for word in wanted)]
     if not reached:
@@ -30,13 +31,6 @@ def leads_to(workspace: Workspace, words: tuple[str, ...]) -> re.Pattern[str] | 
             return re.compile("")
         reached += [other for other in _callers_of(path, contents) if other not in reached]
     return re.compile("|".join(name for path in reached for name in _names_of(path)), re.IGNORECASE)
-
-
-def _bytes_of(workspace: Workspace, path: str) -> bytes:
-    try:
-        return workspace.read(path) or b""
-    except CodemodsError:  # The trace cannot read it either.
-        return b""
 
 
 def _may_run(path: str) -> bool:

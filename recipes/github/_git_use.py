@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from codemods import github
-from codemods.github.calls import steps_within
+from codemods.github.calls import steps_before, steps_within
+from codemods.github.scripts import trace_of
 from codemods.scripts.callees import Gap
+from codemods.scripts.trace import Mention
 from codemods.scripts.unseen import unseen_in
 
 from ._known_actions import facts_of
-from ._scripts import traced
 
 Access = Literal["push", "fetch", "unknown"]
 
@@ -49,21 +50,24 @@ def git_uses(step: github.Step) -> Iterator[GitUse]:
     for inner in steps_within(step):
         if access := facts_of(inner).get("git"):
             yield GitUse(access, inner.action)
-    trace = traced(step)
+    trace = trace_of(step)
     for access, sign in _SIGNS.items():
         if found := trace.search(sign).found:
-            words = " ".join(re.findall(r"""[^\s"',\[]+""", found.match[0]))
-            yield GitUse(
-                access, f"`{words}`" + ("" if found.path == step.workflow.path else f" in {found.path}")
-            )
+            yield GitUse(access, command_named(found, step))
     for gap in doubts_about(step):
         yield GitUse("unknown", f"{gap.reason}, so it")
 
 
+def command_named(found: Mention, step: github.Step) -> str:
+    """Name a command of the step's trace for the user, with its file if that is another."""
+    words = " ".join(re.findall(r"""[^\s"',\[]+""", found.match[0]))
+    return f"`{words}`" if found.path == step.workflow.path else f"`{words}` in {found.path}"
+
+
 def doubts_about(step: github.Step) -> Iterator[Gap]:
     """The gaps behind which the step may do anything."""
-    trace = traced(step)
+    trace = trace_of(step)
     if trace.gaps:
-        earlier = [traced(each) for each in step.job.steps[: step.job.steps.index(step)]]
+        earlier = [trace_of(each) for each in steps_before(step)]
         yield from unseen_in(step.workflow.workspace, trace, earlier)
         yield from (gap for gap in trace.gaps if gap.kind == "missing" and _MAY_PUSH.search(gap.subject))

@@ -1,25 +1,29 @@
 """What a step's action does with the job's token, by facts/permissions.toml and the user's own list."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from typing import TypeVar
 
 from codemods import CodemodsError, Decline, github
 from codemods.model.facts import Table
 
 _OFF = ("", "false", "never", "disabled")
 ADD_ACTION = "add it to actions"
+T = TypeVar("T")
 
 
-def matching(name: str, patterns: Iterable[str]) -> str | None:
-    """The first of the patterns that names this action or workflow."""
-    return next((each for each in patterns if fnmatchcase(name, each.lower().partition("@")[0])), None)
+def listed_for(name: str, listed: Mapping[str, T]) -> T | None:
+    """Give the value of the first pattern that names this action or workflow."""
+    return next((listed[each] for each in listed if fnmatchcase(name, each.lower().partition("@")[0])), None)
 
 
 def facts_of(step: github.Step) -> Table:
     """The table's entry for the step's action, whatever its inputs. It is empty if there is none."""
     actions = step.workflow.workspace.facts.table("permissions")["actions"]
-    entry: Table = actions.get(step.action) or actions.get(matching(step.action, actions), {})
+    entry: Table | None = actions.get(step.action) or listed_for(step.action, actions)
+    if entry is None:
+        return {}
     if not isinstance(entry, Mapping):
         raise CodemodsError(
             f'write the facts on {step.action} as a table, such as {{ needs = "issues:write" }}'
@@ -36,10 +40,10 @@ def check_scopes(name: str, scopes: object) -> None:
 
 def scopes_of(step: github.Step, listed: Mapping[str, str]) -> list[str]:
     """What the step's action needs, as "contents:read". Raises Decline if that is not known."""
-    if own := matching(step.action, listed):
-        return listed[own].split()
+    if (own := listed_for(step.action, listed)) is not None:
+        return own.split()
     table, entry = step.workflow.workspace.facts.table("permissions"), facts_of(step)
-    if step.action not in table["inputs"] and not matching(step.action, table["actions"]):
+    if step.action not in table["inputs"] and listed_for(step.action, table["actions"]) is None:
         raise Decline(f"the needs of {step.action} are not known", ADD_ACTION)
     given = {name.lower(): _value(step, name) for name in step.entries("with")}
     checked = table["inputs"][step.action].split() if step.action in table["inputs"] else given

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from codemods import CodemodsError, File, github, param
-from codemods.github.matrix_edits.parts import axes_of
+from codemods.github.legs import axes_of
 from codemods.github.matrix_edits.shared import matrices_in
 from codemods.languages import yaml
 from codemods.pipelines.swap import scalars_of

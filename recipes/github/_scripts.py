@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from codemods import Decline, Workspace, github
-from codemods.github.scripts import trace_of
+from codemods import Decline, github
 from codemods.languages import shell, yaml
 from codemods.languages.holes import HOLE
+from codemods.model.grouping import grouped
 from codemods.scripts.shells import dialect_named, likely_dialects
-from codemods.scripts.trace import Trace
 
 UNKNOWN = "unknown"
 BY_HAND = "edit it by hand"
@@ -15,11 +14,8 @@ BY_HAND = "edit it by hand"
 
 def scripts_in(workflow: github.Workflow, *keys: str) -> dict[yaml.Node, list[github.Step]]:
     """The text under these keys of each step, with all the steps that aliases give it to."""
-    found: dict[yaml.Node, list[github.Step]] = {}
-    for step in workflow.steps:
-        if isinstance(node := step.get(*keys), yaml.Scalar):
-            found.setdefault(node, []).append(step)
-    return found
+    by_node = grouped(workflow.steps, lambda step: step.get(*keys))
+    return {node: steps for node, steps in by_node.items() if isinstance(node, yaml.Scalar)}
 
 
 def shells_of(steps: Sequence[github.Step]) -> set[str]:
@@ -54,15 +50,6 @@ def parse(text: str, dialect: shell.Dialect) -> shell.Script:
         return shell.parse(text, dialect, HOLE)
     except shell.Unreadable as error:
         raise Decline(f"the script cannot be read: {error.reason}", BY_HAND) from error
-
-
-def traced(step: github.Step) -> Trace:
-    """The step's trace. It is kept, as a recipe asks it several questions."""
-    return step.workflow.workspace.remember(_trace, step)
-
-
-def _trace(_: Workspace, step: github.Step) -> Trace:
-    return trace_of(step)
 
 
 def line_at(node: yaml.Node, offset: int) -> int:

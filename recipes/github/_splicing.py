@@ -139,7 +139,8 @@ def _in_bash(
     if _INSIDE_EXPANSION.search(code[word.start : start]):
         raise Decline("the expression stands inside an expansion or array of the shell", BY_HAND)
     is_start = start == word.start or (start - 1, end + 1) == (word.start, word.end)
-    if is_start and _may_be_program(statement, word):
+    is_folder = splice.shape in ("word", "optional") and re.match(r"""["']?/\w""", code[end : word.end])
+    if is_start and not is_folder and _may_be_program(statement, word):
         raise Decline("the expression is the command itself", BY_HAND)
     if (quote := _quote_at(word, start)) == '"':
         return Edit(start, end, variable)

@@ -10,15 +10,16 @@ from codemods import Decline, github
 from codemods.github.calls import steps_within
 from codemods.github.expressions.in_yaml import reads_in
 from codemods.github.flow import origins_of, sources_of, variables_of
+from codemods.github.scripts import trace_of
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 from codemods.languages.holes import masked
 from codemods.scripts.wrappers import CONTAINERS, unwrapped
 
 from ._git_use import git_uses
-from ._known_actions import ADD_ACTION, facts_of, is_composite, matching, scopes_of
+from ._known_actions import ADD_ACTION, facts_of, is_composite, listed_for, scopes_of
 from ._known_commands import BY_HAND, scopes_of_command, scopes_of_script
-from ._scripts import UNKNOWN, dialect_of, parse, shells_of, traced
+from ._scripts import UNKNOWN, dialect_of, parse, shells_of
 
 # A read of all secrets, or of one by a computed name, counts too.
 _TOKEN = (("github", "token"), ("secrets", "github_token"), ("secrets",), ("secrets", "*"))
@@ -80,8 +81,8 @@ class Needs:
 
     def _of_call(self, job: github.Job, above: tuple[str, ...]) -> Iterator[str]:
         name, called = job.text("uses").partition("@")[0].lower(), job.called
-        if listed := matching(name, self.actions):
-            yield from self.actions[listed].split()
+        if (listed := listed_for(name, self.actions)) is not None:
+            yield from listed.split()
             return
         if called is None or called.path in above:
             raise decline_at(job.node, f"the needs of {name} are not known", ADD_ACTION)
@@ -97,15 +98,14 @@ class Needs:
     def _of_step(self, step: github.Step, reached: _Reached, job: github.Job) -> Iterator[str]:
         """`job` is the one whose token it is, also for a step of a local action."""
         yield from self._of_action(step, reached) if step.action else self._of_script(step, reached)
-        is_login = step.action == "docker/login-action" or re.search(
-            "(?:docker|podman) login", step.text("run")
-        )
+        runs_login = re.search("(?:docker|podman) login", step.text("run"))
+        is_login = runs_login or step.action == "docker/login-action"
         if is_login and (reached.token_variables() or reached.holds_token(*step.scalars())):
             yield _registry_scope(job)
 
     def _of_action(self, step: github.Step, reached: _Reached) -> Iterable[str]:
         scopes = scopes_of(step, self.actions)
-        if matching(step.action, self.actions):
+        if listed_for(step.action, self.actions) is not None:
             return scopes
         given = [node for node in (*step.scalars("with"), *step.scalars("env")) if reached.holds_token(node)]
         for node in given:
@@ -153,7 +153,7 @@ def _of_trace(step: github.Step) -> Iterator[str]:
         yield "contents:write" if use.access == "push" and _git_has_token(step.job) else "contents:read"
     # The default permissions lack this scope, so only a job with write-all can have been using it.
     is_openid_action = any(facts_of(inner).get("openid") for inner in steps_within(step))
-    if declared(step.job) and (is_openid_action or traced(step).search(_MAY_USE_OPENID).found):
+    if declared(step.job) and (is_openid_action or trace_of(step).search(_MAY_USE_OPENID).found):
         yield "id-token:write"
 
 
@@ -215,6 +215,6 @@ def _registry_scope(job: github.Job) -> str:
     if any(step.text("with", "push") not in ("", "false") for step in steps):
         return "packages:write"
     for scope, sign in _REGISTRY_USES.items():
-        if any(traced(step).search(sign).found for step in job.steps):
+        if any(trace_of(step).search(sign).found for step in job.steps):
             return scope
     raise Decline("it is not known whether this login is for pushing", BY_HAND)

@@ -1,33 +1,43 @@
+import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from codemods import Decline, File, github, param
+from codemods import Decline, File, Workspace, github, param
 from codemods.github.calls import steps_within
-from codemods.github.structure import decline_at
+from codemods.github.expressions.in_yaml import condition_of
+from codemods.github.expressions.terms import Partial
+from codemods.github.legs import contexts_of, may_be_self_hosted
+from codemods.github.scripts import trace_of
+from codemods.github.structure import decline_at, workflows_of
 from codemods.languages import yaml
+from codemods.languages.yaml.resolving import text_at
+from codemods.model.grouping import closure
 
-from ._git_use import doubts_about, git_uses
-from ._known_actions import facts_of, is_known, matching
+from ._git_use import command_named, doubts_about, git_uses
+from ._known_actions import facts_of, is_known, listed_for
 from ._layout import put_setting
-from ._scripts import traced
 
-_Facts = Mapping[tuple[str, ...], str]
-_EVENT, _REF, _REF_TYPE = ("github", "event_name"), ("github", "ref"), ("github", "ref_type")
-# What an `if` reads in the runs that can be cancelled. Their order is that of preference.
-_CANCELLED: dict[str, _Facts] = {
-    "pull_request": {_EVENT: "pull_request", _REF: "refs/pull/1/merge", _REF_TYPE: "branch"},
-    "pull_request_target": {_EVENT: "pull_request_target"},
-    "push": {_EVENT: "push"},
+# The events whose runs can be cancelled, the preferred one first, with what else `github` holds in them.
+_CANCELLED: dict[str, dict[str, str]] = {
+    "pull_request": {"ref": "refs/pull/1/merge", "ref_type": "branch"},
+    "pull_request_target": {},
+    "push": {},
 }
 _DEPLOYING_NAME = re.compile(
     r"(?i)^(?!test|check).*(?:deploy|publish|(?<![a-z])release|preview|vercel|netlify|wrangler|ssh-action)"
+)
+# The rest of a command that ends in a remote source and a local target.
+_DOWNLOAD = (
+    r"""[^\n;&|]*\w:(?:[^\s"'`(){}\\]|\$\([^\s()]*\)|\$\{\w+\})* +(?:[\w.~/][\w./-]*|\$@) *(?:[\n;&|]|$)"""
 )
 _DEPLOYING_COMMAND = re.compile(
     r"(?<![\w=])(?<!dotnet )(?:deploy|publish)(?![a-z]|.*--dry-run|\S*\.(?:ya?ml|md)\b)"
     r"|\b(?:terraform|tofu|kubectl) .*\b(?:apply|destroy)"
     r"|helm (?:upgrade|install)|pulumi up|twine upload|(?:docker|gem|nuget) push"
-    r"|gh release (?!view|list|download)|s3 (?:sync|cp)|ansible-playbook"
-    r"|\b(?:scp|rsync) .*\w:|\bvercel |(?:goreleaser|make|run) release"
+    r"|gh release (?!view|list|download)|ansible-playbook"
+    rf"|(?:s3 (?:sync|cp)|\b(?:scp|rsync)(?= .*[\w}}]:))(?!{_DOWNLOAD})"
+    r"|\bvercel |(?:goreleaser|make|run) release"
 )
 _READS_PUSH = re.compile(r"github\.event\.(?:before|commits|head_commit)|paths-filter|changed-files")
 _BY_HAND = "write the group by hand"
@@ -68,15 +78,16 @@ def _is_for_tags(workflow: github.Workflow) -> bool:
 
 def _own_name(workflow: github.Workflow) -> str:
     """Groups are shared by the repository, and `github.workflow` is a name that two files may have."""
-    name, folder = workflow.text("name"), workflow.path.rpartition("/")[0]
-    same = re.compile(rf"""(?mi)^\W?name: *["']?{re.escape(name)}["']?\s*(?:#.*)?$""")
-    others = (path for path in workflow.workspace.paths() if path.rpartition("/")[0] == folder)
-    texts = ((workflow.workspace.read(path) or b"").decode(errors="replace") for path in others)
-    return (
-        "github.workflow_ref"
-        if name and sum(bool(same.search(text)) for text in texts) > 1
-        else "github.workflow"
-    )
+    count = workflow.workspace.cached(_name_counts)[_name_in_folder(workflow)]
+    return "github.workflow_ref" if workflow.text("name") and count > 1 else "github.workflow"
+
+
+def _name_counts(workspace: Workspace) -> Counter[tuple[str, str]]:
+    return Counter(map(_name_in_folder, workspace.cached(workflows_of)))
+
+
+def _name_in_folder(workflow: github.Workflow) -> tuple[str, str]:
+    return posixpath.dirname(workflow.path), workflow.text("name").lower()
 
 
 def _subject(workflow: github.Workflow, event: str) -> str:
@@ -104,35 +115,31 @@ def _refuse_distinct_runs(workflow: github.Workflow, event: str) -> None:
         raise Decline("it looks at what each push changed, so no run replaces another")
 
 
-def _running(workflow: github.Workflow, event: str, above: tuple[str, ...] = ()) -> Iterator[github.Job]:
+def _running(workflow: github.Workflow, event: str) -> list[github.Job]:
     """The jobs that may run for the event, with those of the local workflows that they call."""
-    for job in workflow.jobs:
-        if not _is_skipped(job, event):
-            yield job
-            if job.called and job.called.path not in above:
-                yield from _running(job.called, event, (*above, workflow.path))
+
+    def own_jobs(each: github.Workflow) -> list[github.Job]:
+        return [job for job in each.jobs if not _is_skipped(job, event)]
+
+    reached = closure(workflow, lambda each: [job.called for job in own_jobs(each) if job.called])
+    return [job for each in reached for job in own_jobs(each)]
 
 
-def _is_skipped(job: github.Job, event: str, waiting: tuple[github.Job, ...] = ()) -> bool:
-    goes_on = re.search(r"(?i)always|cancelled|failure", job.text("if"))
-    needs = [] if goes_on or job in waiting else job.needs
-    return _is_false(job.get("if"), job, event) or any(
-        _is_skipped(each, event, (*waiting, job)) for each in needs
-    )
+def _is_skipped(job: github.Job, event: str) -> bool:
+    """A job is skipped with one that it needs, unless its condition asks how that one ended."""
+
+    def decisive_needs(each: github.Job) -> list[github.Job]:
+        return [] if re.search(r"(?i)always|cancelled|failure", each.text("if")) else each.needs
+
+    return any(_is_false(each.get("if"), each, event) for each in closure(job, decisive_needs))
 
 
 def _is_false(node: yaml.Node | None, job: github.Job, event: str) -> bool:
     """Whether an `if` or an input is false in each run for the event."""
-    if node is None:
-        return False
-    text, facts, expressions = node.text, _CANCELLED[event], github.expressions_in(node)
-    if len(expressions) != 1 or text[: expressions[0].start].strip() or text[expressions[0].end :].strip():
-        return text == "false"
-    for read in sorted(expressions[0].reads, key=lambda read: -read.start):
-        if read.path in facts:
-            text = f"{text[: read.start]}'{facts[read.path]}'{text[read.end :]}"
-    question = f"${{{{ !({text.strip().removeprefix('${{').removesuffix('}}')}) }}}}"
-    return all(leg.text(question) == "true" for leg in github.legs_of(job))
+    if node is None or not github.expressions_in(node):
+        return text_at(node) == "false"
+    known = {"github": Partial("github", {"event_name": event, **_CANCELLED[event]})}
+    return all(condition_of(node, {**contexts_of(leg), **known}) is False for leg in github.legs_of(job))
 
 
 def _refuse_deployment(job: github.Job, event: str, listed: Mapping[str, str]) -> None:
@@ -148,8 +155,8 @@ def _refuse_deployment(job: github.Job, event: str, listed: Mapping[str, str]) -
     if job.get("environment") or _is_named_so(job, running, listed):
         raise decline_at(job.node, "a job that may deploy would be cancelled", _BY_HAND)
     for step in running:
-        if _runs_deployment(step) or any(_may_deploy(inner, event, listed) for inner in steps_within(step)):
-            reason = "a step that may deploy, publish or push would be cancelled"
+        if sign := next(_signs_of_deployment(step, event, listed), None):
+            reason = f"a step that may deploy, publish or push would be cancelled, as it {sign}"
             raise decline_at(step.node, reason, _BY_HAND)
         if gap := next(doubts_about(step), None):
             raise decline_at(step.node, f"{gap.reason}, so it may deploy and would be cancelled", _BY_HAND)
@@ -166,8 +173,7 @@ def _is_named_so(job: github.Job, running: list[github.Step], listed: Mapping[st
 
 def _is_privileged(job: github.Job) -> bool:
     granted = job.scalars("permissions") or job.workflow.scalars("permissions")
-    labels = [label for leg in github.legs_of(job) for label in leg.labels]
-    return "self-hosted" in labels or any("write" in node.text for node in granted)
+    return may_be_self_hosted(job) or any("write" in node.text for node in granted)
 
 
 def _has_means(step: github.Step, listed: Mapping[str, str]) -> bool:
@@ -177,18 +183,17 @@ def _has_means(step: github.Step, listed: Mapping[str, str]) -> bool:
     return not step.action.startswith("codecov/") and (has_secret or not is_known(step, listed))
 
 
-def _may_deploy(step: github.Step, event: str, listed: Mapping[str, str]) -> bool:
-    """A push is what most deployments start from, so there the means to deploy are enough."""
-    pushes_image = step.get("with", "push") and not _is_false(step.get("with", "push"), step.job, event)
-    needs = listed.get(matching(step.action, listed) or "") or facts_of(step).get("needs", "")
-    return bool(
-        _DEPLOYING_NAME.search(step.action)
-        or (event == "push" and _has_means(step, listed))
-        or pushes_image
-        or "contents:write" in needs
-    )
-
-
-def _runs_deployment(step: github.Step) -> bool:
-    found = traced(step).search(_DEPLOYING_COMMAND).found
-    return bool(found) or any(use.access == "push" for use in git_uses(step))
+def _signs_of_deployment(step: github.Step, event: str, listed: Mapping[str, str]) -> Iterator[str]:
+    """Yield each sign in words that follow "it"."""
+    if found := trace_of(step).search(_DEPLOYING_COMMAND).found:
+        yield f"runs {command_named(found, step)}"
+    yield from (f"runs {use.what}" for use in git_uses(step) if use.access == "push")
+    for inner in steps_within(step):
+        push = inner.get("with", "push")
+        pushes_image = push and not _is_false(push, inner.job, event)
+        needs = listed_for(inner.action, listed) or facts_of(inner).get("needs", "")
+        if _DEPLOYING_NAME.search(inner.action) or pushes_image or "contents:write" in needs:
+            yield f"uses {inner.action}"
+        # A push is what most deployments start from, so there the means to deploy are enough.
+        if event == "push" and _has_means(inner, listed):
+            yield "has a secret or an action that is not known"

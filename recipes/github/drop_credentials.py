@@ -2,14 +2,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemods import Decline, File, Workspace, github, param
-from codemods.github.calls import steps_within
+from codemods.github.calls import steps_after, steps_within
+from codemods.github.scripts import trace_of
 from codemods.languages import yaml
 from codemods.model.due import Due
-from codemods.model.grouping import grouped
+from codemods.model.grouping import closure, grouped
 
 from ._git_use import GitUse, git_uses
-from ._known_actions import is_known, matching
-from ._scripts import traced
+from ._known_actions import is_known, listed_for
 
 _KEEP = "if it does, say so with persist-credentials: true"
 _IF_PUBLIC = "if this one is public, set public=true"
@@ -77,17 +77,16 @@ class DropCredentials(github.GitHubRecipe):
             if not is_known(inner, listed):
                 reason = f"{inner.action} runs later, and may need the token"
                 raise Decline(reason, "if not, add it to actions")
-            scopes = listed.get(matching(inner.action, listed) or "", "")
+            scopes = listed_for(inner.action, listed) or ""
             if "contents:" in scopes:
                 yield GitUse("push" if "contents:write" in scopes else "fetch", inner.action)
 
 
 def _note_missing_scripts(edit: yaml.Editor, checkout: github.Step) -> None:
-    gaps = [gap for step in _after(checkout) for gap in traced(step).gaps]
-    if missing := sorted(
-        {gap.subject for gap in gaps if gap.kind == "missing" and "." in gap.subject.strip(".")}
-    ):
-        edit.note(f"see that no script from outside the tree pushes: {', '.join(missing)}")
+    gaps = [gap for step in _after(checkout) for gap in trace_of(step).gaps]
+    missing = {gap.subject for gap in gaps if gap.kind == "missing" and "." in gap.subject.strip(".")}
+    if missing:
+        edit.note(f"see that no script from outside the tree pushes: {', '.join(sorted(missing))}")
 
 
 def _silent_checkouts(workflow: github.Workflow) -> list[github.Step]:
@@ -96,16 +95,16 @@ def _silent_checkouts(workflow: github.Workflow) -> list[github.Step]:
     return [step for step in checkouts if "persist-credentials" not in map(str.lower, step.entries("with"))]
 
 
-def _after(step: github.Step, above: Sequence[str] = ()) -> list[github.Step]:
+def _after(step: github.Step) -> list[github.Step]:
     """The steps that follow it in its job and, for a local action, in the jobs that use that."""
-    workflow = step.workflow
-    later = step.job.steps[step.job.steps.index(step) + 1 :]
-    if workflow.is_action and workflow.path not in above:
-        callers = [caller for caller in workflow.callers if isinstance(caller, github.Step)]
-        if not callers:
-            raise Decline("no workflow here uses this action, so the steps after it are not known")
-        later += (each for caller in callers for each in _after(caller, (*above, workflow.path)))
-    return later
+    return [later for each in closure(step, _using_steps) for later in steps_after(each)]
+
+
+def _using_steps(step: github.Step) -> list[github.Step]:
+    callers = [caller for caller in step.workflow.callers if isinstance(caller, github.Step)]
+    if step.workflow.is_action and not callers:
+        raise Decline("no workflow here uses this action, so the steps after it are not known")
+    return callers
 
 
 def _is_shared_beyond(inputs: yaml.Node, steps: Sequence[github.Step]) -> bool:

@@ -3,6 +3,7 @@ from collections.abc import Iterable, Iterator
 from codemods import Decline, File, github, param
 from codemods.languages import yaml
 from codemods.model.due import Due
+from codemods.model.grouping import closure
 
 from ._known_actions import check_scopes
 from ._layout import put_setting
@@ -83,20 +84,19 @@ def _block(scopes: Iterable[str], granted: yaml.Node | None) -> dict[str, str]:
     return block
 
 
-def _refuse_beyond_callers(
-    workflow: github.Workflow, blocks: list[dict[str, str]], above: tuple[str, ...] = ()
-) -> None:
+def _refuse_beyond_callers(workflow: github.Workflow, blocks: list[dict[str, str]]) -> None:
     """GitHub refuses to start a called workflow that asks for more than its caller has."""
-    callers = [caller for caller in workflow.callers if isinstance(caller, github.Job)]
-    if not callers and not above:
+    if not _calling_jobs(workflow):
         raise Decline("no workflow here calls it, so what its callers allow is not known")
-    for caller in callers:
-        given = declared(caller)
-        if given is None:
-            if caller.workflow.path not in above:
-                _refuse_beyond_callers(caller.workflow, blocks, (*above, workflow.path))
-            continue
+    # A caller with no permissions of its own hands on those that it is given.
+    chain = closure(workflow, lambda each: [job.workflow for job in _calling_jobs(each) if not declared(job)])
+    limits = [declared(job) for each in chain for job in _calling_jobs(each)]
+    for given in filter(None, limits):
         for scope, level in (pair for block in blocks for pair in block.items()):
             allowed = given.text.removesuffix("-all") or given.text_at(scope)
             if allowed not in _LEVELS[_LEVELS.index(level) :]:
-                raise Decline(f"{caller.workflow.path} calls it without {scope}: {level}", "limit it there")
+                raise Decline(f"{given.file.path} calls it without {scope}: {level}", "limit it there")
+
+
+def _calling_jobs(workflow: github.Workflow) -> list[github.Job]:
+    return [caller for caller in workflow.callers if isinstance(caller, github.Job)]

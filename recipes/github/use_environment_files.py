@@ -3,13 +3,15 @@ from collections.abc import Iterator, Sequence
 
 from codemods import Decline, Edit, File, Retired, github
 from codemods.github.flow import variables_of
+from codemods.github.legs import may_be_self_hosted
+from codemods.github.scripts import trace_of
 from codemods.languages import shell, yaml
 from codemods.languages.holes import masked
 from codemods.model.due import Due
 
 from ._called_scripts import leads_to
 from ._output_lines import between_delimiters, holds_text_of_event, may_have_lines, unescaped
-from ._scripts import BY_HAND, dialect_of, line_at, parse, scripts_in, shells_of, traced
+from ._scripts import BY_HAND, dialect_of, line_at, parse, scripts_in, shells_of
 
 _FILES = {
     "set-output": "GITHUB_OUTPUT",
@@ -73,7 +75,6 @@ class UseEnvironmentFiles(github.GitHubRecipe):
             if title.name in ("name", "description"):
                 file.dismiss(title.start, title.end)
         for node, steps in scripts_in(workflow, "run").items():
-            trace = traced(steps[0])
             for path in _printing_scripts(steps[0]):
                 file.decline(node.line, f"{path} prints an old workflow command", BY_HAND)
             if mention := _MENTION.search(node.text):
@@ -81,7 +82,7 @@ class UseEnvironmentFiles(github.GitHubRecipe):
                 description = f"Write to the file ${_FILES[command]}, as GitHub has deprecated ::{command}"
                 with yaml.change(file, description, node) as edit:
                     try:
-                        if any(each.path != file.path for each in trace.mentions(_ESCAPE)):
+                        if any(each.path != file.path for each in trace_of(steps[0]).mentions(_ESCAPE)):
                             raise Decline("a script that it calls may escape line breaks as %0A", BY_HAND)
                         _rewrite(edit, node, steps)
                     except Decline as why:
@@ -90,7 +91,7 @@ class UseEnvironmentFiles(github.GitHubRecipe):
 
 def _printing_scripts(step: github.Step) -> list[str]:
     """The files that the step runs, and that print an old command."""
-    return sorted({each.path for each in traced(step).mentions(_MENTION)} - {step.workflow.path})
+    return sorted({each.path for each in trace_of(step).mentions(_MENTION)} - {step.workflow.path})
 
 
 def _rewrite(edit: yaml.Editor, node: yaml.Node, steps: Sequence[github.Step]) -> None:
@@ -109,25 +110,19 @@ def _rewrite(edit: yaml.Editor, node: yaml.Node, steps: Sequence[github.Step]) -
                 edits += _in_bash(edit, script, statement, head, target, steps)
             else:
                 edits += _on_windows(script, statement, head, target, shells)
-    is_removed = [
-        any(each.start <= found.start() < each.end for each in edits) for found in _ESCAPE.finditer(node.text)
-    ]
-    if not all(is_removed):
-        raise Decline("the old command decoded %0A, %0D and %25, and the file does not", BY_HAND)
+    for escape in _ESCAPE.finditer(node.text):
+        if not any(each.start <= escape.start() < each.end for each in edits):
+            raise Decline("the old command decoded %0A, %0D and %25, and the file does not", BY_HAND)
     edit.edit_text(node, *edits)
 
 
 def _can_move_to_bash(node: yaml.Node, steps: Sequence[github.Step]) -> bool:
     """GitHub's own Windows runners have bash."""
     step = steps[0]
-    labels = [label for leg in github.legs_of(step.job) for label in leg.labels]
     lines = [line for line in masked(node.text).splitlines() if line.strip() and not line.startswith("#")]
+    is_portable = all(_PORTABLE.fullmatch(line.partition("  #")[0].strip()) for line in lines)
     is_free = node.parent is step.node and len(steps) == 1 and not step.setting("shell")
-    return (
-        is_free
-        and "self-hosted" not in labels
-        and all(_PORTABLE.fullmatch(line.partition("  #")[0].strip()) for line in lines)
-    )
+    return is_portable and is_free and not may_be_self_hosted(step.job)
 
 
 def _head(command: re.Match[str], text: str) -> tuple[Edit, str]:
@@ -196,11 +191,7 @@ def _on_windows(
         # A space before >> would join the value, and a digit there would name a stream.
         echo = [word for word in statement.words if word.end <= head.start][-1]
         yield from (Edit(echo.start, echo.end, f'>>"%{target}%" echo'), head)
-    else:
-        yield from _in_powershell(statement, head, target, shells)
-
-
-def _in_powershell(statement: shell.Statement, head: Edit, target: str, shells: set[str]) -> Iterator[Edit]:
+        return
     program, *arguments = statement.words
     if len(arguments) > 1:
         raise Decline("PowerShell would write each argument on a line of its own", BY_HAND)

@@ -13,10 +13,9 @@ from codemods.github.artifacts.transfers import (
     roots_of,
     transfers_in,
 )
-from codemods.github.ownership import is_usual_place
-from codemods.github.structure import Workflow, decline_at, workflow_at
+from codemods.github.calls import steps_before
+from codemods.github.structure import Workflow, decline_at, workflows_of
 from codemods.languages import yaml
-from codemods.pipelines.files import root_of
 
 _FETCHES = re.compile(r"gh run download|WorkflowRunArtifacts|/artifacts\b")
 
@@ -50,13 +49,13 @@ def _refuse_unseen_partners(root: Workflow, renamed: Collection[yaml.Node]) -> N
 
 def _refuse_replacing_uploads(root: Workflow) -> None:
     """A later upload of v3 could replace an earlier one's files. Parts that are merged have no order."""
-    earlier = [*transfers_in(root, UPLOAD), *transfers_in(root, DOWNLOAD)]
+    transfers = [*transfers_in(root, UPLOAD), *transfers_in(root, DOWNLOAD)]
     for upload in (each for group in clashing(transfers_in(root, UPLOAD)) for each in group):
-        steps = upload.step.job.steps
-        for other in (each for each in earlier if each.step in steps[: steps.index(upload.step)]):
-            if is_old(upload.step) and _touches_same_files(other, upload):
-                reason = "this upload may be meant to replace earlier files"
-                raise decline_at(upload.step.node, reason, "move it by hand, with overwrite: true")
+        before = steps_before(upload.step)
+        earlier = [each for each in transfers if each.step in before]
+        if is_old(upload.step) and any(_touches_same_files(each, upload) for each in earlier):
+            reason = "this upload may be meant to replace earlier files"
+            raise decline_at(upload.step.node, reason, "move it by hand, with overwrite: true")
 
 
 def _touches_same_files(earlier: Transfer, upload: Transfer) -> bool:
@@ -70,10 +69,7 @@ def _touches_same_files(earlier: Transfer, upload: Transfer) -> bool:
 def _refuse_other_readers(root: Workflow, names: Sequence[str]) -> None:
     """Other actions, scripts and other repositories' workflows can fetch an artifact by name too."""
     named = re.compile(rf"(?<![\w/.-])(?:{'|'.join(map(re.escape, names))})(?![\w/.-])")
-    paths = [
-        path for path in root.workspace.paths() if is_usual_place(path) and root_of(root.workspace, path)
-    ]
-    for workflow in filter(None, (workflow_at(root.workspace, path) for path in paths)):
+    for workflow in root.workspace.cached(workflows_of):
         is_follower = any(
             each.text == root.text("name") for each in workflow.items("on", "workflow_run", "workflows")
         )

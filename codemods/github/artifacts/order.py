@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from codemods.github.artifacts.transfers import UPLOAD, Transfer, is_library, transfers_in
+from codemods.github.calls import steps_before
 from codemods.github.structure import Job, Workflow
 from codemods.model.grouping import closure
 
@@ -51,8 +52,7 @@ def _precedes(one: Transfer, other: Transfer) -> bool:
     for own, others in zip(reversed(one.leg.chain), reversed(other.leg.chain), strict=False):
         if own.job is not others.job:
             return own.job in _awaited(others.job)
-    steps = one.step.job.steps
-    return other.step in steps and steps.index(one.step) < steps.index(other.step)
+    return one.step in steps_before(other.step)
 
 
 def _awaited(job: Job) -> list[Job]:

@@ -1,15 +1,15 @@
 """The artifacts that a run uploads and downloads."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.github.actions.uses import use_of
-from codemods.github.calls import called_by, family_of, legs_in
+from codemods.github.calls import called_by, family_of, jobs_called, legs_in
 from codemods.github.legs import Leg
-from codemods.github.structure import Step, Workflow, decline_at
+from codemods.github.structure import Job, Step, Workflow, decline_at
 from codemods.languages import yaml
 from codemods.languages.holes import HOLE
 from codemods.model.grouping import closure
@@ -36,9 +36,8 @@ class Transfer(NamedTuple):
 
     def may_take(self, upload: "Transfer") -> bool:
         """Whether it could, with the right values where only a run knows them."""
-        return self.takes(upload) or could_be_equal(
-            self.name or self.pattern.replace("*", "${{ }}"), upload.name
-        )
+        wanted = self.name or self.pattern.replace("*", "${{ }}")
+        return self.takes(upload) or _could_be_equal(wanted, upload.name)
 
 
 def is_old(step: Step) -> bool:
@@ -75,21 +74,20 @@ def _as_tokens(name: str) -> str:
     return re.sub(HOLE, lambda found: f"<{found[0].encode().hex()}>", name)
 
 
-def could_be_equal(one: str, other: str) -> bool:
-    parts, other_parts = (re.split(HOLE, name.lower()) for name in (one, other))
-    if len(parts) > 1 and len(other_parts) > 1:
-        starts, ends = (
-            sorted((parts[0], other_parts[0]), key=len),
-            sorted((parts[-1], other_parts[-1]), key=len),
-        )
-        return starts[1].startswith(starts[0]) and ends[1].endswith(ends[0])
-    whole, pieces = sorted((parts, other_parts), key=len)
-    return bool(re.fullmatch(".*".join(map(re.escape, pieces)), whole[0]))
+def _could_be_equal(one: str, other: str) -> bool:
+    """An expression in either name may come to any text."""
+    fewer, more = sorted((re.split(HOLE, name.lower()) for name in (one, other)), key=len)
+    if len(fewer) == 1:
+        return bool(re.fullmatch(".*".join(map(re.escape, more)), fewer[0]))
+    starts_alike = fewer[0].startswith(more[0]) or more[0].startswith(fewer[0])
+    return starts_alike and (fewer[-1].endswith(more[-1]) or more[-1].endswith(fewer[-1]))
 
 
-def transfers(legs: Sequence[Leg], action: str) -> list[Transfer]:
+def transfers(jobs: Iterable[Job], action: str) -> list[Transfer]:
+    """List the uploads or downloads on each leg of the jobs, and of all that they call."""
+    may_transfer = [job for job in jobs if jobs_called(job) or any(s.action == action for s in job.steps)]
     found = []
-    for leg in legs:
+    for leg in legs_in(may_transfer):
         for step in (step for step in leg.job.steps if step.action == action):
             here = leg.at(step)
             name, pattern = (here.text(step.get("with", key)).strip() for key in ("name", "pattern"))
@@ -98,13 +96,10 @@ def transfers(legs: Sequence[Leg], action: str) -> list[Transfer]:
     return found
 
 
-@lru_cache(maxsize=8)  # each change to a file asks for them
+@lru_cache(maxsize=8)  # Each change to a file asks for them.
 def transfers_in(workflow: Workflow, action: str) -> list[Transfer]:
     """Return the transfers of a whole run."""
-    jobs = [
-        job for job in workflow.jobs if job.called or any(s.action == action or s.called for s in job.steps)
-    ]
-    return transfers(legs_in(jobs), action)
+    return transfers(workflow.jobs, action)
 
 
 def refuse_lost_downloads(workflow: Workflow, edit: yaml.Editor) -> None:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from codemods.github.artifacts.transfers import UPLOAD, is_old, transfers
-from codemods.github.calls import legs_in
 from codemods.github.expressions.in_yaml import expressions_in
 from codemods.github.legs import Leg, legs_of
 from codemods.github.matrix_edits.named import named_legs
@@ -55,7 +54,7 @@ def add(
     gaining = {parts.job for parts in copied}
     twins = dict(zip(jobs, foreseen or twins_in(jobs[0].workflow.after(edit), jobs), strict=True))
     added = {job: _checked_new_legs(job, twin, job in gaining) for job, twin in twins.items()}
-    _refuse_clashing_uploads(legs_in(twins), legs_in(twins.values()))
+    _refuse_clashing_uploads(jobs, twins.values())
     for each, models in copied.items():
         for entry in (*each.own, *each.joined):
             if entry not in models:
@@ -154,7 +153,7 @@ def _keys_of_every_leg(legs: Sequence[Leg]) -> set[str]:
     return set.intersection(*keys) if keys else set()
 
 
-def _refuse_clashing_uploads(before: Sequence[Leg], after: Sequence[Leg]) -> None:
+def _refuse_clashing_uploads(before: Collection[Job], after: Collection[Job]) -> None:
     was, now = (transfers(each, UPLOAD) for each in (before, after))
     old_counts, counts = (Counter(upload.name for upload in each) for each in (was, now))
     for upload in was:

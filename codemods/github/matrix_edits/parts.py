@@ -2,16 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from codemods.github.legs import Leg, legs_of
+from codemods.github.legs import Leg, axes_of, legs_of
 from codemods.github.structure import Job
 from codemods.languages import yaml
 from codemods.pipelines.swap import Scalars, Swap, scalars_of
-
-
-def axes_of(job: Job) -> dict[str, yaml.Node]:
-    """Give the matrix's axes by key in lower case."""
-    entries = job.entries("strategy", "matrix")
-    return {key.lower(): node for key, node in entries.items() if key not in ("include", "exclude")}
 
 
 def value_sets(legs: Iterable[Leg], without: Collection[str] = ()) -> set[frozenset[tuple[str, str]]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from copy import copy
 
 from codemods.github.artifacts.transfers import UPLOAD, refuse_lost_downloads, transfers
-from codemods.github.calls import family_of, legs_in
+from codemods.github.calls import family_of
 from codemods.github.legs import legs_of
 from codemods.github.matrix_edits.named import Fates, named_legs
 from codemods.github.matrix_edits.parts import Parts, siblings_of, value_sets, values_lost
@@ -68,7 +68,7 @@ def remove(
         _check(Parts(job, removal.swap if job in chosen else Swap(swap.old, swap.new, {})), twin, removal)
         for value in values_lost(job, twin):
             edit.note(f"exclude now leaves no leg with {value}")
-    if transfers(legs_in(jobs), UPLOAD):
+    if transfers(jobs, UPLOAD):
         for relative in family_of(workflow):
             refuse_lost_downloads(relative, edit)
     removal.report(file)

@@ -4,9 +4,8 @@ from contextlib import suppress
 from functools import cached_property
 
 from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, transfers
-from codemods.github.calls import legs_in
+from codemods.github.legs import axes_of
 from codemods.github.matrix_edits import adding, removing
-from codemods.github.matrix_edits.parts import axes_of
 from codemods.github.matrix_edits.steps import hand_on_steps
 from codemods.github.structure import Job, Workflow
 from codemods.languages import yaml
@@ -85,16 +84,15 @@ def matrices_in(workflow: Workflow) -> list[SharedMatrix]:
 
 def _passed_artifacts(jobs: list[Job]) -> dict[Job, set[str]]:
     """Find the artifacts that each job uploads for single legs of another, or that its legs download."""
-    takers = [job for job in jobs if job.called or any(s.action == DOWNLOAD or s.called for s in job.steps)]
     downloads = [
         each
-        for each in transfers(legs_in(takers), DOWNLOAD)
+        for each in transfers(jobs, DOWNLOAD)
         if "${{" in each.step.text("with", "name") + each.step.text("with", "pattern")
     ]
     passed: dict[Job, set[str]] = {}
     if not downloads:
         return passed
-    for upload in transfers(legs_in(jobs), UPLOAD):
+    for upload in transfers(jobs, UPLOAD):
         for download in downloads:
             if download.takes(upload):
                 for each in (upload, download):

@@ -9,6 +9,7 @@ from codemods.github.actions.releases import facts_on
 from codemods.github.artifacts.names import renaming_in
 from codemods.github.artifacts.order import arrival_at
 from codemods.github.artifacts.transfers import DOWNLOAD, UPLOAD, Transfer, roots_of, transfers_in
+from codemods.github.calls import steps_after, steps_before
 from codemods.github.scripts import trace_of
 from codemods.languages.holes import HOLE
 from codemods.model.workspace import Workspace
@@ -70,7 +71,7 @@ def _is_taken_whole(move: Move, taken: Sequence[Transfer]) -> bool:
         return False
     words = {word for upload in taken for word in re.findall(r"[A-Za-z]{3,}", upload.name)}
     inside = "|".join([r"\*", rf"{re.escape(folder)}[/\\]\S", *words])
-    traces = [trace_of(step) for step in move.later_steps]
+    traces = [trace_of(step) for step in steps_after(move.step)]
     is_named = any(trace.search(re.escape(folder)).found for trace in traces)
     return is_named and all(trace.search(inside).is_absent for trace in traces)
 
@@ -124,7 +125,7 @@ def _holds_dotfile(move: Move, path: str) -> bool:
     signs = [rf"(?<![\w.-]){inside}"]
     if not _FILE.search(path):
         signs += facts_on(move.facts, "actions", UPLOAD)["signs-of-dotfiles"]
-    earlier = set(move.earlier_steps)
+    earlier = set(steps_before(move.step))
     named = move.user.workflow.workspace.remember(_dotfiles_named, move.job)
     return any(re.search("|".join(signs), word) for step, word in named if step in earlier)
 

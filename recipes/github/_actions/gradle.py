@@ -1,5 +1,7 @@
 """The successor of gradle/gradle-build-action sets Gradle up, and runs no build."""
 
+from codemods.github.calls import steps_before
+
 from .commands import run_command
 from .move import Move, output_reads
 
@@ -21,7 +23,8 @@ def split_build(move: Move) -> str:
         raise move.decline("only a run knows whether it uses the wrapper", "split it by hand")
     run_command(move, [program, "{arguments}"])
     # Only a job's first setup has a say in caching.
-    is_set_up = any(step.action == move.step.action and not step.get("if") for step in move.earlier_steps)
+    earlier = steps_before(move.step)
+    is_set_up = any(step.action == move.step.action and not step.get("if") for step in earlier)
     move.keeps_action = not is_set_up or program == "gradle"
     if not move.keeps_action:
         inputs.take_all()

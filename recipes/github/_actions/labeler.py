@@ -1,8 +1,7 @@
 """From v5, actions/labeler reads its file of labels in another format."""
 
 from codemods import Decline, github
-from codemods.github.ownership import is_usual_place
-from codemods.github.structure import decline_at, workflow_at
+from codemods.github.structure import decline_at, workflows_of
 from codemods.languages import yaml
 from codemods.pipelines.files import root_of
 
@@ -17,9 +16,7 @@ def rewrite_config(move: Move) -> str:
     labels = root_of(workspace, path) if "${{" not in path else None
     if not isinstance(labels, yaml.Mapping):
         raise move.decline(f"v5 reads {path} in another format, and that file cannot be read here", _ADVICE)
-    workflows = filter(
-        None, (workflow_at(workspace, each) for each in workspace.paths() if _may_label(move, each))
-    )
+    workflows = workspace.cached(workflows_of)
     steps = [step for each in workflows for step in each.steps if step.action == "actions/labeler"]
     if any(step.node is not move.user.node and _config_of(step) == path for step in steps):
         raise move.decline(f"v5 reads {path} in another format, and another step reads it too", _ADVICE)
@@ -35,10 +32,6 @@ def rewrite_config(move: Move) -> str:
 
     move.other_edits.append(write)
     return f"rewrite {path}"
-
-
-def _may_label(move: Move, path: str) -> bool:
-    return is_usual_place(path) and b"actions/labeler@" in (move.user.workflow.workspace.read(path) or b"")
 
 
 def _config_of(user: github.Part) -> str:

@@ -45,14 +45,6 @@ class Move:
             raise self.decline("a job cannot use an action")
         return self.user
 
-    @property
-    def earlier_steps(self) -> list[github.Step]:
-        return self.job.steps[: self.job.steps.index(self.step)]
-
-    @property
-    def later_steps(self) -> list[github.Step]:
-        return self.job.steps[self.job.steps.index(self.step) + 1 :]
-
     def decline(self, reason: str, advice: str = "") -> Decline:
         return decline_at(self.use.node, reason, advice)
 

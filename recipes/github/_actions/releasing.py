@@ -4,7 +4,9 @@ import posixpath
 import re
 
 from codemods import github
+from codemods.github.calls import steps_before
 from codemods.github.expressions.in_yaml import reads_in
+from codemods.github.legs import may_be_self_hosted
 from codemods.languages import yaml
 from codemods.languages.holes import HOLE
 
@@ -41,8 +43,7 @@ def upload_asset(move: Move) -> str:
             inputs.set(name, value)
         pass_token(move)
         return "find the release by its tag"
-    labels = [label for leg in github.legs_of(move.job) for label in leg.labels]
-    if move.job.get("container") or "self-hosted" in labels:
+    if move.job.get("container") or may_be_self_hosted(move.job):
         raise move.decline("its container or machine may have no gh to upload with", "replace it by hand")
     if any(_reads_own_variable(move.step, node) for node in move.step.scalars("with")):
         raise move.decline(
@@ -61,7 +62,7 @@ def _release_of(move: Move) -> dict[str, object]:
     """The inputs that name the release which an earlier step of the job makes, if one does."""
     url = move.inputs.node("upload_url")
     paths = [read.path for read in reads_in(url)] if url else []
-    for step in move.earlier_steps:
+    for step in steps_before(move.step):
         is_maker = step.action == "actions/create-release" and not _is_particular(step)
         if is_maker and paths == [("steps", step.text("id").lower(), "outputs", "upload_url")]:
             release: dict[str, object] = {"tag_name": step.text("with", "tag_name")}

@@ -81,7 +81,7 @@ def _texts(move: Move, subject: str, name: str) -> list[str]:
         case "with":
             return move.inputs.texts(name.lower())
         case "file":
-            return [(move.user.workflow.workspace.read(name) or b"").decode(errors="replace")]
+            return [move.user.workflow.workspace.searchable_text(name)]
         case "step" | "job" | "workflow":
             return [_as_lines({"step": move.user, "job": move.job, "workflow": move.user.workflow}[subject])]
         case "container":

@@ -3,10 +3,11 @@
 import re
 
 from codemods import github
-from codemods.github.calls import steps_within
+from codemods.github.calls import steps_after, steps_before, steps_within
 from codemods.github.flow import origins_of
 from codemods.github.scripts import trace_of
 from codemods.languages import yaml
+from codemods.languages.holes import HOLE
 
 from .commands import run_command
 from .move import Move
@@ -35,14 +36,14 @@ def install_toolchain(move: Move) -> str:
 
 def _may_differ_from_default(move: Move) -> bool:
     """A hosted runner's default is stable. In a container, the first toolchain becomes the default."""
-    rivals = [step for step in move.earlier_steps if step.action.endswith("toolchain")]
+    rivals = [step for step in steps_before(move.step) if step.action.endswith("toolchain")]
     return bool(rivals) or (move.inputs.text("toolchain") != "stable" and not move.job.get("container"))
 
 
 def _implied_components(move: Move) -> list[str]:
     """Return those of rustup's default profile that a later step, or an action's caller, may use."""
-    actions = " ".join(inner.action for step in move.later_steps for inner in steps_within(step))
-    traces = [trace_of(step) for step in move.later_steps]
+    actions = " ".join(inner.action for step in steps_after(move.step) for inner in steps_within(step))
+    traces = [trace_of(step) for step in steps_after(move.step)]
     return [
         name
         for name, sign in _COMPONENTS.items()
@@ -68,7 +69,8 @@ def choose_cross(move: Move) -> str:
         conditions.append(_as_condition(move, written))
         program = f"${{{{ {conditions[-1]} && 'cross' || 'cargo' }}}}"
     move.script = program + move.script.removeprefix("cargo")
-    if any(step.text("with", "use-cross") == wanted and not step.get("if") for step in move.earlier_steps):
+    earlier = steps_before(move.step)
+    if any(step.text("with", "use-cross") == wanted and not step.get("if") for step in earlier):
         return ""
     install = {"if": " && ".join(conditions), "run": "cargo +stable install cross --locked"}
     install["shell"] = "bash" if move.user.workflow.is_action else ""
@@ -78,10 +80,9 @@ def choose_cross(move: Move) -> str:
 
 def _as_condition(move: Move, written: yaml.Node) -> str:
     """The action looked for the text "true", and in a condition the string 'false' counts as true."""
-    expressions = github.expressions_in(written)
-    if len(expressions) != 1 or expressions[0].end - expressions[0].start != len(written.text.strip()):
+    if not re.fullmatch(HOLE, written.text.strip()):
         raise move.decline("only a run knows whether it uses cross", "write the command by hand")
-    source = expressions[0].source
+    source = github.expressions_in(written)[0].source
     values = {node.source for node, _ in origins_of(written, move.step)[1:]}
     is_boolean = re.fullmatch(r"matrix\.[\w.-]+", source) and values and values <= {"true", "false"}
     return source if is_boolean or _COMPARISON.fullmatch(source) else f"format('{{0}}', {source}) == 'true'"

@@ -120,6 +120,11 @@ def in_job(steps, **around):
         ("- run: make ${{ github.head_ref == 'a' && '-k' || '' }}", {}),
         ("- run: make ${{ inputs.a }}", {"on": "{workflow_dispatch: {inputs: {a: {type: boolean}}}}"}),
         ("- run: echo CC=clang >> $GITHUB_ENV\n- run: ${{ env.CC }} a.c", {}),
+        (
+            '- run: echo "SDE_PATH=$PWD/sde" >> $GITHUB_ENV\n'
+            '- run: |\n    «${{ env.SDE_PATH }}→"${SDE_PATH}"»/sde64 -- a',
+            {},
+        ),
     ],
 )
 def test_expressions_move_or_are_trusted(check, steps, around):
@@ -137,6 +142,7 @@ def test_expressions_move_or_are_trusted(check, steps, around):
         (script(f'echo "$NAME_{TITLE}"'), "the mark before"),
         (script(f"[[ {TITLE} -gt 1 ]]"), "arithmetic"),
         (script("${{ inputs.command }} a"), "the command itself"),
+        (script("${{ inputs.prefix }}/a"), "the command itself"),
         (script("sudo -E ${{ github.head_ref }}"), "the command itself"),
         (script('timeout 5 "${{ github.head_ref }}" a'), "the command itself"),
         (script("sudo --unheard-of ${{ github.head_ref }}"), "the command itself"),
