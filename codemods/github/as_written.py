@@ -18,7 +18,7 @@ _DOTTED = re.compile(r"\w+(?:\.[\w*-]+)+")
 
 
 def as_written(node: Node, contexts: Contexts) -> str:
-    """The scalar's text with the values that the leg and its caller give. The rest stays as it is."""
+    """Give the scalar's text with the values that the leg and its caller give. The rest stays as it is."""
     expressions = expressions_in(node)
     if is_condition(node) and len(expressions) == 1 and node.text.strip() == _span(node, expressions[0]):
         # With `matrix` left in it, a condition reads the same on each leg.
@@ -57,7 +57,7 @@ def _shown(node: Node, expression: Expression, contexts: Contexts) -> str:
 
 
 def _filled(node: Node, expression: Expression, contexts: Contexts, names: tuple[str, ...]) -> str:
-    """The expression with each plain value that it reads from these contexts written in."""
+    """Give the expression with each plain value that it reads from these contexts written in."""
     text, position = "", expression.start
     for read in sorted(expression.reads, key=lambda each: each.start):
         if read.path[0] in names and "*" not in read.path and read.start >= position:

@@ -59,7 +59,7 @@ def syntax_of(workspace: Workspace, path: str) -> BranchSyntax | None:
 
 
 def own_names(workspace: Workspace) -> Iterator[str]:
-    """What the repository calls itself, in its workflows' conditions and its README's badges."""
+    """Yield what the repository calls itself, in its workflows' conditions and its README's badges."""
     for path in workspace.paths():
         if path.startswith((".github/workflows/", "README")):
             found = _OWN_NAME.findall(workspace.searchable_text(path))

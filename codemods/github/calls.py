@@ -8,23 +8,23 @@ from codemods.model.grouping import closure
 
 
 def jobs_called(job: Job) -> list[Job]:
-    """The jobs of the local workflow or actions that the job uses directly."""
+    """Give the jobs of the local workflow or actions that the job uses directly."""
     called = [job.called, *(step.called for step in job.steps)]
     return [inner for workflow in called if workflow for inner in workflow.jobs]
 
 
 def called_by(workflow: Workflow) -> list[Workflow]:
-    """The local workflows and actions that it uses directly."""
+    """Give the local workflows and actions that it uses directly."""
     return [inner.workflow for job in workflow.jobs for inner in jobs_called(job)]
 
 
 def steps_within(step: Step) -> list[Step]:
-    """The step, and those of the local actions that it uses, directly or not."""
+    """Give the step, and those of the local actions that it uses, directly or not."""
     return closure(step, lambda each: each.called.steps if each.called else [])
 
 
 def family_of(workflow: Workflow, matters: Callable[[Workflow], bool] = lambda _: True) -> list[Workflow]:
-    """The files that calls connect it with, in either direction. Each of them has the same family."""
+    """Give the files that calls connect it with, in either direction. Each of them has the same family."""
 
     def neighbours(each: Workflow) -> Iterator[Workflow]:
         return filter(matters, [*called_by(each), *(user.workflow for user in each.callers)])
@@ -33,7 +33,7 @@ def family_of(workflow: Workflow, matters: Callable[[Workflow], bool] = lambda _
 
 
 def legs_in(jobs: Iterable[Job], inputs: Mapping[str, str] | None = None) -> list[Leg]:
-    """The legs of these jobs, each followed by those of the workflows and actions that it calls."""
+    """Give the legs of these jobs, each followed by those of the workflows and actions that it calls."""
     return [each for job in jobs for leg in legs_of(job, inputs) for each in _with_called(leg)]
 
 

@@ -104,7 +104,7 @@ def within_call(fields: dict[str, str], call: dict[str, str]) -> dict[str, str]:
 
 
 def _calls(leg: Leg, settings: Settings) -> list[tuple[Leg, Settings]]:
-    """The calling jobs with their settings, the nearest first."""
+    """Give the calling jobs with their settings, the nearest first."""
     calls = []
     while isinstance(call := settings.get("call"), dict):
         calls.append(call)

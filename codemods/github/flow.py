@@ -33,11 +33,11 @@ class Holder(NamedTuple):
 
     @property
     def jobs(self) -> list[Job]:
-        """The jobs of its own file that can read it."""
+        """Give the jobs of its own file that can read it."""
         return self.owner.jobs if isinstance(self.owner, Workflow) else [job_of(self.owner)]
 
     def overlaps(self, other: "Holder") -> bool:
-        """Whether the two are the same, or one is a part of the other."""
+        """Tell whether the two are the same, or one is a part of the other."""
         is_prefix = all(a == b for a, b in zip(self.path, other.path, strict=False))
         return self.owner is other.owner and is_prefix
 
@@ -47,7 +47,7 @@ def job_of(user: Job | Step) -> Job:
 
 
 def sources_of(path: Sequence[str], user: Job | Step, through: Collection[Step] = ()) -> list[Written]:
-    """The scalars that directly give a value to what the job or step reads at this path.
+    """Give the scalars that directly give a value to what the job or step reads at this path.
 
     An action's callers all count, unless one of them is among the steps that it was reached `through`.
     """
@@ -55,7 +55,7 @@ def sources_of(path: Sequence[str], user: Job | Step, through: Collection[Step] 
 
 
 def origins_of(node: yaml.Node, user: Job | Step, through: Collection[Step] = ()) -> list[Written]:
-    """The scalar itself, and each one whose text can become a part of its value."""
+    """Yield the scalar itself, and each one whose text can become a part of its value."""
 
     def sources(written: Written) -> Iterator[Written]:
         for read in reads_in(written.node):
@@ -66,24 +66,20 @@ def origins_of(node: yaml.Node, user: Job | Step, through: Collection[Step] = ()
 
 
 def feeding(workflow: Workflow, wanted: Wanted) -> list[yaml.Node]:
-    """The scalars whose text can flow into a wanted expression, of this file or of one that it uses."""
-    found = []
-    for each in closure(workflow, called_by):
-        for job in each.jobs:
-            users: dict[yaml.Node, Job | Step] = dict.fromkeys([*each.scalars("env"), *job.scalars()], job)
-            users |= {node: step for step in job.steps for node in step.scalars()}
-            for node, user in users.items():
-                expressions = expressions_in(node) if "${{" in node.text else []
-                reads = [read for one in expressions if wanted(node, one.start) for read in one.reads]
-                sources = [
-                    source for read in reads if read.is_shown for source in sources_of(read.path, user)
-                ]
-                found += [origin.node for source in sources for origin in origins_of(*source)]
-    return found
+    """List the scalars that can flow into a wanted expression, of this file or of one that it uses."""
+    sources = []
+    for job in (job for each in closure(workflow, called_by) for job in each.jobs):
+        users: dict[yaml.Node, Job | Step] = dict.fromkeys(job.workflow.scalars("env") + job.scalars(), job)
+        users |= {node: step for step in job.steps for node in step.scalars()}
+        for node, user in users.items():
+            expressions = expressions_in(node) if "${{" in node.text else []
+            reads = [read for one in expressions if wanted(node, one.start) for read in one.reads]
+            sources += [source for read in reads if read.is_shown for source in sources_of(read.path, user)]
+    return [origin.node for source in sources for origin in origins_of(*source)]
 
 
 def variables_of(user: Job | Step, through: Collection[Step] = ()) -> list[Written]:
-    """The definitions of `env` that are in force there. A step of an action has those of its callers too."""
+    """List the definitions of `env` in force there. A step of an action has its callers' too."""
     found: list[Written] = []
     for each in _with_callers(user, through):
         own = {name.lower(): node for part in _scopes(each) for name, node in part.entries("env").items()}
@@ -92,7 +88,7 @@ def variables_of(user: Job | Step, through: Collection[Step] = ()) -> list[Writt
 
 
 def holders_of(path: Sequence[str], user: Job | Step, through: Collection[Step] = ()) -> list[Holder]:
-    """What a read refers to. There is none for a value that only a run knows, such as `github.ref`."""
+    """Give what a read refers to. There is none for a value that only a run knows, such as `github.ref`."""
     path = tuple(path[2:] if tuple(path[:3]) == ("github", "event", "inputs") else path)
     path = path[: path.index("*")] if "*" in path else path
     match path:
@@ -125,7 +121,7 @@ class Flow:
         self.jobs = list(dict.fromkeys(job for holder in [start, *self.holders] for job in holder.jobs))
 
     def holds(self, job: Job, read: Read) -> bool:
-        """Whether a read somewhere in the job may be of one of the holders."""
+        """Tell whether a read somewhere in the job may be of one of the holders."""
         if read.path[0] == "env":
             return any(read.path[1:2] in ((), ("*",), (name,)) for name in self.variables(job))
         return any(own.overlaps(other) for other in holders_of(read.path, job) for own in self.holders)
@@ -134,12 +130,12 @@ class Flow:
         return any(self.holds(job, read) for read in expression.reads)
 
     def variables(self, job: Job) -> list[str]:
-        """The names, in lower case, of the job's variables that hold the value."""
+        """Give the names, in lower case, of the job's variables that hold the value."""
         return [each.path[1] for each in self.holders if each.path[0] == "env" and job in each.jobs]
 
 
 def _scopes(user: Job | Step) -> list[Workflow | Job | Step]:
-    """The parts whose `env` is in force there, the nearest last."""
+    """Give the parts whose `env` is in force there, the nearest last."""
     return list(dict.fromkeys([user.workflow, job_of(user), user]))
 
 
@@ -175,7 +171,7 @@ def _values_of(holder: Holder, through: Collection[Step]) -> list[Written]:
 
 
 def _passed(called: Workflow, context: str, keys: list[str], through: Collection[Step]) -> Iterator[Written]:
-    """The defaults and options of an input, and what callers pass for it or for a secret."""
+    """Yield the defaults and options of an input, and what callers pass for it or for a secret."""
     if context == "inputs" and keys:
         for declared in called.declarations(keys[0]):
             for node in (*declared.scalars("default"), *declared.scalars("options")):
@@ -188,7 +184,7 @@ def _passed(called: Workflow, context: str, keys: list[str], through: Collection
 
 
 def _bequeathing(called: Workflow) -> list[Workflow]:
-    """The workflows whose secrets it inherits."""
+    """Give the workflows whose secrets it inherits."""
     return [caller.workflow for caller in called.callers if caller.text("secrets") == "inherit"]
 
 
@@ -224,7 +220,7 @@ def _neighbours(holder: Holder) -> Iterator[Holder]:
 
 
 def _hands_on(written: Written, holder: Holder) -> bool:
-    """Whether the scalar is the holder's value and nothing else."""
+    """Tell whether the scalar is the holder's value and nothing else."""
     text, reads = written.node.text, reads_in(written.node)
     is_whole = len(reads) == 1 and text.strip("${} \n") == text[reads[0].start : reads[0].end]
     return is_whole and any(map(holder.overlaps, holders_of(reads[0].path, written.user)))

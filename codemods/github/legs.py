@@ -60,31 +60,31 @@ class Leg:
 
     @property
     def labels(self) -> list[str]:
-        """The labels of the runner that it asks for."""
+        """Give the labels of the runner that it asks for."""
         return _labels(self._data(self.job.get("runs-on")))
 
     @property
     def chain(self) -> list["Leg"]:
-        """This leg, its caller, and so on up to the leg of the workflow that was started."""
+        """Give this leg, its caller, and so on up to the leg of the workflow that was started."""
         return [self, *self.caller.chain] if self.caller else [self]
 
     def text(self, value: Node | str | None) -> str:
-        """A scalar's text, or any other, with its expressions worked out. What only a run knows stays one."""
-        return as_text(
-            evaluate(term_of(value), self._contexts) if isinstance(value, str) else self._data(value)
-        )
+        """Work out the expressions in a scalar or other text. What only a run knows stays one."""
+        if isinstance(value, str):
+            return as_text(evaluate(term_of(value), self._contexts))
+        return as_text(self._data(value))
 
     def condition(self, part: Job | Step) -> str:
-        """What is left of the part's `if` here: "false" if it never runs, and "success()" for no `if`."""
+        """Give what is left of the `if` here: "false" if the part never runs, "success()" for no `if`."""
         answer = condition_of(part.get("if"), self._contexts)
         return spelled(answer) if isinstance(answer, Term) else to_text(answer)
 
     def runs(self, step: Step) -> bool:
-        """Whether the step may run on this leg. False is certain."""
+        """Tell whether the step may run on this leg. False is certain."""
         return self.condition(step) != "false"
 
     def shell(self, step: Step) -> str:
-        """The program that runs the step's script, such as "bash". Empty if only a run knows."""
+        """Give the program that runs the step's script, such as "bash". Empty if only a run knows."""
         named = step.setting("shell")
         if named is None or not named.text.strip():
             return _default_shell(self)
@@ -93,16 +93,15 @@ class Leg:
         return "" if "${{" in program else program or _default_shell(self)
 
     def at(self, step: Step) -> "Leg":
-        """This leg with `env` as it is written for the step. An earlier script could still change it."""
+        """Give this leg with `env` as it is written for the step. A script could still change it."""
         return self._within(step.workflow)._within(step.job)._within(step)
 
     def calls(self, user: Job | Step) -> list["Leg"]:
-        """The legs of the local workflow that its job calls, or the one of a step's local action."""
+        """Give the legs of the local workflow that its job calls, or the one of a step's local action."""
         if (called := user.called) is None:
             return []
-        return [
-            leg for job in called.jobs for leg in legs_given(job, contexts_passed(self, user, called), self)
-        ]
+        contexts = contexts_passed(self, user, called)
+        return [leg for job in called.jobs for leg in legs_given(job, contexts, self)]
 
     def _within(self, part: Part) -> "Leg":
         """Add the part's variables. The result is kept, since all steps share those of their job."""
@@ -110,11 +109,11 @@ class Leg:
             return self
         if part not in self._inner:
             outer = self._contexts.get("env")
-            inherited = outer if isinstance(outer, dict) else {}
-            own = {name: joined([self._data(node)]) for name, node in part.entries("env").items()}
+            env = dict(outer) if isinstance(outer, dict) else {}
+            env |= {name: joined([self._data(node)]) for name, node in part.entries("env").items()}
             leg = self._inner[part] = copy.copy(self)
             leg._inner = {}
-            leg._contexts = self._contexts | {"env": Partial("env", inherited | own)}
+            leg._contexts = self._contexts | {"env": Partial("env", env)}
         return self._inner[part]
 
     def _data(self, node: Node | None) -> Value:
@@ -122,7 +121,7 @@ class Leg:
 
 
 def legs_of(job: Job, inputs: Mapping[str, str] | None = None) -> list[Leg]:
-    """A job's legs. One without a matrix has one. Its workflow's inputs are unknown, but for these.
+    """Give a job's legs. One without a matrix has one. Its workflow's inputs are unknown, but for these.
 
     Raises CodemodsError where GitHub would reject the matrix.
     """
@@ -157,7 +156,7 @@ def legs_given(job: Job, contexts: Contexts, caller: Leg | None = None) -> list[
 
 
 def any_leg(job: Job, contexts: Contexts, caller: Leg | None) -> Leg:
-    """One leg that stands for all of them, as its matrix values are unknown."""
+    """Give one leg that stands for all of them, as its matrix values are unknown."""
     made = Combination(None, [unknown("matrix", key) for key in axes_of(job)])
     return Leg(job, _job_contexts(job, contexts), made, False, caller)
 
@@ -221,7 +220,7 @@ def needs_context(job: Job, former_ids: Mapping[str, str]) -> Value:
 
 
 def contexts_passed(leg: Leg, user: Job | Step, called: Workflow) -> dict[str, Value]:
-    """What a called workflow or action knows of the leg that calls it."""
+    """Give what a called workflow or action knows of the leg that calls it."""
     above = [each.job.workflow.path for each in leg.chain]
     if len(above) > _DEEPEST_CALL or called.path in above:
         raise fault(user.node, f"{called.path} calls itself, or calls nest too deep")
@@ -232,7 +231,7 @@ def contexts_passed(leg: Leg, user: Job | Step, called: Workflow) -> dict[str, V
 
 
 def inputs_passed(contexts: Contexts, user: Job | Step, called: Workflow) -> dict[str, Value]:
-    """The inputs of a called workflow or action. Those of an action are strings."""
+    """Give the inputs of a called workflow or action. Those of an action are strings."""
     inputs: dict[str, Value] = {}
     for name, declared in called.inputs.items():
         default = value_at(declared, "default")

@@ -44,7 +44,7 @@ class Matrix:
         self.combinations = self._with_included(self._without_excluded(self._product()))
 
     def _items(self, key: str) -> list[tuple[Value, Node]]:
-        """The values of an axis, or the entries of `include` or `exclude`, each with its node."""
+        """Give the values of an axis, or the entries of `include` or `exclude`, each with its node."""
         node, items = value_at(self._node, key) or self._node, index(self._data, key)
         if isinstance(items, Term):
             self.is_exact = False
@@ -112,7 +112,7 @@ class Matrix:
 
 
 def _leaves(wanted: Value, found: Value) -> Iterator[tuple[Value, Value]]:
-    """Each plain value of an entry, with what the combination has in its place."""
+    """Yield each plain value of an entry, with what the combination has in its place."""
     if isinstance(wanted, dict):
         for key, inner in wanted.items():
             yield from _leaves(inner, index(found, key))

@@ -10,7 +10,7 @@ _BY_PLACE = re.compile(r"(?:^|/)\.github/(?:workflows/[^/]*|actions/(?:.*/)?acti
 
 
 def owns(workspace: Workspace, path: str) -> bool:
-    """Whether the file is a workflow or an action. Outside .github it is known by its shape."""
+    """Tell whether the file is a workflow or an action. Outside .github it is known by its shape."""
     if _BY_PLACE.search(path):
         return True
     root = root_of(workspace, path) if path.endswith((".yml", ".yaml")) else None
@@ -18,5 +18,5 @@ def owns(workspace: Workspace, path: str) -> bool:
 
 
 def is_usual_place(path: str) -> bool:
-    """Whether GitHub could take the file for a workflow or an action."""
+    """Tell whether GitHub could take the file for a workflow or an action."""
     return bool(_BY_PLACE.search(path)) or path.rpartition("/")[2] in ("action.yml", "action.yaml")

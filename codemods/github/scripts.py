@@ -39,7 +39,7 @@ def jobs_in(workflow: Workflow) -> Iterator[scripts.JobScripts]:
 
 
 def trace_of(step: Step) -> Trace:
-    """All that a step may run on the legs where its `if` can hold, through local actions too."""
+    """Give all that a step may run on the legs where its `if` can hold, through local actions too."""
     return step.workflow.workspace.remember(_trace, step)
 
 
@@ -80,7 +80,7 @@ def _variables(step: Step, legs: Sequence[Leg]) -> Iterator[tuple[str, str]]:
 
 @remembered
 def _handed_on(workspace: Workspace, step: Step) -> list[tuple[str, str]]:
-    """What a step's own script may set for the later ones."""
+    """Give what a step's own script may set for the later ones."""
     if "GITHUB_ENV" not in step.text("run"):
         return []
     code = _code(step, _legs(step.job))
@@ -108,7 +108,7 @@ def _legs(job: Job) -> list[Leg]:
 
 
 def _uses(step: Step, legs: Sequence[Leg]) -> Iterator[_Use]:
-    """The step and those of its local action, each with the legs on which it may run."""
+    """Yield the step and those of its local action, each with the legs on which it may run."""
     running = list(legs)
     inner: list[Leg] = []
     with suppress(CodemodsError):  # A fault in a condition or in the action does not hide the step.

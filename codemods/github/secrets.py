@@ -11,7 +11,7 @@ def secrets_in(node: Node) -> list[str]:
 
 
 def is_passed(secret: str, caller: Leg | None) -> bool:
-    """Whether a secret gets through each call down to the workflow that this leg calls."""
+    """Tell whether a secret gets through each call down to the workflow that this leg calls."""
     if caller is None or secret == "GITHUB_TOKEN":
         return True
     if caller.job.text("secrets") == "inherit":

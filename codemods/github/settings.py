@@ -152,9 +152,8 @@ def _event(name: str, settings: Value) -> Value:
     tidy = dict(settings)
     for key in (key for key in _FILTERS if key in settings):
         # The order of patterns counts only where one is negated.
-        patterns = (
-            [as_text(each) for each in value] if isinstance(value := tidy[key], list) else [as_text(value)]
-        )
+        value = tidy[key]
+        patterns = [as_text(each) for each in value] if isinstance(value, list) else [as_text(value)]
         tidy[key] = [*(patterns if any(each.startswith("!") for each in patterns) else sorted(patterns))]
     if name in ("pull_request", "pull_request_target") and tidy.get("types") == _PULL_REQUEST_TYPES:
         del tidy["types"]

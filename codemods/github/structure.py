@@ -25,19 +25,19 @@ class Part:
         self._entries = entries_of(node)
 
     def get(self, *keys: str) -> Node | None:
-        """The value under these nested keys, through aliases."""
+        """Give the value under these nested keys, through aliases."""
         return value_at(self._entries.get(keys[0]), *keys[1:]) if keys else self.node
 
     def text(self, *keys: str) -> str:
-        """The text of the scalar under these nested keys, or an empty string."""
+        """Give the text of the scalar under these nested keys, or an empty string."""
         return text_at(self.get(*keys))
 
     def entries(self, *keys: str) -> dict[str, Node]:
-        """The values of the mapping under these nested keys."""
+        """Give the values of the mapping under these nested keys."""
         return entries_of(self.get(*keys))
 
     def items(self, *keys: str) -> list[Node]:
-        """The items of the list under these nested keys. A single value is a list of one."""
+        """Give the items of the list under these nested keys. A single value is a list of one."""
         return items_of(self.get(*keys))
 
     def scalars(self, *keys: str) -> list[Scalar]:
@@ -62,7 +62,7 @@ class Workflow(Part):
 
     @property
     def is_action(self) -> bool:
-        """Whether it is an action. Its steps, if it has any, then stand in one job whose id is empty."""
+        """Tell whether it is an action. Any steps then stand in one job whose id is empty."""
         return self.get("runs") is not None
 
     @cached_property
@@ -74,19 +74,19 @@ class Workflow(Part):
 
     @property
     def steps(self) -> list["Step"]:
-        """The steps of all its jobs."""
+        """Give the steps of all its jobs."""
         return [step for job in self.jobs for step in job.steps]
 
     @property
     def triggers(self) -> dict[str, Node | None]:
-        """Each event under `on`, with the node of its settings if `on` is a mapping."""
+        """Give each event under `on`, with the node of its settings if `on` is a mapping."""
         if isinstance(self.get("on"), Mapping):
             return dict(self.entries("on"))
         return dict.fromkeys(event.text for event in self.items("on"))
 
     @property
     def inputs(self) -> dict[str, Node]:
-        """The declarations of the inputs that a caller can pass, by name in lower case."""
+        """Give the declarations of the inputs that a caller can pass, by name in lower case."""
         declared = self.entries("inputs") if self.is_action else self.entries("on", "workflow_call", "inputs")
         return {name.lower(): node for name, node in declared.items()}
 
@@ -97,17 +97,17 @@ class Workflow(Part):
         return {name.lower(): node for name, node in by_hand.items()} | self.inputs
 
     def declarations(self, name: str) -> list[Part]:
-        """The declarations of an input, one for each way to start the workflow. `name` is in lower case."""
+        """List an input's declarations, one for each way to start the workflow. `name` is lower case."""
         by_hand = self.entries("on", "workflow_dispatch", "inputs")
         return [Part(node) for key, node in [*self.inputs.items(), *by_hand.items()] if key.lower() == name]
 
     @property
     def callers(self) -> list["Job | Step"]:
-        """The jobs or steps of this repository that use it. Other repositories may use it too."""
+        """Give the jobs or steps of this repository that use it. Other repositories may use it too."""
         return self.workspace.cached(_callers).get(self.path, [])
 
     def after(self, edit: Editor) -> "Workflow":
-        """This file as the recorded edits would leave it, in a tree that has those to other files too."""
+        """Give this file as the recorded edits would leave it, in a tree with those to other files too."""
         workspace = self.workspace.copy()
         for path in edit.drafts:
             if file := load(self.workspace, path):
@@ -130,13 +130,13 @@ class Job(Part):
 
     @property
     def needs(self) -> list["Job"]:
-        """The jobs that it waits for directly."""
+        """Give the jobs that it waits for directly."""
         names = {node.text.lower() for node in self.items("needs")}
         return [job for job in self.workflow.jobs if job.id.lower() in names]
 
     @cached_property
     def called(self) -> Workflow | None:
-        """The reusable workflow that it calls, if that is a file of this repository."""
+        """Give the reusable workflow that it calls, if that is a file of this repository."""
         return _called(self)
 
 
@@ -150,12 +150,12 @@ class Step(Part):
 
     @cached_property
     def action(self) -> str:
-        """What it `uses`, in lower case and without the version, such as "actions/checkout"."""
+        """Give what it `uses`, in lower case and without the version, such as "actions/checkout"."""
         return self.text("uses").partition("@")[0].lower()
 
     @cached_property
     def called(self) -> Workflow | None:
-        """The action that it uses, if that is a file of this repository."""
+        """Give the action that it uses, if that is a file of this repository."""
         return _called(self)
 
     def setting(self, name: str) -> Node | None:
@@ -165,12 +165,12 @@ class Step(Part):
 
 
 def workflow_in(file: File) -> Workflow | None:
-    """The file as a workflow or action, or None if it is neither. Raises CodemodsError if it is not YAML."""
+    """Read the file as a workflow or action, or give None. Raises CodemodsError if it is not YAML."""
     return workflow_at(file.workspace, file.path) if owns(file.workspace, file.path) else None
 
 
 def decline_at(node: Node, reason: str, advice: str = "") -> Decline:
-    """A decline that names the node's own file and line, which need not be the visited file's."""
+    """Give a decline that names the node's own file and line, which need not be the visited file's."""
     return Decline(reason, advice, path=node.file.path, line=node.line)
 
 
@@ -190,7 +190,7 @@ def _ungrouped(step: Node) -> Iterator[Node]:
 
 
 def users_in(workflow: Workflow) -> list[Job | Step]:
-    """The jobs and steps that have `uses`."""
+    """Give the jobs and steps that have `uses`."""
     parts: list[Job | Step] = [*workflow.jobs, *workflow.steps]
     return [part for part in parts if part.get("uses")]
 
@@ -200,7 +200,7 @@ def is_local(user: Job | Step) -> bool:
 
 
 def called_path(user: Job | Step) -> str | None:
-    """The file of this repository that a job or step uses, whether or not it exists."""
+    """Give the file of this repository that a job or step uses, whether or not it exists."""
     if not is_local(user):
         return None
     workspace = user.workflow.workspace
@@ -228,7 +228,7 @@ def _callers(workspace: Workspace) -> dict[str | None, list[Job | Step]]:
 
 
 def paths_reaching(workspace: Workspace, paths: Iterable[str]) -> list[str]:
-    """These files, and those that use one of them, directly or not."""
+    """Give these files, and those that use one of them, directly or not."""
     found, callers = list(paths), workspace.cached(_callers)
     for path in found:
         found += sorted({user.workflow.path for user in callers.get(path, ())} - set(found))
@@ -236,7 +236,7 @@ def paths_reaching(workspace: Workspace, paths: Iterable[str]) -> list[str]:
 
 
 def paths_used(workspace: Workspace, paths: Iterable[str]) -> list[str]:
-    """These files, and those that one of them uses, directly or not."""
+    """Give these files, and those that one of them uses, directly or not."""
     found = list(paths)
     for path in found:
         if workflow := root_of(workspace, path) and workflow_at(workspace, path):

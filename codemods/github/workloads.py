@@ -12,7 +12,7 @@ from codemods.scripts.shells import shell_named
 
 
 def host_of(leg: Leg) -> Leg:
-    """The leg that has the runner: itself or, for an action's, the one that uses the action."""
+    """Give the leg that has the runner: itself or, for an action's, the one that uses the action."""
     return next((each for each in leg.chain if not each.job.workflow.is_action), leg)
 
 
@@ -36,7 +36,7 @@ def workload_of(job: Job, legs: Sequence[Leg], knows_label: bool) -> Workload:
 
 
 def _code(leg: Leg, step: Step) -> Iterator[Code]:
-    """The step's script, and the inputs and variables that may name a program or a script."""
+    """Yield the step's script, and the inputs and variables that may name a program or a script."""
     if run := step.get("run"):
         shells, folder = frozenset([shell_named(leg.shell(step))]), step.setting("working-directory")
         yield from Script(run, step.node, shells, leg.text(folder), texts=[leg.text(run)]).code()

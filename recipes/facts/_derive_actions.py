@@ -20,7 +20,7 @@ _DERIVED = FACTS / "action-releases.json"
 
 
 def facts_of(name: str, remote: Remote) -> dict[str, Any]:
-    """The commit that was read, and the facts of each major."""
+    """Give the commit that was read, and the facts of each major."""
     majors: dict[int, dict[str, Manifest]] = {}
     for tag in releases_among(remote.tags):
         if manifest := _manifest(name, remote, tag):
@@ -32,7 +32,7 @@ def facts_of(name: str, remote: Remote) -> dict[str, Any]:
 
 
 def _major(names: list[str], manifests: dict[str, Manifest]) -> dict[str, Any]:
-    """The newest release, with the inputs and runtimes that only earlier ones had."""
+    """Give the newest release, with the inputs and runtimes that only earlier ones had."""
     newest = manifests[names[-1]]
     facts: dict[str, Any] = {"tags": names, **newest.as_data()}
     if former := {name for each in manifests.values() for name in each.inputs} - set(newest.inputs):
@@ -53,7 +53,7 @@ def _manifest(name: str, remote: Remote, tag: str) -> Manifest | None:
 
 
 def as_json(derived: dict[str, Any]) -> str:
-    """One line for each major, so that a diff shows which of them changed."""
+    """Write one line for each major, so that a diff shows which of them changed."""
     actions = []
     for name, facts in sorted(derived.items()):
         lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in facts.items())

@@ -16,7 +16,7 @@ from codemods.storage.remote import Remote, remote_at
 
 
 def facts_of(manifest: dict[str, Any]) -> dict[str, Any]:
-    """What one task.json says: each input's default and other names, and whether the task is deprecated."""
+    """Read from a task.json each input's default and other names, and whether the task is deprecated."""
     inputs = manifest.get("inputs", [])
     defaults = {each["name"]: _text(each.get("defaultValue")) for each in inputs}
     always_needed = [
@@ -39,7 +39,7 @@ def _text(value: object) -> str:
 
 
 def derived_from(remote: Remote, successors: set[str]) -> dict[str, Any]:
-    """The deprecated versions, and these successors."""
+    """Give the deprecated versions, and these successors."""
     paths = remote.run("ls-tree", "-r", "--name-only", "HEAD", "--", "Tasks").splitlines()
     tasks = {}
     for path in filter(re.compile(r"Tasks/\w+/task\.json").fullmatch, paths):

@@ -65,7 +65,7 @@ def command_named(found: Mention, step: github.Step) -> str:
 
 
 def doubts_about(step: github.Step) -> Iterator[Gap]:
-    """The gaps behind which the step may do anything."""
+    """Yield the gaps behind which the step may do anything."""
     trace = trace_of(step)
     if trace.gaps:
         earlier = [trace_of(each) for each in steps_before(step)]

@@ -19,7 +19,7 @@ def listed_for(name: str, listed: Mapping[str, T]) -> T | None:
 
 
 def facts_of(step: github.Step) -> Table:
-    """The table's entry for the step's action, whatever its inputs. It is empty if there is none."""
+    """Give the table's entry for the step's action, whatever its inputs. It is empty if there is none."""
     actions = step.workflow.workspace.facts.table("permissions")["actions"]
     entry: Table | None = actions.get(step.action) or listed_for(step.action, actions)
     if entry is None:
@@ -39,7 +39,7 @@ def check_scopes(name: str, scopes: object) -> None:
 
 
 def scopes_of(step: github.Step, listed: Mapping[str, str]) -> list[str]:
-    """What the step's action needs, as "contents:read". Raises Decline if that is not known."""
+    """Give what the step's action needs, as "contents:read". Raises Decline if that is not known."""
     if (own := listed_for(step.action, listed)) is not None:
         return own.split()
     table, entry = step.workflow.workspace.facts.table("permissions"), facts_of(step)
@@ -81,6 +81,6 @@ def _value(step: github.Step, name: str) -> str:
 
 
 def _holds(test: str, name: str, value: str) -> bool:
-    """Whether a key of an entry's `with` may apply to the input. An expression may come to anything."""
+    """Tell whether a key of an entry's `with` may apply to the input. An expression may come to anything."""
     tested, _, pattern = test.partition("=")
     return tested == name and value not in _OFF and ("${{" in value or bool(re.search(pattern, value)))

@@ -31,14 +31,14 @@ class MatrixRecipe(github.GitHubRecipe):
         return axes_of(job).get(self.key.lower().partition(".")[0])
 
     def on_axis(self, job: github.Job, text: str) -> list[yaml.Node]:
-        """The scalars of the axis that have this value."""
+        """Give the scalars of the axis that have this value."""
         axis = self.axis_of(job)
         return _having(axis.children if axis else [], self.key.lower().split(".")[1:], text)
 
     def in_entries(
         self, job: github.Job, text: str, kinds: Iterable[str] = ("include", "exclude")
     ) -> list[yaml.Node]:
-        """The scalars of the entries that have this value."""
+        """Give the scalars of the entries that have this value."""
         entries = [entry for kind in kinds for entry in job.items("strategy", "matrix", kind)]
         return _having(entries, self.key.lower().split("."), text)
 

@@ -29,7 +29,7 @@ _DELIMITER = 'delimiter="END_$RANDOM$RANDOM$RANDOM"'
 def may_have_lines(
     script: shell.Script, statement: shell.Statement, head: Edit, variables: Mapping[str, str]
 ) -> bool:
-    """Whether the value shows a sign of several lines. `variables` are the step's, by name in lower case."""
+    """Tell whether the value shows a sign of several lines. `variables` are the step's, in lower case."""
     value = script.text[head.end : statement.end]
     literal = re.sub(r"(?s)\$\(.*\)|\\\n", "", value)
     program, option = (word.text for word in statement.words[:2])
@@ -44,7 +44,7 @@ def may_have_lines(
 
 
 def holds_text_of_event(text: str) -> bool:
-    """Whether an expression puts a message, a description or indented JSON there."""
+    """Tell whether an expression puts a message, a description or indented JSON there."""
     return _TEXT_OF_EVENT.search(text) is not None
 
 

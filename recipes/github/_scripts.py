@@ -13,13 +13,13 @@ BY_HAND = "edit it by hand"
 
 
 def scripts_in(workflow: github.Workflow, *keys: str) -> dict[yaml.Node, list[github.Step]]:
-    """The text under these keys of each step, with all the steps that aliases give it to."""
+    """Give the text under these keys of each step, with all the steps that aliases give it to."""
     by_node = grouped(workflow.steps, lambda step: step.get(*keys))
     return {node: steps for node, steps in by_node.items() if isinstance(node, yaml.Scalar)}
 
 
 def shells_of(steps: Sequence[github.Step]) -> set[str]:
-    """The programs that run these steps' one script, such as "bash". Those like bash count as bash."""
+    """Give the programs that run these steps' one script, such as "bash". Those like bash count as bash."""
     pairs = [(step, leg) for step in steps for leg in github.legs_of(step.job)]
     running = [(step, leg) for step, leg in pairs if leg.runs(step)]
     return {_shell_on(leg, step) for step, leg in running or pairs}
@@ -53,6 +53,6 @@ def parse(text: str, dialect: shell.Dialect) -> shell.Script:
 
 
 def line_at(node: yaml.Node, offset: int) -> int:
-    """The file's line for an offset in a scalar's text, as far as the scalar's style tells."""
+    """Give the file's line for an offset in a scalar's text, as far as the scalar's style tells."""
     is_literal = isinstance(node, yaml.Scalar) and node.style == "|"
     return node.file.line_at(node.start) + 1 + node.text.count("\n", 0, offset) if is_literal else node.line

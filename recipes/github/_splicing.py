@@ -86,7 +86,7 @@ def _is_interpreter(program: str) -> bool:
 
 
 def _runs_word(statement: shell.Statement, word: shell.Word) -> bool:
-    """Whether a program before the word, behind any wrapper, reads it as code once more."""
+    """Tell whether a program before the word, behind any wrapper, reads it as code once more."""
     before = [each.text for each in statement.words if each.start < word.start]
     for index, program in enumerate(before):
         options = "".join(f" {each}" for each in before[index + 1 :])
@@ -101,7 +101,7 @@ def _runs_word(statement: shell.Statement, word: shell.Word) -> bool:
 
 
 def _runs_input(statement: shell.Statement, after: int) -> bool:
-    """Whether a command of the pipeline, from this offset on, runs what it reads."""
+    """Tell whether a command of the pipeline, from this offset on, runs what it reads."""
     for call in statement.pipeline.calls:
         program, *options = unwrapped([word.text for word in call.words]) or [""]
         has_no_script = re.fullmatch(_OPTIONS, "".join(f" {each}" for each in options))

@@ -146,7 +146,7 @@ def _declining_at(step: github.Step) -> Iterator[None]:
 
 
 def _of_trace(step: github.Step) -> Iterator[str]:
-    """What the step needs without being given the token: git has it from the checkout."""
+    """Yield what the step needs without being given the token: git has it from the checkout."""
     for use in git_uses(step):
         if use.access == "unknown":
             raise Decline(f"{use.what} may push", BY_HAND)
@@ -160,7 +160,7 @@ def _of_trace(step: github.Step) -> Iterator[str]:
 def _steps_in(
     steps: Iterable[github.Step], through: tuple[github.Step, ...] = ()
 ) -> Iterator[tuple[github.Step, tuple[github.Step, ...]]]:
-    """Each step with those that lead to it. A local composite action is replaced by its own steps."""
+    """Yield each step with those that lead to it. A local composite action is replaced by its own steps."""
     for step in steps:
         if step.called and is_composite(step) and step not in through:
             yield from _steps_in(step.called.steps, (*through, step))
@@ -169,7 +169,7 @@ def _steps_in(
 
 
 def _commands_in(step: github.Step) -> Iterator[str]:
-    """The commands of the step's own script, without wrappers such as `sudo`."""
+    """Yield the commands of the step's own script, without wrappers such as `sudo`."""
     shells = shells_of([step])
     may_be_bash = shells & {"bash", UNKNOWN} and shells <= {"bash", "pwsh", "powershell", UNKNOWN}
     script = parse(step.text("run"), dialect_of({"bash"} if may_be_bash else shells))

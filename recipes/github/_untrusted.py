@@ -65,7 +65,7 @@ def _is_chosen_by_others(path: Sequence[str], step: github.Step) -> bool:
 
 
 def writes(name: str, step: github.Step) -> Iterator[tuple[yaml.Node, re.Match[str]]]:
-    """Where the job's scripts may give the variable a value. The match's group is that value."""
+    """Yield where the job's scripts may give the variable a value. The match's group is that value."""
     for node in filter(None, (each.get("run") for each in step.job.steps)):
         if "GITHUB_ENV" in node.text:
             yield from ((node, found) for found in _assignments(name, node.text))
@@ -93,7 +93,7 @@ def shape_of(path: Sequence[str], step: github.Step) -> Shape:
 
 
 def written_values(path: Sequence[str], step: github.Step) -> list[str]:
-    """The texts that this repository itself gives to an input, a variable or a matrix key."""
+    """Give the texts that this repository itself gives to an input, a variable or a matrix key."""
     texts = [origin.node.text for source in sources_of(path, step) for origin in origins_of(*source)]
     return [masked(text) for text in texts if re.sub(HOLE, "", text).strip()]
 
@@ -104,7 +104,7 @@ def _is_seen_as_list(path: Sequence[str], step: github.Step) -> bool:
 
 
 def _printed_values(path: Sequence[str], job: github.Job) -> Iterator[str]:
-    """What scripts write to an output or variable, and to their own variables that it is made of."""
+    """Yield what scripts write to an output or variable, and to their own variables that it is made of."""
     match list(path):
         case ["needs", needed, "outputs", name]:
             for other in job.needs:

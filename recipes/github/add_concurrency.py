@@ -91,7 +91,7 @@ def _name_in_folder(workflow: github.Workflow) -> tuple[str, str]:
 
 
 def _subject(workflow: github.Workflow, event: str) -> str:
-    """What runs must share to cancel each other. Even a waiting run is replaced, so others share nothing."""
+    """Give what runs share to cancel each other. Even a waiting run is replaced, so others share nothing."""
     if event == "push":
         own, is_ambiguous = "github.ref", len(workflow.triggers) > 1
     else:
@@ -116,7 +116,7 @@ def _refuse_distinct_runs(workflow: github.Workflow, event: str) -> None:
 
 
 def _running(workflow: github.Workflow, event: str) -> list[github.Job]:
-    """The jobs that may run for the event, with those of the local workflows that they call."""
+    """Give the jobs that may run for the event, with those of the local workflows that they call."""
 
     def own_jobs(each: github.Workflow) -> list[github.Job]:
         return [job for job in each.jobs if not _is_skipped(job, event)]
@@ -135,7 +135,7 @@ def _is_skipped(job: github.Job, event: str) -> bool:
 
 
 def _is_false(node: yaml.Node | None, job: github.Job, event: str) -> bool:
-    """Whether an `if` or an input is false in each run for the event."""
+    """Tell whether an `if` or an input is false in each run for the event."""
     if node is None or not github.expressions_in(node):
         return text_at(node) == "false"
     known = {"github": Partial("github", {"event_name": event, **_CANCELLED[event]})}
@@ -177,7 +177,7 @@ def _is_privileged(job: github.Job) -> bool:
 
 
 def _has_means(step: github.Step, listed: Mapping[str, str]) -> bool:
-    """Whether it is given a secret, or is an action that is not known and so may use the token."""
+    """Tell whether it is given a secret, or is an action that is not known and so may use the token."""
     given = [*step.scalars(), *step.job.scalars("env"), *step.workflow.scalars("env")]
     has_secret = any(re.search(r"\bsecrets\b|github\.token", node.text) for node in given)
     return not step.action.startswith("codecov/") and (has_secret or not is_known(step, listed))

@@ -90,13 +90,13 @@ def _note_missing_scripts(edit: yaml.Editor, checkout: github.Step) -> None:
 
 
 def _silent_checkouts(workflow: github.Workflow) -> list[github.Step]:
-    """The checkouts that do not say whether to keep the token."""
+    """Give the checkouts that do not say whether to keep the token."""
     checkouts = [step for step in workflow.steps if step.action == "actions/checkout"]
     return [step for step in checkouts if "persist-credentials" not in map(str.lower, step.entries("with"))]
 
 
 def _after(step: github.Step) -> list[github.Step]:
-    """The steps that follow it in its job and, for a local action, in the jobs that use that."""
+    """Give the steps that follow it in its job and, for a local action, in the jobs that use that."""
     return [later for each in closure(step, _using_steps) for later in steps_after(each)]
 
 

@@ -98,14 +98,13 @@ def _refuse_other_meaning(expression: github.Expression, steps: Sequence[github.
         if step.get("if") and "fromjson(" in expression.source.lower():
             raise Decline("in env, fromJSON would also run, and could fail, when the step is skipped")
         own = {("env", name.lower()) for name in step.entries("env")}
-        if any(read.path in own for read in expression.reads) and not re.fullmatch(
-            r"[\w.]+", expression.source
-        ):
+        is_one_read = re.fullmatch(r"[\w.]+", expression.source)
+        if not is_one_read and any(read.path in own for read in expression.reads):
             raise Decline("one entry of env cannot read another", BY_HAND)
 
 
 def _inherited_name(node: yaml.Node, expression: github.Expression, step: github.Step) -> str:
-    """The name in `${{ env.NAME }}`, which the script can read as it is."""
+    """Give the name in `${{ env.NAME }}`, which the script can read as it is."""
     found = re.fullmatch(rf"env\.({_NAME.pattern})", expression.source)
     if not found:
         return ""
@@ -116,9 +115,8 @@ def _inherited_name(node: yaml.Node, expression: github.Expression, step: github
     if not definition and not any(writes(name, step)):
         return ""
     # `NAME=...` within a string, as it is written to GITHUB_ENV, sets nothing in this script.
-    if re.search(
-        rf"""(?<![\w"'-]){name}\+?=|\b(?:read|for|unset)\b[\w -]* {name}\b|env:{name} *=""", node.text
-    ):
+    setting = rf"""(?<![\w"'-]){name}\+?=|\b(?:read|for|unset)\b[\w -]* {name}\b|env:{name} *="""
+    if re.search(setting, node.text):
         if definition and definition.parent is step.get("env"):
             raise Decline("the script sets the variable that the expression reads", BY_HAND)
         return ""
@@ -128,7 +126,7 @@ def _inherited_name(node: yaml.Node, expression: github.Expression, step: github
 def _name_for(
     expression: github.Expression, read: github.Read, steps: Sequence[github.Step], added: dict[str, str]
 ) -> str:
-    """One that the step has for it, or a new one, with a prefix so that no tool takes it as its own."""
+    """Give the step's own name for it, or a new one with a prefix, so that no tool takes it as its own."""
     parts = [part for step in steps for part in (step, step.job, step.workflow)]
     script = masked(steps[0].text("run"))
     for name, text in ({key: node.text for key, node in steps[0].entries("env").items()} | added).items():

@@ -109,13 +109,13 @@ class ReplaceArchivedActions(github.GitHubRecipe):
 
 
 def _command_in_words(script: str) -> str:
-    """Its program and subcommand, unless an expression chooses one of them."""
+    """Give its program and subcommand, unless an expression chooses one of them."""
     start = " ".join(script.split()[:2])
     return "the command that it ran" if "${{" in start else start
 
 
 def _setup_step(move: Move, name: str, target: Target) -> object:
-    """The step that takes over the inputs, since the old one becomes a script."""
+    """Give the step that takes over the inputs, since the old one becomes a script."""
     comment = f"  # {target.label}" if target.label != target.ref else ""
     step: dict[str, object] = {"uses": yaml.Fragment(f"{name}@{target.ref}{comment}")}
     if condition := move.step.get("if"):

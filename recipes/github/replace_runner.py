@@ -4,7 +4,7 @@ from codemods import CodemodsError, File, Retired, github, param
 from codemods.pipelines.images.facts import images_of
 from codemods.pipelines.images.moving import Move, retired_label
 
-from ._label_moves import FILES, move_runners
+from ._labels.moves import FILES, move_runners
 
 
 class ReplaceRunner(github.GitHubRecipe):

@@ -10,7 +10,7 @@ from codemods.model.facts import Facts
 from ._actions.move import Move
 from ._actions.newest import newer_targets
 from ._actions.target import Target
-from ._actions.upgrading import VersionRecipe
+from ._actions.upgrading import ONLY_USES, VersionRecipe
 
 _TAG_FOLDER = re.compile(r"(?!releases?/|refs/)(.+)/v?\d[\d.]*$")
 
@@ -42,13 +42,10 @@ class SetActionVersion(VersionRecipe):
         return f"a use of {self.action}"
 
     def retires(self) -> list[Retired]:
-        other = (
-            rf"(?<![\w./-]){re.escape(self.action)}(?:/[\w./-]*)?@(?!{re.escape(self.version)}(?![\w./-]))"
-        )
-        reason = "this recipe changes only a `uses` that it can move safely"
-        return [
-            Retired(other, f"another version of {self.action}", regex=True, ignore_case=True, reason=reason)
-        ]
+        action, version = re.escape(self.action), re.escape(self.version)
+        other = rf"(?<![\w./-]){action}(?:/[\w./-]*)?@(?!{version}(?![\w./-]))"
+        called = f"another version of {self.action}"
+        return [Retired(other, called, regex=True, ignore_case=True, reason=ONLY_USES)]
 
     def targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
         if not self._is_meant(use):

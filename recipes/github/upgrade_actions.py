@@ -69,7 +69,7 @@ def _due_at(use: ActionRef, facts: Facts) -> Due | None:
 
 
 def _doubt_about(use: ActionRef, facts: Facts) -> str:
-    """Why one that is not due is not known to be up to date either."""
+    """Say why one that is not due is not known to be up to date either."""
     entry = facts_on(facts, "actions", use.name)
     if "hold" in entry or facts_on(facts, "archived-actions", use.name):
         return ""

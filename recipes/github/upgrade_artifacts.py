@@ -8,9 +8,7 @@ from codemods.model.facts import Facts
 
 from ._actions.move import Move
 from ._actions.target import Target
-from ._actions.upgrading import VersionRecipe
-
-_ONLY_USES = "this recipe changes only a `uses` that it can move safely"
+from ._actions.upgrading import ONLY_USES, VersionRecipe
 
 
 class UpgradeArtifacts(VersionRecipe):
@@ -32,7 +30,7 @@ class UpgradeArtifacts(VersionRecipe):
 
     def retires(self) -> list[Retired]:
         old = r"actions/(?:up|down)load-artifact@v[123]\b"
-        return [Retired(old, "an artifact action before v4", regex=True, ignore_case=True, reason=_ONLY_USES)]
+        return [Retired(old, "an artifact action before v4", regex=True, ignore_case=True, reason=ONLY_USES)]
 
     def targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
         major = FIRST_NEW.get(use.name.lower())
@@ -50,9 +48,6 @@ class UpgradeArtifacts(VersionRecipe):
         raise Decline("the action is pinned to a commit", f"give the commit of v{major} in pins")
 
     def adjust(self, move: Move) -> None:
-        if (
-            self.hidden_files
-            and move.use.name.lower() == UPLOAD
-            and "include-hidden-files" not in move.inputs
-        ):
+        is_upload = move.use.name.lower() == UPLOAD
+        if self.hidden_files and is_upload and "include-hidden-files" not in move.inputs:
             move.inputs.set("include-hidden-files", True)

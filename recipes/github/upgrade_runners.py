@@ -8,7 +8,7 @@ from codemods.model.grouping import closure
 from codemods.pipelines.images.facts import Image
 from codemods.pipelines.images.moving import LeaveImage, Move, due_at, ending_in, retired_label
 
-from ._label_moves import FILES, move_runners, places_of
+from ._labels.moves import FILES, move_runners, places_of
 from ._lacking_pythons import lacking_pythons
 
 

@@ -1,15 +1,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from codemods import Decline, Edit, File, Retired, github
+from codemods import Decline, Edit, File, Retired, Workspace, github
 from codemods.github.flow import variables_of
 from codemods.github.legs import may_be_self_hosted
 from codemods.github.scripts import trace_of
 from codemods.languages import shell, yaml
 from codemods.languages.holes import masked
 from codemods.model.due import Due
+from codemods.pipelines.files import bytes_of
+from codemods.scripts.shells import shell_of_file
 
-from ._called_scripts import leads_to
 from ._output_lines import between_delimiters, holds_text_of_event, may_have_lines, unescaped
 from ._scripts import BY_HAND, dialect_of, line_at, parse, scripts_in, shells_of
 
@@ -23,6 +24,10 @@ _MENTION = re.compile(rf"(?:::|##\[)(?:{'|'.join(_FILES)})\b")
 _COMMAND = re.compile(
     r"(?:::|##\[)(?:(?P<kind>set-output|save-state|set-env) +name=(?P<name>[^\s:;,\]]+?)(?:::|;?\])"
     r"|add-path(?:::|\]))"
+)
+# Files of tasks, and scripts with no suffix.
+_TASKS = re.compile(
+    r"(?i)(?:^|/)(?:\.?[\w-]+|package\.json|(?:taskfile|[\w-]*compose[\w.]*)\.ya?ml)$|\.(?:mk|ini|toml)$"
 )
 _ESCAPE = re.compile(r"%(?:0A|0D|25)")
 _PRINTS = {
@@ -58,11 +63,8 @@ class UseEnvironmentFiles(github.GitHubRecipe):
     def due(cls, file: File) -> Iterator[Due]:
         if not (workflow := github.workflow_in(file)):
             return
-        leads = leads_to(file.workspace, tuple(mark + name for mark in ("::", "##[") for name in _FILES))
-        # A variable that is defined elsewhere in the file may hold the script's name.
-        may_call = leads and any(leads.search(each.text) for each in workflow.scalars() if each.name != "run")
         for node, steps in scripts_in(workflow, "run").items():
-            if leads and (leads.search(node.text) or (may_call and "$" in node.text)):
+            if file.workspace.cached(_has_printing_script):
                 for path in _printing_scripts(steps[0]):
                     yield Due(path, node.start, "prints a deprecated command")
             for found in _MENTION.finditer(node.source):
@@ -89,8 +91,16 @@ class UseEnvironmentFiles(github.GitHubRecipe):
                         raise Decline(why.reason, why.advice, line=line_at(node, mention.start())) from why
 
 
+def _has_printing_script(workspace: Workspace) -> bool:
+    """Take a quick look, which spares `due` the trace of each step in most repositories."""
+    marks = [f"{start}{name}".encode() for start in ("::", "##[") for name in _FILES]
+    paths = (each for each in workspace.paths() if shell_of_file(each) != "unknown" or _TASKS.search(each))
+    contents = (bytes_of(workspace, path) for path in paths)
+    return any(mark in data for data in contents for mark in marks)
+
+
 def _printing_scripts(step: github.Step) -> list[str]:
-    """The files that the step runs, and that print an old command."""
+    """Give the files that the step runs, and that print an old command."""
     return sorted({each.path for each in trace_of(step).mentions(_MENTION)} - {step.workflow.path})
 
 
@@ -126,13 +136,13 @@ def _can_move_to_bash(node: yaml.Node, steps: Sequence[github.Step]) -> bool:
 
 
 def _head(command: re.Match[str], text: str) -> tuple[Edit, str]:
-    """The edit that leaves `name=`, and the variable that names the file."""
+    """Give the edit that leaves `name=`, and the variable that names the file."""
     name = text[slice(*command.span("name"))] + "=" if command["name"] else ""
     return Edit(*command.span(), name), _FILES[command["kind"] or "add-path"]
 
 
 def _commands(script: shell.Script, dialect: shell.Dialect) -> Iterator[tuple[shell.Statement, Edit, str]]:
-    """Each statement that prints an old command, with its head and its file."""
+    """Yield each statement that prints an old command, with its head and its file."""
     code = masked(script.text)
     for statement in script.statements:
         prints = _PRINTS[dialect].match(code, statement.start)
@@ -145,7 +155,7 @@ def _commands(script: shell.Script, dialect: shell.Dialect) -> Iterator[tuple[sh
 
 
 def _is_in_last_loop(statement: shell.Statement) -> bool:
-    """Whether it stands alone in a ForEach-Object that ends a pipeline, whose output goes to the log."""
+    """Tell whether it is alone in a ForEach-Object that ends a pipeline, whose output goes to the log."""
     outer = statement.block.owner
     if statement.pipeline.length > 1 or not outer or not outer.calls or outer.redirects:
         return False

@@ -36,7 +36,7 @@ class Manifest(NamedTuple):
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
-        """The reverse of `as_data`. Other keys are ignored."""
+        """Reverse `as_data`. Other keys are ignored."""
         lists = (list(data.get(key, ())) for key in ("required", "outputs", "secrets"))
         return cls(data.get("runtime", ""), dict(data.get("inputs", {})), *lists)
 
@@ -46,7 +46,7 @@ class Manifest(NamedTuple):
 
 
 def manifest_paths(name: str) -> list[str]:
-    """Where its repository may keep the manifest of owner/repo, or of owner/repo/folder."""
+    """Give where its repository may keep the manifest of owner/repo, or of owner/repo/folder."""
     inside = name.split("/")[2:]
     if name.endswith((".yml", ".yaml")):
         return ["/".join(inside)]

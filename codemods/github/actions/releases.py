@@ -48,7 +48,7 @@ class Staleness(NamedTuple):
 
 
 def known_releases(facts: Facts, name: str) -> list[Release]:
-    """The newest release of each major, the oldest first. There is none for an action that we do not know."""
+    """List each major's newest release, the oldest first. An action that we do not know has none."""
     majors = facts_on(facts, "action-releases", name)
     try:
         releases = [Release.from_data(data) for key, data in majors.items() if numbers_of(key)]
@@ -58,7 +58,7 @@ def known_releases(facts: Facts, name: str) -> list[Release]:
 
 
 def facts_on(facts: Facts, table: str, name: str) -> Mapping[str, Any]:
-    """What a table of the facts says of an action. GitHub ignores the case of its name."""
+    """Give what a table of the facts says of an action. GitHub ignores the case of its name."""
     for key, entry in reversed(list(facts.table(table).items())):
         if key.lower() == name.lower():
             if not isinstance(entry, Mapping):
@@ -74,7 +74,7 @@ def numbers_in_use(use: ActionRef, by_git: Release | None = None) -> Numbers:
 
 
 def staleness_of(facts: Facts, name: str, numbers: Numbers) -> Staleness | None:
-    """Why this version is past its end, if the facts say that it is."""
+    """Say why this version is past its end, if the facts say that it is."""
     if not numbers:
         return None
     retired = facts_on(facts, "actions", name).get("retired")
@@ -90,7 +90,7 @@ def staleness_of(facts: Facts, name: str, numbers: Numbers) -> Staleness | None:
 
 
 def obstacle_to_pin(facts: Facts, use: ActionRef) -> Decline | None:
-    """Why a commit cannot stand for this ref, if the facts say so."""
+    """Say why a commit cannot stand for this ref, if the facts say so."""
     rule = facts_on(facts, "actions", use.repository).get("no-pin")
     if rule is None or use.ref in rule.get("except", ()):
         return None

@@ -38,7 +38,7 @@ class ActionRef(NamedTuple):
 
     @property
     def version(self) -> str:
-        """The ref, or for a commit what a comment calls it. Empty if none does."""
+        """Give the ref, or for a commit what a comment calls it. Empty if none does."""
         if not self.is_pinned:
             return self.ref
         return next((comment.text[start:end] for comment, start, end in self.labels), "")
@@ -50,7 +50,7 @@ class ActionRef(NamedTuple):
 
     @property
     def labels(self) -> list[Label]:
-        """Where the comment beside it, or the one above a pinned commit, names a version."""
+        """Give where the comment beside it, or the one above a pinned commit, names a version."""
         beside = yaml.line_comment(self.node)
         found = []
         for comment in filter(None, (beside, _comment_above(self))):
@@ -61,12 +61,9 @@ class ActionRef(NamedTuple):
 
 def use_at(node: yaml.Node | None) -> ActionRef | None:
     """Return None for a local action, a Docker image or anything else that names no repository."""
-    found = _REMOTE.fullmatch(node.text.strip()) if node else None
-    return (
-        ActionRef(node, found[1], found[1] + (found[2] or "").rstrip("/"), found[3])
-        if node and found
-        else None
-    )
+    if node and (found := _REMOTE.fullmatch(node.text.strip())):
+        return ActionRef(node, found[1], found[1] + (found[2] or "").rstrip("/"), found[3])
+    return None
 
 
 def use_of(user: Job | Step) -> ActionRef | None:
@@ -80,7 +77,7 @@ def uses_in(file: yaml.YamlFile) -> Iterator[ActionRef]:
 
 
 def _comment_above(use: ActionRef) -> yaml.Comment | None:
-    """The comment line above `uses`, or above its step, if it may speak of a pinned commit."""
+    """Give the comment line above `uses`, or above its step, if it may speak of a pinned commit."""
     if not COMMIT.fullmatch(use.ref):
         return None
     text = use.node.file.text

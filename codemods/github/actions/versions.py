@@ -13,7 +13,7 @@ Numbers = tuple[int, ...]
 
 
 def is_commit(ref: str) -> bool:
-    """Whether it is the id of a commit, whole or shortened."""
+    """Tell whether it is the id of a commit, whole or shortened."""
     return bool(COMMIT.fullmatch(ref) or _SHORT_COMMIT.fullmatch(ref))
 
 
@@ -24,22 +24,22 @@ def numbers_of(ref: str) -> Numbers:
 
 
 def lowest(numbers: Numbers) -> Numbers:
-    """The first release that these numbers cover: 4.0.0 for v4."""
+    """Give the first release that these numbers cover: 4.0.0 for v4."""
     return (*numbers, 0, 0)[:3] if numbers else ()
 
 
 def highest(numbers: Numbers) -> Numbers:
-    """Numbers that no release of these exceeds."""
+    """Give numbers that no release of these exceeds."""
     return (*numbers, sys.maxsize, sys.maxsize)[:3] if numbers else ()
 
 
 def releases_among(refs: Iterable[str]) -> list[str]:
-    """The refs that are only a version's number, the oldest first."""
+    """Give the refs that are only a version's number, the oldest first."""
     return sorted(filter(_RELEASE.fullmatch, refs), key=lambda ref: (numbers_of(ref), ref))
 
 
 def names_of_newest(major: int, tags: Iterable[str], branches: Iterable[str]) -> list[str]:
-    """The refs that name a major's newest release, the shortest first: v4, v4.2 and v4.2.2, if they exist."""
+    """List the refs of a major's newest release, the shortest first: v4, v4.2 and v4.2.2, if they exist."""
     releases = [tag for tag in releases_among(tags) if numbers_of(tag)[0] == major]
     moving = [branch for branch in branches if branch == f"v{major}"]
     newest = numbers_of(releases[-1]) if releases else (major,)
@@ -50,5 +50,5 @@ def names_of_newest(major: int, tags: Iterable[str], branches: Iterable[str]) ->
 
 
 def as_precise_as(ref: str, names: Sequence[str]) -> str:
-    """The shortest of a release's names that has as many numbers as the ref, or else its longest."""
+    """Give the shortest of a release's names that has as many numbers as the ref, or else its longest."""
     return next((name for name in names if len(numbers_of(name)) >= len(numbers_of(ref))), names[-1])

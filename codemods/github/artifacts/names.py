@@ -16,7 +16,7 @@ _SEPARATORS = ("-", "--", "-part-")
 
 
 def clashing(uploads: Sequence[Transfer]) -> list[list[Transfer]]:
-    """The uploads of one run that share a name, or cannot be shown not to."""
+    """Give the uploads of one run that share a name, or cannot be shown not to."""
     by_name: dict[str, list[Transfer]] = {}
     numbered = set()
     for upload in uploads:
@@ -30,7 +30,7 @@ def clashing(uploads: Sequence[Transfer]) -> list[list[Transfer]]:
 
 
 def _may_repeat(upload: Transfer) -> bool:
-    """Whether legs that only a run knows could give it the same name."""
+    """Tell whether legs that only a run knows could give it the same name."""
     open_legs = [leg for leg in upload.leg.chain if not leg.is_exact and not leg.job.workflow.is_action]
     if _POSITION in upload.name:
         open_legs = open_legs[1:]
@@ -40,7 +40,7 @@ def _may_repeat(upload: Transfer) -> bool:
 
 @lru_cache(maxsize=8)  # Each artifact step asks for it.
 def renaming_in(workflow: Workflow) -> tuple[dict[yaml.Node, str], str]:
-    """The suffix that v4 needs for each upload of the workflow's family, and what is to stand before it."""
+    """Give the suffix that v4 needs for each upload of the workflow's family, and the separator."""
     runs = [transfers_in(root, UPLOAD) for root in roots_of(workflow)]
     suffixes = _suffixes([[upload for upload in run if is_old(upload.step)] for run in runs])
     uploads = [upload for run in runs for upload in run]
@@ -60,7 +60,7 @@ def _suffixes(runs: Sequence[Sequence[Transfer]]) -> dict[yaml.Node, str]:
 
 
 def _step_parts(step: Step, rivals: Sequence[Step]) -> Iterator[str]:
-    """What tells it from the other steps that upload the name."""
+    """Yield what tells it from the other steps that upload the name."""
     owners = [_owner(each) for each in rivals]
     if len(set(owners)) > 1:
         yield _owner(step)
@@ -73,7 +73,7 @@ def _owner(step: Step) -> str:
 
 
 def _leg_parts(step: Step, groups: Sequence[Sequence[Transfer]]) -> list[str]:
-    """The few expressions that tell its own uploads of one name apart."""
+    """Give the few expressions that tell its own uploads of one name apart."""
     uploads = [upload for group in groups for upload in group]
     fitting = _fitting_expressions(step, uploads)
     if not all(upload.leg.is_exact for upload in uploads):
@@ -115,7 +115,7 @@ def _count(parts: Sequence[str], groups: Sequence[Sequence[Transfer]]) -> int:
 
 
 def _separator_for(renamed: Sequence[Transfer], uploads: Sequence[Transfer]) -> str:
-    """One after which a pattern for an old name catches no other artifact."""
+    """Give one after which a pattern for an old name catches no other artifact."""
     names = {upload.name for upload in renamed}
     others = {upload.name for upload in uploads}
 

@@ -18,7 +18,7 @@ class Arrival(NamedTuple):
 
     @property
     def only_name(self) -> str:
-        """The name of the one artifact that it can find, or an empty string."""
+        """Give the name of the one artifact that it can find, or an empty string."""
         names = {upload.name for upload in self.uploads}
         is_exact = all(upload.leg.is_exact for upload in self.uploads)
         return names.pop() if len(names) == 1 and is_exact and not self.may_find_more else ""

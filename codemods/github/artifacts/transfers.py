@@ -29,19 +29,19 @@ class Transfer(NamedTuple):
     pattern: str
 
     def takes(self, upload: "Transfer") -> bool:
-        """Whether this download is sure to get that upload."""
+        """Tell whether this download is sure to get that upload."""
         if self.name:
             return self.name.lower() == upload.name.lower()
         return fnmatchcase(_as_tokens(upload.name), _as_tokens(self.pattern) or "*")
 
     def may_take(self, upload: "Transfer") -> bool:
-        """Whether it could, with the right values where only a run knows them."""
+        """Tell whether it could, with the right values where only a run knows them."""
         wanted = self.name or self.pattern.replace("*", "${{ }}")
         return self.takes(upload) or _could_be_equal(wanted, upload.name)
 
 
 def is_old(step: Step) -> bool:
-    """Whether it uses the former artifact service. A branch is taken to be new."""
+    """Tell whether it uses the former artifact service. A branch is taken to be new."""
     use = use_of(step) if step.action in FIRST_NEW else None
     return use is not None and use.major is not None and use.major < FIRST_NEW[step.action]
 
@@ -54,18 +54,18 @@ def artifact_steps(workflows: Iterable[Workflow]) -> list[Step]:
 
 @lru_cache(maxsize=8)  # Each artifact step asks for it.
 def artifact_family(workflow: Workflow) -> list[Workflow]:
-    """The files that calls connect it with, and that lead to an artifact step."""
+    """Give the files that calls connect it with, and that lead to an artifact step."""
     return family_of(workflow, lambda each: bool(artifact_steps(closure(each, called_by))))
 
 
 def roots_of(workflow: Workflow) -> list[Workflow]:
-    """The files of its family with which a run can begin."""
+    """Give the files of its family with which a run can begin."""
     family = artifact_family(workflow)
     return [each for each in family if not each.callers or set(each.triggers) - {"workflow_call"}]
 
 
 def is_library(root: Workflow) -> bool:
-    """Whether only other repositories can start it."""
+    """Tell whether only other repositories can start it."""
     return not root.callers and (root.is_action or set(root.triggers) == {"workflow_call"})
 
 

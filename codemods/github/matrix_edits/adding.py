@@ -18,7 +18,7 @@ from codemods.pipelines.swap import Scalars, Swap, scalars_of
 
 
 def write_copies(edit: yaml.Editor, swap: Swap, jobs: Collection[Job]) -> dict[Parts, set[yaml.Node]]:
-    """Returns the items and entries that are copied, for each job that has any."""
+    """Return the items and entries that are copied, for each job that has any."""
     models: dict[yaml.Node, dict[yaml.Node, str]] = {}
     copied = {}
     for parts in (Parts(job, swap) for job in jobs):
@@ -65,7 +65,7 @@ def add(
 
 
 def _models(parts: Parts) -> list[yaml.Node]:
-    """The items and entries that get a copy with the new value."""
+    """Give the items and entries that get a copy with the new value."""
     swap, legs = parts.swap, parts.sources.values()
     items = [item for item in parts.items if not swap.has_twin(scalars_of(item), siblings_of(item))]
     own = [entry for entry in parts.own if not swap.has_twin(scalars_of(entry), legs)]
@@ -95,7 +95,7 @@ def _keys(entry: yaml.Node) -> set[str | int]:
 
 
 def _stands_in(entry: yaml.Node, exclusions: Sequence[yaml.Node]) -> bool:
-    """Whether it brings back, with one value changed, what an exclusion takes away."""
+    """Tell whether it brings back, with one value changed, what an exclusion takes away."""
     own = {keys: node.text for keys, node in scalars_of(entry).items()}
     return any(
         sum(own.get(keys) != node.text for keys, node in scalars_of(each).items()) == 1 for each in exclusions
@@ -103,7 +103,7 @@ def _stands_in(entry: yaml.Node, exclusions: Sequence[yaml.Node]) -> bool:
 
 
 def _plainest(parts: Parts, own: list[yaml.Node]) -> list[yaml.Node]:
-    """The entries to copy when no other value has one that is quite alike."""
+    """Give the entries to copy when no other value has one that is quite alike."""
 
     def unnamed(scalars: Scalars) -> Scalars:
         return {keys: node for keys, node in scalars.items() if keys != ("name",)}

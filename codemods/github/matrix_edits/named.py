@@ -24,13 +24,13 @@ class NamedLeg(NamedTuple):
         return {self.item: {self.item: self.new_name}} | own
 
     def kin(self) -> dict[yaml.Node, str]:
-        """The names of the axis that differ from its own only by a value, each with that value."""
+        """Give the names of the axis that differ from its own only by a value, each with that value."""
         others = (each for each in self.parts.axes[self.key].children if each is not self.item)
         values = {each: self.parts.swap.value_in(self.item, each.text) for each in others}
         return {each: value for each, value in values.items() if value}
 
     def namesake(self) -> yaml.Node | None:
-        """The name that the new value has already."""
+        """Give the name that the new value has already."""
         swap = self.parts.swap
         return next((each for each, value in self.kin().items() if swap.succeeds(self.item, value)), None)
 

@@ -40,12 +40,12 @@ class Parts:
         return bool(self.swap.members_in(self.sources[leg]))
 
     def is_on_axis(self, entry: yaml.Node) -> bool:
-        """Whether the entry holds the value under the key of an axis."""
+        """Tell whether the entry holds the value under the key of an axis."""
         held = (keys for keys, node in scalars_of(entry).items() if node in self.swap.members)
         return any(keys[0] in self.axes for keys in held if keys)
 
     def refers_to(self, entry: yaml.Node, items: Iterable[yaml.Node]) -> bool:
-        """Whether the entry has the value as one of these items of an axis spells it."""
+        """Tell whether the entry has the value as one of these items of an axis spells it."""
         own = {node.text.lower() for node in self.swap.members_in(scalars_of(entry))}
         return any(
             node.text.lower() in own for item in items for node in self.swap.members_in(scalars_of(item))
@@ -62,7 +62,7 @@ def siblings_of(item: yaml.Node) -> list[Scalars]:
 
 
 def values_lost(job: Job, twin: Job) -> list[str]:
-    """The values that an axis still lists in the job's twin, and that `exclude` now keeps from each leg."""
+    """List the values that the twin's axes still have, and that `exclude` now keeps from each leg."""
     was, now = (
         {(key, node.text) for leg in legs_of(each) for key, node in leg.sources.items()}
         for each in (job, twin)

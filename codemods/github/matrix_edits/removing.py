@@ -76,7 +76,7 @@ def remove(
 
 
 def _inherited(parts: Parts) -> list[yaml.Node]:
-    """The entries that give work, such as `coverage: true`, to no other legs than those that go.
+    """Give the entries that give work, such as `coverage: true`, to no other legs than those that go.
 
     A setting with a number in it is as a rule a pin or a runner that the old value needed.
     """
@@ -94,7 +94,7 @@ def _inherited(parts: Parts) -> list[yaml.Node]:
 
 
 def _moving(parts: Parts) -> list[yaml.Node]:
-    """The places that get the new value. The others go."""
+    """Give the places that get the new value. The others go."""
     swap = parts.swap
 
     def can_move(item: yaml.Node) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from codemods.model.errors import CodemodsError, did_you_mean
 from codemods.model.facts import Facts, Table, laid_over
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 
 _SERVICES = ("github", "azure")
 
@@ -51,7 +51,7 @@ class Images:
         return sorted(ending, key=lambda each: str(each.ends), reverse=True)
 
     def successors_of(self, image: Image) -> list[Image]:
-        """Its own, and then those of each one that has an end too."""
+        """Give its own, and then those of each one that has an end too."""
         labels = list(image.successors)
         for label in labels:  # The list grows on the way.
             if self[label].ends:
@@ -85,9 +85,6 @@ def _checked(label: str, written: Any) -> Table:
     return written
 
 
+@remembered
 def images_of(workspace: Workspace, service: str) -> Images:
-    return workspace.remember(_images_of, service)
-
-
-def _images_of(workspace: Workspace, service: str) -> Images:
     return Images(workspace.facts, service)

@@ -107,7 +107,7 @@ class Move(NamedTuple):
 
 
 def retired_label(label: str, called: str, unless: str = "", reason: str = Retired.reason) -> Retired:
-    """The label, also inside a longer name, but not as the start of another hosted label."""
+    """Give the label, also inside a longer name, but not as the start of another hosted label."""
     pattern = rf"(?<![a-z\d.]){re.escape(label)}(?![a-z\d]|\.\d|-(?:arm|intel|x?large))"
     return Retired(
         pattern, f"the {called} {label}", regex=True, ignore_case=True, unless=unless, reason=reason
@@ -115,12 +115,12 @@ def retired_label(label: str, called: str, unless: str = "", reason: str = Retir
 
 
 def whole_label(label: str) -> re.Pattern[str]:
-    """Finds the label where it is no part of a longer one."""
+    """Give a pattern that finds the label where it is no part of a longer one."""
     return re.compile(rf"(?<![\w.-]){re.escape(label)}(?![\w-]|\.\w)", re.IGNORECASE)
 
 
 def ending_in(file: File, service: str) -> list[Image]:
-    """The ending images that the file may name, whole or as in ubuntu-${{ matrix.version }}."""
+    """Give the ending images that the file may name, whole or as in ubuntu-${{ matrix.version }}."""
     text = file.text.lower()
     return [each for each in images_of(file.workspace, service).ending if _may_name(text, each.label)]
 

@@ -58,7 +58,7 @@ def trace_of_code(workspace: Workspace, code: Iterable[Code]) -> Trace:
 
 
 def obstacles(work: Workload, old: Image, new: Image, facts: Table) -> Iterator[str]:
-    """Each reason why the work would not go on as before, in words that follow "as"."""
+    """Yield each reason why the work would not go on as before, in words that follow "as"."""
     for name, tool in facts["tools"].items():
         if name in new.has:
             yield from _missing_versions(work, name, tool, old, new)
@@ -98,7 +98,7 @@ def _versions_wanted(work: Workload, tool: Table) -> Iterator[_Wanted]:
 
 
 def _is_installed(work: Workload, version: str, tool: Table, packages: Sequence[str] | None) -> bool:
-    """Whether the job installs that version itself, from somewhere that may have it."""
+    """Tell whether the job installs that version itself, from somewhere that may have it."""
     lines = [each.match[0] for each in _mentions(work, _INSTALLS)]
     versions = [each for line in lines for one in tool.get("patterns", ()) for each in re.findall(one, line)]
     if any(_mentions(work, _OTHER_PACKAGES)):
@@ -120,7 +120,7 @@ def _numbers(version: object) -> tuple[int, ...]:
 
 
 def _use_of(work: Workload, program: Table) -> str:
-    """Where the job runs a program that it does not bring itself."""
+    """Give where the job runs a program that it does not bring itself."""
     uses = [
         f"{call.path}:{call.line} runs {command}"
         for command in program.get("commands", ())
@@ -138,7 +138,7 @@ def _use_of(work: Workload, program: Table) -> str:
 
 
 def _runs(call: Call, command: str) -> bool:
-    """Whether the call runs the image's own program, with the subcommand if there is one: `cargo audit`."""
+    """Tell whether the call runs the image's own program, with any subcommand: `cargo audit`."""
     name, _, subcommand = command.partition(" ")
     if call.name != name or call.is_in_container:
         return False
@@ -161,7 +161,7 @@ def _tests_for(work: Workload, old: Image, new: Image) -> Iterator[str]:
 
 
 def _marks(image: Image) -> list[str]:
-    """Patterns for its `$ImageOS`, and for an Ubuntu's codename and number. Unknown ones are empty."""
+    """Give patterns for its `$ImageOS`, and for an Ubuntu's codename and number. Unknown ones are empty."""
     number = image.title.rpartition(" ")[2].replace(".", r"\.?")
     return [
         image.image_os and rf"(?is)\bImageOS\b.*?\b({re.escape(image.image_os)})\b(?!\.\d)",

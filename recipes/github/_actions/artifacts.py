@@ -39,7 +39,7 @@ def keep_names_apart(move: Move) -> str:
 
 
 def _downloads_of(move: Move) -> list[tuple[github.Workflow, Transfer]]:
-    """The step on each leg of each run that it is a part of."""
+    """Give the step on each leg of each run that it is a part of."""
     runs = [(root, transfers_in(root, DOWNLOAD)) for root in roots_of(move.user.workflow)]
     return [
         (root, each) for root, downloads in runs for each in downloads if each.step.node is move.user.node
@@ -65,7 +65,7 @@ def _join_parts(move: Move, taken: Sequence[Transfer], separator: str) -> str:
 
 
 def _is_taken_whole(move: Move, taken: Sequence[Transfer]) -> bool:
-    """Whether later steps name the download's folder, and nothing in it by a word or a wildcard."""
+    """Tell whether later steps name the download's folder, and nothing in it by a word or a wildcard."""
     folder = move.inputs.text("path").strip("./")
     if not folder or move.user.workflow.is_action:
         return False
@@ -78,13 +78,11 @@ def _is_taken_whole(move: Move, taken: Sequence[Transfer]) -> bool:
 
 def keep_folder(move: Move) -> str:
     """From v5, a download of several artifacts that finds only one makes no folder for it."""
-    inputs = move.inputs
-    if inputs.text("name") or inputs.text("merge-multiple") == "true":
+    inputs, merges = move.inputs, move.inputs.text("merge-multiple")
+    if inputs.text("name") or merges == "true":
         return ""
     arrivals = [arrival_at(download, root) for root, download in _downloads_of(move)]
-    is_chosen_by_a_run = bool({"run-id", "artifact-ids"} & set(inputs)) or "${{" in inputs.text(
-        "merge-multiple"
-    )
+    is_chosen_by_a_run = "run-id" in inputs or "artifact-ids" in inputs or "${{" in merges
     if not is_chosen_by_a_run and all(each.is_never_one for each in arrivals):
         return ""
     names = {each.only_name for each in arrivals}
@@ -114,7 +112,7 @@ def keep_dotfiles(move: Move) -> str:
 
 
 def _holds_dotfile(move: Move, path: str) -> bool:
-    """Whether the repository has one in this folder, or what the job has run so far speaks of one."""
+    """Tell whether the repository has one in this folder, or what the job has run so far speaks of one."""
     folder = posixpath.normpath(path.removeprefix("*/").partition("*")[0])
     if folder == "." or (_FILE.search(path) and "*" in path):
         return False
@@ -131,7 +129,7 @@ def _holds_dotfile(move: Move, path: str) -> bool:
 
 
 def _dotfiles_named(_: Workspace, job: github.Job) -> list[tuple[github.Step, str]]:
-    """Each word with a dotfile in it, in all that the job's steps run."""
+    """Give each word with a dotfile in it, in all that the job's steps run."""
     return [
         (step, each.match[0]) for step in job.steps for each in trace_of(step).mentions(_WORD_WITH_DOTFILE)
     ]

@@ -8,7 +8,7 @@ from codemods.model.facts import Facts
 
 
 def successor_of_branch(use: ActionRef, facts: Facts) -> str:
-    """The ref to use instead, if the branch is sunset."""
+    """Give the ref to use instead, if the branch is sunset."""
     sunset = facts_on(facts, "actions", use.name).get("sunset", {})
     if not isinstance(sunset, dict):
         raise CodemodsError(f'facts.actions, {use.name}: sunset is a table such as {{master = "v1"}}')
@@ -16,7 +16,7 @@ def successor_of_branch(use: ActionRef, facts: Facts) -> str:
 
 
 def is_adrift(use: ActionRef, facts: Facts) -> bool:
-    """Whether it follows `master` of an action that has migrations.
+    """Tell whether it follows `master` of an action that has migrations.
 
     That branch has either been left behind for `main`, or has taken the step past them unasked.
     """

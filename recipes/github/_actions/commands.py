@@ -54,7 +54,7 @@ def _on_one_line(text: str) -> str:
 
 
 def _plain_texts(move: Move, name: str) -> list[str]:
-    """The texts that make up the input. Declines unless a shell would read them as the action did."""
+    """Give the texts that make up the input. Declines unless a shell would read them as the action did."""
     node = move.inputs.node(name)
     if node and any(read.is_shown and is_untrusted(read.path, move.step) for read in reads_in(node)):
         raise move.decline(

@@ -72,7 +72,7 @@ def _put_variables(edit: yaml.Editor, step: yaml.Node, variables: dict[str, obje
 
 
 def output_reads(user: User) -> Iterator[tuple[yaml.Node, str, tuple[int, int]]]:
-    """Each scalar that reads one of its outputs, with the output's name and where that stands."""
+    """Yield each scalar that reads one of its outputs, with the output's name and where that stands."""
     if isinstance(user, github.Step):
         own, contexts = user.text("id").lower(), ["steps"]
         scope: github.Part = user.workflow if user.workflow.is_action else user.job

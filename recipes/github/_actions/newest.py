@@ -15,7 +15,7 @@ PINS_ADVICE = 'add -p releases="$(codemods pins --upgrade)"'
 
 
 def releases_given(text: str) -> dict[str, list[Release]]:
-    """What `codemods pins --upgrade` printed: for each `uses`, its release and then the newer ones."""
+    """Give what `codemods pins --upgrade` printed: for each `uses`, its release and then the newer ones."""
     try:
         given = {uses: list(map(Release.from_data, each)) for uses, each in json.loads(text or "{}").items()}
         commits = [release.commit for releases in given.values() for release in releases]
@@ -27,7 +27,7 @@ def releases_given(text: str) -> dict[str, list[Release]]:
 
 
 def newer_targets(use: ActionRef, facts: Facts, asked: Sequence[Release] = ()) -> list[Target]:
-    """The newest first. `asked` is what git said of this use, if it was asked: its release and newer ones."""
+    """List the newest first. `asked` is what git said of this use, if asked: its release and newer ones."""
     known = known_releases(facts, use.name)
     if use.is_pinned and known and not use.version and not asked:
         raise Decline("no comment says which version this commit is", PINS_ADVICE)

@@ -59,7 +59,7 @@ def upload_asset(move: Move) -> str:
 
 
 def _release_of(move: Move) -> dict[str, object]:
-    """The inputs that name the release which an earlier step of the job makes, if one does."""
+    """Give the inputs that name the release which an earlier step of the job makes, if one does."""
     url = move.inputs.node("upload_url")
     paths = [read.path for read in reads_in(url)] if url else []
     for step in steps_before(move.step):
@@ -74,7 +74,7 @@ def _release_of(move: Move) -> dict[str, object]:
 
 
 def _is_particular(step: github.Step) -> bool:
-    """Whether its tag's text could mean another release in a later step."""
+    """Tell whether its tag's text could mean another release in a later step."""
     tag = step.get("with", "tag_name")
     return not tag or _reads_own_variable(step, tag) or bool({"owner", "repo"} & set(step.entries("with")))
 

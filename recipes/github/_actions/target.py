@@ -21,7 +21,7 @@ class Target(NamedTuple):
 
     @classmethod
     def of(cls, use: ActionRef, release: Release) -> "Target":
-        """The release, named as precisely as the version in use is."""
+        """Give the release, named as precisely as the version in use is."""
         if use.is_pinned:
             return cls(release.commit, release.tags[-1], release.manifest)
         tag = as_precise_as(use.ref, release.tags)

@@ -18,6 +18,7 @@ from .move import Move, User
 from .refs import set_version
 from .target import Target
 
+ONLY_USES = "this recipe changes only a `uses` that it can move safely"
 _NO_VERSION = "no comment says which version this commit is", "add the right one, as in # v3"
 
 
@@ -33,7 +34,7 @@ class VersionRecipe(github.GitHubRecipe):
     """Moves each use to the first of its `targets` that the migrations reach."""
 
     def targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
-        """The best first, and none if it is to stay. Raises Decline if it should move and cannot."""
+        """List the best first, and none if it is to stay. Raises Decline if it should move and cannot."""
         raise NotImplementedError
 
     def partner_targets(self, use: ActionRef, facts: Facts) -> Sequence[Target]:
@@ -52,7 +53,7 @@ class VersionRecipe(github.GitHubRecipe):
                 self._change(file, workflow, {use: users})
 
     def _moving_together(self, workflow: github.Workflow) -> dict[ActionRef, list[User]]:
-        """The old artifact steps of its family, if one of them is to leave the former service."""
+        """Give the old artifact steps of its family, if one of them is to leave the former service."""
         if not any(map(is_old, workflow.steps)):
             return {}
         old = _by_use([step for step in artifact_steps(artifact_family(workflow)) if is_old(step)])

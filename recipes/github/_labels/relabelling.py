@@ -18,7 +18,9 @@ class Relabelling:
         return self.whole.sub(lambda _: self.new, text)
 
     def counterpart(self, part: str) -> str:
-        """What the new label has where the old has this text: ubuntu-24 for ubuntu-22, or 24.04 for 22.04."""
+        """Give what the new label has for this part of the old: ubuntu-24 for ubuntu-22."""
+        if part.lower() == self.old.lower():
+            return self.new
         old, new, own = (re.split(r"([-.])", each) for each in (self.old.lower(), self.new, part.lower()))
         starts = range(len(old)) if old[1::2] == new[1::2] else ()
         start = next((at for at in starts if old[at : at + len(own)] == own), None)
@@ -28,5 +30,5 @@ class Relabelling:
         return self.new.lower() in self.whole.sub("", text).lower()
 
     def masked(self, text: str) -> str:
-        """Equal for two texts that differ only in which of the labels they have."""
+        """Give a text that is equal for two that differ only in which of the labels they have."""
         return self._either.sub("\0", text)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from codemods import Workspace, github
 from codemods.github.artifacts.transfers import refuse_lost_downloads
@@ -15,11 +16,27 @@ from codemods.github.structure import decline_at
 from codemods.languages import yaml
 from codemods.model.grouping import closure, grouped
 
-from ._label_flow import Relabelling
+from .relabelling import Relabelling
 
 _CARRIERS = {"matrix", "inputs", "github", "env", "runner"}
 _SYSTEM = "${{ runner.os }}"
 _PATH = re.compile(r"[\w./-]+")
+
+
+class _Question(NamedTuple):
+    """An expression that the label can reach, with the scalar and the step that it stands in."""
+
+    step: github.Step | None
+    node: yaml.Node
+    source: str
+
+    def answer_on(self, leg: github.Leg, system: str) -> str:
+        source = re.sub(r"(?i)\brunner\.os\b", f"'{system}'", self.source) if system else self.source
+        here = leg.at(self.step) if self.step and "env" in source.lower() else leg
+        return here.text("${{ " + source + " }}")
+
+    def text_on(self, leg: github.Leg) -> str:
+        return (leg.at(self.step) if self.step else leg).text(self.node)
 
 
 def check_result(
@@ -37,7 +54,7 @@ def check_result(
             for inputs in ({}, *_inputs_with_label(labels, workflow, flows)):
                 _check_legs(labels, jobs, edited, inputs, deleted)
             for job, twin in zip(jobs, twins_in(edited, jobs), strict=True):
-                if lost := list(values_lost(job, twin)):
+                if lost := values_lost(job, twin):
                     advice = "remove that value, or the exclude entry that keeps it from the new runner"
                     raise decline_at(job.node, f"no leg would be left with {lost[0]}", advice)
             refuse_lost_downloads(workflow, edit)
@@ -84,23 +101,20 @@ def _compare(labels: Relabelling, old: github.Leg, new: github.Leg) -> None:
     # A label that does not tell its system, as a self-hosted one, is taken to keep the other's.
     systems = [leg.text(_SYSTEM) for leg in (old, new)]
     assumed = next((each for each in systems if each != _SYSTEM), "") if _SYSTEM in systems else ""
-    for (node, was), (_, now) in zip(_answers(old, assumed), _answers(new, assumed), strict=True):
+    relabelled = []
+    for own, twin in zip(_questions(old.job), _questions(new.job), strict=True):
+        was, now = own.answer_on(old, assumed), twin.answer_on(new, assumed)
         if labels.masked(was) != labels.masked(now):
-            raise decline_at(node, "this expression's answer would change", "make it fit both labels first")
-    for node, was, now in _texts_that_change(old, new):
+            reason = "this expression's answer would change"
+            raise decline_at(own.node, reason, "make it fit both labels first")
+        if was != now and (own.step is None or old.runs(own.step)):
+            relabelled.append((own.node, own.text_on(old), twin.text_on(new)))
+    for node, was, now in relabelled:
         if _is_image(node):
             advice = "give the image a matrix key of its own first"
             raise decline_at(node, "the label names a container image too, which may not exist", advice)
         if path := _missing_file(labels, old.job.workflow.workspace, was, now):
             raise decline_at(node, f"the label names {path} too", "copy it under the new label's name first")
-
-
-def _texts_that_change(old: github.Leg, new: github.Leg) -> Iterator[tuple[yaml.Node, str, str]]:
-    for (step, node, _), (twin, same, _) in zip(_expressions(old.job), _expressions(new.job), strict=True):
-        if step is None or old.runs(step):
-            was, now = (old.at(step) if step else old).text(node), (new.at(twin) if twin else new).text(same)
-            if was != now:
-                yield node, was, now
 
 
 def _is_image(node: yaml.Node) -> bool:
@@ -109,7 +123,7 @@ def _is_image(node: yaml.Node) -> bool:
 
 
 def _missing_file(labels: Relabelling, workspace: Workspace, was: str, now: str) -> str:
-    """A file or folder of the tree that the text names by the old label, and that has no counterpart."""
+    """Find a file or folder that the text names by the old label, and that has no counterpart."""
     words = {word for word in set(_PATH.findall(was)) - set(_PATH.findall(now)) if word != labels.old}
     names = {name for word in words for name in word.split("/") if labels.old in name}
     paths = [PurePosixPath(path) for path in workspace.paths() if labels.old in path or labels.new in path]
@@ -127,27 +141,17 @@ def _comes_from(leg: github.Leg, deleted: Collection[yaml.Node]) -> bool:
     return any(node.holds(source) for node in deleted for source in sources)
 
 
-def _answers(leg: github.Leg, system: str) -> Iterator[tuple[yaml.Node, str]]:
-    for step, node, expression in _expressions(leg.job):
-        source = f"!!({expression.source})" if node.name == "if" else expression.source
-        source = re.sub(r"(?i)\bgithub\.event\.inputs\b", "inputs", source)
-        source = re.sub(r"(?i)\brunner\.os\b", f"'{system}'", source) if system else source
-        here = leg.at(step) if step and any(read.path[0] == "env" for read in expression.reads) else leg
-        yield node, here.text("${{ " + source + " }}")
-
-
-@lru_cache(maxsize=16)  # each leg of a job asks for them
-def _expressions(job: github.Job) -> list[tuple[github.Step | None, yaml.Node, github.Expression]]:
-    """Return those that the label can reach, but none of `strategy`: legs are renumbered when one goes."""
+@lru_cache(maxsize=16)  # Each leg of a job asks for them.
+def _questions(job: github.Job) -> list[_Question]:
+    """None is about `strategy`, since legs are renumbered when one goes."""
     own = [node for key in job.entries() if key not in ("strategy", "steps") for node in job.scalars(key)]
-    nodes: list[tuple[github.Step | None, yaml.Node]] = [
-        (None, n) for n in (*job.workflow.scalars("env"), *own)
-    ]
+    nodes: list[tuple[github.Step | None, yaml.Node]] = [(None, n) for n in job.workflow.scalars("env") + own]
     nodes += ((step, node) for step in job.steps for node in step.scalars())
-    return [
-        (step, node, expression)
-        for step, node in nodes
-        for expression in github.expressions_in(node)
-        if (contexts := {read.path[0] for read in expression.reads}) & _CARRIERS
-        and "strategy" not in contexts
-    ]
+    found = []
+    for step, node in nodes:
+        for expression in github.expressions_in(node):
+            contexts = {read.path[0] for read in expression.reads}
+            if contexts & _CARRIERS and "strategy" not in contexts:
+                source = re.sub(r"(?i)\bgithub\.event\.inputs\b", "inputs", expression.source)
+                found.append(_Question(step, node, f"!!({source})" if node.name == "if" else source))
+    return found

@@ -11,14 +11,14 @@ from codemods.github.flow import Flow
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 
-from ._label_flow import Relabelling
+from .relabelling import Relabelling
 
 _STRING_TEST = re.compile(r"\b(?:startsWith|endsWith|contains)\(\s*\Z", re.IGNORECASE)
 _SECOND_ARGUMENT = re.compile(r"\s*,\s*'([\w.-]+)'\s*\)")
 _SHELL_TEST = r"""["']?\s+(?:==?|!=|-eq|-ne)\s+["']?"""
 
 
-class Mention(NamedTuple):
+class Span(NamedTuple):
     """A span of a scalar's text."""
 
     node: yaml.Node
@@ -26,8 +26,8 @@ class Mention(NamedTuple):
     end: int
 
 
-def readers(flow: Flow, job: github.Job, labels: Relabelling) -> Iterator[Mention]:
-    """The label or a part of it in expressions that read the flow, and in a script's plain test of it."""
+def readers(flow: Flow, job: github.Job, labels: Relabelling) -> Iterator[Span]:
+    """Yield the label or a part of it in expressions that read the flow, and in a script's plain test."""
     # A script's answers cannot be checked, so its test moves only if no other leg can start to pass it.
     in_scripts = not any(labels.has_new(node.text) for node in flow.values)
     for node in (*job.scalars(), *job.workflow.scalars("env"), *job.workflow.scalars("concurrency")):
@@ -39,23 +39,23 @@ def readers(flow: Flow, job: github.Job, labels: Relabelling) -> Iterator[Mentio
             around = next((each for each in reading if each.start <= found.start() < each.end), None)
             is_tested = any(re.search(test, node.text[: found.start()], re.IGNORECASE) for test in tests)
             if is_tested or (around and not labels.has_new(around.source)):
-                yield Mention(node, *found.span())
+                yield Span(node, *found.span())
         reads = [read for each in reading for read in each.reads if flow.holds(job, read)]
         yield from _tested_parts(node, reads, labels)
 
 
-def _tested_parts(node: yaml.Node, reads: Sequence[github.Read], labels: Relabelling) -> Iterator[Mention]:
-    """The parts of the label that tests such as `startsWith` look for in these reads."""
+def _tested_parts(node: yaml.Node, reads: Sequence[github.Read], labels: Relabelling) -> Iterator[Span]:
+    """Yield the parts of the label that tests such as `startsWith` look for in these reads."""
     for read in reads:
         part = _SECOND_ARGUMENT.match(node.text, read.end)
         if part and _STRING_TEST.search(node.text, 0, read.start):
             is_other = labels.counterpart(part[1]).lower() != part[1].lower()
             if is_other and not labels.whole.search(part[1]):
-                yield Mention(node, *part.span(1))
+                yield Span(node, *part.span(1))
 
 
-def downloads(flow: Flow, family: Sequence[github.Workflow], labels: Relabelling) -> Iterator[Mention]:
-    """The label in the name that a download asks for, where the flow gives it to the upload."""
+def downloads(flow: Flow, family: Sequence[github.Workflow], labels: Relabelling) -> Iterator[Span]:
+    """Yield the label in the name that a download asks for, where the flow gives it to the upload."""
     label = re.compile(re.escape(labels.old), re.IGNORECASE)
     steps = [
         step.node
@@ -72,12 +72,10 @@ def downloads(flow: Flow, family: Sequence[github.Workflow], labels: Relabelling
         for download in transfers_in(workflow, DOWNLOAD):
             node = download.step.get("with", "name") or download.step.get("with", "pattern")
             if node and any(map(download.takes, named)):
-                yield from (Mention(node, *found.span()) for found in label.finditer(node.text))
+                yield from (Span(node, *found.span()) for found in label.finditer(node.text))
 
 
-def refuse_other_tests(
-    flow: Flow, job: github.Job, parts: Sequence[str], handled: Collection[Mention]
-) -> None:
+def refuse_other_tests(flow: Flow, job: github.Job, parts: Sequence[str], handled: Collection[Span]) -> None:
     """A script that is given the label, and holds one of these parts, may test for it in any way."""
     telling = re.compile(rf"(?<![a-z\d])(?:{'|'.join(map(re.escape, parts))})(?!\d)", re.IGNORECASE)
     variables = [rf"[$%{{:.'\"]{re.escape(name)}\b" for name in flow.variables(job)]
@@ -93,7 +91,7 @@ def refuse_other_tests(
 
 
 def telling_parts(label: str, other: str) -> list[str]:
-    """What a test would hold to tell the label from the other: ubuntu-22 and 22.04, for ubuntu-24.04."""
+    """List what would tell the label from the other: ubuntu-22 and 22.04, for ubuntu-24.04."""
     starts = accumulate(re.split(r"(?=[-.])", label.lower()))
     shortest = next((each for each in starts if not other.lower().startswith(each)), label)
     return [shortest, *(each for each in re.findall(r"\d[\d.]{3,}", label) if each not in other)]

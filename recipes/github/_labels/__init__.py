@@ -1,0 +1,1 @@
+"""Moving jobs from one runner label to another, with all that reads the label."""
