@@ -41,6 +41,11 @@ class LineMatcher(SequenceMatcher[str]):
         return [*blocks, Match(len(old), len(new), 0)]
 
 
+def changed_spans(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
+    """List each stretch that differs, by its start and end in `old` and then in `new`."""
+    return [opcode[1:] for opcode in LineMatcher(old, new).get_opcodes() if opcode[0] != "equal"]
+
+
 def _match_gap(old: Sequence[str], new: Sequence[str]) -> list[Match]:
     if old == new:
         return [Match(0, 0, len(old))]
@@ -101,10 +106,7 @@ def line_edits(before: str, after: str) -> list[Edit]:
     """The edits of whole lines that turn one text into the other."""
     old, new = split_lines(before), split_lines(after)
     starts = [0, *accumulate(map(len, old))]
-    opcodes = LineMatcher(old, new).get_opcodes()
-    return [
-        Edit(starts[i1], starts[i2], "".join(new[j1:j2])) for tag, i1, i2, j1, j2 in opcodes if tag != "equal"
-    ]
+    return [Edit(starts[i1], starts[i2], "".join(new[j1:j2])) for i1, i2, j1, j2 in changed_spans(old, new)]
 
 
 def patch_of(updates: Sequence[FileUpdate]) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codemods.languages.diff import LineMatcher
+from codemods.languages.diff import changed_spans
 from codemods.languages.yaml import Node, YamlFile
 
 
@@ -13,10 +13,10 @@ def changed_nodes(before: YamlFile | None, after: YamlFile | None) -> tuple[list
     """
     old, new = (list(_entries(file)) for file in (before, after))
     spellings = ([spelling for spelling, _ in side] for side in (old, new))
-    changed = [opcode for opcode in LineMatcher(*spellings).get_opcodes() if opcode[0] != "equal"]
+    changed = changed_spans(*spellings)
     return (
-        [node for _, first, last, _, _ in changed for _, node in old[first:last]],
-        [node for _, _, _, first, last in changed for _, node in new[first:last]],
+        [node for first, last, _, _ in changed for _, node in old[first:last]],
+        [node for _, _, first, last in changed for _, node in new[first:last]],
     )
 
 

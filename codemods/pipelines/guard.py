@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codemods.model.change import Declined
 from codemods.model.errors import CodemodsError, place
 from codemods.model.workspace import Workspace
-from codemods.pipelines.violations import SchemaOf, violating_changes
+from codemods.pipelines.violations import SchemaOf, new_violations
 
 
 class Fault(NamedTuple):
@@ -54,7 +54,10 @@ def breaking_changes(
     for path, new in checked.items():
         if new.faults and before.exists(path):
             broken += _changes_to_blame(changed, path, check(before, path), new)
-    return broken or list(violating_changes(before, after, changed, schema_of))
+    if broken:
+        return broken
+    violating = new_violations(before, after, changed, schema_of)
+    return [Declined(path, 1, "", f"the schema would reject {found[0]}") for path, found in violating.items()]
 
 
 def _changes_to_blame(changed: Sequence[str], path: str, old: Checked, new: Checked) -> Iterator[Declined]:

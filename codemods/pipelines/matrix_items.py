@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import accumulate
 
 from codemods.languages import yaml
-from codemods.languages.diff import LineMatcher
+from codemods.languages.diff import changed_spans
 from codemods.languages.yaml.layout import comments_start, entry_start
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline
@@ -45,8 +45,7 @@ def _changed_words(old: str, new: str) -> list[Edit]:
     starts = [0, *accumulate(map(len, was))]
     return [
         Edit(starts[first], starts[last], "".join(now[new_first:new_last]))
-        for tag, first, last, new_first, new_last in LineMatcher(was, now).get_opcodes()
-        if tag != "equal"
+        for first, last, new_first, new_last in changed_spans(was, now)
     ]
 
 

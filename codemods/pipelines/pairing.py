@@ -1,7 +1,7 @@
 """Which leg of the new pipeline is which of the old, though ids and names may have changed."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import TypeVar
 
@@ -9,6 +9,7 @@ from codemods.model.grouping import grouped
 from codemods.pipelines.compiled import CompiledLeg
 
 L = TypeVar("L", bound=CompiledLeg)
+T = TypeVar("T")
 
 _LEAST_LIKENESS = 1.0
 _PREPARING = re.compile(r"check ?out|set ?up|cache|install|^task use")  # steps that any job may have
@@ -31,21 +32,31 @@ def pair_legs(old: Sequence[L], new: Sequence[L]) -> dict[L, L]:
             if leg not in twins and waiting.get(key(leg)):
                 twins[leg] = waiting[key(leg)].pop()
                 del free[twins[leg]]
-    candidates = _neighbours([leg for leg in old if leg not in twins], list(free))
-    scored = [(_likeness(one, other), one, other) for one, other in candidates if _is_related(one, other)]
-    for score, one, other in sorted(scored, key=lambda each: -each[0]):
-        if score >= _LEAST_LIKENESS and one not in twins and other in free:
-            twins[one] = other
-            del free[other]
+    left, right = [leg for leg in old if leg not in twins], list(free)
+    candidates = [(left[one], right[other]) for one, other in nearby(len(left), len(right))]
+    scores = {pair: _likeness(*pair) for pair in candidates if _is_related(*pair)}
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    twins |= first_come(pair for pair in ranked if scores[pair] >= _LEAST_LIKENESS)
     return {leg: twins[leg] for leg in old if leg in twins}
 
 
-def _neighbours(old: Sequence[L], new: Sequence[L]) -> Iterator[tuple[L, L]]:
-    """Each old leg with the new ones at about its place, nearest first. All pairs would be quadratic."""
-    for index, leg in enumerate(old):
-        middle = index * len(new) // len(old)
-        places = range(max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS + 1, len(new)))
-        yield from ((leg, new[place]) for place in sorted(places, key=lambda place: abs(place - middle)))
+def nearby(old: int, new: int) -> Iterator[tuple[int, int]]:
+    """Pair each of so many old places with the new ones about it, nearest first. All pairs are too many."""
+    for index in range(old):
+        middle = index * new // old
+        places = range(max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS + 1, new))
+        yield from ((index, place) for place in sorted(places, key=lambda place: abs(place - middle)))
+
+
+def first_come(pairs: Iterable[tuple[T, T]]) -> dict[T, T]:
+    """Keep each pair whose two sides no earlier pair has taken."""
+    kept: dict[T, T] = {}
+    taken = set()
+    for one, other in pairs:
+        if one not in kept and other not in taken:
+            kept[one] = other
+            taken.add(other)
+    return kept
 
 
 def _is_related(old: CompiledLeg, new: CompiledLeg) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from codemods.languages.diff import LineMatcher
+from codemods.languages.diff import changed_spans
 from codemods.pipelines.compiled import WITHIN, CompiledStep
+from codemods.pipelines.pairing import first_come, nearby
 
 _LEAST_LIKENESS = 0.4
-_NEIGHBOURS = 10  # on each side
 
 
 class StepChange(NamedTuple):
@@ -30,9 +30,8 @@ def changed_steps(old: Sequence[CompiledStep], new: Sequence[CompiledStep]) -> l
         for steps in (old, new)
     )
     changes: list[StepChange] = []
-    for tag, i1, i2, j1, j2 in LineMatcher(before, after).get_opcodes():
-        if tag != "equal":
-            changes += _aligned(old[i1:i2], new[j1:j2])
+    for i1, i2, j1, j2 in changed_spans(before, after):
+        changes += _aligned(old[i1:i2], new[j1:j2])
     return _with_moves(changes)
 
 
@@ -54,19 +53,9 @@ def _aligned(old: Sequence[CompiledStep], new: Sequence[CompiledStep]) -> Iterat
 
 
 def _twins(old: Sequence[CompiledStep], new: Sequence[CompiledStep]) -> dict[int, int]:
-    """The most alike first. Only steps at about the same place are tried, as all pairs would be quadratic."""
-    scored = []
-    for index, step in enumerate(old):
-        middle = index * len(new) // len(old)
-        for place in range(max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS + 1, len(new))):
-            scored.append((-_likeness(step, new[place]), index, place))
-    twins: dict[int, int] = {}
-    taken = set()
-    for unlikeness, index, place in sorted(scored):
-        if -unlikeness >= _LEAST_LIKENESS and index not in twins and place not in taken:
-            twins[index] = place
-            taken.add(place)
-    return twins
+    """Pair the steps by their places, the most alike first."""
+    scored = [(-_likeness(old[one], new[other]), one, other) for one, other in nearby(len(old), len(new))]
+    return first_come((one, other) for score, one, other in sorted(scored) if -score >= _LEAST_LIKENESS)
 
 
 def _likeness(old: CompiledStep, new: CompiledStep) -> float:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Literal, NamedTuple
 
-from codemods.languages.diff import LineMatcher
+from codemods.languages.diff import changed_spans
 from codemods.model.errors import CodemodsError
 from codemods.model.guard import Spread
 from codemods.model.workspace import Workspace
@@ -99,30 +100,19 @@ def verify(
 def _check_schemas(
     versions: Versions, paths: Sequence[str], services: Sequence[Service], into: Verification
 ) -> None:
-    if into.comparison.differences:
-        into.rejected += _rejections(versions, paths, services, into.comparison)
-    else:
-        into.comparison.incomplete += _schema_doubts(versions, paths, services, into.comparison)
-
-
-def _schema_doubts(
-    versions: Versions, paths: Sequence[str], services: Sequence[Service], comparison: Comparison
-) -> Iterator[Finding]:
-    """A comparison reads past much that a service rejects, such as an empty section or a quoted number."""
-    for path in filter(comparison.has_read, paths):
-        for service in services:
-            yield from changed_violations(versions.before, versions.after, path, service.schema)
-
-
-def _rejections(
-    versions: Versions, paths: Sequence[str], services: Sequence[Service], comparison: Comparison
-) -> Iterator[Finding]:
+    (before, after, _), comparison = versions, into.comparison
+    if not comparison.differences:
+        # A comparison reads past much that a service rejects, such as an empty section or a quoted number.
+        for path, service in product(filter(comparison.has_read, paths), services):
+            comparison.incomplete += changed_violations(before, after, path, service.schema)
+        return
     for service in services:
-        found = new_violations(versions.before, versions.after, paths, service.schema)
-        for path, violations in found.items():
-            if violations and comparison.has_read(path) and not _is_broken(path, comparison):
-                for each in violations:
-                    yield Finding(each.reason, f"{path} line {each.node.line}", pipeline=path, kind=_REJECTED)
+        for path, violations in new_violations(before, after, paths, service.schema).items():
+            if comparison.has_read(path) and not _is_broken(path, comparison):
+                into.rejected += (
+                    Finding(each.reason, f"{path} line {each.node.line}", pipeline=path, kind=_REJECTED)
+                    for each in violations
+                )
 
 
 def _is_broken(path: str, comparison: Comparison) -> bool:
@@ -170,7 +160,6 @@ def _unreached(versions: Versions, path: str, comparison: Comparison) -> Iterato
 
 def _changed_lines(versions: Versions, path: str, reason: str) -> Iterator[Unreached]:
     old, new = (bytes_of(tree, path).decode("latin-1").split("\n") for tree in versions[:2])
-    for tag, i1, i2, j1, j2 in LineMatcher(old, new).get_opcodes():
-        if tag != "equal":
-            yield from (Unreached(path, line + 1, "before", reason) for line in range(i1, i2))
-            yield from (Unreached(path, line + 1, "after", reason) for line in range(j1, j2))
+    for i1, i2, j1, j2 in changed_spans(old, new):
+        yield from (Unreached(path, line + 1, "before", reason) for line in range(i1, i2))
+        yield from (Unreached(path, line + 1, "after", reason) for line in range(j1, j2))

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from codemods.model.change import Declined
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import root_of
 from codemods.pipelines.findings import Finding
@@ -25,14 +24,6 @@ def changed_violations(
                 yield Finding(f"the schema {verb} {violation}", pipeline=path)
 
 
-def violating_changes(
-    before: Workspace, after: Workspace, changed: Sequence[str], schema_of: SchemaOf
-) -> Iterator[Declined]:
-    for path, violations in new_violations(before, after, changed, schema_of).items():
-        if violations:
-            yield Declined(path, 1, "", f"the schema would reject {violations[0]}")
-
-
 def new_violations(
     before: Workspace, after: Workspace, changed: Sequence[str], schema_of: SchemaOf
 ) -> dict[str, list[Violation]]:
@@ -41,7 +32,8 @@ def new_violations(
     if not any(new.values()):
         return {}
     known = {each.rule for path in changed for each in _violations(before, path, schema_of)}
-    return {path: [each for each in found if each.rule not in known] for path, found in new.items()}
+    fresh = {path: [each for each in found if each.rule not in known] for path, found in new.items()}
+    return {path: found for path, found in fresh.items() if found}
 
 
 def _violations(tree: Workspace, path: str, schema_of: SchemaOf) -> list[Violation]:

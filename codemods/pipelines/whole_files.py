@@ -13,6 +13,7 @@ from codemods.pipelines.files import bytes_of
 from codemods.pipelines.findings import GONE_FILE, NEW_FILE, Comparison, Finding
 from codemods.pipelines.guard import Fault
 from codemods.pipelines.kinds import Kind, Rank
+from codemods.pipelines.pairing import first_come
 
 # Compiles a pipeline as a run with the default values would. It raises CodemodsError.
 Compile = Callable[[Workspace, str], Pipeline]
@@ -57,12 +58,7 @@ def _former_paths(
             shared = 2 * len(lines & others) / max(len(lines) + len(others), 1)
             if shared >= _LEAST_SHARED:
                 scored.append((-shared, posixpath.basename(old) != posixpath.basename(path), path, old))
-    former: dict[str, str] = {}
-    for _, _, path, old in sorted(scored):
-        if path not in former and old in old_lines:
-            former[path] = old
-            del old_lines[old]
-    return former
+    return first_come((path, old) for _, _, path, old in sorted(scored))
 
 
 def _lines(tree: Workspace, path: str) -> set[bytes]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from os.path import commonprefix
 from typing import NamedTuple
 
-from codemods.languages.diff import LineMatcher
+from codemods.languages.diff import changed_spans
 from codemods.languages.holes import HOLE
 from codemods.languages.yaml import Node
 
@@ -72,10 +73,8 @@ def _changed_lines(old: str | None, new: str | None) -> tuple[str, ...]:
     before, after = (_lines_of(text or "") for text in (old, new))
     for spelling in str.strip, str:
         lines = []
-        matcher = LineMatcher([spelling(line) for line in before], [spelling(line) for line in after])
-        for tag, i1, i2, j1, j2 in matcher.get_opcodes():
-            if tag != "equal":
-                lines += [f"- {line}" for line in before[i1:i2]] + [f"+ {line}" for line in after[j1:j2]]
+        for i1, i2, j1, j2 in changed_spans(list(map(spelling, before)), list(map(spelling, after))):
+            lines += [f"- {line}" for line in before[i1:i2]] + [f"+ {line}" for line in after[j1:j2]]
         if lines:
             break
     return tuple(lines)
@@ -90,13 +89,11 @@ def _changed_words(old: str, new: str) -> str:
     """The text is empty where a few words cannot say all of it."""
     pattern = _QUOTED if _LIST.fullmatch(old) and _LIST.fullmatch(new) else _WORD
     before, after = list(pattern.finditer(old)), list(pattern.finditer(new))
-    if pattern is _QUOTED and sorted(word[0] for word in before) == sorted(word[0] for word in after):
+    was, now = pattern.findall(old), pattern.findall(new)
+    if pattern is _QUOTED and sorted(was) == sorted(now):
         return f"is reordered to {new}" if len(new) <= _SHOWN_CHARACTERS else ""
-    matcher = LineMatcher([word[0] for word in before], [word[0] for word in after])
     parts: dict[str, None] = {}
-    for tag, i1, i2, j1, j2 in matcher.get_opcodes():
-        if tag == "equal":
-            continue
+    for i1, i2, j1, j2 in changed_spans(was, now):
         lost, gained = _text_of(before[i1:i2]), _text_of(after[j1:j2])
         if not (lost or gained) or not _reads_alone(lost) or not _reads_alone(gained):
             return ""
@@ -121,7 +118,6 @@ def _reads_alone(piece: str) -> bool:
 
 def _change_of_spaces(old: str, new: str) -> str:
     """Spaces and line ends only show if both texts are quoted as they are."""
-    first = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
-    start = max((min(len(old), len(new)) if first is None else first) - _SHOWN_CHARACTERS // 4, 0)
+    start = max(len(commonprefix([old, new])) - _SHOWN_CHARACTERS // 4, 0)
     before, after = (text[start : start + _SHOWN_CHARACTERS // 2] for text in (old, new))
     return f"has {after!r} in place of {before!r}"

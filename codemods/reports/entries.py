@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from codemods.model.grouping import grouped
 from codemods.pipelines.compiled import ONLY_JOB
 from codemods.pipelines.findings import BROKEN, Finding
 from codemods.pipelines.kinds import PERMISSIONS, Rank
@@ -166,13 +167,13 @@ def _form(finding: Finding) -> tuple[str, tuple[str, ...]]:
 
 
 def unreached_entries(unreached: Sequence[Unreached]) -> list[Entry]:
-    reasons: dict[str, dict[str, list[Unreached]]] = {}
-    for each in unreached:
-        reasons.setdefault(each.reason, {}).setdefault(each.path, []).append(each)
-    return [
-        Entry(Item(reason), [Item(f"{path}: {_lines(lines)}") for path, lines in files.items()])
-        for reason, files in reasons.items()
-    ]
+    entries = []
+    for reason, own in grouped(unreached, lambda each: each.reason).items():
+        files = grouped(own, lambda each: each.path)
+        entries.append(
+            Entry(Item(reason), [Item(f"{path}: {_lines(lines)}") for path, lines in files.items()])
+        )
+    return entries
 
 
 def _lines(unreached: Sequence[Unreached]) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from codemods.engine.result import Result
-from codemods.languages.diff import LineMatcher
+from codemods.languages.diff import changed_spans
 from codemods.model.change import Failed
 from codemods.model.edits import split_lines
 from codemods.model.workspace import FileUpdate, Workspace
@@ -132,9 +132,7 @@ def _replacements(update: FileUpdate) -> Iterator[tuple[int, dict[str, object]]]
     """Each with its line. Byte offsets mean the same to every reader, which columns do not."""
     old, new = (split_lines((data or b"").decode()) for data in (update.before, update.after))
     offsets = [0, *accumulate(len(line.encode()) for line in old)]
-    for tag, i1, i2, j1, j2 in LineMatcher(old, new).get_opcodes():
-        if tag == "equal":
-            continue
+    for i1, i2, j1, j2 in changed_spans(old, new):
         is_line_for_line = i2 - i1 == j2 - j1
         pieces = (
             [(i, i + 1, new[j1 + i - i1]) for i in range(i1, i2)]

@@ -10,6 +10,7 @@ from codemods.azure.comparison.steps import steps_of
 from codemods.azure.comparison.work import AzureLeg, seen_from
 from codemods.azure.compiler.graph import Unit, jobs_of, stages_of, unwrapped
 from codemods.azure.compiler.values import Map, Unknown, Value, all_of, is_null, qualified, to_string
+from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace
 from codemods.pipelines.compiled import CompiledLeg, Pipeline
 
@@ -66,17 +67,18 @@ class _Legs:
 
     def all(self) -> list[AzureLeg]:
         by_stage = [list(self._of_stage(index)) for index in range(len(self._stages))]
-        by_name: dict[str, list[CompiledLeg]] = {}
-        for stage, legs in zip(self._stages, by_stage, strict=True):
-            by_name.setdefault(stage.id.lower(), []).extend(legs)
+        every = [leg for legs in by_stage for leg in legs]
+        by_name = grouped(every, lambda leg: leg.stage.lower())
         for index, (stage, legs) in enumerate(zip(self._stages, by_stage, strict=True)):
-            earlier = [leg for name, _ in stage.depends_on for leg in by_name.get(name.lower(), ())]
+            earlier: list[CompiledLeg] = []
+            for name, _ in stage.depends_on:
+                earlier += by_name.get(name.lower(), ())
             if index and "dependsOn" not in stage.body:
                 earlier += by_stage[index - 1]
             for leg in legs:
                 ids = ((stage.id.lower(), name.lower()) for name, _ in leg.unit.depends_on)
                 leg.needs = [other for each in ids for other in self._by_job.get(each, ())] or earlier
-        return [leg for legs in by_stage for leg in legs]
+        return every
 
     def _of_stage(self, index: int) -> Iterator[AzureLeg]:
         stage = self._stages[index]
@@ -208,11 +210,8 @@ def _job_settings(job: Unit, is_stage: bool, matrix: Sequence[tuple[str, Value]]
 
 def _turn(settings: Mapping[str, str], position: int) -> dict[str, str]:
     """Where not all legs may run at once, their order counts."""
-    return (
-        {"place in the order in which its legs start": str(position)}
-        if "strategy.maxParallel" in settings
-        else {}
-    )
+    is_capped = "strategy.maxParallel" in settings
+    return {"place in the order in which its legs start": str(position)} if is_capped else {}
 
 
 def _pool_of(owners: Sequence[Map]) -> dict[str, str]:

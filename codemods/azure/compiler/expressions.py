@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from codemods.azure.compiler.conversions import parse_number
 from codemods.azure.compiler.values import Value, Version, literal
+from codemods.languages.holes import INSIDE, holes_in
 from codemods.model.errors import CodemodsError
 
 MAX_DEPTH = 50
@@ -18,9 +19,8 @@ _TOKEN = re.compile(
 _NAME = re.compile(r"[^\W\d]\w*")
 _VERSION = re.compile(r"\d{1,10}(?:\.\d{1,10}){2,3}", re.ASCII)
 _KEYWORDS = {"true": True, "false": False, "null": None}
-_OPENED = r"\$\{\{((?:'[^']*+'|[^'}]|\}(?!\}))*+)"
-_EMBEDDED = re.compile(_OPENED + r"(\}\})?")
-BRACES = re.compile(_OPENED + r"\}\}")  # for text in another language, where an expression is only a hole
+# It is for text in another language, where an expression is only a hole.
+BRACES = re.compile(r"\$\{\{(" + INSIDE + r")\}\}")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,9 +91,7 @@ def parse_parts(text: str, start: int, end: int) -> Iterator[Expression]:
 def split(text: str) -> list[str]:
     """Text and the source of its `${{ }}` expressions in turn. It starts and ends with text."""
     parts, position = list[str](), 0
-    for found in _EMBEDDED.finditer(text):
-        if not found[2]:
-            raise CodemodsError("an expression is not closed with }}")
+    for found in holes_in(text):
         parts += text[position : found.start()], found[1].strip()
         position = found.end()
     return [*parts, text[position:]]

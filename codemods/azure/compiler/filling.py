@@ -19,7 +19,7 @@ from codemods.azure.compiler.forms import (
 )
 from codemods.azure.compiler.functions import check_size, text_of
 from codemods.azure.compiler.journal import Journal
-from codemods.azure.compiler.loops import any_item, members
+from codemods.azure.compiler.loops import any_item, turns_of
 from codemods.azure.compiler.mappings import checked_map
 from codemods.azure.compiler.undecided import inserted
 from codemods.azure.compiler.values import (
@@ -264,7 +264,7 @@ class Filler:
             loops = {**context.loops, key.loop.lower(): item}
             return Context(context.parameters, context.variables, context.undeclared, loops)
 
-        for item, under, is_several in members(items, body.node):
+        for item, under, is_several in turns_of(items, body.node):
             self.journal.spend(1, body.node)
             if is_several:
                 source, item = any_item(item, context)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from codemods.azure.compiler import expressions
 from codemods.azure.compiler.journal import Journal
-from codemods.azure.compiler.undecided import flattened, with_items
+from codemods.azure.compiler.undecided import flattened, pending_body
 from codemods.azure.compiler.values import Map, Pair, Pending, Unknown, Value, to_string
 from codemods.azure.compiler.variables import entries_of
 from codemods.azure.structure import STEP_SETTINGS
@@ -81,10 +81,12 @@ def as_task(step: Value) -> Value:
 
 def in_long_form(items: Value, section: str) -> Value:
     """The items of a typed argument, as a template that inspects them sees them."""
-    return with_items(items, lambda item: _long_form(item, section))
+    return [_long_form(item, section) for item in items] if isinstance(items, list) else items
 
 
 def _long_form(item: Value, section: str) -> Value:
+    if pending := pending_body(item):
+        return Map([item.pairs[0]._replace(value=in_long_form(pending[1], section))], item.node)
     if section == "steps":
         return as_task(item)
     if not isinstance(item, Map) or "template" in item:

@@ -9,7 +9,7 @@ from codemods.languages.yaml import Node
 from codemods.languages.yaml.faults import fault
 
 
-def members(items: Value, node: Node) -> Iterator[tuple[Value, Under, bool]]:
+def turns_of(items: Value, node: Node) -> Iterator[tuple[Value, Under, bool]]:
     """What a loop goes over. True marks an Unknown that stands for any number of items."""
     if isinstance(items, Unknown):
         yield items, (), True

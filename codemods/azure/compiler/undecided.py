@@ -1,6 +1,6 @@
 """Lists and mappings that hold a branch, loop or insertion which only a run can decide."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from codemods.azure.compiler.values import Map, Pair, Pending, Under, Unknown, Value, as_list
@@ -35,15 +35,3 @@ def flattened(items: Value, under: Under = (), *, ordered: bool = False) -> Iter
             yield from inner
         else:
             yield item, under
-
-
-def with_items(items: Value, change: Callable[[Value], Value]) -> Value:
-    """The list with each item changed, in every branch. What is no list stays."""
-    if not isinstance(items, list):
-        return items
-    return [
-        Map([item.pairs[0]._replace(value=with_items(pending[1], change))], item.node)
-        if (pending := pending_body(item))
-        else change(item)
-        for item in items
-    ]

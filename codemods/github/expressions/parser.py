@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from codemods.github.expressions.terms import Term, Value
 from codemods.github.expressions.values import to_number
-from codemods.languages.holes import INSIDE
+from codemods.languages.holes import holes_in
 from codemods.model.errors import CodemodsError
 
 _STRING = r"'(?:[^']|'')*+'"
-_BRACES = re.compile(r"\$\{\{(" + INSIDE + r")(\}\})?")
 _TOKEN = re.compile(rf"{_STRING}|[<>=!]=|&&|\|\||(?:[-+\d]|\.(?=\d))[\w.+-]*|[A-Za-z_][\w-]*|\S", re.ASCII)
 _NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _WORDS: dict[str, Value] = {"true": True, "false": False, "null": None, "NaN": math.nan, "Infinity": math.inf}
@@ -36,12 +35,7 @@ def parse_text(text: str, is_condition: bool = False) -> tuple[Placed, ...]:
     if "${{" not in text:
         is_bare = is_condition and text.strip()
         return (Placed(_Parser(text, 0, len(text)).whole(), 0, len(text)),) if is_bare else ()
-    found = []
-    for braces in _BRACES.finditer(text):
-        if not braces[2]:
-            raise CodemodsError("an expression is not closed with }}")
-        found.append(Placed(_Parser(text, *braces.span(1)).whole(), *braces.span()))
-    return tuple(found)
+    return tuple(Placed(_Parser(text, *hole.span(1)).whole(), *hole.span()) for hole in holes_in(text))
 
 
 def term_of(text: str, is_condition: bool = False) -> Term:
