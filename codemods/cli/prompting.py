@@ -103,17 +103,17 @@ class _Question:
         self._console.print(Text(visible("\n    ".join([heading, *some(paths)]))))
 
     def _show(self) -> None:
-        proposal = self._proposal
-        title = Text(visible(proposal.source) + self._session.position, "bold")
+        change = self._proposal.change
+        title = Text(visible(change.recipe) + self._session.position, "bold")
         self._console.print()
         self._console.rule(title, align="left", style="dim")
-        place = visible(f"{proposal.path}:{proposal.line}")
-        self._console.print(Text.assemble(visible(proposal.description), "\n", (place, "bold")))
+        place = visible(f"{change.path}:{change.line}")
+        self._console.print(Text.assemble(visible(change.description), "\n", (place, "bold")))
         if self._hides_indent:
             moved = f"{count(self._moved, 'line')} only moved right"
             hidden = moved if self._moved else "Changes of indent are hidden"
             self._console.print(Text(f"{hidden}; w shows that.", "dim"))
-        self._unshown = list(screen.diff_lines(proposal, self._console, hide_indent=self._hides_indent))
+        self._unshown = list(screen.diff_lines(self._proposal, self._console, hide_indent=self._hides_indent))
         self._page()
 
     def _page(self) -> None:

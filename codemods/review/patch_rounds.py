@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from codemods.engine.flow import verified
 from codemods.engine.result import Result
 from codemods.languages.diff import line_edits
-from codemods.model.change import Failed
+from codemods.model.change import Change, Failed, TextDraft, WholeDraft
 from codemods.model.edits import Edit, splice
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import FileUpdate, Source, Workspace
 from codemods.patches.model import Commit, FilePatch
 from codemods.patches.placing import Misfit, edits_of
 from codemods.patches.tree import Tree
-from codemods.review.excerpts import Sketch
 from codemods.review.first_read import AsFirstRead
 from codemods.review.proposal import Proposal
 from codemods.storage import writing
@@ -72,8 +70,8 @@ class PatchRounds:
         else:
             parts = [(_describe(patch), 1, [edit for each in edits.values() for edit in each])]
         for description, line, part in parts:
-            sketch = Sketch(patch.path, text, part, is_deletion=patch.target is None)
-            self._parts[Proposal(name, description, patch.path, line, partial(list, [sketch]))] = patch, part
+            draft = TextDraft(patch.path, text, part) if patch.target else WholeDraft(patch.path, text, None)
+            self._parts[Proposal(Change(name, description, patch.path, line, [draft]))] = patch, part
 
     def _pending(self, patches: Commit) -> Iterator[FilePatch]:
         """Leave out what an earlier review has done."""

@@ -2,46 +2,51 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 
 from codemods.languages.diff import LineMatcher
-from codemods.model.change import Rewrite
-from codemods.model.edits import split_lines
-from codemods.review.excerpts import Excerpt, Sketch
+from codemods.model.change import Change, Draft, Rewrite, WholeDraft, drafts_by_path
+from codemods.model.edits import Edit, splice, split_lines
+from codemods.review.excerpts import Excerpt, excerpts_of
 
 EXCERPT_MARK = "excerpt-"
 _TOKEN = re.compile(r"[^\W_]+|\S")
 
 
-@dataclass(eq=False)
 class Proposal:
-    """`sketch` gives what this proposal alone does to each file."""
+    """A change of a recipe or of a patch, with what a review shows and remembers of it."""
 
-    source: str  # the recipe or the patch
-    description: str
-    path: str
-    line: int
-    sketch: Callable[[], list[Sketch]]
-    edited: list[Rewrite] | None = None  # what the user made of it
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self.path = change.path
+        self.edited: list[Rewrite] | None = None  # what the user made of it
 
     @cached_property
-    def sketches(self) -> list[Sketch]:
-        return self.sketch()
+    def _sketches(self) -> list[tuple[Draft, Sequence[Edit]]]:
+        """Return the first draft for each file, with the edits that this change alone makes there."""
+        return [(drafts[0], drafts[0].sketch(drafts)) for drafts in drafts_by_path([self.change]).values()]
 
     @property
     def rewrites(self) -> list[Rewrite]:
         """Work out the whole files. They are not kept: a long file may have thousands of proposals."""
-        return [each.rewrite() for each in self.sketches]
+        rewrites = []
+        for draft, edits in self._sketches:
+            after = draft.text if isinstance(draft, WholeDraft) else splice(draft.base or "", edits)
+            origin = draft.moved_from, draft.copied_from, draft.mode
+            rewrites.append(Rewrite(draft.path, draft.base, after, *origin))
+        return rewrites
 
     @cached_property
     def excerpts(self) -> dict[str, list[Excerpt]]:
         """Return the excerpts by path. A file that is only moved has none."""
-        moved = {each.moved_from for each in self.sketches}
-        shown = (each for each in self.sketches if not (each.moved_from or each.path in moved))
-        return {each.path: list(each.excerpts()) for each in shown}
+        moved = {draft.moved_from for draft in self.change.drafts}
+        return {
+            draft.path: list(excerpts_of(draft.base or "", edits))
+            for draft, edits in self._sketches
+            if not (draft.moved_from or draft.path in moved)
+        }
 
     @cached_property
     def _differences(self) -> list[tuple[str, str]]:
@@ -51,7 +56,7 @@ class Proposal:
     @cached_property
     def fingerprint(self) -> str:
         """This is the same in a later run, though other changes have moved its lines."""
-        return EXCERPT_MARK + self._digest(self._differences or self.description)
+        return EXCERPT_MARK + self._digest(self._differences or self.change.description)
 
     @cached_property
     def whole_file_fingerprint(self) -> str:
@@ -60,13 +65,14 @@ class Proposal:
         return self._digest([pair for old, new in sides for pair in _differences(old, new)])
 
     def _digest(self, what: object) -> str:
-        return hashlib.sha256(ascii((self.source, self.path, what)).encode()).hexdigest()[:32]
+        return hashlib.sha256(ascii((self.change.recipe, self.path, what)).encode()).hexdigest()[:32]
 
     @cached_property
     def edit(self) -> object:
         """This is equal where one description takes out and puts in the same words, however often."""
         words = frozenset(pair for old, new in self._differences for pair in _changed_words(old, new))
-        return (self.description, words) if words else self  # a change of spaces alone is like no other
+        # A change of spaces alone is like no other.
+        return (self.change.description, words) if words else self
 
 
 def _differences(before: list[str], after: list[str]) -> Iterator[tuple[str, str]]:

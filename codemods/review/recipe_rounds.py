@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from codemods.engine.choice import Choice
@@ -12,9 +11,8 @@ from codemods.engine.result import Result
 from codemods.engine.run import Run
 from codemods.languages.checking import check_for
 from codemods.languages.diff import line_edits
-from codemods.model.change import Change, Declined, Draft, Rewrite, TextDraft, WholeDraft, drafts_by_path
+from codemods.model.change import Change, Declined, Draft, Rewrite, TextDraft, WholeDraft
 from codemods.model.workspace import FileUpdate, Workspace
-from codemods.review.excerpts import Sketch
 from codemods.review.first_read import AsFirstRead
 from codemods.review.proposal import Proposal
 
@@ -33,7 +31,7 @@ class RecipeRounds:
         del self._rounds[index:]
         run = self._rounds[-1].answered(accepted_before) if self._rounds else self._new_run({})
         self._rounds.append(_Round(run, self._plan.steps[index]))
-        return sorted(self._rounds[-1].changes, key=lambda proposal: (proposal.path, proposal.line))
+        return sorted(self._rounds[-1].proposals, key=lambda proposal: (proposal.path, proposal.change.line))
 
     def finish(self, accepted: Sequence[Sequence[Proposal]]) -> list[FileUpdate]:
         def attempt(blocked: Blocked) -> Run:
@@ -67,42 +65,40 @@ class _Round:
 
     def __init__(self, run: Run, step: PlannedStep) -> None:
         self._run, self.step = run, step
-        self.changes = {
-            Proposal(each.recipe, each.description, each.path, each.line, partial(_sketches, each)): each
-            for each in run.propose(step)
-        }
+        self.proposals = [Proposal(change) for change in run.propose(step)]
 
     def answered(self, accepted: Sequence[Proposal]) -> Run:
         wanted = set(accepted)
         # What the user edited is only text, so the other changes to those files join it as text.
         touched = {rewrite.path for each in accepted for rewrite in each.edited or ()}
         chosen = [
-            self._as_text(proposal) if touched.intersection(change.paths) else change
-            for proposal, change in self.changes.items()
-            if proposal in wanted
+            _as_text(each) if touched.intersection(each.change.paths) else each.change
+            for each in self.proposals
+            if each in wanted
         ]
-        unwanted = [change for each, change in self.changes.items() if each not in wanted or each.edited]
+        unwanted = [each.change for each in self.proposals if each not in wanted or each.edited]
         run = self._run.fork()
         run.accept(self.step, chosen, unwanted)
         return run
 
     def like(self, earlier: "_Round", accepted: Sequence[Proposal]) -> list[Proposal]:
         """Return the proposals that stand for those accepted in an earlier version of this round."""
-        choice = Choice(earlier.changes.values(), {earlier.changes[each] for each in accepted})
-        wanted = set(choice.among(list(self.changes.values())))
-        proposals = [proposal for proposal, change in self.changes.items() if change in wanted]
+        choice = Choice([each.change for each in earlier.proposals], {each.change for each in accepted})
+        wanted = set(choice.among([each.change for each in self.proposals]))
+        proposals = [each for each in self.proposals if each.change in wanted]
         for edited in (each for each in accepted if each.edited):
-            kind = edited.path, edited.description
-            alike = [each for each in proposals if (each.path, each.description) == kind]
+            kind = edited.path, edited.change.description
+            alike = [each for each in proposals if (each.path, each.change.description) == kind]
             if twin := next((each for each in alike if each.rewrites == edited.rewrites), None):
                 twin.edited = edited.edited
             else:  # the user did not accept it as the recipe makes it
                 proposals = [each for each in proposals if each not in alike]
         return proposals
 
-    def _as_text(self, proposal: Proposal) -> Change:
-        drafts = [_as_draft(rewrite) for rewrite in proposal.edited or proposal.rewrites]
-        return replace(self.changes[proposal], drafts=drafts)
+
+def _as_text(proposal: Proposal) -> Change:
+    drafts = [_as_draft(rewrite) for rewrite in proposal.edited or proposal.rewrites]
+    return replace(proposal.change, drafts=drafts)
 
 
 def _as_draft(rewrite: Rewrite) -> Draft:
@@ -110,13 +106,3 @@ def _as_draft(rewrite: Rewrite) -> Draft:
         return WholeDraft(*rewrite)
     edits = line_edits(rewrite.before or "", rewrite.after or "")
     return TextDraft(rewrite.path, rewrite.before, edits, check_for(rewrite.path))
-
-
-def _sketches(change: Change) -> list[Sketch]:
-    sketches = []
-    for path, drafts in drafts_by_path([change]).items():
-        first = drafts[0]
-        is_deletion = isinstance(first, WholeDraft) and first.text is None
-        origin = first.moved_from, first.copied_from, first.mode
-        sketches.append(Sketch(path, first.base, first.sketch(drafts), is_deletion, *origin))
-    return sketches

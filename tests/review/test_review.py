@@ -1,3 +1,4 @@
+import hashlib
 import shlex
 import signal
 import sys
@@ -45,6 +46,14 @@ def test_rejections_are_remembered_until_forgotten(tree):
     assert pools(tree) == "-YYY"
     tree.codemods(*REVIEW, "--forget", stdin="A\n")
     assert pools(tree) == "YYYY"
+
+
+@pytest.mark.parametrize("kind", ["excerpt-", ""])
+def test_a_stored_rejection_of_either_kind_is_remembered(tree, kind):
+    what = ascii(("yaml.set", "b.yml", [("pool: other\n", "pool: new\n")]))
+    stored = f"version 1\n{kind}{hashlib.sha256(what.encode()).hexdigest()[:32]}\n"
+    tree.write(BEFORE).commit().write({".git/codemods/rejected": stored}).codemods(*REVIEW, stdin="A\n")
+    assert pools(tree) == "YY-Y"
 
 
 def test_a_change_that_needs_a_rejected_one_is_not_offered(tree):
