@@ -7,11 +7,12 @@ from typing import NamedTuple
 from codemods.model.change import Findings
 from codemods.model.errors import CodemodsError
 from codemods.model.file import File
+from codemods.model.globs import kept_globs
 from codemods.model.workspace import Workspace
-from codemods.versions.in_pipelines import Pipeline, is_pipeline
+from codemods.versions.in_pipelines import is_pipeline, pipeline_of
 from codemods.versions.kinds import Kind, a_minimum, a_set
 from codemods.versions.language import Language, Release
-from codemods.versions.places import NOT_OWN, Table, globs
+from codemods.versions.places import NOT_OWN, Table
 from codemods.versions.ranges import lowest
 from codemods.versions.words import words_in
 
@@ -26,24 +27,20 @@ class Declared(NamedTuple):
 
 
 def declared_in(file: File, table: Table) -> Iterator[list[Declared]]:
-    """The versions of each set, minimum and choice."""
+    """Return the versions of each set, minimum and choice."""
     language = table.language_in(file.workspace)
     if is_pipeline(file):
-        pipeline = Pipeline(file, language, table.pipelines)
+        pipeline = pipeline_of(file, language, table.pipelines)
         for nodes in pipeline.sets():
-            yield [
-                each
-                for node in nodes
-                for each in _read(language, node.text, pipeline.kinds[node], node.start)
-            ]
+            texts = [(node.text, pipeline.kinds[node], node.start) for node in nodes]
+            yield [each for text, kind, at in texts for each in _read(language, text, kind, at)]
         return
     for place in table.places_in(file.path, file.text):
-        if not place.follows:
-            for spot in place.finder.spots(file):
-                if spot.kind in (None, a_set):
-                    yield [
-                        each for text in spot.texts for each in _read(language, text, place.kind, spot.start)
-                    ]
+        if place not in table.places:
+            continue
+        for spot in place.finder.spots(file):
+            if spot.kind in (None, a_set):
+                yield [each for text in spot.texts for each in _read(language, text, place.kind, spot.start)]
 
 
 def _read(language: Language, text: str, kind: Kind, at: int) -> list[Declared]:
@@ -55,19 +52,19 @@ def _read(language: Language, text: str, kind: Kind, at: int) -> list[Declared]:
 
 
 def minimums_in(workspace: Workspace, table: Table) -> list[str]:
-    """The ranges in which the metadata of the packages say which versions they run on."""
+    """Return the ranges in which the metadata of the packages say which versions they run on."""
     places = [place for place in table.places if place.kind is a_minimum and not place.having]
     found: list[str] = []
     for file in _own_files(workspace, tuple(each for place in places for each in place.files)):
         with suppress(CodemodsError):
             for place in places:
-                if file.path in globs(place.files):
+                if file.path in kept_globs(place.files):
                     found += (text for spot in place.finder.spots(file) for text in spot.texts)
     return found
 
 
 def newest_below(workspace: Workspace, asked: tuple[Table, Release]) -> Release:
-    """The newest version with long support that any set of the project has below this one."""
+    """Return the newest version with long support that any set of the project has below this one."""
     table, version = asked
     language, found = table.language_in(workspace), set[Release]()
     for file in _own_files(workspace, table.edited_files):
@@ -82,6 +79,6 @@ def newest_below(workspace: Workspace, asked: tuple[Table, Release]) -> Release:
 def _own_files(workspace: Workspace, patterns: tuple[str, ...]) -> Iterator[File]:
     """A file that cannot be read is passed over here, and reported when it is visited."""
     for path in workspace.paths():
-        if path in globs(patterns) and path not in globs(NOT_OWN):
+        if path in kept_globs(patterns) and path not in kept_globs(NOT_OWN):
             with suppress(CodemodsError):
                 yield File(path, workspace, "", Findings())

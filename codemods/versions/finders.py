@@ -20,7 +20,7 @@ _path = cache(yaml.Path)
 
 
 class Spot(NamedTuple):
-    """One value of a file: a text, or the texts of a list. `write` makes an outcome part of a change.
+    """This is a text of a file, or those of a list. `write` makes an outcome part of a change.
 
     It has a `kind` of its own where that depends on the rest of the file.
     """
@@ -39,7 +39,7 @@ class Finder(ABC):
 
 
 class ItemEdits(NamedTuple):
-    """An outcome as edits of a list. `added` has a position, the index of a model, and the new text."""
+    """These are an outcome's edits of a list. `added` has a position, a model's index and the text."""
 
     changed: dict[int, str]
     removed: list[int]
@@ -62,25 +62,23 @@ class ItemEdits(NamedTuple):
 
 
 class Toml(Finder):
-    """The strings and arrays at some JSONPaths.
+    """It finds the strings and arrays at some JSONPaths, which may go on from the one that they are `below`.
 
     A string that is left with nothing goes. If it `guards` its table, as a condition does, the table goes
     when nothing is left, and only the string when it is empty.
     """
 
-    def __init__(self, *paths: str, guards: bool = False) -> None:
-        self._paths = paths
+    def __init__(self, *paths: str, below: str = "", guards: bool = False) -> None:
+        self._paths = [below + path for path in paths]
         self._guards = guards
 
     def spots(self, file: File) -> Iterator[Spot]:
         document = toml.read(file)
-        for keys in dict.fromkeys(
-            keys for path in self._paths for keys in _path(path).locations(document.data)
-        ):
+        found = (keys for path in self._paths for keys in _path(path).locations(document.data))
+        for keys in dict.fromkeys(found):
             data = document.at(keys)
-            texts = [
-                each if isinstance(each, str) else "" for each in (data if isinstance(data, list) else [data])
-            ]
+            items = data if isinstance(data, list) else [data]
+            texts = [each if isinstance(each, str) else "" for each in items]
             if any(texts) and (value := document.values.get(keys)):
                 yield Spot(value.head, value.end, texts, partial(self._write, document, value, texts))
 
@@ -108,7 +106,7 @@ class Toml(Finder):
 
 
 class Yaml(Finder):
-    """The scalars and lists at some JSONPaths, in YAML or JSON."""
+    """It finds the scalars and lists at some JSONPaths, in YAML or JSON."""
 
     def __init__(self, *paths: str) -> None:
         self._paths = paths
@@ -141,7 +139,7 @@ def yaml_spot(node: yaml.Node) -> Spot:
 
 @dataclass(frozen=True)
 class Ini(Finder):
-    """The lines of the options whose section and key these patterns match in full."""
+    """It finds the lines of the options whose section and key these patterns match in full."""
 
     section: str
     key: str
@@ -165,7 +163,7 @@ def ini_spot(document: ini.IniFile, section: ini.Section, option: ini.Option) ->
 
 @dataclass(frozen=True)
 class Text(Finder):
-    """The first group of each match of a pattern. If nothing is left of it, its line goes."""
+    """It finds the first group of each match of a pattern. If nothing is left of it, its line goes."""
 
     pattern: str
 
@@ -183,7 +181,7 @@ def _write_text(file: File, start: int, end: int, change: Change, outcome: Outco
 
 @dataclass(frozen=True)
 class Lines(Finder):
-    """Lines in a row that each start with a match of a pattern, as one list. It is for those in a string."""
+    """It finds lines in a row that each start with a match of a pattern, as a string may list them."""
 
     pattern: str
 

@@ -20,8 +20,8 @@ _parse = lru_cache(maxsize=2)(python.check)
 
 
 @dataclass(frozen=True)
-class Code(Finder):
-    """The literals given to a keyword, a variable or a key whose name the pattern matches in full.
+class Literals(Finder):
+    """It finds the literals given to a keyword, variable or key whose name the pattern matches in full.
 
     A variable that is passed under such a name counts too.
     """
@@ -64,9 +64,8 @@ class _Source:
         self._starts = [0, *accumulate(map(len, self._lines))]
 
     def span(self, node: ast.expr) -> tuple[int, int]:
-        return self._offset(node.lineno, node.col_offset), self._offset(
-            node.end_lineno or 0, node.end_col_offset or 0
-        )
+        end = self._offset(node.end_lineno or 0, node.end_col_offset or 0)
+        return self._offset(node.lineno, node.col_offset), end
 
     def _offset(self, line: int, byte: int) -> int:
         return self._starts[line - 1] + len(self._lines[line - 1].encode()[:byte].decode())

@@ -15,7 +15,7 @@ Kind = Callable[[Move, Sequence[str]], Outcome]
 
 
 def a_set(move: Move, texts: Sequence[str]) -> Outcome:
-    """Versions in any spelling. A text may list several, with commas, spaces or braces."""
+    """The texts hold versions in any spelling. One may list several, with commas, spaces or braces."""
     outcome = edited_words(move, texts, move.members)
     if texts and not any(outcome):
         raise _no_successor(move, texts[0])
@@ -23,7 +23,7 @@ def a_set(move: Move, texts: Sequence[str]) -> Outcome:
 
 
 def whole_members(move: Move, texts: Sequence[str]) -> Outcome:
-    """A set in which each text is one member, and which is a set even with only one."""
+    """Each text is one member of a set, which is a set even with only one."""
     return move.members(texts, may_be_alone=True)
 
 
@@ -33,7 +33,7 @@ def names_of_legs(move: Move, texts: Sequence[str]) -> Outcome:
 
 
 def exclusions(move: Move, texts: Sequence[str]) -> Outcome:
-    """Versions that are set apart, as in a list to skip. What holds for one says nothing about the next."""
+    """These versions are set apart, as in a list to skip. One says nothing about the next."""
 
     def without_dropped(words: Sequence[str], _beside: Sequence[str]) -> Outcome:
         return [[] if move.taken_in(word) else [word] for word in words]
@@ -43,7 +43,7 @@ def exclusions(move: Move, texts: Sequence[str]) -> Outcome:
 
 
 def a_choice(move: Move, texts: Sequence[str]) -> Outcome:
-    """One version that something runs on or aims at. It moves up when it is dropped."""
+    """Something runs on this one version, or aims at it. It moves up when it is dropped."""
     if not isinstance(move, Drop):
         return unchanged(texts)
     outcome = []
@@ -55,23 +55,21 @@ def a_choice(move: Move, texts: Sequence[str]) -> Outcome:
 
 
 def a_minimum(move: Move, texts: Sequence[str]) -> Outcome:
-    """A range, such as `>=3.9,<4` or `^18 || >=20`."""
+    """Each text is a range, such as `>=3.9,<4` or `^18 || >=20`."""
     return [[moved_range(move, text)] for text in texts]
 
 
 def a_maximum(move: Move, texts: Sequence[str]) -> Outcome:
-    """The newest version that a tool is to know of. It moves up to one that is added."""
+    """A tool is to know of no newer version. It moves up to one that is added."""
     return [[move.respelled(text) or text] for text in texts]
 
 
 def a_companion(move: Move, texts: Sequence[str]) -> Outcome:
-    """The range of a package that is numbered like the language. Changing it means locking again."""
-    if isinstance(move, Drop) and any(
-        move.takes(each) for text in texts for each in lowest(text, len(move.new))
-    ):
-        move.notes.append(
-            f"this package follows the version that is dropped; upgrade it to {shown(move.new)}"
-        )
+    """A package with this range is numbered like the language. Changing it means locking again."""
+    bounds = [bound for text in texts for bound in lowest(text, len(move.new))]
+    if isinstance(move, Drop) and any(map(move.takes, bounds)):
+        advice = f"upgrade it to {shown(move.new)}"
+        move.notes.append(f"this package follows the version that is dropped; {advice}")
     return unchanged(texts)
 
 
@@ -80,7 +78,7 @@ def _no_successor(move: Move, text: str) -> Decline:
 
 
 def only(pattern: str, kind: Kind) -> Kind:
-    """The kind, for those texts of a list that the pattern matches in full."""
+    """Apply the kind to those texts of a list that the pattern matches in full."""
 
     def apply(move: Move, texts: Sequence[str]) -> Outcome:
         chosen = [index for index, text in enumerate(texts) if re.fullmatch(pattern, text)]
@@ -91,7 +89,7 @@ def only(pattern: str, kind: Kind) -> Kind:
 
 
 def option(name: str, kind: Kind) -> Kind:
-    """The kind, for the value of an option in a list of arguments, be it after `=` or the next one."""
+    """Apply the kind to the value of an option among arguments, be it after `=` or the next one."""
 
     def apply(move: Move, texts: Sequence[str]) -> Outcome:
         return [
@@ -105,7 +103,7 @@ def option(name: str, kind: Kind) -> Kind:
 
 
 def within(*phrases: tuple[str, Kind]) -> Kind:
-    """Each kind, for the first group of each match of its pattern in a longer text, outside comment lines."""
+    """Apply each kind to the first group of its pattern's matches in a text, outside comment lines."""
 
     def rewritten(move: Move, text: str) -> str:
         for pattern, kind in phrases:

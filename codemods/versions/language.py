@@ -11,8 +11,8 @@ from codemods.model.facts import Table
 Release = tuple[int, ...]  # (3, 9) for Python, and (18,) for Node
 
 
-class Mention(NamedTuple):
-    """A version in a text. `start` and `end` enclose its `number` and the `rest`, such as a patch level.
+class Spelled(NamedTuple):
+    """This is a version in a text. Its span encloses its `number` and the `rest`, such as a patch level.
 
     `name` is the word before it that says what it is a version of, such as `py`, in lower case.
     """
@@ -51,7 +51,7 @@ class Language:
         self.ends: dict[Release, date] = {numbers_in(key): day for key, day in facts.get("ends", {}).items()}
 
     def for_minimum(self, minimum: Release) -> "Language":
-        """The language as a project with this minimum writes it, which may take in an older line."""
+        """Return the language as a project with this minimum writes it, which may take in an older line."""
         return self
 
     def release_of(self, number: str) -> Release:
@@ -60,16 +60,16 @@ class Language:
     def spelled_like(self, number: str, release: Release) -> str:
         return shown(release)
 
-    def exists(self, mention: Mention, release: Release) -> bool:
-        """Whether the mention's implementation has this release."""
+    def exists(self, mention: Spelled, release: Release) -> bool:
+        """Say whether the mention's implementation has this release."""
         return True
 
-    def lags(self, mention: Mention) -> bool:
-        """Whether it names an implementation of which projects test only a version or two."""
+    def lags(self, mention: Spelled) -> bool:
+        """Say whether it names an implementation of which projects test only a version or two."""
         return False
 
     def is_short_lived(self, release: Release) -> bool:
-        """Whether it ends before some older ones do."""
+        """Say whether it ends before some older ones do."""
         return shown(release) in self.facts.get("short-lived", ())
 
     def successor(self, release: Release) -> Release:
@@ -80,31 +80,26 @@ class Language:
         previous = (*release[:-1], release[-1] - 1)
         return self.predecessor(previous) if self.is_short_lived(previous) else previous
 
-    def mentions(self, text: str) -> list[Mention]:
-        return [
-            Mention(
-                self.release_of(found["number"]),
-                found.start("number"),
-                found.end(),
-                (found["name"] or "").lower(),
-                found["number"],
-                found["rest"],
-            )
-            for found in self.spelling.finditer(text)
-            if self.release_of(found["number"])
-        ]
+    def mentions(self, text: str) -> list[Spelled]:
+        mentions = []
+        for found in self.spelling.finditer(text):
+            name, number, rest = found.group("name", "number", "rest")
+            if release := self.release_of(number):
+                span = found.start("number"), found.end()
+                mentions.append(Spelled(release, *span, (name or "").lower(), number, rest))
+        return mentions
 
     def releases(self, text: str) -> set[Release]:
         return {mention.release for mention in self.mentions(text)}
 
     def family(self, text: str) -> str:
-        """The text without its versions. 3.9.18 and 3.10 are one family, without pypy3.9 or 3.13t."""
+        """Return the text without its versions. 3.9.18 and 3.10 are one family, without pypy3.9 or 3.13t."""
         blanked = splice(text, (Edit(each.start, each.end, "#") for each in self.mentions(text)))
         # What the braces of `py39-{a,b}` hold often differs from one version to the next.
         blanked = re.sub(r"\{[^{}#]*,[^{}#]*\}", "*", blanked.lower())
         return re.sub(r"""[-_ '"{}]|\bv(?=#)""", "", blanked)
 
-    def respelled(self, text: str, release: Release, which: Callable[[Mention], bool]) -> str:
+    def respelled(self, text: str, release: Release, which: Callable[[Spelled], bool]) -> str:
         """Move those mentions to another release. A wildcard stays, and a patch level cannot."""
         edits = []
         for mention in filter(which, self.mentions(text)):

@@ -3,9 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from typing import ClassVar
 
 from codemods.model.errors import Decline
-from codemods.versions.language import Language, Mention, Release, shown
+from codemods.versions.language import Language, Release, Spelled, shown
 
 Outcome = list[list[str]]
 """For each old text, those that stand in its place: none, itself, another, or itself and a new one."""
@@ -24,16 +25,15 @@ class Move(ABC):
     spans of the file that were changed or declined.
     """
 
+    verb: ClassVar[str]
+
     def __init__(self, language: Language, version: Release, new: Release) -> None:
         self.language = language
         self.version = version
         self.new = new
+        self.description = f"{self.verb} {language.title} {shown(version)}"
         self.notes: list[str] = []
         self.answered: list[tuple[int, int]] = []
-
-    @property
-    @abstractmethod
-    def description(self) -> str: ...
 
     @abstractmethod
     def takes(self, release: Release) -> bool: ...
@@ -42,16 +42,16 @@ class Move(ABC):
     def members(
         self, texts: Sequence[str], beside: Iterable[str] = (), *, may_be_alone: bool = False
     ) -> Outcome:
-        """What becomes of the members of a set, which also has those `beside`.
+        """Say what becomes of the members of a set, which also has those `beside`.
 
         One version alone is a choice and no set, unless it `may_be_alone`.
         """
 
-    def taken_in(self, text: str) -> list[Mention]:
+    def taken_in(self, text: str) -> list[Spelled]:
         return [mention for mention in self.language.mentions(text) if self.takes(mention.release)]
 
     def respelled(self, text: str) -> str | None:
-        """The text at the new version, or None if its implementation has no such version."""
+        """Return the text at the new version, or None if its implementation has no such version."""
         if not all(self.language.exists(mention, self.new) for mention in self.taken_in(text)):
             return None
         result = self.language.respelled(text, self.new, lambda mention: self.takes(mention.release))
@@ -62,7 +62,7 @@ class Move(ABC):
         return result
 
     def is_served_by(self, text: str, release: Release) -> bool:
-        """Whether a set that has this release in the text's spelling needs no member for the new one."""
+        """Say whether a set that has this release in the text's spelling needs no member for the new one."""
         lags = any(map(self.language.lags, self.language.mentions(text)))
         return release == self.new or (lags and release > self.new)
 
@@ -80,13 +80,11 @@ class Drop(Move):
     Unless the project `has_minimum`, its lists of versions to skip are all that keeps old ones out.
     """
 
+    verb = "Drop"
+
     def __init__(self, language: Language, version: Release, *, has_minimum: bool) -> None:
         super().__init__(language, version, language.successor(version))
         self.has_minimum = has_minimum
-
-    @property
-    def description(self) -> str:
-        return f"Drop {self.language.title} {shown(self.version)}"
 
     def takes(self, release: Release) -> bool:
         return release == self.version if self.language.is_short_lived(self.version) else release < self.new
@@ -109,18 +107,16 @@ class Drop(Move):
 class Add(Move):
     """A set gains the version if it reaches up to `like`. One that stops short of it does so on purpose."""
 
+    verb = "Add"
+
     def __init__(self, language: Language, version: Release, like: Release) -> None:
         super().__init__(language, version, version)
         self.like = like
 
-    @property
-    def description(self) -> str:
-        return f"Add {self.language.title} {shown(self.version)}"
-
     def takes(self, release: Release) -> bool:
         return self.like <= release < self.version
 
-    def taken_in(self, text: str) -> list[Mention]:
+    def taken_in(self, text: str) -> list[Spelled]:
         return [mention for mention in super().taken_in(text) if not self.language.lags(mention)]
 
     def members(
@@ -143,7 +139,7 @@ class Add(Move):
 
 
 def _last_variant(texts: Sequence[str], index: int) -> int:
-    """The index of a 3.14t that directly follows this 3.14, so that nothing comes between them."""
+    """Return the index of a 3.14t that directly follows this 3.14, so that nothing comes between them."""
     own, following = (each.strip("'\"") for each in (texts[index], "".join(texts[index + 1 : index + 2])))
     is_variant = re.sub(r"(?<=\d)[a-z]\b", "", following) == own != following
     return index + 1 if is_variant else index

@@ -1,12 +1,13 @@
 """Making a move in a CI file. How a matrix changes is left to the service."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from codemods.languages import yaml
 from codemods.model.change import Change
 from codemods.model.errors import Decline
+from codemods.model.file import File
 from codemods.pipelines.matrices import ListedLegs, Matrix
 from codemods.pipelines.matrix_items import rewrite
 from codemods.pipelines.swap import respelled, scalars_of
@@ -25,9 +26,9 @@ _LABELS = ("name", "displayName")
 class PipelineEdit:
     """Each scalar is edited by the first of these that holds it: a matrix, a job that is a leg, a list."""
 
-    def __init__(self, pipeline: Pipeline, move: Move) -> None:
+    def __init__(self, file: File, pipeline: Pipeline, move: Move) -> None:
         self._pipeline = pipeline
-        self._file = pipeline.file
+        self._file = file
         self._move = move
         self._done: set[yaml.Node] = set()
         self._declaring = {node for node, kind in pipeline.kinds.items() if kind is a_set}
@@ -46,7 +47,7 @@ class PipelineEdit:
 
     def _report_parts(self) -> None:
         """Versions that are put together at run time, as in `3.${{ matrix.minor }}`, are only named."""
-        move, parts = self._move, self._pipeline.parts
+        move, parts = self._move, self._pipeline.parts(self._move.takes)
         for node, releases in parts.items():
             if not any(map(move.takes, releases)):
                 continue
@@ -57,29 +58,22 @@ class PipelineEdit:
                 self._file.note(node.line, f"{reason}; add {move.new[-1]} by hand")
 
     def _is_single(self, node: yaml.Node) -> bool:
-        """Whether it holds one version, which the move takes."""
+        """Say whether it holds one version, which the move takes."""
         move, words = self._move, words_in(node.text)
         releases = {release for word in words for release in move.language.releases(word)}
         is_plain = self._pipeline.kinds[node] is a_set and any(is_version(move, word) for word in words)
         return is_plain and len(releases) == 1 and bool(move.taken_in(node.text))
 
     def _is_in_set(self, node: yaml.Node) -> bool:
-        """Whether it stands in a list with other versions."""
+        """Say whether it stands in a list with other versions."""
         items = [item for item in list_of(node).children if item in self._pipeline.kinds]
         return len({release for item in items for release in self._move.language.releases(item.text)}) > 1
-
-    def _is_member(self, node: yaml.Node, matrix: Matrix) -> bool:
-        return node.parent in matrix.axes or not self._is_in_set(node)
-
-    def _swap_of(self, members: list[yaml.Node]) -> VersionSwap:
-        taken = members if isinstance(self._move, Drop) else self._newest(members)
-        return VersionSwap(self._move, taken, self._declaring)
 
     def _members_by_matrix(self) -> dict[Matrix, list[yaml.Node]]:
         members: dict[Matrix, list[yaml.Node]] = {}
         for node in self._singles:
             matrix = self._pipeline.matrix_of.get(node)
-            if matrix and self._is_member(node, matrix):
+            if matrix and (node.parent in matrix.axes or not self._is_in_set(node)):
                 members.setdefault(matrix, []).append(node)
         return members
 
@@ -88,7 +82,7 @@ class PipelineEdit:
         for matrix, own in members.items():
             self._claim(matrix, own)
             with self._changing(matrix, own[0]):
-                swaps[matrix] = self._swap_of(own)
+                swaps[matrix] = VersionSwap(self._move, self._taken(own), self._declaring)
                 matrix.announce(swaps[matrix], adds=not isinstance(self._move, Drop))
         for matrix, swap in swaps.items():
             self._edit_matrix(matrix, swap)
@@ -138,9 +132,10 @@ class PipelineEdit:
     def _release_of(self, node: yaml.Node) -> Release:
         return self._move.taken_in(node.text)[0].release
 
-    def _newest(self, nodes: list[yaml.Node]) -> Iterable[yaml.Node]:
-        newest = max(map(self._release_of, nodes))
-        return (node for node in nodes if self._release_of(node) == newest)
+    def _taken(self, members: list[yaml.Node]) -> list[yaml.Node]:
+        """All are dropped, but only the newest are the model for a version that is added."""
+        newest = max(map(self._release_of, members))
+        return [node for node in members if isinstance(self._move, Drop) or self._release_of(node) == newest]
 
     def _edit_own_leg(self, node: yaml.Node) -> None:
         """A job or step that is written out once for each version is a leg, though of no matrix."""

@@ -44,7 +44,7 @@ def _clauses(text: str, depth: int) -> list[_Clause]:
 
 
 def lowest(text: str, depth: int) -> set[Release]:
-    """The lower bound of each alternative."""
+    """Return the lower bound of each alternative."""
     return {clause.release for clause in _clauses(text, depth) if clause.is_lower}
 
 
@@ -56,7 +56,7 @@ def moved_range(move: Move, text: str) -> str:
 
 
 def _is_open(clauses: list[_Clause], release: Release) -> bool:
-    """Whether the alternative goes on from its lower bound to this release."""
+    """Say whether the alternative goes on from its lower bound to this release."""
     bounds = [clause for clause in clauses if clause.operator in _UPPER]
     has_floor = any(clause.operator in (">", ">=") for clause in clauses)
     return (has_floor or bool(bounds)) and all(clause.allows(release) for clause in bounds)

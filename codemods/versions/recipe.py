@@ -10,16 +10,17 @@ from codemods.model.due import Due
 from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
+from codemods.model.globs import kept_globs
 from codemods.model.parameters import param
 from codemods.model.recipe import Recipe
 from codemods.model.retired import Retired
 from codemods.model.workspace import Workspace, rough_text
 from codemods.versions.declared import Declared, declared_in, minimums_in, newest_below
-from codemods.versions.in_pipelines import Pipeline, is_pipeline
+from codemods.versions.in_pipelines import is_pipeline, pipeline_of
 from codemods.versions.language import Release, numbers_in, shown
 from codemods.versions.moves import Add, Drop, Move
 from codemods.versions.pipeline_edit import PipelineEdit
-from codemods.versions.places import NOT_OWN, Table, globs
+from codemods.versions.places import NOT_OWN, SCRIPTS, Table
 from codemods.versions.ranges import lowest, moved_range
 from codemods.versions.writing import edit_spot
 
@@ -66,7 +67,7 @@ class VersionRecipe(Recipe):
 
     def edit(self, file: File, move: Move) -> None:
         if is_pipeline(file):
-            PipelineEdit(Pipeline(file, move.language, self.table.pipelines), move).make()
+            PipelineEdit(file, pipeline_of(file, move.language, self.table.pipelines), move).make()
             return
         for place in self.table.places_in(file.path, file.text):
             for spot in place.finder.spots(file):
@@ -95,9 +96,9 @@ class DropVersion(VersionRecipe):
         language = self.table.language_in(file.workspace).for_minimum(min(bounds, default=self._release))
         move = Drop(language, self._release, has_minimum=bool(minimums))
         is_setting = self.is_setting(file)
-        if file.path in globs(self.table.lock.files):
+        if file.path in kept_globs(self.table.lock.files):
             self.remark_on_lock(file, move)
-        elif not is_setting and file.path not in globs(self.table.also_searched):
+        elif not is_setting and file.path not in kept_globs(SCRIPTS):
             self._remark(file)
         elif _is_generated(file):
             if any(self.retires()[0].spans_in(file.text)):
@@ -112,7 +113,7 @@ class DropVersion(VersionRecipe):
 
     def _remark(self, file: File) -> None:
         for remark in self.table.remarks:
-            if file.path in globs(remark.files) and file.path not in globs(_HISTORY):
+            if file.path in kept_globs(remark.files) and file.path not in kept_globs(_HISTORY):
                 found = re.finditer(remark.pattern(self._release), file.text)
                 numbers = list(dict.fromkeys(line_number(file.text, each.start()) for each in found))
                 if numbers:
@@ -146,7 +147,7 @@ class AddVersion(VersionRecipe):
         return f"a version of {self.table.language.title}"
 
     def visit(self, file: File) -> None:
-        is_lock = file.path in globs(self.table.lock.files)
+        is_lock = file.path in kept_globs(self.table.lock.files)
         if not is_lock and not self.is_setting(file):
             return
         like = numbers_in(self.like) or file.workspace.remember(newest_below, (self.table, self._release))

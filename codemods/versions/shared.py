@@ -7,16 +7,6 @@ from codemods.versions.places import Place
 
 DOCKER = ("Dockerfile", "Dockerfile[._-]*", "*.[Dd]ockerfile", "Containerfile")
 READ_THE_DOCS = (".readthedocs.yml", ".readthedocs.yaml", "readthedocs.yml")
-SCRIPTS = (
-    "*.sh",
-    "*.ps1",
-    "*.bat",
-    "Makefile",
-    "[Jj]ustfile",
-    "Jenkinsfile",
-    ".tool-versions",
-    "Taskfile.yml",
-)
 # What a job may read or run, whatever the tool. A version counts here only beside the language's name.
 OTHER_SETTINGS = (
     *("*.toml", "*.ini", "*.cfg", "*.conf", "*.json", "*.jsonc", "*.json5", *yaml.FILES, ".env*", "*.env"),
@@ -48,7 +38,7 @@ _QUALIFIERS = (
 
 
 def key_pattern(names: str) -> str:
-    """A key that has one of the names, and no other words than those that qualify a version."""
+    """Return a key that has one of the names, and no other words than those that qualify a version."""
     return rf"(?i:(?:(?:{_QUALIFIERS})[-_. ]?)*(?:{names})(?:[-_. ]?(?:{_QUALIFIERS}))*)"
 
 

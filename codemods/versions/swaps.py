@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 
 from codemods.languages import yaml
 from codemods.pipelines.swap import Swap, respelled
-from codemods.versions.language import Mention, numbers_in, shown
+from codemods.versions.language import Spelled, numbers_in, shown
 from codemods.versions.moves import Move
 
 # Under these keys, a number that equals the leg's version is that version. Elsewhere it may be a library's.
@@ -44,7 +44,7 @@ class VersionSwap(Swap):
         files = [word.span() for word in re.finditer(r"\S+", plain) if _FILE_NAME.search(word[0])]
         is_variant = node in self._declaring and _VARIANT.fullmatch(node.text) is not None
 
-        def is_own(mention: Mention) -> bool:
+        def is_own(mention: Spelled) -> bool:
             if any(start <= mention.start < end for start, end in files):
                 return False
             is_in_label = _LABEL.fullmatch(node.name) is not None and not re.search(r"\d", mention.rest)

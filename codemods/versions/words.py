@@ -21,7 +21,7 @@ _MOST_EXPANSIONS = 1000
 
 
 def edited_words(move: Move, texts: Sequence[str], members: Members) -> Outcome:
-    """The outcome for texts whose words together are one set."""
+    """Return the outcome for texts whose words together are one set."""
     found = [[] if _NESTED.search(text) else list(_WORD.finditer(text)) for text in texts]
     words = [word[0] for each in found for word in each]
     plain = [index for index, word in enumerate(words) if is_version(move, _without_lists(word))]
@@ -42,7 +42,7 @@ def _without_lists(word: str) -> str:
 
 
 def is_version(move: Move, word: str) -> bool:
-    """Whether the word starts with a version or says what it is one of, unlike `alpine:3.9` or `x==3.9`."""
+    """Say whether it starts with a version or names its language, unlike `alpine:3.9` or `x==3.9`."""
     bare = COMPUTED.sub("_", word)
     mentions = move.language.mentions(bare)
     if not mentions or not _PLAIN_WORD.fullmatch(bare) or len(mentions) < len(move.language.mentions(word)):
@@ -51,7 +51,7 @@ def is_version(move: Move, word: str) -> bool:
 
 
 def words_in(text: str) -> list[str]:
-    """Each word, with its braces expanded."""
+    """Return each word, with its braces expanded."""
     return [name for word in _WORD.finditer(text) for name in expanded(word[0])]
 
 
@@ -110,12 +110,12 @@ def _compressed(alternatives: list[str], old: str, head: str) -> str:
 
 
 def _gap(words: Sequence[re.Match[str]], index: int) -> str:
-    """What stands before this word."""
+    """Return what stands before this word."""
     return words[0].string[words[index - 1].end() : words[index].start()]
 
 
 def _rejoined(text: str, words: Sequence[re.Match[str]], outcome: Outcome, is_item: bool) -> list[str]:
-    """The text with other words. An item of a list that is one word may become two items."""
+    """Return the text with other words. An item of a list that is one word may become two items."""
     if not words or not any(outcome):
         return [] if words else [text]
     before, after = text[: words[0].start()], text[words[-1].end() :]

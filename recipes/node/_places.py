@@ -12,20 +12,19 @@ from codemods.versions.shared import (
     OTHER_SETTINGS,
     PROSE,
     READ_THE_DOCS,
-    SCRIPTS,
     UNKNOWN_PLACE,
     image_places,
     key_pattern,
 )
 
 
-class Node(Language):
+class NodeJs(Language):
     title = "Node"
     example = "20"
     version = re.compile(r"[1-9]\d?")
     sign = re.compile(r"\d|lts/|node:")
     spelling = re.compile(
-        r"(?:(?<![a-z])(?P<name>node(?:\.?js)?|lts(?=/))[-_ :@/]?v?|(?<![\w.-])v?)"
+        r"(?:(?<![a-z])(?P<name>node(?:\.?js)?|lts(?=/))[-_ :@/]?v?|(?<![\w.@-])v?)"
         r"(?P<number>\d\d?|(?:(?<=lts/)|(?<=node:))[a-z]+)(?P<rest>(?:\.(?:\d+|x\b|\*)){0,2}(?:-rc\.\d+)?)(?!\d)",
         re.IGNORECASE,
     )
@@ -65,18 +64,18 @@ IMAGE = r"(?:[\w.:-]+/)*(?:(?:javascript|typescript)-)?node:[\w.@:${}-]+"
 TABLE = Table(
     name="node",
     hint="(?i)node",
-    language=Node,
+    language=NodeJs,
     places=[
         Place(
             ("package.json",), Yaml("$.engines.node", "$.devEngines[?@.name == 'node'].version"), a_minimum
         ),
-        Place(("package.json",), Yaml("$.*['@types/node']"), a_companion, follows=True),
         Place((".nvmrc", ".node-version"), Text(r"^([^#\s]+)"), a_choice),
         Place(("mise.toml", ".mise.toml"), Toml("$.tools.node"), a_set),
         Place(("netlify.toml",), Toml("$..environment.NODE_VERSION"), a_choice),
         Place(READ_THE_DOCS, Yaml("$.build.tools.nodejs"), a_choice),
         *image_places(IMAGE, KEY),
     ],
+    followers=[Place(("package.json",), Yaml("$.*['@types/node']"), a_companion)],
     pipelines=PipelinePlaces(
         keys=[(KEY, a_set)],
         inputs=[("(?i)NodeTool@", "versionspec"), ("(?i)UseNode@", "version")],
@@ -89,7 +88,6 @@ TABLE = Table(
         ),
     ),
     retired=_retired,
-    also_searched=SCRIPTS,
     remarks=[
         Remark(PROSE, _beside_the_name, "the text names Node {version}"),
         Remark(OTHER_SETTINGS, _beside_the_name, f"Node {UNKNOWN_PLACE}"),

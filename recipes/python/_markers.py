@@ -31,12 +31,12 @@ def requirements(move: Move, texts: Sequence[str]) -> Outcome:
 
 
 def markers(move: Move, texts: Sequence[str]) -> Outcome:
-    """Conditions that stand alone. One that always holds becomes empty."""
+    """These conditions stand alone. One that always holds becomes empty."""
     return [_as_texts(_settled(move, text)) for text in texts]
 
 
 def poetry_ranges(move: Move, texts: Sequence[str]) -> Outcome:
-    """The `python` of one of Poetry's dependencies, which says when it applies."""
+    """The `python` of one of Poetry's dependencies says when it applies."""
     truths = (_settled(move, _as_marker(text)) for text in texts)
     return [
         _as_texts(truth) if isinstance(truth, bool) else [text]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from codemods.languages import yaml
 from codemods.versions.finders import Ini, Lines, Text, Toml, Yaml
-from codemods.versions.in_python import Code
+from codemods.versions.in_python import Literals
 from codemods.versions.kinds import (
     a_choice,
     a_maximum,
@@ -26,7 +26,6 @@ from codemods.versions.shared import (
     OTHER_SETTINGS,
     PROSE,
     READ_THE_DOCS,
-    SCRIPTS,
     UNKNOWN_PLACE,
     image_places,
     key_pattern,
@@ -41,7 +40,6 @@ from ._tox_toml import ToxKeys
 PROJECT = ("pyproject.toml",)
 SETUP_CFG = ("setup.cfg",)
 SETUP_PY = ("setup.py",)
-NOX = ("noxfile.py",)
 PRE_COMMIT = (".pre-commit-config.yaml",)
 REQUIREMENTS = (
     "*requirements*.txt",
@@ -69,11 +67,19 @@ def _classifiers(move: Move, texts: Sequence[str]) -> Outcome:
 
 classifiers = only(CLASSIFIER, _classifiers)
 
+_TOX_LISTS = "..['env_list', 'envlist', 'depends', 'base_python']", ".labels.*", "..product[*]"
+_HATCH_LISTS = ".envs.*.python", ".envs.*.matrix[*]['python', 'py']"
+
 PLACES = [
     # Metadata
-    Place(PROJECT, Toml("$.project['requires-python']", "$.tool.poetry.dependencies.python"), a_minimum),
     Place(
-        PROJECT, Toml("$.tool.flit.metadata['requires-python']", "$.tool.pixi.dependencies.python"), a_minimum
+        PROJECT,
+        Toml(
+            "$.project['requires-python']",
+            "$.tool.flit.metadata['requires-python']",
+            "$.tool['poetry', 'pixi'].dependencies.python",
+        ),
+        a_minimum,
     ),
     Place(
         PROJECT,
@@ -82,82 +88,29 @@ PLACES = [
     ),
     Place(SETUP_CFG, Ini("options|metadata", "python[-_]requires|requires[-_]python"), a_minimum),
     Place(SETUP_CFG, Ini("metadata", "classifiers?"), classifiers),
-    Place(SETUP_PY, Code("(?i)python_requires|requires_python"), a_minimum),
-    Place(SETUP_PY, Code("(?i).*classifiers"), classifiers),
+    Place(SETUP_PY, Literals("(?i)python_requires|requires_python"), a_minimum),
+    Place(SETUP_PY, Literals("(?i).*classifiers"), classifiers),
     Place(SETUP_PY, Lines(CLASSIFIER), classifiers),
-    Place(SETUP_PY, Text(REFUSAL), refusal, follows=True),
     Place(("pixi.toml",), Toml("$.dependencies.python"), a_minimum),
-    # Dependencies
-    Place(
-        PROJECT,
-        Toml("$.project.dependencies", "$.project['optional-dependencies'].*"),
-        requirements,
-        follows=True,
-    ),
-    Place(
-        PROJECT, Toml("$['build-system'].requires", "$['dependency-groups'].*"), requirements, follows=True
-    ),
-    Place(
-        PROJECT, Toml("$.tool.hatch.envs.*['dependencies', 'extra-dependencies']"), requirements, follows=True
-    ),
-    Place(
-        PROJECT,
-        Toml("$.tool.uv['dev-dependencies']", "$.tool.pdm['dev-dependencies'].*"),
-        requirements,
-        follows=True,
-    ),
-    Place(PROJECT, Toml("$.tool.poetry..[?@.version].python", guards=True), poetry_ranges, follows=True),
-    Place(
-        PROJECT, Toml("$.tool.poetry..[?@.version && !@.python].markers", guards=True), markers, follows=True
-    ),
-    Place(SETUP_CFG, Ini(r"options(\.extras_require)?", "(?!python).*"), requirements, follows=True),
-    Place(
-        SETUP_PY, Code("(?i)(?!python_requires|requires_python|.*classifiers).*"), requirements, follows=True
-    ),
-    Place(
-        REQUIREMENTS,
-        Text(r"^[ \t]*(\w[^#;\r\n]*;[^#\\\r\n]*[^#\\\s])[ \t]*(?:#.*)?\r?$"),
-        requirements,
-        follows=True,
-    ),
     # Test runners and wheels
     Place(("tox.ini", "setup.cfg"), Tox(), a_set),
     Place(PROJECT, ToxKeys("tool", "tox"), a_set),
     Place(("tox.toml",), ToxKeys(), a_set),
-    Place(PROJECT, Toml("$.tool.tox.legacy_tox_ini"), embedded_tox, follows=True),
-    Place(
-        PROJECT,
-        Toml(
-            "$.tool.tox..['env_list', 'envlist', 'depends', 'base_python']",
-            "$.tool.tox.labels.*",
-            "$.tool.tox..product[*]",
-        ),
-        a_set,
-    ),
-    Place(
-        ("tox.toml",),
-        Toml("$..['env_list', 'envlist', 'depends', 'base_python']", "$.labels.*", "$..product[*]"),
-        a_set,
-    ),
-    Place(
-        PROJECT, Toml("$.tool.hatch.envs.*.python", "$.tool.hatch.envs.*.matrix[*]['python', 'py']"), a_set
-    ),
-    Place(("hatch.toml",), Toml("$.envs.*.python", "$.envs.*.matrix[*]['python', 'py']"), a_set),
-    Place(NOX, Code(KEY), a_set),
+    Place(PROJECT, Toml(*_TOX_LISTS, below="$.tool.tox"), a_set),
+    Place(("tox.toml",), Toml(*_TOX_LISTS, below="$"), a_set),
+    Place(PROJECT, Toml(*_HATCH_LISTS, below="$.tool.hatch"), a_set),
+    Place(("hatch.toml",), Toml(*_HATCH_LISTS, below="$"), a_set),
+    Place(("noxfile.py",), Literals(KEY), a_set),
     Place(PROJECT, Toml("$.tool.cibuildwheel..build"), a_set),
-    Place(PROJECT, Toml("$.tool.cibuildwheel..['skip', 'test-skip']"), exclusions, follows=True),
-    Place(PROJECT, Toml("$.tool.cibuildwheel.overrides[*].select", guards=True), exclusions, follows=True),
     # The targets of linters and type checkers
     Place(PROJECT, Toml("$.tool['ruff', 'black']['target-version', 'target_version']"), a_set),
     Place(
         PROJECT,
-        Toml("$.tool.mypy.python_version", "$.tool['pyright', 'basedpyright'].pythonVersion"),
-        a_choice,
-    ),
-    Place(
-        PROJECT,
         Toml(
-            "$.tool.pylint..['py-version', 'py_version']", "$.tool['ty', 'pyrefly', 'uv']..['python-version']"
+            "$.tool.mypy.python_version",
+            "$.tool['pyright', 'basedpyright'].pythonVersion",
+            "$.tool.pylint..['py-version', 'py_version']",
+            "$.tool['ty', 'pyrefly', 'uv']..['python-version']",
         ),
         a_choice,
     ),
@@ -168,22 +121,10 @@ PLACES = [
     ),
     Place(("setup.cfg", "tox.ini", ".flake8"), Ini("flake8", "min[-_]python[-_]version"), a_choice),
     Place(("pyrightconfig.json",), Text(r'^\s*"pythonVersion"\s*:\s*"([\d.]+)"'), a_choice),
-    Place(PRE_COMMIT, Yaml("$..args"), targets),
-    Place(PRE_COMMIT, Yaml("$..args"), option("--(?:min-)?py(?:thon)?-version", a_choice), follows=True),
-    # Formatters that write the classifiers, and would take a new one out again
-    Place(PROJECT, Toml("$.tool['pyproject-fmt'].max_supported_python"), a_maximum, follows=True),
-    Place(
-        PRE_COMMIT, Yaml("$..args"), option("--max-(?:py-version|supported-python)", a_maximum), follows=True
-    ),
     # Hooks
-    Place(PRE_COMMIT, Yaml("$..entry"), within(TARGET_OPTION), follows=True),
-    Place(
-        PRE_COMMIT,
-        Yaml(
-            "$.default_language_version.python", "$..[?search(@.language_version, 'python')].language_version"
-        ),
-        a_choice,
-    ),
+    Place(PRE_COMMIT, Yaml("$..args"), targets),
+    Place(PRE_COMMIT, Yaml("$.default_language_version.python"), a_choice),
+    Place(PRE_COMMIT, Yaml("$..[?search(@.language_version, 'python')].language_version"), a_choice),
     # Environments
     Place(READ_THE_DOCS, Yaml("$.build.tools.python", "$.python.version"), a_choice),
     Place(
@@ -196,12 +137,41 @@ PLACES = [
     Place(("mise.toml", ".mise.toml"), Toml("$.tools.python"), a_set),
     Place(("Pipfile",), Toml("$.requires.python_version"), a_choice),
     *image_places(IMAGE, KEY),
+]
+
+FOLLOWERS = [
+    Place(SETUP_PY, Text(REFUSAL), refusal),
+    # Dependencies
     Place(
-        DOCKER,
-        Text(r"/usr/local/lib/(python3\.\d+)"),
-        a_choice,
-        follows=True,
-        having=r"^FROM [^@\n]*\bpython:3[^@\n]*$",
+        PROJECT,
+        Toml(
+            "$.project.dependencies",
+            "$.project['optional-dependencies'].*",
+            "$['build-system'].requires",
+            "$['dependency-groups'].*",
+            "$.tool.hatch.envs.*['dependencies', 'extra-dependencies']",
+            "$.tool.uv['dev-dependencies']",
+            "$.tool.pdm['dev-dependencies'].*",
+        ),
+        requirements,
+    ),
+    Place(PROJECT, Toml("$.tool.poetry..[?@.version].python", guards=True), poetry_ranges),
+    Place(PROJECT, Toml("$.tool.poetry..[?@.version && !@.python].markers", guards=True), markers),
+    Place(SETUP_CFG, Ini(r"options(\.extras_require)?", "(?!python).*"), requirements),
+    Place(SETUP_PY, Literals("(?i)(?!python_requires|requires_python|.*classifiers).*"), requirements),
+    Place(REQUIREMENTS, Text(r"^[ \t]*(\w[^#;\r\n]*;[^#\\\r\n]*[^#\\\s])[ \t]*(?:#.*)?\r?$"), requirements),
+    # Test runners and wheels
+    Place(PROJECT, Toml("$.tool.tox.legacy_tox_ini"), embedded_tox),
+    Place(PROJECT, Toml("$.tool.cibuildwheel..['skip', 'test-skip']"), exclusions),
+    Place(PROJECT, Toml("$.tool.cibuildwheel.overrides[*].select", guards=True), exclusions),
+    # Formatters that write the classifiers, and would take a new one out again
+    Place(PROJECT, Toml("$.tool['pyproject-fmt'].max_supported_python"), a_maximum),
+    Place(PRE_COMMIT, Yaml("$..args"), option("--max-(?:py-version|supported-python)", a_maximum)),
+    # Hooks and images
+    Place(PRE_COMMIT, Yaml("$..args"), option("--(?:min-)?py(?:thon)?-version", a_choice)),
+    Place(PRE_COMMIT, Yaml("$..entry"), within(TARGET_OPTION)),
+    Place(
+        DOCKER, Text(r"/usr/local/lib/(python3\.\d+)"), a_choice, having=r"^FROM [^@\n]*\bpython:3[^@\n]*$"
     ),
 ]
 
@@ -242,9 +212,10 @@ def _version_tests(release: Release) -> str:
 def _beside_the_name(release: Release) -> str:
     """Match it as settings and code write it, unlike the "Python 3.9" of a comment or a message."""
     number = re.escape(shown(release))
-    named = rf"(?:{mentioned(str(release[1]), bare=False)})(?<!ython {number})"
-    given = r"""(?i:(?<![a-z])(?:python|py(?:_?ver|\b))[\w.-]*)['"]?\s*[:=,(][^\n#a-zA-Z]{0,60}?"""
-    return rf"{named}|{given}(?<![\d.]){number}(?!\d)"
+    named = rf"{mentioned(str(release[1]), bare=False)}(?<!ython {number})"
+    given = r"""(?i:(?<![a-z]p)(?:ython|y(?:_?ver|\b))[\w.-]*)['"]?\s*[:=,(][^\n#a-zA-Z]{0,60}?"""
+    # Each choice starts with a plain letter, which lets the search skip ahead.
+    return "|".join([named, *(rf"{letter}{given}(?<![\d.]){number}(?!\d)" for letter in "pP")])
 
 
 TABLE = Table(
@@ -252,9 +223,9 @@ TABLE = Table(
     hint=r"(?i)py|cp3",
     language=Python,
     places=PLACES,
+    followers=FOLLOWERS,
     pipelines=PIPELINES,
     retired=retired,
-    also_searched=SCRIPTS,
     remarks=[
         Remark(PROSE, _in_prose, "the text names Python {version}"),
         Remark(

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from codemods import Retired
-from codemods.versions.language import Language, Mention, Release, numbers_in, shown
+from codemods.versions.language import Language, Release, Spelled, numbers_in, shown
 
 _NAMES = ("pypy", "cpython", "python", "py", "cp", "pp")
 _NAME = rf"(?<![a-z])(?P<name>{'|'.join(_NAMES)})"
@@ -34,15 +34,15 @@ class Python(Language):
     def spelled_like(self, number: str, release: Release) -> str:
         return shown(release) if "." in number else shown(release).replace(".", "")
 
-    def lags(self, mention: Mention) -> bool:
+    def lags(self, mention: Spelled) -> bool:
         return mention.name in ("pypy", "pp")
 
-    def exists(self, mention: Mention, release: Release) -> bool:
+    def exists(self, mention: Spelled, release: Release) -> bool:
         return not self.lags(mention) or release <= numbers_in(self.facts["newest-pypy"])
 
 
 class _PythonSinceTwo(Python):
-    """For a project that still runs on Python 2. Any other has its own reasons to name that version."""
+    """It is for a project that still runs on Python 2. Any other has its own reasons to name that."""
 
     sign = re.compile(r"[23][.\d{]")
     spelling = re.compile(
@@ -51,7 +51,7 @@ class _PythonSinceTwo(Python):
 
 
 def mentioned(minor: str, *, bare: bool) -> str:
-    """The pattern of the mentions that can only be Python's and, with `bare`, of the number alone.
+    """Return the pattern of the mentions that can only be Python's and, with `bare`, of the number alone.
 
     `minor` is a pattern. The whole starts at the 3 and looks back, which lets a search skip ahead.
     """

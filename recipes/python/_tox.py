@@ -31,7 +31,7 @@ class Tox(Finder):
 
 
 def embedded_tox(move: Move, texts: Sequence[str]) -> Outcome:
-    """The text of a tox.ini, as `legacy_tox_ini` holds it."""
+    """The text is that of a tox.ini, as `legacy_tox_ini` holds it."""
     change = Change("", "", "", 0)
     for spot in _Settings(ini.parse(texts[0])).spots():
         assert spot.kind
@@ -48,16 +48,14 @@ class Environments:
         self._environments = [set(name.split("-")) for text in texts for name in words_in(text)]
 
     def names(self, move: Move, texts: Sequence[str]) -> Outcome:
-        """The kind of a section's name, and of a condition."""
+        """This is the kind of a section's name, and of a condition."""
         return edited_words(move, texts, partial(self._factors, move))
 
     def _factors(self, move: Move, words: Sequence[str], beside: Sequence[str]) -> Outcome:
         """Factors follow an environment that moves up, as py39-oldest does. Otherwise they go with it."""
-        if not isinstance(move, Drop):
-            return move.members(words, beside)
         outcome = move.members(words, beside)
         for index, (word, new) in enumerate(zip(words, outcome, strict=True)):
-            if new and new != [word]:
+            if isinstance(move, Drop) and new and new != [word]:
                 moves = self._selects(word) and not self._selects(new[0])
                 outcome[index] = new if moves else []
         return outcome

@@ -51,7 +51,7 @@ def _hand_on(move: Move, row: Row, staying: list[Row], are_factors: bool) -> Non
 
 
 def by_python(move: Move, texts: Sequence[str], *, are_factors: bool) -> Outcome:
-    """The rows as lines of tox.ini."""
+    """The rows are lines of tox.ini."""
     lines = [_LINE.fullmatch(text) for text in texts]
     rows = [(line["key"], words_in(line["rest"])) if line else ("", []) for line in lines]
     outcome = moved_rows(move, rows, are_factors=are_factors)

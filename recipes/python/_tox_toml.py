@@ -79,7 +79,7 @@ def _write_rows(
 
 
 def _parts(document: toml.TomlFile, model: toml.Value, text: str) -> tuple[str, list[str]]:
-    """A row's key, and its names in the quotes of the model."""
+    """Return a row's key, and its names in the quotes of the model."""
     key, _, names = text.partition(": ")
     return key, [quote(name, document.text[model.children[0].start]) for name in words_in(names)]
 
