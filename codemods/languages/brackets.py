@@ -1,19 +1,20 @@
 """Adding and removing the items of a list with commas, as TOML and Python write it."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from codemods.languages.lines import comments_start, indent_at
 from codemods.model.edits import Edit, newline_at
 from codemods.model.grouping import grouped
 
 Span = tuple[int, int]
-Layout = Callable[[str, str, str], str]  # given an item's source, the line break and the indent
 _BEFORE_COMMA = re.compile(r"((?:[^#,]|#[^\n]*+)*+),")
 
 
-def _as_it_is(source: str, newline: str, _indent: str) -> str:
-    return source.replace("\n", newline)
+def indented(source: str, newline: str, indent: str) -> str:
+    """Lay a value's source out for a place at this indent. If a string may span its lines, they stay put."""
+    has_long_string = "'''" in source or '"""' in source or "\\\n" in source
+    return source.replace("\n", newline if has_long_string else newline + indent)
 
 
 class CommaList:
@@ -32,12 +33,7 @@ class CommaList:
         self._comma = self._gaps[1] if len(items) > 1 and re.fullmatch(r"\s*, ?", self._gaps[1]) else ", "
 
     def edits(
-        self,
-        removed: Collection[int],
-        added: Sequence[tuple[int, str]] = (),
-        *,
-        is_tuple: bool = False,
-        layout: Layout = _as_it_is,
+        self, removed: Collection[int], added: Sequence[tuple[int, str]] = (), *, is_tuple: bool = False
     ) -> list[Edit]:
         """`removed` holds indexes. `added` pairs the index that a new item goes before with its source."""
         added_at = grouped(added, lambda each: each[0])
@@ -45,7 +41,7 @@ class CommaList:
         for index in sorted({*removed, *added_at}, reverse=True):
             new = added_at.get(index, [])
             for offset, (_, source) in enumerate(new):
-                self._insert(index + offset, source, layout)
+                self._insert(index + offset, source)
             if index in removed:
                 self._delete(index + len(new), self._comments_above(index))
         if is_tuple and len(self._items) == 1 and not _has_comma(self._gaps[-1]):
@@ -75,7 +71,7 @@ class CommaList:
         if last and not _has_comma(after):
             before = _without_comma(before)
         if _indent(before) is not None and _indent(after) is not None:
-            gap = before.removesuffix(comments) + _without_comma(after).partition("\n")[2]
+            gap = before.removesuffix(comments).rstrip(" \t") + _without_comma(after).partition("\n")[2]
         elif "#" in after or ("\n" in after.rpartition(",")[2] and index and not last):
             gap = before.rstrip(" \t") + _without_comma(after)
         elif last and "#" not in before:
@@ -85,7 +81,7 @@ class CommaList:
         self._gaps[index : index + 2] = [gap]
         del self._items[index]
 
-    def _insert(self, index: int, source: str, layout: Layout) -> None:
+    def _insert(self, index: int, source: str) -> None:
         if not self._items:
             gaps = self._around_only_item()
         elif index < len(self._items):
@@ -95,7 +91,7 @@ class CommaList:
         indent = _indent(gaps[0])
         indent = indent_at(self._text, self._inside[0]) if indent is None else indent
         self._gaps[index : index + 1] = gaps
-        self._items.insert(index, layout(source, self._newline, indent))
+        self._items.insert(index, indented(source, self._newline, indent))
 
     def _around_only_item(self) -> list[str]:
         above, newline, closing = self._gaps[0].rpartition("\n")

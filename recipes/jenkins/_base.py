@@ -28,7 +28,7 @@ class StageRecipe(JenkinsRecipe):
 
 
 def pipelines_of(file: File) -> list[groovy.Call]:
-    """The declarative pipelines. A Jenkinsfile without one is declined; a library's file need have none."""
+    """Return the declarative pipelines. A Jenkinsfile needs one, and a library's file does not."""
     pipelines = groovy.read(file).pipelines
     if not pipelines and not file.path.endswith(".groovy"):
         file.decline(1, "the file has no declarative `pipeline { }`", "edit it by hand")
@@ -48,7 +48,7 @@ def whole_statement(call: groovy.Call) -> groovy.Code:
 
 
 def in_code(script: groovy.Script, pattern: str) -> Iterator[re.Match[str]]:
-    """The pattern's matches in the text, strings included, that do not start in a comment."""
+    """Yield the pattern's matches in the text, strings included, that do not start in a comment."""
     comments = iter(script.comments)
     comment = next(comments, None)
     for found in re.finditer(pattern, script.text):
@@ -59,13 +59,13 @@ def in_code(script: groovy.Script, pattern: str) -> Iterator[re.Match[str]]:
 
 
 def bracketed(code: groovy.Code) -> groovy.Group | None:
-    """The list or map, if that is all the code is."""
+    """Return the list or map, if that is all the code is."""
     first = code.tokens[0]
     return first if len(code.tokens) == 1 and isinstance(first, groovy.Group) and first.word == "[" else None
 
 
 def is_computed(value: groovy.Code) -> bool:
-    """Whether it is anything but plain text, a number, a boolean or null."""
+    """Say whether it is anything but plain text, a number, a boolean or null."""
     if value.string:
         return bool(value.string.interpolations)
     return not (_NUMBER.fullmatch(value.source) or value.source in ("true", "false", "null"))
@@ -78,7 +78,7 @@ def shows_type(value: groovy.Code) -> bool:
 
 
 def _is_collection(value: groovy.Code) -> bool:
-    """A list, a map or a block."""
+    """Say whether it is a list, a map or a block."""
     return len(value.tokens) == 1 and value.tokens[0].word in ("[", "{")
 
 
@@ -95,7 +95,7 @@ def note_if_quoted(file: File, line: int, model: groovy.Code | None, text: str) 
 
 
 def source_like(model: groovy.Code | None, text: str) -> str:
-    """Groovy for the text, of the type of the value that it replaces or resembles."""
+    """Write Groovy for the text, of the type of the value that it replaces or resembles."""
     if model and _is_collection(model):
         raise Decline("the old value is not text", f"to replace it, {_AS_CODE}")
     if model and model.string:
@@ -120,7 +120,7 @@ def as_boolean(text: str) -> str:
 
 
 def argument_after(last: groovy.Argument, source: str) -> list[Edit]:
-    """One more argument, on a line of its own if the last has one. A comment stays with its line."""
+    """Return one more argument, on a line of its own if the last has one. A comment stays with its line."""
     text = last.document
     indent = text[line_start(text, last.start) : last.start]
     rest = re.compile(r"([ \t]*,)?[ \t]*(?://[^\r\n]*)?(?=(\r?\n))").match(text, last.end)
@@ -145,7 +145,7 @@ def check_code(name: str, code: str) -> groovy.Script:
 
 
 def check_expression(name: str, code: str) -> groovy.Code:
-    """Code that can stand inside a line without changing how the rest of it is read."""
+    """Require code that can stand inside a line without changing how the rest of it is read."""
     script = check_code(name, code)
     statements = script.root.statements
     if len(statements) != 1 or statements[0].source != code.strip() or statements[0].assignment:
@@ -160,7 +160,7 @@ def check_value(code: str) -> None:
 
 
 def is_command(code: groovy.Code) -> bool:
-    """Whether it holds a call without brackets, whose last argument takes in whatever follows."""
+    """Say whether it holds a call without brackets, whose last argument takes in whatever follows."""
     calls = groovy.parse(code.source).calls
     return any(not each.parent and not each.parentheses and not each.body for each in calls)
 

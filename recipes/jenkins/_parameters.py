@@ -19,7 +19,7 @@ _OF_OTHER_THINGS = {"input", "build", "when", "axis", "stash", "unstash"}
 
 
 class Declaration(NamedTuple):
-    """A call such as `string(name: 'A')`, or a map such as `[$class: '...', name: 'A']`."""
+    """This is a call such as `string(name: 'A')`, or a map such as `[$class: '...', name: 'A']`."""
 
     node: groovy.Call | groovy.Group
     kind: str
@@ -27,7 +27,7 @@ class Declaration(NamedTuple):
 
 
 def declarations_of(script: groovy.Script, name: str) -> list[Declaration]:
-    """In `parameters { }` and `parameters([ ])`, and wherever else one has a default or choices."""
+    """Look in `parameters { }` and `parameters([ ])`, and at any call with a default or choices."""
     return [
         each
         for each in _candidates(script)

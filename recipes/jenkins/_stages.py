@@ -13,7 +13,7 @@ _NAME_NO_STAGE = ("echo", "sh", "bat", "label", "node", "dir", "stash", "unstash
 
 
 class StageEnding(JenkinsRecipe):
-    """Declines a stage that makes a stash, or sets a variable, that the rest of the file needs."""
+    """It declines a stage that makes a stash, or sets a variable, that the rest of the file needs."""
 
     verb: ClassVar[str]
     name: str = param("The stage.")
@@ -54,7 +54,7 @@ class StageEnding(JenkinsRecipe):
 
 
 def _emptied_by(stage: groovy.Call) -> groovy.Call:
-    """The stage, or the outer one that holds nothing else: Jenkins rejects an empty `parallel`."""
+    """Return the stage, or the outer one that holds nothing else: Jenkins rejects an empty `parallel`."""
     while (block := stage.parent) and block.name in ("parallel", "stages") and len(block.statements) == 1:
         outer = block.parent
         if outer is None or outer.stage_name is None or outer.block("post"):

@@ -63,7 +63,7 @@ class AddWhen(JenkinsRecipe):
                 edit.insert(stage, code, before=next(iter(stage.statements), None))
 
     def _needs_agent(self, stage: groovy.Call) -> bool:
-        """Whether it calls a step, or reads a variable that is not yet set when `beforeAgent` decides."""
+        """Say whether it calls a step, or reads a variable that is not yet set when `beforeAgent` decides."""
         block = stage.block("environment")
         own = {each.assignment.name for each in block.statements if each.assignment} if block else set()
         words = re.findall(r"(?<!params\.)\b\w+", self.expression)
@@ -96,7 +96,7 @@ def _tokens(code: groovy.Code) -> list[groovy.Token]:
 
 
 def _is_conjunction(code: groovy.Code) -> bool:
-    """Whether it is only values, joined by `&&` and by what binds tighter, so that `&& more` can follow."""
+    """Say whether only `&&` and what binds tighter join its values, so that `&& more` can follow."""
     tokens = _tokens(code)
     return (
         bool(tokens)
@@ -110,7 +110,7 @@ def _is_conjunction(code: groovy.Code) -> bool:
 
 
 def _clauses(code: groovy.Code) -> list[tuple[str, ...]]:
-    """The conditions that must all hold, without their layout and their outer brackets."""
+    """Return the conditions that must all hold, without their layout and their outer brackets."""
     parts = [_tokens(code)]
     if _is_conjunction(code):
         parts = [

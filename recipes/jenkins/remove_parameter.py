@@ -63,7 +63,7 @@ class RemoveParameter(JenkinsRecipe):
             file.note(line, f"the schedule still sets {self.name}; jenkins.set-cron-value can remove that")
 
     def _scripts_reading(self, file: File) -> Iterator[tuple[str, int]]:
-        """The files that a shell step names and that mention the parameter, with the step's line."""
+        """Yield the files that a shell step names and that mention the parameter, with the step's line."""
         script, mention = groovy.read(file), re.compile(rf"\b{re.escape(self.name)}\b".encode())
         for string in (each for each in script.strings if each.call in _SHELL_STEPS):
             for word in dict.fromkeys(re.findall(r"[\w./-]*\.\w+", string.text.replace("\\", "/"))):
@@ -74,7 +74,7 @@ class RemoveParameter(JenkinsRecipe):
     def _mentions(
         self, script: groovy.Script, declarations: list[groovy.Call | groovy.Group]
     ) -> tuple[list[int], list[int]]:
-        """The lines that may read the parameter, and those of a schedule that set it."""
+        """Return the lines that may read the parameter, and those of a schedule that set it."""
         read, scheduled = [], []
         name = re.escape(self.name)
         in_any_case = rf"(?i:%{name}[%:]|\benv[.:]{name}\b)"  # as cmd, PowerShell and Jenkins's `env` read it

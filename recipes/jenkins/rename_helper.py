@@ -1,4 +1,3 @@
-import re
 from collections.abc import Sequence
 from functools import cache, partial
 
@@ -50,7 +49,8 @@ class RenameHelper(JenkinsRecipe):
             each.name == self.old and each.value.tokens[0].word == "{" for each in script.assignments
         )
         starts, variables, foreign = self._sorted_names(file, script, calls, functions, is_closure=is_closure)
-        self._dismiss(file, starts | foreign if functions else starts | foreign | variables)
+        in_doubt = starts | foreign if functions else starts | foreign | variables
+        file.dismiss_all_but((start, start + len(self.old)) for start in in_doubt)  # A string is only text.
         if not starts:
             return
         with groovy.change(file, f"Rename {self.old} to {self.new}", min(starts)) as edit:
@@ -69,7 +69,7 @@ class RenameHelper(JenkinsRecipe):
     def _sorted_names(
         self, file: File, script: groovy.Script, calls: set[int], functions: set[int], *, is_closure: bool
     ) -> tuple[set[int], set[int], set[int]]:
-        """Where the name is the helper, where it is a variable, and where it is another object's."""
+        """Return where the name is the helper, where it is a variable, and where it is another object's."""
         is_ours = cache(partial(self._is_ours, file))
         helpers, variables, foreign = set(functions), set[int](), set[int]()
         for tokens, index in script.names():
@@ -84,25 +84,12 @@ class RenameHelper(JenkinsRecipe):
                 (helpers if is_helper else variables).add(start)
         return helpers, variables, foreign
 
-    def _dismiss(self, file: File, in_doubt: set[int]) -> None:
-        """All but the names in code that may be the helper. A string is only text."""
-        for found in re.finditer(self.old, file.text):
-            if found.start() not in in_doubt:
-                file.dismiss(*found.span())
-
     def _check(self, file: File, script: groovy.Script, *, is_defined: bool) -> None:
         if file.workspace.exists(f"vars/{self.old}.groovy") and not is_defined:
             raise Decline(f"{self.old} is the step in vars/{self.old}.groovy", "rename that file first")
         if any(each.name == self.new for each in script.functions):
             raise Decline(f"the file defines {self.new} already")
-        bare = (
-            each
-            for each, index in script.names()
-            if each[index].word == self.new
-            and not (index and each[index - 1].word in _DOTS)
-            and not _is_key(each, index)
-        )
-        if is_defined and next(bare, None):
+        if is_defined and any(_is_bare(self.new, tokens, index) for tokens, index in script.names()):
             raise Decline(f"the file uses {self.new} for something else", "choose another name")
         if by_string := list(in_code(script, rf"""(?:\.&?|invokeMethod\(\s*)['"]{self.old}['"]""")):
             line = script.line(by_string[0].start())
@@ -128,13 +115,18 @@ def _has_class(script: groovy.Script) -> bool:
     return any(tokens[index].word == "class" for tokens, index in script.names())
 
 
+def _is_bare(name: str, tokens: Sequence[groovy.Token], index: int) -> bool:
+    follows_dot = index > 0 and tokens[index - 1].word in _DOTS
+    return tokens[index].word == name and not follows_dot and not _is_key(tokens, index)
+
+
 def _is_key(tokens: Sequence[groovy.Token], index: int) -> bool:
     is_in_ternary = index > 0 and tokens[index - 1].word == "?"
     return index + 1 < len(tokens) and tokens[index + 1].word == ":" and not is_in_ternary
 
 
 def _loaded_in(script: groovy.Script) -> dict[str, str]:
-    """The variables that `load` gives a file, with that file."""
+    """Return the variables that `load` gives a file, with that file."""
     return {
         each.name: loaded.text.removeprefix("./")
         for each in script.assignments

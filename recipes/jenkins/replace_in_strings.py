@@ -40,7 +40,7 @@ class ReplaceInStrings(StageRecipe):
                 file.decline(groovy.read(file).line(string), reason, "edit it by hand")
 
     def _is_written_in(self, string: groovy.String) -> bool:
-        """Whether the source shows the text where the value does not have it. Code in `${ }` aside."""
+        """Say whether the source shows the text where the value does not have it. Code in `${ }` aside."""
         if not re.search(r"[$\\{}]", self.old):
             return False
         in_code = sum(

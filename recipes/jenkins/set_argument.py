@@ -98,7 +98,7 @@ class SetArgument(StageRecipe):
 
 
 def _is_helper(file: File, name: str) -> bool:
-    """Whether the project has its own function or closure of this name."""
+    """Say whether the project has its own function or closure of this name."""
     script = groovy.read(file)
     closures = {each.name for each in script.assignments if each.value.tokens[0].word == "{"}
     defined = closures | {each.name for each in script.functions}

@@ -8,7 +8,8 @@ from libcst.metadata import FunctionScope, GlobalScope
 
 from codemods import File, param
 from codemods.languages import python
-from codemods.languages.python.excerpts import with_matches
+from codemods.languages.python.bindings import unpacked
+from codemods.languages.python.excerpts import with_mentions
 from codemods.languages.python.imports import aliases_of
 from codemods.languages.python.syntax import is_same_value
 from codemods.model.seeking import words_of
@@ -27,10 +28,10 @@ class AssignmentRecipe(ValueRecipe):
         return [last_word(word) for word in words_of(self.name)]
 
     def read(self, file: File) -> python.PythonFile:
-        return with_matches(file.text, file.path, last_word(self._root))
+        return with_mentions(file.text, file.path, self._root)
 
     def assigned(self, file: File, source: python.PythonFile) -> Iterator[tuple[cst.BaseExpression, bool]]:
-        """Each value in a plain `name = value` outside functions, and whether another name shares it.
+        """Yield each value in a plain `name = value` outside functions, and whether another name shares it.
 
         Whatever else binds the name there is declined.
         """
@@ -59,17 +60,11 @@ class AssignmentRecipe(ValueRecipe):
 
 
 def stored(source: python.PythonFile) -> list[cst.BaseExpression]:
-    """Each name, attribute and item that is given a value."""
+    """Return each name, attribute and item that is given a value."""
     targets = [each.asname.name for each in source.find(cst.WithItem) if each.asname]
     for kind in cst.AssignTarget, cst.AnnAssign, cst.AugAssign, cst.For, cst.NamedExpr:
         targets += (each.target for each in source.find(kind))  # type: ignore[attr-defined]
     return sorted((part for target in targets for part in unpacked(target)), key=source.span)
-
-
-def unpacked(target: cst.BaseExpression) -> list[cst.BaseExpression]:
-    if isinstance(target, cst.Tuple | cst.List):
-        return [part for each in target.elements for part in unpacked(each.value)]
-    return [target]
 
 
 def _is_in_function(source: python.PythonFile, node: cst.CSTNode) -> bool:

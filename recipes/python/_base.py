@@ -18,7 +18,7 @@ _AS_CODE = "give code=true, with quotes around the value if it is a string"
 
 
 class PythonRecipe(SeekingRecipe):
-    """A recipe for Python's modules, and for its programs that have a `#!` line and no suffix."""
+    """This is a recipe for Python's modules, and for its programs that have a `#!` line and no suffix."""
 
     files = (*NO_SUFFIX, *python.FILES)
 
@@ -48,7 +48,7 @@ class ValueRecipe(PythonRecipe):
         self._code = python.Code(self.value) if self.code else None
 
     def value_like(self, old: cst.BaseExpression | None) -> str | python.Code:
-        """The new value, of the type of the one that it replaces or resembles."""
+        """Return the new value, of the type of the one that it replaces or resembles."""
         if self._code:
             return self._code
         while isinstance(old, cst.BinaryOperation):  # as in 60 * 5
@@ -83,7 +83,7 @@ class ValueRecipe(PythonRecipe):
 
 
 def is_computed(value: cst.BaseExpression) -> bool:
-    """Whether it is more than literals and arithmetic on them."""
+    """Say whether it is more than literals and arithmetic on them."""
     match value:
         case cst.BinaryOperation(left=left, right=right) | cst.ConcatenatedString(left=left, right=right):
             return is_computed(left) or is_computed(right)
@@ -124,7 +124,7 @@ def calls_of(source: python.PythonFile, name: str) -> list[cst.Call]:
 
 
 def last_word(name: str) -> str:
-    """A pattern for the one part of a dotted name that no way of importing it can leave out."""
+    """Return a pattern for the one part of a dotted name that no way of importing it can leave out."""
     word = name.rpartition(".")[2]
     return rf"{word}\b(?<!\w{word})"  # A search skips ahead only by a pattern's first letters.
 

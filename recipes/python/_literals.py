@@ -15,7 +15,7 @@ Keys = tuple[object, ...]
 
 
 class Literal:
-    """An expression, as far as it is plain data. Unless it `is_final`, something may take its place.
+    """This is an expression, as far as it is plain data. Unless it `is_final`, something may take its place.
 
     `keys` lead to it from the outermost literal.
     """
@@ -70,7 +70,7 @@ class Literal:
         return found
 
     def may_hide(self, path: yaml.Path) -> bool:
-        """Whether the path, which finds nothing, may lead through a part that is computed."""
+        """Say whether the path, which finds nothing, may lead through a part that is computed."""
         while (parts := path.split()) and not self.find(path):
             path = parts[0]
         if reached := self.find(path):
@@ -92,7 +92,7 @@ class Literal:
 
 
 def key_of(node: cst.BaseExpression) -> object:
-    """The value of a constant. None for any other expression."""
+    """Return the value of a constant, or None for any other expression."""
     if not _is_constant(node):
         return None
     text = python.text_of(node)

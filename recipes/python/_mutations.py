@@ -6,16 +6,17 @@ import libcst as cst
 from libcst.metadata import FunctionScope, ImportAssignment
 
 from codemods.languages import python
+from codemods.languages.python.bindings import unpacked
 from codemods.languages.python.syntax import is_same_value
 
-from ._assignments import stored, unpacked
+from ._assignments import stored
 from ._literals import Keys, Literal, key_of
 
 _REORDERING = ("clear", "insert", "pop", "popitem", "remove", "reverse", "sort")
 
 
 def mutations(source: python.PythonFile, name: str, root: str) -> Iterator[tuple[int, Keys]]:
-    """The line of each statement that may replace, move or delete an item of `name`, and that item."""
+    """Yield the line of each statement that may replace, move or delete an item of `name`, and that item."""
     for item, keys in _changed(source):
         while isinstance(item, cst.Subscript) and not is_same_value(source.source(item), name):
             keys = (_index(item), *keys)
@@ -25,7 +26,7 @@ def mutations(source: python.PythonFile, name: str, root: str) -> Iterator[tuple
 
 
 def may_overlap(one: Keys, other: Keys) -> bool:
-    """Whether they may be the same item, or one may hold the other."""
+    """Say whether they may be the same item, or one may hold the other."""
     return all(left is None or left == right for left, right in zip(one, other, strict=False))
 
 
@@ -35,7 +36,7 @@ def _is_local(source: python.PythonFile, node: cst.CSTNode, name: str) -> bool:
 
 
 def _changed(source: python.PythonFile) -> Iterator[tuple[cst.BaseExpression, Keys]]:
-    """Each expression that is changed, with the keys that lead on from it."""
+    """Yield each expression that is changed, with the keys that lead on from it."""
     yield from ((target, ()) for target in stored(source))
     for target in (each for statement in source.find(cst.Del) for each in unpacked(statement.target)):
         if isinstance(target, cst.Subscript) and isinstance(_index(target), int):  # later items move up
@@ -61,10 +62,8 @@ def _keys_changed(method: str, call: cst.Call) -> Iterator[object]:
 
 
 def _index(item: cst.Subscript) -> object:
-    """The key, or None if it is not known. An index that counts from the end is not."""
+    """Return the key, or None if it is not known. An index that counts from the end is not."""
     match item.slice:
-        case [cst.SubscriptElement(slice=cst.Index(value=value))] if not isinstance(
-            value, cst.UnaryOperation
-        ):
-            return key_of(value)
+        case [cst.SubscriptElement(slice=cst.Index(value=value))]:
+            return None if isinstance(value, cst.UnaryOperation) else key_of(value)
     return None

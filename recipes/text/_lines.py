@@ -19,7 +19,7 @@ class Line(NamedTuple):
 
 
 def lines_of(text: str, pattern: str | re.Pattern[str] | None = None) -> Iterator[Line]:
-    """All lines, or those with a match of the pattern."""
+    """Yield all lines, or those with a match of the pattern."""
     search, start = re.compile(pattern or "").search, 0
     for number, line in enumerate(split_lines(text), 1):
         content = line[:-2] if line.endswith("\r\n") else line.removesuffix("\n")
@@ -29,10 +29,10 @@ def lines_of(text: str, pattern: str | re.Pattern[str] | None = None) -> Iterato
 
 
 def is_continued(line: str) -> bool:
-    """Whether it ends with the mark that joins it to the next in a shell, Dockerfile or Makefile."""
+    """Say whether it ends with the mark that joins it to the next in a shell, Dockerfile or Makefile."""
     return line.endswith((" \\", "\t\\"))
 
 
 def line_above(text: str, offset: int) -> str:
-    """The line that ends just before the offset, which is the start of a line."""
+    """Return the line that ends just before the offset, which is the start of a line."""
     return text[line_start(text, max(offset - 1, 0)) : offset].rstrip("\r\n")

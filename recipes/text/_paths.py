@@ -2,19 +2,30 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 
 from codemods import CodemodsError, Decline, File, Recipe, Retired, Workspace
 
 
-def check_text(workspace: Workspace, path: str, command: str) -> None:
-    """Raise CodemodsError for a file that is not text, such as an image. `command` can do the job."""
-    try:
-        workspace.text(path)
-    except CodemodsError as error:
-        cause = error.reason.partition(";")[0]  # its advice is for a file that is to be edited
-        raise CodemodsError(
-            f"{cause}; this recipe takes text files only, so use `{command}`", path
-        ) from error
+class Departure(Recipe):
+    """This step has `act` take a text file away. Git's `command` can do so for any other file."""
+
+    def __init__(self, path: str, command: str, act: Callable[[File], None]) -> None:
+        self._path, self._command, self._act = path, command, act
+
+    def require(self, workspace: Workspace) -> None:
+        try:
+            workspace.text(self._path)
+        except CodemodsError as error:
+            cause = error.reason.partition(";")[0]  # Its advice is for a file that is to be edited.
+            reason = f"{cause}; this recipe takes text files only, so use `{self._command}`"
+            raise CodemodsError(reason, self._path) from error
+
+    def creates(self) -> list[str]:
+        return [self._path]
+
+    def visit(self, file: File) -> None:
+        self._act(file)
 
 
 def check_plain(file: File, path: str) -> None:
@@ -30,7 +41,7 @@ def check_no_folder(file: File) -> None:
 
 
 class Mentions(Recipe):
-    """Reports the places that still name a file that is gone."""
+    """It reports the places that still name a file that is gone."""
 
     def __init__(self, path: str) -> None:
         self._path = posixpath.normpath(path)
@@ -51,7 +62,7 @@ class Mentions(Recipe):
                     file.dismiss(*found.span())
 
     def _names_another(self, file: File, mention: str) -> bool:
-        """Whether it leads to a file that exists, from the file's folder or from the root."""
+        """Say whether it leads to a file that exists, from the file's folder or from the root."""
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(file.path), mention))
         readings = beside, posixpath.normpath(mention.lstrip("/"))
         return self._path not in readings and any(map(file.workspace.exists, readings))

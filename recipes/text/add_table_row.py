@@ -56,7 +56,7 @@ class AddTableRow(SeekingRecipe):
 
 
 def _margin(line: Line) -> str:
-    """The indentation, with the marks of a quotation."""
+    """Return the indentation, with the marks of a quotation."""
     found = _MARGIN.match(line.text)
     return found[0] if found else ""
 

@@ -1,7 +1,7 @@
-from codemods import Decline, File, Recipe, Workspace, param
+from codemods import Decline, File, Recipe, param
 from codemods.languages.line_replacing import digest_of
 
-from ._paths import Mentions, check_no_folder, check_plain, check_text
+from ._paths import Departure, Mentions, check_no_folder, check_plain
 
 
 class DeleteFile(Recipe):
@@ -13,26 +13,15 @@ class DeleteFile(Recipe):
     )
 
     def steps(self) -> list[Recipe]:
-        return [_Deletion(self.file, self.digest), Mentions(self.file)]
+        return [Departure(self.file, "git rm", self._delete), Mentions(self.file)]
 
-
-class _Deletion(Recipe):
-    def __init__(self, path: str, digest: str) -> None:
-        self._path, self._digest = path, digest
-
-    def require(self, workspace: Workspace) -> None:
-        check_text(workspace, self._path, "git rm")
-
-    def creates(self) -> list[str]:
-        return [self._path]
-
-    def visit(self, file: File) -> None:
+    def _delete(self, file: File) -> None:
         if not file.exists:
             check_no_folder(file)
             file.note(0, "there is no such file")
             return
         with file.change("Delete the file") as change:
-            check_plain(file, self._path)
-            if self._digest not in ("", own := digest_of(file.text)):
+            check_plain(file, self.file)
+            if self.digest not in ("", own := digest_of(file.text)):
                 raise Decline(f"it has other text than expected, with the digest {own}", "delete it by hand")
             file.delete(change)

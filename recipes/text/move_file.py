@@ -1,8 +1,8 @@
 import posixpath
 
-from codemods import CodemodsError, File, Recipe, Workspace, param
+from codemods import CodemodsError, File, Recipe, param
 
-from ._paths import Mentions, check_no_folder, check_plain, check_text
+from ._paths import Departure, Mentions, check_no_folder, check_plain
 
 
 class MoveFile(Recipe):
@@ -19,23 +19,12 @@ class MoveFile(Recipe):
             raise CodemodsError("parameter to: expected the file's new path, with its name")
 
     def steps(self) -> list[Recipe]:
-        return [_Move(self.file, self.to), Mentions(self.file)]
+        return [Departure(self.file, "git mv", self._move), Mentions(self.file)]
 
-
-class _Move(Recipe):
-    def __init__(self, path: str, to: str) -> None:
-        self._path, self._to = path, to
-
-    def require(self, workspace: Workspace) -> None:
-        check_text(workspace, self._path, "git mv")
-
-    def creates(self) -> list[str]:
-        return [self._path]
-
-    def visit(self, file: File) -> None:
-        if not file.exists and file.workspace.exists(self._to):
+    def _move(self, file: File) -> None:
+        if not file.exists and file.workspace.exists(self.to):
             return
-        with file.change(f"Move {file.path} to {self._to}") as change:
+        with file.change(f"Move {file.path} to {self.to}") as change:
             check_no_folder(file)
-            check_plain(file, self._path)
-            file.move(change, self._to)
+            check_plain(file, self.file)
+            file.move(change, self.to)

@@ -52,6 +52,6 @@ class Replace(SeekingRecipe):
 
 
 def _is_made(file: File, edit: Edit) -> bool:
-    """Whether the match is a part of a new text of several lines, which one line cannot show."""
+    """Say whether the match is a part of a new text of several lines, which one line cannot show."""
     around = file.text[max(edit.end - len(edit.text), 0) : edit.start + len(edit.text)]
     return "\n" in edit.text and edit.text in around

@@ -17,7 +17,7 @@ class TomlRecipe(Recipe):
         return len(data) > MAX_FILE_BYTES or self.shortest_path().may_match(rough_text(data))
 
     def shortest_path(self) -> yaml.Path:
-        """What a file must hold for the recipe to have work in it."""
+        """Return what a file must hold for the recipe to have work in it."""
         return self.path
 
 

@@ -14,7 +14,7 @@ class XmlRecipe(SeekingRecipe):
         return str(self.path)
 
     def sought(self) -> list[str]:
-        """The elements that the path names before its first condition. A union needs none of them."""
+        """Return the elements that the path names before its first condition. A union needs none of them."""
         if "|" in str(self.path):
             return []
         steps = str(self.path).partition("[")[0].split("/")

@@ -76,6 +76,6 @@ def _sortable(name: str) -> str:
 
 
 def _content(element: xml.Element) -> list[object]:
-    """What it holds, without layout, quotes and escapes."""
+    """Return what it holds, without layout, quotes and escapes."""
     children = [(each.name, each.attributes, _content(each)) for each in element.children]
     return [*map(str.strip, element.texts), *children]

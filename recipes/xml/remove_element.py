@@ -90,7 +90,7 @@ def _quoted(comments: str) -> str:
 
 
 def _passes_comment_on(text: str, removal: Edit) -> bool:
-    """Whether a comment that ends on the line above comes to stand over the next element."""
+    """Say whether a comment that ends on the line above comes to stand over the next element."""
     if not text[line_start(text, removal.start - 1) : removal.start].rstrip().endswith("-->"):
         return False
     above = line_start(text, text.rfind("<!--", 0, removal.start))

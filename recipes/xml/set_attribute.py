@@ -41,7 +41,7 @@ class SetAttribute(XmlRecipe):
                         file.note(element.line, f"{self.name} is added beside {other}, which stays as it is")
 
     def _resembles(self, name: str) -> bool:
-        """Whether only a prefix or the case tells it from the attribute."""
+        """Say whether only a prefix or the case tells it from the attribute."""
         return name.rpartition(":")[2].lower() == self.name.rpartition(":")[2].lower()
 
     def _edits(self, element: xml.Element) -> list[Edit]:
@@ -49,7 +49,7 @@ class SetAttribute(XmlRecipe):
         return element.with_attribute(self.name, self.value) if is_wanted else []
 
     def _moves_on(self, file: File, elements: Sequence[xml.Element]) -> bool:
-        """Whether another run would find more to do, as with `p[not(@v)][1]`."""
+        """Say whether another run would find more to do, as with `p[not(@v)][1]`."""
         if not re.search(rf"(?:@|attribute::)\s*(?:{re.escape(self.name)}|\*)", str(self.path)):
             return False
         try:

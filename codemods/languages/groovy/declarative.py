@@ -12,7 +12,7 @@ _STAGE_WORK = ("steps", "stages", "parallel", "matrix")
 
 
 def is_declarative(call: Call) -> bool:
-    """Whether this is `pipeline { }`, or one of its stages or sections. A stage in `script { }` is not."""
+    """Say whether it is `pipeline { }`, or a stage or section of one. A stage in `script { }` is not."""
     around = [call, *call.ancestors()]
     for inner, outer in zip(around, [*around[1:], None], strict=True):
         if inner.name == "pipeline" and inner.body and not inner.parentheses:
@@ -23,7 +23,7 @@ def is_declarative(call: Call) -> bool:
 
 
 def faults(pipeline: Call) -> Iterator[str]:
-    """What Jenkins would reject. The wording names no line, so that two versions of a file compare."""
+    """Return what Jenkins would reject. The wording names no line, so that two versions of a file compare."""
     yield from _block_faults(pipeline)
     if stages := pipeline.block("stages"):
         yield from _repeated_names(stages)

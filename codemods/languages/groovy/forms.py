@@ -28,7 +28,7 @@ class Form(NamedTuple):
         return "/" in self.opening
 
     def stops(self) -> re.Pattern[str]:
-        """Finds what a scanner must act on next. The name of the group says what that is."""
+        """Match what a scanner must act on next. The name of the group says what that is."""
         flaws = "" if self.slashy else r"\\|\$" if self.interpolates else r"\\"
         parts = {
             "escape": self.escapes if self.multiline else self.escapes.replace(r"|\r\n", ""),
@@ -115,7 +115,7 @@ def _unescape(escape: str) -> str:
 
 
 def encode(text: str, form: Form, newline: str, *, cautious: bool = False) -> str:
-    """The source for text inside a string of this form. A slashy string cannot hold every text.
+    """Return the source for text inside a string of this form. A slashy string cannot hold every text.
 
     `cautious` also escapes what is only special next to certain other characters.
     """
@@ -137,5 +137,5 @@ def encode(text: str, form: Form, newline: str, *, cautious: bool = False) -> st
 
 
 def quote(text: str, mark: str = "'") -> str:
-    """A one-line literal whose value is exactly this text. `mark` is `'` or `"`."""
+    """Return a one-line literal whose value is exactly this text. `mark` is `'` or `"`."""
     return mark + encode(text, FORMS[mark], "\n") + mark

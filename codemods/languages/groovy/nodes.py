@@ -30,11 +30,11 @@ class Node:
         return self.document[self.start : self.end]
 
     def holds(self, other: Node) -> bool:
-        """Whether the other node lies within this one."""
+        """Say whether the other node lies within this one."""
         return self.start <= other.start and other.end <= self.end
 
     def ancestors(self) -> Iterator[Call]:
-        """The calls around it, innermost first."""
+        """Return the calls around it, innermost first."""
         call = self.parent
         while call:
             yield call
@@ -42,7 +42,7 @@ class Node:
 
     @property
     def stages(self) -> list[str]:
-        """The names of the stages around it, innermost first."""
+        """Return the names of the stages around it, innermost first."""
         return [name for call in self.ancestors() if (name := call.stage_name) is not None]
 
 
@@ -56,7 +56,7 @@ class Token(Node):
 
 @dataclass(eq=False, repr=False)
 class Group(Token):
-    """Brackets and their content. Its `word` is `(`, `[`, `{`, or in a string `${` or `$`."""
+    """These are brackets and their content. Its `word` is `(`, `[`, `{`, or in a string `${` or `$`."""
 
     tokens: list[Token]
     statements: list[Code] = field(default_factory=list, init=False)  # of a `{` group
@@ -65,7 +65,7 @@ class Group(Token):
 
 @dataclass(eq=False, repr=False)
 class String(Token):
-    """A string literal. `call`, `argument` and `variable` are the innermost that its value goes to."""
+    """This is a literal. `call`, `argument` and `variable` are the innermost that its value goes to."""
 
     form: Form
     interpolations: list[Group]
@@ -76,44 +76,44 @@ class String(Token):
 
     @property
     def quote(self) -> str:
-        """The opening delimiter, which names the form."""
+        """Return the opening delimiter, which names the form."""
         return self.form.opening
 
     @cached_property
     def decoded(self) -> Decoded:
-        """The value, with the place in the file of each character."""
+        """Return the value, with the place in the file of each character."""
         start, end = self.start + len(self.form.opening), self.end - len(self.form.closing)
         holes = [(each.start, each.end) for each in self.interpolations]
         return decode(self.document, start, end, self.form, holes)
 
     @property
     def text(self) -> str:
-        """The value, with one private-use character in place of each interpolation."""
+        """Return the value, with one private-use character in place of each interpolation."""
         return self.decoded.text
 
     @property
     def placeholders(self) -> dict[str, str]:
-        """The source of the interpolation that each of those characters stands for."""
+        """Return the source of the interpolation that each of those characters stands for."""
         return self.decoded.placeholders
 
     @property
     def continuations(self) -> list[int]:
-        """The positions in `text` where the source has a backslash and a line break, which Groovy drops."""
+        """Return where in `text` the source has a backslash and a line break, which Groovy drops."""
         return self.decoded.continuations
 
     def show(self, text: str | None = None) -> str:
-        """The value, or this piece of it, with its interpolations spelled out."""
+        """Return the value, or this piece of it, with its interpolations spelled out."""
         return (self.text if text is None else text).translate(str.maketrans(self.placeholders))
 
     def placeholder_for(self, interpolation: str) -> str:
-        """The character that stands for this `${...}` in `text`, or in new text for this string."""
+        """Return the character that stands for this `${...}` in `text`, or in new text for this string."""
         known = (character for character, source in self.placeholders.items() if source == interpolation)
         character = next(known, None) or next(free_placeholders(self.source + "".join(self.placeholders)))
         self.placeholders[character] = interpolation
         return character
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """Where `text[start:end]` is in the file. Continuations at its ends are left out."""
+        """Return where `text[start:end]` is in the file. Continuations at its ends are left out."""
         starts, ends = self.decoded.starts, self.decoded.ends
         if start < end:
             return starts[start], ends[end - 1]
@@ -123,7 +123,7 @@ class String(Token):
 
 @dataclass(eq=False, repr=False)
 class Code(Node):
-    """A statement or an expression. `call` or `assignment` is set if that is all it is."""
+    """This is a statement or an expression. `call` or `assignment` is set if that is all it is."""
 
     tokens: Sequence[Token]
     call: Call | None = field(default=None, init=False)
@@ -131,14 +131,14 @@ class Code(Node):
 
     @property
     def string(self) -> String | None:
-        """The literal, if that is all it is."""
+        """Return the literal, if that is all it is."""
         first = self.tokens[0]
         return first if len(self.tokens) == 1 and isinstance(first, String) else None
 
 
 @dataclass(eq=False, repr=False)
 class Argument(Node):
-    """An argument of a call, or an item of a list or map."""
+    """This is an argument of a call, or an item of a list or map."""
 
     name: str | None
     value: Code
@@ -146,7 +146,7 @@ class Argument(Node):
 
 @dataclass(eq=False, repr=False)
 class Assignment(Node):
-    """`name = value`, from the name on. In `env.X = 1`, the receiver is `env`."""
+    """It spans `name = value`, from the name on. In `env.X = 1`, the receiver is `env`."""
 
     name: str
     receiver: str | None
@@ -155,7 +155,7 @@ class Assignment(Node):
 
 @dataclass(eq=False, repr=False)
 class Call(Node):
-    """`name(arguments) { body }`, `name arguments` or `name { body }`, from the name on."""
+    """It spans `name(arguments) { body }`, `name arguments` or `name { body }`, from the name on."""
 
     name: str
     receiver: str | None  # the word before the dot; empty if that is no name
@@ -165,21 +165,21 @@ class Call(Node):
     statement: Code | None = None  # set if the call is a statement by itself
 
     def argument(self, name: str) -> Argument | None:
-        """The named argument, if the call has it."""
+        """Return the named argument, if the call has it."""
         return next((each for each in self.arguments if each.name == name), None)
 
     @property
     def statements(self) -> list[Code]:
-        """The statements of its body."""
+        """Return the statements of its body."""
         return self.body.statements if self.body else []
 
     @property
     def calls(self) -> list[Call]:
-        """The statements of its body that are calls."""
+        """Return the statements of its body that are calls."""
         return [statement.call for statement in self.statements if statement.call]
 
     def block(self, *names: str) -> Call | None:
-        """The first `name { }` directly in its body."""
+        """Return the first `name { }` directly in its body."""
         return next((call for call in self.calls if call.name in names and call.body), None)
 
     @cached_property
@@ -193,6 +193,6 @@ class Call(Node):
 
 @dataclass(eq=False, repr=False)
 class Function(Node):
-    """A definition, from its name to the end of its body."""
+    """This is a definition, from its name to the end of its body."""
 
     name: str

@@ -31,26 +31,26 @@ class Script:
 
     @cached_property
     def stages(self) -> list[Call]:
-        """The `stage` calls, declarative and scripted."""
+        """Return the `stage` calls, declarative and scripted."""
         return [call for call in self.calls if call.stage_name is not None]
 
     @cached_property
     def pipelines(self) -> list[Call]:
-        """The `pipeline { }` blocks. A shared library's file may have several."""
+        """Return the `pipeline { }` blocks. A shared library's file may have several."""
         return [call for call in self.calls if call.name == "pipeline" and call.body and not call.parentheses]
 
     def line(self, place: Node | int) -> int:
-        """The line of a node or an offset."""
+        """Return the line of a node or an offset."""
         return line_number(self.text, place if isinstance(place, int) else place.start)
 
     def names(self) -> Iterator[tuple[Sequence[Token], int]]:
-        """Every name in the code, interpolations included: its neighbours, and its index among them."""
+        """Yield each name in code or in an interpolation, as its neighbours and its index among them."""
         return _names(self.root)
 
     def faults(self) -> Counter[str]:
-        """What Groovy or Jenkins would reject, of the little that is checked."""
+        """Return what Groovy or Jenkins would reject, of the little that is checked."""
         broken = (fault for pipeline in self.pipelines for fault in declarative.faults(pipeline))
-        return Counter([*(reason for _, reason in self._flaws), *broken])
+        return Counter([*self._flaws, *broken])
 
     def check(self, result: str) -> None:
         """Raise CodemodsError unless this edited text is balanced and has no fault that is new."""
@@ -80,5 +80,5 @@ _parse_once = lru_cache(maxsize=8)(parse)
 
 
 def read(file: File) -> Script:
-    """The file, parsed. Asking again gives the same nodes."""
+    """Return the file, parsed. Asking again gives the same nodes."""
     return _parse_once(file.text, file.path)

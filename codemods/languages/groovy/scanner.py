@@ -39,10 +39,10 @@ class Scanner:
         self._text = text
         self._path = path
         self.comments: list[Token] = []
-        self.flaws: list[tuple[int, str]] = []
+        self.flaws: list[str] = []
 
     def scan(self) -> Group:
-        """The whole text, as a group with no brackets."""
+        """Return the whole text, as a group with no brackets."""
         return self._group(0, "", 0)
 
     def _error(self, reason: str, offset: int) -> CodemodsError:
@@ -95,7 +95,7 @@ class Scanner:
             if stop.lastgroup == "closing":
                 return String(self._text, start, position, "string", "", form, interpolations)
             if stop.lastgroup == "flaw":
-                self.flaws.append((stop.start(), f"a string has a stray {stop[0]}; Groovy wants \\{stop[0]}"))
+                self.flaws.append(f"a string has a stray {stop[0]}; Groovy wants \\{stop[0]}")
             elif stop.lastgroup == "interpolation":
                 if len(interpolations) == MAX_INTERPOLATIONS:
                     limit = f"the limit of {MAX_INTERPOLATIONS:,} interpolations"
@@ -108,7 +108,7 @@ class Scanner:
         raise self._error(f"the string that starts with {form.opening} is never closed", start)
 
     def _path_at(self, start: int) -> Group:
-        """An interpolation without braces: `$env.HOME`."""
+        """Read an interpolation without braces: `$env.HOME`."""
         tokens: list[Token] = []
         position = start + 1
         while part := _PATH_PART.match(self._text, position):
@@ -120,7 +120,7 @@ class Scanner:
 
 
 def _value_expected(tokens: list[Token]) -> bool:
-    """Whether a slash after these tokens starts a string. After a value, it divides."""
+    """Say whether a slash after these tokens starts a string. After a value, it divides."""
     if not tokens:
         return True
     last = tokens[-1]

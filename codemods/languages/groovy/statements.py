@@ -50,7 +50,7 @@ def _goes_on(statement: list[Token], following: Token) -> bool:
 
 
 def split_items(tokens: Sequence[Token]) -> Iterator[tuple[Token | None, Sequence[Token]]]:
-    """The key, if there is one, and the value of each item between commas."""
+    """Yield the key, if there is one, and the value of each item between commas."""
     commas = [index for index, token in enumerate(tokens) if token.word == ","]
     for before, after in zip([-1, *commas], [*commas, len(tokens)], strict=True):
         item = tokens[before + 1 : after]
@@ -65,19 +65,19 @@ def key_name(key: Token) -> str:
 
 
 def receiver_of(tokens: Sequence[Token], index: int) -> str | None:
-    """The word before the dot before this name: empty if that is no name, and None if there is no dot."""
+    """Return the word before this name's dot. It is empty if that is no name, and None without a dot."""
     if index < 2 or tokens[index - 1].word not in DOTS:
         return None
     return tokens[index - 2].word if tokens[index - 2].kind == "name" else ""
 
 
 def is_type(token: Token) -> bool:
-    """Whether a name after this token is being declared. Like Groovy, it goes by the capital letter."""
+    """Say whether a name after this token is being declared. Like Groovy, it goes by the capital letter."""
     return token.word in _DECLARING or (token.kind == "name" and token.word[0].isupper())
 
 
 def definition_body(tokens: Sequence[Token], index: int) -> int | None:
-    """The index of the body, if the name at `index` is that of a function being defined."""
+    """Return the index of the body, if the name at `index` is that of a function being defined."""
     if not index or index + 2 >= len(tokens) or tokens[index + 1].word != "(":
         return None
     before = tokens[index - 1]
@@ -90,7 +90,7 @@ def definition_body(tokens: Sequence[Token], index: int) -> int | None:
 
 
 def starts_command(tokens: Sequence[Token], index: int) -> bool:
-    """Whether the name at `index` is called without parentheses, as in `sh 'make'`."""
+    """Say whether the name at `index` is called without parentheses, as in `sh 'make'`."""
     if index + 1 == len(tokens):
         return False
     following = tokens[index + 1]

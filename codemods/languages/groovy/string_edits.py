@@ -11,7 +11,7 @@ from codemods.model.errors import CodemodsError, Decline
 
 
 def source_edits(string: String, edits: Sequence[Edit]) -> list[Edit]:
-    """The smallest edits after which the literal, read again, has the edited value."""
+    """Return the smallest edits after which the literal, read again, has the edited value."""
     wanted = splice(string.text, edits).replace(CONTINUATION, "")
     trimmed = [_trim(string, edit) for edit in edits]
     real = [edit for edit in trimmed if edit.start < edit.end or edit.text]
@@ -48,12 +48,9 @@ def _widen(string: String, edits: Sequence[Edit]) -> list[Edit]:
 
 def _source(string: String, text: str, cautious: bool) -> str:
     encoded = encode(text, string.form, newline_at(string.document, string.start), cautious=cautious)
-    return "".join(
-        _braced(string.placeholders[character])
-        if cautious and character in string.placeholders
-        else string.placeholders.get(character, character)
-        for character in encoded
-    )
+    if cautious:
+        return "".join(_parts(string, encoded))
+    return string.show(encoded)
 
 
 def _braced(interpolation: str) -> str:

@@ -81,7 +81,7 @@ class Structure:
     def _call(
         self, tokens: Sequence[Token], index: int, place: _Place, commands: bool
     ) -> tuple[Call, int] | None:
-        """The call that starts with the name at `index`, and the index after it."""
+        """Return the call that starts with the name at `index`, and the index after it."""
         name, end = tokens[index], index + 1
         parentheses, body = _group_at(tokens, end, "("), None
         end += bool(parentheses)

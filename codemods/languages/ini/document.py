@@ -44,7 +44,7 @@ def value_lines(value: str) -> list[str]:
 
 
 def check(text: str, path: str | None = None) -> Data:
-    """The data, as configparser reads it. Raises CodemodsError, with the line, if it cannot."""
+    """Return the data, as configparser reads it. Raises CodemodsError, with the line, if it cannot."""
     parser = configparser.RawConfigParser(allow_no_value=True, default_section="\n")
     try:
         parser.read_string(text)

@@ -98,7 +98,7 @@ def _all_options(file: IniFile) -> list[Option]:
 
 
 def _step(file: IniFile) -> str:
-    """How far the file indents the later lines of a value."""
+    """Return how far the file indents the later lines of a value."""
     option = next((option for option in _all_options(file) if len(option.lines) > 1), None)
     if option is None:
         return "    "

@@ -18,7 +18,7 @@ from codemods.model.workspace import Workspace
 
 @dataclass(eq=False)
 class Binding:
-    """A name that imports bind in one scope."""
+    """This is a name that imports bind in one scope."""
 
     scope: Scope
     name: str
@@ -28,7 +28,7 @@ class Binding:
 
     @cached_property
     def others(self) -> list[cst.CSTNode]:
-        """What binds the name besides the imports."""
+        """Return what binds the name besides the imports."""
         nodes = (each.node for each in self.scope.assignments[self.name] if isinstance(each, Assignment))
         return [node for node in nodes if not isinstance(node, cst.Import | cst.ImportFrom)]
 
@@ -70,17 +70,15 @@ class Bindings:
             yield node.attr
 
     def is_plain(self, binding: Binding) -> bool:
-        """Whether the name stands for one thing, or else for None, as after a failed import."""
+        """Say whether the name stands for one thing, or else for None, as after a failed import."""
         is_one = len({each.meaning for each in binding.imports}) == 1
         return is_one and self._set_to_none.issuperset(binding.others)
 
     def is_private(self, binding: Binding) -> bool:
-        """Whether the uses that were found are all that know the name."""
+        """Say whether the uses that were found are all that know the name."""
         if binding.others or not self.is_plain(binding) or isinstance(binding.scope, ClassScope):
             return False
-        if binding.name in self._in_type_comments or binding.name in self._declared:
-            return False
-        if any(use[0] in self._printed or use[0] in self._deleted for use in binding.uses):
+        if binding.name in self._fixed_names or any(use[0] in self._fixed_uses for use in binding.uses):
             return False
         if not isinstance(binding.scope, GlobalScope):
             return True
@@ -91,7 +89,7 @@ class Bindings:
         return not is_listed and module != "__init__" and takers.get(module, set()) <= {self._file.path}
 
     def is_free(self, name: str, meaning: str, binding: Binding) -> bool:
-        """Whether `name` can be bound to `meaning` beside the binding, and reach each of its uses."""
+        """Say whether `name` can be bound to `meaning` beside the binding, and reach each of its uses."""
         beside = self._found.get((binding.scope, name))
         same = {each.statement for each in beside.imports if each.meaning == meaning} if beside else set()
         for scope in {binding.scope, *(self._source.scope(use[0]) for use in binding.uses)}:
@@ -100,37 +98,26 @@ class Bindings:
         return name not in self.unbound
 
     def is_builtin(self, name: str, uses: list[list[cst.Name]]) -> bool:
-        """Whether the name is Python's own at each of the uses."""
+        """Say whether the name is Python's own at each of the uses."""
         found = [self._source.scope(use[0])[name] for use in uses]
         return all(each and not any(isinstance(one, Assignment) for one in each) for each in found)
 
     @cached_property
-    def _in_type_comments(self) -> set[str]:
-        return {
-            word
-            for types in re.findall(r"# *type:(.*)", self._file.text)
-            for word in re.findall(r"\w+", types)
-        }
+    def _fixed_names(self) -> set[str]:
+        """These stand in a type comment, or in a `global` or `nonlocal` statement."""
+        types = " ".join(re.findall(r"# *type:(.*)", self._file.text))
+        return {*re.findall(r"\w+", types), *(each.name.value for each in self._source.find(cst.NameItem))}
 
     @cached_property
-    def _printed(self) -> set[cst.CSTNode]:
-        """The names whose spelling is part of a text, as in `f"{name=}"`."""
-        shown = (each for each in self._source.find(cst.FormattedStringExpression) if each.equal)
-        spans = [self._source.span(each) for each in shown]
-        names = self._source.find(cst.Name)
-        return {name for start, end in spans for name in names if start <= self._source.span(name)[0] < end}
-
-    @cached_property
-    def _deleted(self) -> set[cst.CSTNode]:
-        """What `del` unbinds. Under a new name, it might take another import's binding along."""
-        targets = [each.target for each in self._source.find(cst.Del)]
-        listed = (each.elements for each in targets if isinstance(each, cst.Tuple | cst.List))
-        return {*targets, *(element.value for elements in listed for element in elements)}
-
-    @cached_property
-    def _declared(self) -> set[str]:
-        """The names in `global` and `nonlocal` statements."""
-        return {each.name.value for each in self._source.find(cst.NameItem)}
+    def _fixed_uses(self) -> set[cst.CSTNode]:
+        """`f"{name=}"` prints a name's spelling, and `del` of a new name might unbind another import."""
+        source = self._source
+        uses: set[cst.CSTNode] = {name for each in source.find(cst.Del) for name in unpacked(each.target)}
+        printed = [source.span(each) for each in source.find(cst.FormattedStringExpression) if each.equal]
+        for name in source.find(cst.Name):
+            if any(start <= source.span(name)[0] < end for start, end in printed):
+                uses.add(name)
+        return uses
 
     @cached_property
     def _strings(self) -> set[str]:
@@ -145,7 +132,7 @@ class Bindings:
 
     @cached_property
     def unbound(self) -> dict[str, list[cst.Name]]:
-        """The names that are read and bound nowhere, which a star import may give."""
+        """Return the names that are read and bound nowhere, which a star import may give."""
         scopes = {self._source.scope(name) for name in self._source.find(cst.Name)}
         roots = [root_of(access) for scope in scopes for access in scope.accesses if not access.referents]
         roots += (use for use in self._source.hidden if not self._source.scope(use)[use.value])
@@ -156,8 +143,14 @@ class Bindings:
         return names
 
 
+def unpacked(target: cst.BaseExpression) -> list[cst.BaseExpression]:
+    if isinstance(target, cst.Tuple | cst.List):
+        return [part for each in target.elements for part in unpacked(each.value)]
+    return [target]
+
+
 def _modules_asked_for(workspace: Workspace, name: str) -> dict[str, set[str]]:
-    """The files that may take the name from a module, by that module's last word."""
+    """Return the files that may take the name from a module, by that module's last word."""
     taking = re.compile(rf"\b(\w++)(?:\s++import\s+(?:\*|(?:\([^)]*|.*)\b{name}\b)|\.{name}\b)".encode())
     takers: dict[str, set[str]] = {}
     for path in workspace.paths():

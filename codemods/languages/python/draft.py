@@ -8,7 +8,6 @@ import libcst as cst
 from codemods.languages.brackets import CommaList
 from codemods.languages.python.source import PythonFile
 from codemods.languages.python.syntax import check_result, is_same
-from codemods.languages.python.values import indented
 from codemods.model.change import Draft
 from codemods.model.edits import Edit, splice
 from codemods.model.errors import CodemodsError, Decline
@@ -76,9 +75,7 @@ class PythonDraft(Draft):
         for container in dict.fromkeys([*self.added, *self.removed]):
             added = [(each.position, each.text) for each in self.added.get(container, ())]
             commas, is_tuple = commas_of(self.file, container), isinstance(container, cst.Tuple)
-            yield from commas.edits(
-                self.removed.get(container, ()), added, is_tuple=is_tuple, layout=indented
-            )
+            yield from commas.edits(self.removed.get(container, ()), added, is_tuple=is_tuple)
 
 
 def _field(container: cst.CSTNode) -> str:
@@ -95,7 +92,7 @@ def commas_of(file: PythonFile, container: Container) -> CommaList:
 
 
 def _inside(file: PythonFile, container: Container) -> tuple[int, int]:
-    """The span between the brackets or, with none, that of the items."""
+    """Return the span between the brackets or, with none, that of the items."""
     start, end = file.span(container)
     match container:
         case cst.Call(whitespace_before_args=space):
@@ -110,7 +107,7 @@ def _inside(file: PythonFile, container: Container) -> tuple[int, int]:
 
 
 class _Intent(cst.CSTTransformer):
-    """The tree that the edits should give, built with no regard for spans or layout."""
+    """This is the tree that the edits should give, built with no regard for spans or layout."""
 
     def __init__(self, draft: PythonDraft) -> None:
         self._draft = draft

@@ -7,11 +7,12 @@ from functools import lru_cache
 
 import libcst as cst
 
+from codemods.languages.brackets import indented
 from codemods.languages.lines import indent_at
 from codemods.languages.python.draft import Addition, Container, PythonDraft, items_of
 from codemods.languages.python.source import PythonFile, read
 from codemods.languages.python.syntax import captured, is_same_value, require_python
-from codemods.languages.python.values import Code, Value, indented, quote
+from codemods.languages.python.values import Code, Value, quote
 from codemods.model.edits import Edit, newline_at
 from codemods.model.errors import Decline
 from codemods.model.file import File
@@ -33,7 +34,7 @@ def change_in(file: File, source: PythonFile, description: str, at: cst.CSTNode)
 
 
 def text_of(node: cst.CSTNode | None) -> str | None:
-    """The value of a string literal. None for any other node, f-strings and bytes among them."""
+    """Return the value of a string literal, or None for any other node, such as an f-string or bytes."""
     if not isinstance(node, cst.SimpleString | cst.ConcatenatedString):
         return None
     with warnings.catch_warnings(action="ignore"):  # about an escape such as \d
@@ -42,7 +43,7 @@ def text_of(node: cst.CSTNode | None) -> str | None:
 
 
 class Editor:
-    """Records edits. Nodes and indexes refer to the text as it was read, whatever is recorded.
+    """It records edits. Nodes and indexes refer to the text as it was read, whatever is recorded.
 
     A `value` is text, which becomes a string in its neighbours' quotes, or Code.
     """
@@ -95,7 +96,7 @@ class Editor:
         self.draft.removed.setdefault(container, set()).add(index)
 
     def _render(self, value: Value, *neighbours: cst.CSTNode) -> tuple[str, cst.BaseExpression]:
-        """The text to write, and the expression that it must be read as."""
+        """Return the text to write, and the expression that it must be read as."""
         if isinstance(value, Code) and value.source.isidentifier():
             return value.source, cst.Name(value.source)  # it may follow a dot, where brackets cannot
         if isinstance(value, Code):
@@ -103,7 +104,7 @@ class Editor:
         return quote(value, self._model_string(neighbours)), cst.SimpleString(ascii(value))
 
     def _model_string(self, neighbours: tuple[cst.CSTNode, ...]) -> str:
-        """The string that is being replaced, else the quotes of the nearest one."""
+        """Return the string that is being replaced, else the quotes of the nearest one."""
         if neighbours and isinstance(neighbours[0], cst.BaseString):
             return self._file.source(neighbours[0])
         for node in neighbours:

@@ -21,7 +21,7 @@ _ALSO_KEPT = (r"import[\s\\]*\*", r"=\s*[}!:]")
 
 
 class Excerpt(PythonFile):
-    """A file with only the statements that hold one of the `offsets`, inside the blocks that hold them.
+    """It has only the statements that hold one of the `offsets`, inside the blocks that hold them.
 
     Each run of other statements becomes a `0`. Those of the `uses` that lie in such a run are `hidden`: nodes
     outside the tree, which have a span and the scope of that `0`. That is right as long as whatever binds
@@ -64,12 +64,8 @@ class Excerpt(PythonFile):
         return {self.span(each)[0]: each for each in self.find(cst.Integer)}
 
 
-def with_matches(text: str, path: str, pattern: str) -> Excerpt:
-    return Excerpt(text, path, [found.start() for found in re.finditer(pattern, text)])
-
-
 def with_mentions(text: str, path: str, name: str, bound: Sequence[str] = ()) -> Excerpt:
-    """The statements that may mean a dotted name, and those that bind its modules or one of the `bound`."""
+    """Keep the statements that may mean a dotted name, or bind its modules or one of the `bound`."""
     *modules, last = name.split(".")
     return Excerpt(text, path, mentions(text, [last], [*modules, *bound]))
 
@@ -119,7 +115,7 @@ def _is_prose(root: Node, start: int, end: int) -> bool:
 
 
 def _is_plain_use(root: Node, start: int, end: int) -> bool:
-    """Whether it is a name that is called or has an attribute, and so cannot be a binding."""
+    """Say whether it is a name that is called or has an attribute, and so cannot be a binding."""
     node = root.descendant_for_byte_range(start, end + 1)
     return node is not None and node.type in ("attribute", "call") and node.start_byte == start
 

@@ -33,7 +33,7 @@ class ImportEdits:
             yield from _rewritten(self._source, statement, self._moved[statement], lines)
 
     def is_at_top(self, each: Imported) -> bool:
-        """Whether it stands outside every block."""
+        """Say whether it stands outside every block."""
         return each.statement in self._top
 
     def replace(self, each: Imported, new: str, local: str | None, *, from_: bool) -> None:
@@ -70,7 +70,7 @@ class ImportEdits:
             self._added[after.statement].append(line)
 
     def _has(self, place: Imported, line: str) -> bool:
-        """Whether the file has this import already, where it has surely run when the place is used."""
+        """Say whether the file has this import already, where it has surely run when the place is used."""
         if not self.is_at_top(place):
             return False
         binding = self._bindings.of(place)
@@ -84,7 +84,7 @@ class ImportEdits:
 
 
 def _line_for(name: str, local: str | None, *, from_: bool) -> str:
-    """The statement that imports `name`, as `local` if that is given."""
+    """Return the statement that imports `name`, as `local` if that is given."""
     module, _, last = name.rpartition(".")
     if from_ and module:
         return f"from {module} import {last}" + (f" as {local}" if local not in (None, last) else "")
@@ -116,7 +116,7 @@ def _rewritten(source: PythonFile, statement: Statement, moved: set[int], lines:
 
 
 def _own_comment(source: PythonFile, alias: cst.ImportAlias) -> str:
-    """The comment of a name that has a line to itself."""
+    """Return the comment of a name that has a line to itself."""
     start, end = source.span(alias)
     found = _COMMENT_AFTER.match(source.text, end)
     return found[1] if found and not source.text[line_start(source.text, start) : start].strip() else ""

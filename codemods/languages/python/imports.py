@@ -16,7 +16,7 @@ Statement = cst.Import | cst.ImportFrom
 
 @dataclass(eq=False)
 class Imported:
-    """One name of an import statement. `module` is what follows `from`, made absolute."""
+    """This is one name of an import statement. `module` is what follows `from`, made absolute."""
 
     statement: Statement
     alias: cst.ImportAlias
@@ -25,28 +25,28 @@ class Imported:
 
     @cached_property
     def name(self) -> str:
-        """What is imported, in full."""
+        """Return what is imported, in full."""
         return f"{self.module}.{self.alias.evaluated_name}".lstrip(".")
 
     @cached_property
     def local(self) -> str:
-        """The name that it binds: `os`, for `import os.path`."""
+        """Return the name that it binds: `os`, for `import os.path`."""
         return self.alias.evaluated_alias or self.alias.evaluated_name.partition(".")[0]
 
     @cached_property
     def scope(self) -> Scope:
-        """Where the name is bound, which `global` and `nonlocal` change."""
+        """Return where the name is bound, which `global` and `nonlocal` change."""
         found = (each for each in self.written_in[self.local] if isinstance(each, Assignment))
         return next((each.scope for each in found if each.node is self.statement), self.written_in)
 
     @property
     def meaning(self) -> str:
-        """What the local name stands for."""
+        """Return what the local name stands for."""
         return self.name if self.module or self.alias.asname else self.local
 
 
 def package_of(file: File, level: int, root: str) -> str:
-    """The package that a relative import with this many dots starts from.
+    """Return the package that a relative import with this many dots starts from.
 
     It reaches up as far as there are `__init__.py` files, or to a folder named `root`, which needs none.
     """
@@ -80,7 +80,7 @@ def aliases_of(statement: Statement) -> Sequence[cst.ImportAlias]:
 
 
 def root_of(access: Access) -> cst.CSTNode:
-    """The name that a use starts with, or the annotation string that holds it."""
+    """Return the name that a use starts with, or the annotation string that holds it."""
     node: cst.CSTNode = access.node
     while isinstance(node, cst.Attribute):
         node = node.value

@@ -50,7 +50,7 @@ class _Renaming:
         self._froms = [each for each in self._source.find(cst.ImportFrom) if self._changes_module(each)]
 
     def lines(self) -> Iterator[int]:
-        """Where there is something to rename."""
+        """Yield where there is something to rename."""
         yield from map(self._source.line, [*self._froms, *self._starred()])
         for binding in self._bindings.all:
             yield from (self._source.line(each.alias) for each in binding.imports if self._is_renamed(each))
@@ -58,7 +58,7 @@ class _Renaming:
             yield from self._lookups(binding)
 
     def quoted_uses(self) -> Iterator[int]:
-        """The lines where an annotation in quotes reaches the old name as an attribute, as in `"np.int"`."""
+        """Yield the lines where a quoted annotation has the old name as an attribute, as `"np.int"` does."""
         for binding in self._bindings.all:
             meaning = binding.imports[0].meaning
             if self._old.startswith(meaning + "."):
@@ -103,7 +103,7 @@ class _Renaming:
         return self._is_old(module) and not is_done and not self._moves_along(statement)
 
     def _is_renamed(self, each: Imported) -> bool:
-        """Whether the name itself changes, and not only the module that it comes from."""
+        """Say whether the name itself changes, and not only the module that it comes from."""
         return self._is_old(each.name) and not is_under(each.module, self._old)
 
     def _starred(self) -> list[cst.Name]:
@@ -114,7 +114,7 @@ class _Renaming:
         return []
 
     def _lookups(self, binding: Binding) -> Iterator[int]:
-        """The lines with a `getattr(module, "name")`, or the like."""
+        """Yield the lines with a `getattr(module, "name")`, or the like."""
         module, _, last = self._old.rpartition(".")
         quoted = re.compile(rf"""\s*,\s*['"]{last}['"]""")
         for use in binding.uses:
@@ -123,7 +123,7 @@ class _Renaming:
                 yield self._source.line(use[0])
 
     def _uses_through(self, binding: Binding) -> list[list[cst.Name]]:
-        """The uses that reach the old name as an attribute of what the binding stands for."""
+        """Find the uses that reach the old name as an attribute of what the binding stands for."""
         meanings = {each.meaning for each in binding.imports if self._old.startswith(each.meaning + ".")}
         return [use for use in binding.uses if any(self._is_old(_full_name(each, use)) for each in meanings)]
 
@@ -193,7 +193,7 @@ class _Renaming:
             raise Decline(f"{root} cannot take the place of {binding.name} here", _BY_HAND)
 
     def _import_module(self, module: str, binding: Binding, *, instead: bool) -> None:
-        """Wherever the binding is made, or once where that is outside every block."""
+        """Import it wherever the binding is made, or once where that is outside every block."""
         if any(inner[0].isupper() or inner == outer for outer, inner in pairwise(module.split("."))):
             raise Decline(f"{module} may be a class, which cannot be imported as a module", _BY_HAND)
         self._require_root(binding)
@@ -207,7 +207,7 @@ class _Renaming:
                 self._imports.remove(each)
 
     def _respelled(self, names: list[cst.Name], written: str) -> Iterator[Edit]:
-        """Name by name where there are as many, which keeps line breaks and comments between them."""
+        """Go name by name if there are as many, which keeps line breaks and comments between them."""
         words, spans = written.split("."), list(map(self._source.span, names))
         if len(words) == len(names):
             yield from (Edit(*span, word) for span, word in zip(spans, words, strict=True))

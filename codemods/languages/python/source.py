@@ -41,7 +41,7 @@ class PythonFile:
 
     @cached_property
     def module(self) -> Module:
-        """libcst's tree. A file with over 512 KiB of code, spaces aside, is refused."""
+        """Return libcst's tree. A file with over 512 KiB of code, spaces aside, is refused."""
         code = self._code_with()
         if len(code) - code.count(" ") > MAX_TREE:
             raise CodemodsError(f"has more code to edit than the limit of {MAX_TREE >> 10} KiB", self.path)
@@ -67,32 +67,32 @@ class PythonFile:
         return MetadataWrapper(self.module, unsafe_skip_copy=True)
 
     def find(self, kind: type[Node]) -> list[Node]:
-        """Every node of a libcst class, in the order of the text."""
+        """Return every node of a libcst class, in the order of the text."""
         kinds = (nodes for each, nodes in self._by_kind.items() if issubclass(each, kind))
         return sorted((cast(Node, node) for nodes in kinds for node in nodes), key=self.span)
 
     def span(self, node: CSTNode) -> tuple[int, int]:
-        """The node's offsets in `text`, without the parentheses and the space around it."""
+        """Return the node's offsets in `text`, without the parentheses and the space around it."""
         place = self._positions[node]
         return self._offset(place.start), self._offset(place.end)
 
     def source(self, node: CSTNode) -> str:
-        """The node's text."""
+        """Return the node's text."""
         return self.text[slice(*self.span(node))]
 
     def line(self, node: CSTNode) -> int:
-        """The line on which the node starts."""
+        """Return the line on which the node starts."""
         return line_number(self.text, self.span(node)[0])
 
     def names(self, node: CSTNode) -> set[str]:
-        """The imported or built-in names that an expression may stand for: `subprocess.run`."""
+        """Return the imported or built-in names that an expression may stand for: `subprocess.run`."""
         from libcst.metadata import QualifiedNameSource
 
         found = self.scope(node).get_qualified_names_for(node)
         return {each.name for each in found if each.source is not QualifiedNameSource.LOCAL}
 
     def scope(self, node: CSTNode) -> Scope:
-        """libcst's scope of a node: `scope[name]` is what binds a name there."""
+        """Return libcst's scope of a node: `scope[name]` is what binds a name there."""
         return self._scopes.get(node) or self._scopes[self.module]
 
     def within_limits(self) -> AbstractContextManager[None]:
@@ -138,5 +138,5 @@ def parse(text: str, path: str = "") -> PythonFile:
 
 
 def read(file: File) -> PythonFile:
-    """The file, parsed. Asking again gives the same nodes."""
+    """Return the file, parsed. Asking again gives the same nodes."""
     return parse(file.text, file.path)

@@ -84,7 +84,7 @@ def check_result(before: str, path: str, after: str) -> None:
 
 @lru_cache(maxsize=2)
 def outline(text: str) -> Node:
-    """tree-sitter's tree. Each character is read as one byte, so that offsets count characters."""
+    """Return tree-sitter's tree. Each character is read as one byte, so that offsets count characters."""
     import tree_sitter
 
     parser = tree_sitter.Parser(_grammar())
@@ -92,7 +92,7 @@ def outline(text: str) -> Node:
 
 
 def captured(text: str, query: str) -> dict[str, list[Node]]:
-    """The nodes of the `outline` under each name of a tree-sitter query."""
+    """Return the nodes of the `outline` under each name of a tree-sitter query."""
     from tree_sitter import QueryCursor
 
     return QueryCursor(_compiled(query)).captures(outline(text))
@@ -151,7 +151,7 @@ def room_to_recurse(path: str | None) -> Iterator[None]:
 
 
 def is_same(one: str, other: str) -> bool:
-    """Whether two programs differ only in layout and quotes. libcst has no say in it."""
+    """Say whether two programs differ only in layout and quotes. libcst has no say in it."""
     try:
         return _dump(check(one)) == _dump(check(other))
     except CodemodsError:

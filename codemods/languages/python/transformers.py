@@ -21,7 +21,7 @@ class TransformerRecipe(Recipe):
     files = ("*.py", "*.pyi")
 
     def transformer(self, file: File) -> cst.CSTTransformer | None:
-        """A new transformer for this file, or None to pass the file over."""
+        """Return a new transformer for this file, or None to pass the file over."""
         raise NotImplementedError
 
     def visit(self, file: File) -> None:

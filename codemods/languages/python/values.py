@@ -12,7 +12,7 @@ _OPENING = re.compile(r"""([A-Za-z]{0,2})('''|\"\"\"|'|")""")
 
 @dataclass(frozen=True)
 class Code:
-    """An expression to write as it is. Making one checks its syntax."""
+    """This is an expression to write as it is. Making one checks its syntax."""
 
     source: str
 
@@ -29,14 +29,8 @@ class Code:
 Value = str | Code
 
 
-def indented(source: str, newline: str, indent: str) -> str:
-    """An expression's source for a place at this indent. If a string may span its lines, they stay put."""
-    has_long_string = "'''" in source or '"""' in source or "\\\n" in source
-    return source.replace("\n", newline if has_long_string else newline + indent)
-
-
 def quote(text: str, like: str = '""') -> str:
-    """A string literal with the prefix and quotes of the literal `like`, where they can hold the text."""
+    """Write a string with the prefix and quotes of the literal `like`, where they can hold the text."""
     opening = _OPENING.match(like)
     prefix, quotes = opening.groups() if opening else ("", '"')
     prefix = re.sub("[bft]", "", prefix, flags=re.IGNORECASE)

@@ -32,7 +32,7 @@ class Value:
 
 @dataclass(eq=False)
 class Section:
-    """A header with the pairs below it. The pairs that open the file have an empty header."""
+    """This is a header with the pairs below it. The pairs that open the file have an empty header."""
 
     keys: Keys
     start: int
@@ -45,7 +45,7 @@ class Section:
 
 
 def check(text: str, path: str | None = None) -> dict[str, Any]:
-    """The data. Raises CodemodsError, with the line, if the text is not TOML."""
+    """Return the data. Raises CodemodsError, with the line, if the text is not TOML."""
     try:
         return tomllib.loads(text)
     except ValueError as error:
@@ -71,15 +71,15 @@ class TomlFile:
 
     @property
     def values(self) -> dict[Keys, Value]:
-        """All but the tables that headers and dotted keys make."""
+        """Return all but the tables that headers and dotted keys make."""
         return self._spans.values
 
     def names(self, keys: Keys) -> list[tuple[int, int]]:
-        """Each span where a header or a pair spells the last of these keys."""
+        """Return each span where a header or a pair spells the last of these keys."""
         return self._spans.names.get(keys, [])
 
     def at(self, keys: Keys) -> Any:
-        """The data under these keys, or None."""
+        """Return the data under these keys, or None."""
         data: Any = self.data
         for key in keys:
             is_item = isinstance(data, list) and isinstance(key, int) and key < len(data)
@@ -89,7 +89,7 @@ class TomlFile:
         return data
 
     def line(self, keys: Keys) -> int:
-        """Where the value or table begins, or else the nearest one around it."""
+        """Return where the value or table begins, or else the nearest one around it."""
         while keys and keys not in self._spans.starts:
             keys = keys[:-1]
         return line_number(self.text, self._spans.starts.get(keys, 0))
@@ -124,7 +124,7 @@ class _Spans:
             section.pairs += (self._pair(pair, section.keys, None) for pair in pairs)
 
     def _keys(self, outer: Keys, key: Node) -> Keys:
-        """The keys that it names. Below an array of tables, they lead into its last table."""
+        """Return the keys that it names. Below an array of tables, they lead into its last table."""
         if key.type == "dotted_key":
             return reduce(self._keys, key.named_children, outer)
         if outer in self._lengths:

@@ -28,7 +28,7 @@ def change(file: File, description: str, at: Keys) -> Iterator["Editor"]:
 
 @dataclass
 class Editor(Draft):
-    """Records edits. Keys always refer to the file as it was read, and an idle edit is ignored."""
+    """It records edits. Keys always refer to the file as it was read, and an idle edit is ignored."""
 
     file: TomlFile
     values: list[tuple[Keys, Fragment]] = field(default_factory=list)
@@ -79,20 +79,16 @@ class Editor(Draft):
     @classmethod
     def combine(cls, drafts: Sequence[Self]) -> str:
         file = drafts[0].file
-        gone = {keys for draft in drafts for keys in draft.removals}
-
-        def stays(keys: Keys) -> bool:
-            return not any(keys[:length] in gone for length in range(len(keys) + 1))
-
+        removals = [keys for draft in drafts for keys in draft.removals]
+        placing = Placing(file, removals)
         whole = cls(
             file,
-            [pair for draft in drafts for pair in draft.values if stays(pair[0])],
-            [keys for keys in sorted(gone, key=str) if stays(keys[:-1])],
-            [item for draft in drafts for item in draft.items if stays(item[0])],
-            {keys: name for draft in drafts for keys, name in draft.names.items() if stays(keys)},
+            [pair for draft in drafts for pair in draft.values if not placing.goes(pair[0])],
+            removals,
+            [item for draft in drafts for item in draft.items if not placing.goes(item[0])],
+            {keys: name for draft in drafts for keys, name in draft.names.items() if not placing.goes(keys)},
         )
-        placing = Placing(file)
-        edits = [*placing.edits(whole.values, whole.removals, whole.items), *whole._renamings()]
+        edits = [*placing.edits(whole.values, whole.items), *whole._renamings()]
         text = ending_like(file.text, splice(file.text, edits))
         try:
             result = check(text)

@@ -10,7 +10,7 @@ from codemods.model.errors import CodemodsError
 
 
 class Fragment:
-    """A value written as TOML. Other text, such as >=3.10, is taken as a string."""
+    """This is a value written as TOML. Other text, such as >=3.10, is taken as a string."""
 
     type_name = "TOML"
 
@@ -39,20 +39,20 @@ class Fragment:
 
 
 def quote(text: str, style: str = '"') -> str:
-    """A string on one line, in the given quotes if they can hold it."""
+    """Return a string on one line, in the given quotes if they can hold it."""
     if style == "'" and text.isprintable() and "'" not in text:
         return f"'{text}'"
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def dotted(keys: Iterable[str | int]) -> str:
-    """The keys as a header or a pair names them, which is without indexes."""
+    """Return the keys as a header or a pair names them, which is without indexes."""
     names = (key for key in keys if isinstance(key, str))
     return ".".join(name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quote(name) for name in names)
 
 
 def comparable(data: Any) -> object:
-    """A form in which 1, 1.0 and true differ, and nan is nan."""
+    """Return a form in which 1, 1.0 and true differ, and nan is nan."""
     if isinstance(data, dict):
         return {key: comparable(value) for key, value in data.items()}
     return [comparable(item) for item in data] if isinstance(data, list) else repr(data)

@@ -15,34 +15,42 @@ _EQUALS = re.compile(r"[ \t]?=[ \t]?(?=[ \t]*\Z)")
 
 
 class Placing:
-    def __init__(self, file: TomlFile) -> None:
+    def __init__(self, file: TomlFile, removals: Sequence[Keys]) -> None:
         self._file = file
         self._text = file.text
         self._sections = {section.keys: section for section in file.sections}
-        self._removed: dict[Value, set[int]] = {}  # by array or inline table
-        self._added: dict[Value, list[tuple[int, str]]] = {}
+        self._gone = set(removals)
+        self._added: dict[Value, list[tuple[int, str]]] = {}  # by array or inline table
         self._new_tables: dict[Keys, list[str]] = {}
 
     def is_written(self, keys: Keys) -> bool:
-        """Whether it has a header or brackets of its own."""
+        """Say whether it has a header or brackets of its own."""
         return keys in self._sections or keys in self._file.values
 
+    def goes(self, keys: Keys) -> bool:
+        """Say whether it is removed, or something around it is."""
+        return any(keys[:length] in self._gone for length in range(1, len(keys) + 1))
+
     def edits(
-        self,
-        values: Sequence[tuple[Keys, Fragment]],
-        removals: Sequence[Keys],
-        items: Sequence[tuple[Keys, int, Fragment]],
+        self, values: Sequence[tuple[Keys, Fragment]], items: Sequence[tuple[Keys, int, Fragment]]
     ) -> list[Edit]:
         edits = [edit for keys, value in values for edit in self._set(keys, value.source)]
-        edits += self._delete(set(removals))
+        edits += self._deleted_lines()
         for keys, position, value in items:
             self._added.setdefault(self._file.values[keys], []).append((position, value.source))
-        for holder in dict.fromkeys([*self._removed, *self._added]):
-            spans = [(child.head, child.end) for child in holder.children]
-            padding = " " if self._text[holder.start] == "{" else ""
-            commas = CommaList(self._text, (holder.start + 1, holder.end - 1), spans, padding)
-            edits += commas.edits(self._removed.get(holder, ()), self._added.get(holder, ()))
+        for holder in self._file.values.values():
+            if not self.goes(holder.keys):
+                edits += self._between_brackets(holder)
         return edits + [self._new_table(keys, pairs) for keys, pairs in self._new_tables.items()]
+
+    def _between_brackets(self, holder: Value) -> list[Edit]:
+        removed = {index for index, child in enumerate(holder.children) if self.goes(child.keys)}
+        if not removed and holder not in self._added:
+            return []
+        spans = [(child.head, child.end) for child in holder.children]
+        padding = " " if self._text[holder.start] == "{" else ""
+        commas = CommaList(self._text, (holder.start + 1, holder.end - 1), spans, padding)
+        return commas.edits(removed, self._added.get(holder, ()))
 
     def _set(self, keys: Keys, source: str) -> list[Edit]:
         if old := self._file.values.get(keys):
@@ -92,24 +100,16 @@ class Placing:
                 break
         return lines.paragraph_at_end(text, header, *pairs)
 
-    def _delete(self, gone: set[Keys]) -> list[Edit]:
-        def goes(keys: Keys) -> bool:
-            return any(keys[:length] in gone for length in range(1, len(keys) + 1))
-
-        for holder in self._file.values.values():
-            if not goes(holder.keys):
-                indexes = {index for index, child in enumerate(holder.children) if goes(child.keys)}
-                if indexes:
-                    self._removed[holder] = indexes
+    def _deleted_lines(self) -> list[Edit]:
         edits, floor = [], 0
-        last_kept = [section for section in self._file.sections if not goes(section.keys)][-1]
+        last_kept = [section for section in self._file.sections if not self.goes(section.keys)][-1]
         for section in self._file.sections:
-            if goes(section.keys):
+            if self.goes(section.keys):
                 edits.append(self._without_section(section, floor, section.start >= last_kept.end))
             else:
                 floor = section.header_end
                 for pair in section.pairs:
-                    if goes(pair.keys):
+                    if self.goes(pair.keys):
                         top = lines.comments_start(self._text, pair.head, floor)
                         edits.append(lines.without_lines(self._text, top, pair.end))
                     floor = pair.end

@@ -14,7 +14,7 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": "&#10;", "\r": "&#13;"
 
 
 def decode(source: str, entities: Mapping[str, str]) -> str:
-    """Text without tags, as a parser gives it. A reference to an unknown entity stays as it is written."""
+    """Give text without tags as a parser does. A reference to an unknown entity stays as it is."""
 
     def meaning(found: re.Match[str]) -> str:
         if found["name"]:
@@ -28,15 +28,15 @@ def decode(source: str, entities: Mapping[str, str]) -> str:
 
 
 def entities_among_tags(source: str) -> dict[str, int]:
-    """The entities that stand where an element could, and not among words. Each has an offset."""
+    """Return the entities that stand where an element could, and not among words. Each has an offset."""
     return {found["name"]: found.start("name") for found in _AMONG_TAGS.finditer(source) if found["name"]}
 
 
 def escape(value: str, quote: str) -> str:
-    """An attribute's value, to stand between these quotes."""
+    """Return an attribute's value, to stand between these quotes."""
     return value.translate(str.maketrans(_ESCAPES | {quote: "&quot;" if quote == '"' else "&apos;"}))
 
 
 def with_references(source: str) -> str:
-    """What is not ASCII as character references, except in CDATA and comments, which would not read them."""
+    """Use references for what is not ASCII, except in CDATA and comments, which would not read them."""
     return _NOT_ASCII.sub(lambda found: f"&#{ord(found[0])};" if found["character"] else found[0], source)

@@ -52,12 +52,12 @@ class Element:
 
     @property
     def line(self) -> int:
-        """The line on which it starts."""
+        """Return the line on which it starts."""
         return line_number(self.text, self.start)
 
     @property
     def attributes(self) -> dict[str, str]:
-        """The values as a parser gives them, by the names as they are written."""
+        """Return the values as a parser gives them, by the names as they are written."""
         return {
             found[2]: characters.decode(re.sub(r"\r\n|[\t\n\r]", " ", found[4]), self._entities)
             for found in self._written()
@@ -65,7 +65,7 @@ class Element:
 
     @property
     def texts(self) -> list[str]:
-        """The text before each child and after the last, as a parser gives it."""
+        """Return the text before each child and after the last, as a parser gives it."""
         return [characters.decode(self.text[start:end], self._entities) for start, end in gaps(self)]
 
     def _written(self) -> list[re.Match[str]]:
@@ -203,14 +203,14 @@ class Element:
 
     @cached_property
     def _directives(self) -> list[int]:
-        """The starts of the gaps between its children that hold a directive."""
+        """Return the starts of the gaps between its children that hold a directive."""
         return [
             start for start, end in gaps(self) if _DIRECTIVE.search(_NOT_READ.sub("", self.text[start:end]))
         ]
 
     @cached_property
     def _space_counts(self) -> bool:
-        """Whether space between its children is content: it stands among text, or is to be preserved."""
+        """Say whether space between its children is content: it stands among text, or is to be preserved."""
         return any(map(str.strip, self.texts)) or self._preserves_space
 
     @cached_property
@@ -228,7 +228,7 @@ class Element:
         return self.text[at : self.start] if not at or self.text[at - 1] == "\n" else None
 
     def _top(self, *, keep_if_unsure: bool = False) -> int:
-        """The start of its line, or of its own comments right above it at its indentation.
+        """Return the start of its line, or of its own comments right above it at its indentation.
 
         The heading of several elements is not its own, nor is a notice, the edge of a section, or markup
         that was commented out. A blank line need not end what a comment is about, so `keep_if_unsure`
@@ -257,7 +257,7 @@ class Element:
         return top
 
     def _bottom(self) -> int | None:
-        """The end of its last line, if at most a comment follows it there, or of that comment's last line."""
+        """Return the end of its last line, or of a comment that starts there. It is None if more follows."""
         rest = _REST_OF_LINE.match(self.text, self.end)
         if not rest:
             return None
@@ -272,7 +272,7 @@ class Element:
 
 
 def gaps(element: Element) -> list[tuple[int, int]]:
-    """The spans before each child and after the last."""
+    """Return the spans before each child and after the last."""
     is_empty_tag = element.tag_end == element.end
     closing = element.end if is_empty_tag else element.text.rindex("</", 0, element.end)
     bounds = [

@@ -16,7 +16,7 @@ _PLAIN_ENTITY = re.compile(r"""<!--.*?-->|<!ENTITY\s+([^\s%]+)\s+(["'])((?:(?!\2
 
 @lru_cache(maxsize=8)
 def parse(text: str, path: str | None = None) -> Element:
-    """The document, whose one child is the root element. Raises CodemodsError if it is not well-formed."""
+    """Return the document, whose one child is the root. Raises CodemodsError if it is not well-formed."""
     if text.count("<") > MAX_TAGS:
         raise CodemodsError(f"holds more than the limit of {MAX_TAGS:,} tags", path)
     entities = dict(characters.PREDEFINED)

@@ -48,7 +48,7 @@ class Path:
         return self.text
 
     def find(self, file: File) -> Sequence[Element]:
-        """The elements that it selects, in the order of the file. What an entity may hide is declined."""
+        """Return the elements that it selects, in the file's order. What an entity may hide is declined."""
         root = parse(file.text, file.path).children[0]
         has_doctype = "<!DOCTYPE" in file.text[: root.start]
         references = characters.entities_among_tags(file.text[root.start : root.end]) if has_doctype else {}
@@ -59,7 +59,7 @@ class Path:
         return self.select(file.text, file.path)
 
     def select(self, text: str, path: str | None = None) -> Sequence[Element]:
-        """The elements that it selects in a text, such as the result of an edit. `path` is for errors."""
+        """Return what it selects in a text, such as the result of an edit. `path` is for errors."""
         document = parse(text, path)
         elements: dict[Twin, Element] = {}
         try:

@@ -15,7 +15,7 @@ EDITS = {
     ),
     "a number stays a string": ("set path=$.v value=3.10", '"é" = 1\nv = "3.9"\n', '"é" = 1\nv = "3.10"\n'),
     "an item of several lines": (
-        "append path=$.l 'value=[\n    2,\n  ]'",
+        "append path=$.l 'value=[\n  2,\n]'",
         "l = [\n  [1],\n]\n",
         "l = [\n  [1],\n  [\n    2,\n  ],\n]\n",
     ),
