@@ -105,6 +105,7 @@ EDITS = [
     (imports("a.f", "open"), "from a import f as g\n", "from builtins import open as g\n"),
     (f"{CALL} old=l.a new=l.b", "l = 1\ndef f(l): l.a()\n", "l = 1\ndef f(l): l.b()\n"),
     (f"{CALL} old=l.a new=l.b", *(f"def f():\n  @l.{n}()\n  def g(): pass\n" for n in "ab")),
+    (f"{SET} value=a", *["V = 'a'\nprint 'Python 2, with nothing to change'\n"] * 2),
     (f"{SET} value=600", "V = 60 * 5\n", "V = 600\n"),
     (
         "python.set-keyword call=m.f keyword=k value=2",
@@ -239,6 +240,8 @@ REFUSALS = [
     ("python.set-keyword call=f keyword=a.b value=1", "", "cannot name an argument"),
     (f"{SET} value=a", "V = 'b'  #" + "x" * (512 << 10), "limit of 512 KiB"),
     (f"{SET} value=a", "V = 'b'\nprint 'c'\n", "tool.py:2: not valid Python"),
+    (f"{SET} value=a", "if x:\n  V = 'b'; print 'c'\n", "tool.py:2: not valid Python"),
+    (imports("a", "b"), "import a\nprint 'c'\n", "tool.py:2: not valid Python"),
     (f"{SET} value=a", "# coding: nothing\nV = 'b'\n", "unknown encoding"),
     (f"{SET} value=a name=3x", "", "not valid Python"),
 ]
