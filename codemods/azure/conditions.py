@@ -4,7 +4,7 @@ import re
 
 from codemods.azure.compiler.expressions import BRACES, FunctionCall
 from codemods.azure.expressions import expressions_in, run_time_expression, sole_expression
-from codemods.azure.structure import FIRST_KEYS, declared_parameters, entries, is_directive
+from codemods.azure.structure import FIRST_KEYS, entries, has_computed_keys, is_directive, type_of
 from codemods.languages import yaml
 from codemods.languages.yaml.scalar_edits import SOFT_BREAK
 from codemods.model.edits import Edit
@@ -39,7 +39,7 @@ def _check_owner(owner: yaml.Node) -> None:
     if not isinstance(owner.parent, yaml.Sequence) or not names & _OWNER_KEYS:
         raise Decline("it is not a stage, job or step", "choose those with the path")
     for block in filter(is_directive, owner.children):
-        if block.text or any(each.name == "condition" or "${{" in each.name for each in entries(block)):
+        if has_computed_keys(block) or any(each.name == "condition" for each in entries(block)):
             raise Decline("its condition may stand under a ${{ }} block", "extend each one by hand")
 
 
@@ -52,10 +52,9 @@ def _gap_before_clause(condition: yaml.Node, spans: list[tuple[int, int]]) -> st
 def _may_be_empty(condition: yaml.Node) -> bool:
     """Whether it holds only `${{ }}` that call no function, and is no boolean parameter."""
     text = condition.text.strip()
-    if whole := sole_expression(text):
-        declared = declared_parameters(condition.file.root).get(whole.member("parameters"))
-        if declared and not declared.key and declared.text_at("type") == "boolean":
-            return False
+    whole = sole_expression(text)
+    if whole and type_of(condition.file.root, whole.member("parameters")) == "boolean":
+        return False
     has_call = any(isinstance(each.tree, FunctionCall) for each in expressions_in(text))
     return not has_call and not BRACES.sub("", text).strip()
 

@@ -17,6 +17,7 @@ from codemods.azure.compiler.expressions import (
 )
 from codemods.azure.compiler.values import to_string
 from codemods.azure.structure import scalars
+from codemods.languages.holes import masked
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.conditionals import DIRECTIVE
 
@@ -104,23 +105,18 @@ def sole_expression(node: Node | str) -> Embedded | None:
     return found[0] if found and (found[0].start, found[0].end) == (0, len(text)) else None
 
 
-def with_values(text: str, context: str, values: Mapping[str, str]) -> str:
+def with_values(text: str, context: str, values: Mapping[str, str | None]) -> str:
     """The text with each `${{ context.NAME }}` filled in whose lower-case name is among the values."""
     for each in reversed(expressions_in(text)):
-        if (name := each.member(context)) and name in values:
-            text = text[: each.start] + values[name] + text[each.end :]
+        if (name := each.member(context)) and (value := values.get(name)) is not None:
+            text = text[: each.start] + value + text[each.end :]
     return text
-
-
-def blanked(text: str) -> str:
-    """The text with underscores in place of each `${{ }}`, so that all else keeps its offset."""
-    return BRACES.sub(lambda found: "_" * len(found[0]), text)
 
 
 @lru_cache(maxsize=1024)
 def run_time_expression(text: str) -> Embedded:
     """A condition or a `$[ ]`, as the agent reads it. A `${{ }}` in it reads as a name."""
-    text = blanked(text)
+    text = masked(text)
     brackets = re.fullmatch(r"\s*\$\[(.*)\]\s*", text, re.DOTALL)
     start, end = brackets.span(1) if brackets else (0, len(text))
     return _parsed(text, start, end, (0, len(text)))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from codemods.azure.expressions import expressions_in
 from codemods.azure.macros import MACRO
 from codemods.azure.reads import related_files
-from codemods.azure.structure import is_directive, scalars
+from codemods.azure.structure import entries_around, scalars
 from codemods.languages import yaml
 from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.flow import Name, sources_of
@@ -57,7 +57,7 @@ def _name_at(path: Sequence[str], node: yaml.Node) -> Name | None:
 
 def _names_of(node: yaml.Node) -> Iterator[Name]:
     """The names under which a scalar, or the list that holds it, can be read."""
-    entries = [each for each in (node, *node.ancestors()) if each.key and not is_directive(each)]
+    entries = entries_around(node)
     if not entries:
         return
     entry = entries[0]

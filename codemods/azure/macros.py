@@ -16,6 +16,11 @@ def variables_set(text: str) -> list[str] | None:
     return names if all(re.fullmatch(r"[\w.-]+", name) for name in names) else None
 
 
+def with_macros_filled(text: str, variables: dict[str, str]) -> str:
+    """Fill in each `$(name)` whose lower-case name is among the variables."""
+    return MACRO.sub(lambda macro: variables.get(macro[1].lower(), macro[0]), text)
+
+
 def macro_of(name: str) -> str:
     """A pattern for `$(name)`."""
     return rf"\$\({re.escape(name)}\)"

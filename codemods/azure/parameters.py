@@ -2,7 +2,13 @@
 
 from codemods.azure.callers import calls_of
 from codemods.azure.expressions import reads_below
-from codemods.azure.structure import arguments_named, declared_parameters, entries, is_directive
+from codemods.azure.structure import (
+    arguments_named,
+    declared_parameters,
+    entries,
+    has_computed_keys,
+    is_directive,
+)
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
 from codemods.model.errors import Decline
@@ -87,7 +93,7 @@ def pass_argument(
     elif arguments.text:
         raise Decline("the call's arguments come from one expression", f"pass {name} by hand")
     elif not arguments_named(call, name):
-        if _has_computed_names(arguments):
+        if has_computed_keys(arguments):
             raise Decline(f"the call's arguments are computed, and may hold {name}", f"pass {name} by hand")
         place = _holding(arguments, after or before)
         if place and before:
@@ -103,10 +109,3 @@ def _holding(arguments: yaml.Node, name: str) -> list[yaml.Node]:
         if any(each.name.lower() == name.lower() for each in given):
             return chain_of(child)
     return []
-
-
-def _has_computed_names(mapping: yaml.Node) -> bool:
-    return any(
-        (bool(child.text) or _has_computed_names(child)) if is_directive(child) else "${{" in child.name
-        for child in mapping.children
-    )

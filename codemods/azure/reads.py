@@ -7,8 +7,9 @@ from codemods.azure.callers import calls_of, pipelines_reaching
 from codemods.azure.expressions import reads_in, run_time_expression
 from codemods.azure.macros import readers_of
 from codemods.azure.structure import items, scalars
-from codemods.azure.templates import called_template, reached_templates
+from codemods.azure.templates import called_template, reached_templates, with_templates
 from codemods.languages import yaml
+from codemods.model.grouping import closure
 from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import root_of
 
@@ -19,12 +20,9 @@ _COMPUTED = re.compile(r"\bvariables\s*\[\s*[^'\s]", re.IGNORECASE)
 @remembered
 def related_files(workspace: Workspace, path: str) -> list[yaml.Node]:
     """The document of this file, and then the others of each pipeline that includes it."""
-    roots = {path: root_of(workspace, path)}
-    for entry in pipelines_reaching(workspace, [path]):
-        if root := root_of(workspace, entry):
-            roots[entry] = root
-            roots |= {file.path: file.root for _, file in reached_templates(workspace, root) if file}
-    return [root for root in roots.values() if root]
+    pipelines = filter(None, (root_of(workspace, each) for each in pipelines_reaching(workspace, [path])))
+    others = (root for pipeline in pipelines for root in with_templates(workspace, pipeline))
+    return list(filter(None, dict.fromkeys([root_of(workspace, path), *others])))
 
 
 def related_scalars(workspace: Workspace, path: str) -> Iterator[yaml.Scalar]:
@@ -34,10 +32,10 @@ def related_scalars(workspace: Workspace, path: str) -> Iterator[yaml.Scalar]:
 @remembered
 def surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
     """All the YAML whose text may end up in the job: the job first, then its file, callers and templates."""
-    parts, seen = [job], {job.file.path}
-    pending = [job]
-    while pending:
-        node = pending.pop()
+    parts = [job]
+    for node in closure(job, lambda each: calls_of(workspace, each.file.path)):
+        if node is not job:
+            parts += filter(None, [node.get("parameters")])
         for scope in node.ancestors():
             names = ("variables", "pool", "parameters") if scope.parent is None else ("variables", "pool")
             parts += filter(None, map(scope.get, names))
@@ -46,12 +44,8 @@ def surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
             # A template that is given the job may add steps to it.
             if scope.text_at("template") and (wrapper := called_template(workspace, scope)):
                 parts.append(wrapper)
-        calls = calls_of(workspace, node.file.path)
-        parts += filter(None, (call.get("parameters") for call in calls))
-        pending += (call for call in calls if call.file.path not in seen)
-        seen.update(call.file.path for call in calls)
-    reached = (file for part in parts for _, file in reached_templates(workspace, part))
-    return parts + [file.root for file in dict.fromkeys(reached) if file and file.root]
+    templates = [each for part in parts for each in with_templates(workspace, part)]
+    return list(dict.fromkeys([*parts, *templates]))
 
 
 def search(parts: Collection[yaml.Node], pattern: re.Pattern[str], word: str = "") -> Iterator[yaml.Node]:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from codemods.azure.callers import calls_of
 from codemods.azure.compiler.expressions import FunctionCall, Literal, Lookup, Name
 from codemods.azure.reads import related_files
-from codemods.azure.structure import entries, is_directive, job_of, jobs, scalars
+from codemods.azure.structure import entries, entries_around, job_of, jobs, scalars
 from codemods.azure.uses import ValueUse, uses_of
 from codemods.languages import yaml
 from codemods.model.errors import Decline
+from codemods.model.grouping import closure
 from codemods.model.workspace import Workspace
 from codemods.pipelines.recognising import is_yaml
 
@@ -32,19 +33,18 @@ def stage_of(node: yaml.Node) -> yaml.Node | None:
     return next((each for each in node.ancestors() if isinstance(each.get("stage"), yaml.Scalar)), None)
 
 
-def _stages_holding(
-    workspace: Workspace, node: yaml.Node, seen: frozenset[str] = frozenset()
-) -> set[tuple[str, int, str]]:
-    """Each stage that the node may end up in: its file, line and id. A pipeline is its own one stage."""
-    if stage := stage_of(node):
-        return {(stage.file.path, stage.line, stage.text_at("stage").lower())}
-    path = node.file.path
-    calls = [] if path in seen else calls_of(workspace, path)
-    found = {each for call in calls for each in _stages_holding(workspace, call, seen | {path})}
-    return found or {(path, 0, "")}
+def _stages_holding(workspace: Workspace, node: yaml.Node) -> set[tuple[str, int, str]]:
+    """Give the file, line and id of each stage that the node may end up in. A pipeline counts as one."""
+    found = set()
+    for place in closure(node, lambda each: [] if stage_of(each) else calls_of(workspace, each.file.path)):
+        if stage := stage_of(place):
+            found.add((stage.file.path, stage.line, stage.text_at("stage").lower()))
+        elif not calls_of(workspace, place.file.path):
+            found.add((place.file.path, 0, ""))
+    return found or {(node.file.path, 0, "")}
 
 
-class Mention(NamedTuple):
+class JobMention(NamedTuple):
     """The id stands at `node.text[start:end]`. A read of an output has the `output` name's own span too."""
 
     kind: OneOf["dependency", "argument", "status", "result", "output"]
@@ -54,7 +54,7 @@ class Mention(NamedTuple):
     output: tuple[int, int] = (0, 0)
 
 
-def references_to(workspace: Workspace, job: yaml.Node) -> Iterator[Mention]:
+def references_to(workspace: Workspace, job: yaml.Node) -> Iterator[JobMention]:
     """They may stand in any file of the pipelines that include the job."""
     name = id_node(job).text.lower()
     if not name or job.file.root is None:
@@ -76,9 +76,9 @@ def references_to(workspace: Workspace, job: yaml.Node) -> Iterator[Mention]:
             yield from (each for each in found if scalar.text[each.start : each.end].lower() == name)
         elif _is_job_dependency(scalar):
             if is_near(scalar) and not _names_another(scalar, job):
-                yield Mention("dependency", scalar, 0, len(scalar.text))
+                yield JobMention("dependency", scalar, 0, len(scalar.text))
         elif _is_passed_on(workspace, scalar, job, is_near):
-            yield Mention("argument", scalar, 0, len(scalar.text))
+            yield JobMention("argument", scalar, 0, len(scalar.text))
 
 
 def _is_passed_on(
@@ -133,7 +133,7 @@ def _mentions(root: yaml.Node, name: str) -> Iterator[yaml.Node]:
 
 def _is_job_dependency(scalar: yaml.Node) -> bool:
     """Whether it stands in a job's `dependsOn`, and not in a stage's or in an argument of that name."""
-    keyed = [each for each in (scalar, *scalar.ancestors()) if each.key and not is_directive(each)]
+    keyed = entries_around(scalar)
     owner = job_of(scalar)
     return bool(keyed and owner) and keyed[0].name == "dependsOn" and keyed[0] in entries(owner)
 
@@ -148,7 +148,7 @@ def _names_another(scalar: yaml.Node, job: yaml.Node) -> bool:
     )
 
 
-def _jobs_read(scalar: yaml.Node, stages: set[str], is_near: bool) -> Iterator[Mention]:
+def _jobs_read(scalar: yaml.Node, stages: set[str], is_near: bool) -> Iterator[JobMention]:
     """The jobs of these stages that an expression reads. A stage's own expression reads other stages."""
     owners = (each for each in scalar.ancestors() if any(map(each.get, ("job", "deployment", "stage"))))
     is_a_stages = next(owners, scalar).get("stage") is not None
@@ -167,20 +167,20 @@ def _jobs_read(scalar: yaml.Node, stages: set[str], is_near: bool) -> Iterator[M
             # Here the job is the first part of the output's name.
             start, end = read.output
             job_end = start + len(scalar.text[start:end].partition(".")[0])
-            yield Mention("output", scalar, start, job_end, (min(job_end + 1, end), end))
+            yield JobMention("output", scalar, start, job_end, (min(job_end + 1, end), end))
 
 
-def _statuses_read(scalar: yaml.Node) -> Iterator[Mention]:
+def _statuses_read(scalar: yaml.Node) -> Iterator[JobMention]:
     for call in _STATUS.finditer(scalar.text):
         for name in re.compile(r"'([^']*)'").finditer(scalar.text, *call.span(1)):
-            yield Mention("status", scalar, *name.span(1))
+            yield JobMention("status", scalar, *name.span(1))
 
 
-def _job_read(scalar: yaml.Node, spans: list[tuple[int, int]]) -> Mention:
+def _job_read(scalar: yaml.Node, spans: list[tuple[int, int]]) -> JobMention:
     """`spans` are those of the job's id and of the keys after it."""
     if len(spans) > 2 and scalar.text[slice(*spans[1])].lower() == "outputs":
-        return Mention("output", scalar, *spans[0], spans[2])
-    return Mention("result", scalar, *spans[0])
+        return JobMention("output", scalar, *spans[0], spans[2])
+    return JobMention("result", scalar, *spans[0])
 
 
 def check_free(job: yaml.Node, new_id: str) -> None:

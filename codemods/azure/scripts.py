@@ -4,14 +4,25 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from codemods.azure.blocks import emptied_by
 from codemods.azure.callers import calls_of
 from codemods.azure.expressions import with_values
-from codemods.azure.macros import FILLED_IN, MACRO
-from codemods.azure.steps import emptied_by
-from codemods.azure.structure import declared_parameters, entries, is_directive, items, job_of, jobs, key_of
-from codemods.azure.templates import called_template, static_variables, substitute_variables
+from codemods.azure.macros import FILLED_IN, with_macros_filled
+from codemods.azure.structure import (
+    entries,
+    inputs_of,
+    is_directive,
+    items,
+    job_of,
+    jobs,
+    key_of,
+    task_of,
+    variables_by_leg,
+)
+from codemods.azure.templates import called_template, known_arguments, static_variables, substitute_variables
 from codemods.languages.holes import HOLE
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
+from codemods.model.grouping import closure
 from codemods.model.workspace import Workspace
 from codemods.pipelines.files import load
 from codemods.pipelines.scripts import Conventions, JobScripts, Script, System, system_named
@@ -86,10 +97,8 @@ def _scripts(
         called = partial(_scripts_behind, workspace, step, systems, values, depth)
         yield Script(call, step, frozenset(), systems=systems, called=called)
         return
-    fields = list(entries(step))
-    inputs = [entry for field in fields if field.name == "inputs" for entry in entries(field)]
+    fields, inputs, task = list(entries(step)), inputs_of(step), task_of(step)
     found = [(field, _SHORTCUTS[field.name]) for field in fields if field.name in _SHORTCUTS]
-    task = step.text_at("task").partition("@")[0].lower()
     if task in _TASKS:
         name, shell = _TASKS[task]
         if task == "azurecli":
@@ -110,10 +119,7 @@ def _scripts_behind(
     workspace: Workspace, call: Node, systems: frozenset[System], values: dict[str, str], depth: int
 ) -> Iterator[Script]:
     if depth < _DEEPEST_CALL and (template := called_template(workspace, call)):
-        declared = declared_parameters(template).items()
-        arguments = {name: node.text if node.key else node.text_at("default") for name, node in declared}
-        for node in entries(call.get("parameters")):
-            arguments[node.name.lower()] = with_values(node.text, "parameters", values)
+        arguments = known_arguments(call, template, values)
         for step in items(template.get("steps")):
             yield from _scripts(workspace, step, systems, arguments, depth + 1)
 
@@ -127,11 +133,20 @@ def _left_by(condition: str, systems: frozenset[System]) -> frozenset[System]:
     return named if test[1].lower() == "eq" else systems - named or systems
 
 
-def systems_of(workspace: Workspace, node: Node, seen: frozenset[str] = frozenset()) -> frozenset[System]:
+def systems_of(workspace: Workspace, node: Node) -> frozenset[System]:
     """The nearest pool at or around the node decides. A template without one has its callers' systems."""
-    scopes = [each for each in (node, *node.ancestors()) if not is_directive(each)]
-    found = _nearest_pool_systems(workspace, node, scopes, seen)
-    return found | {"unknown"} if any(map(_may_deploy_on_machines, scopes)) else found
+
+    def callers(place: Node) -> list[Node]:
+        return [] if _nearest_pools(place) else calls_of(workspace, place.file.path)
+
+    found: set[System] = set()
+    for place in closure(node, callers):
+        pools = _nearest_pools(place)
+        found.update(system for pool in pools for system in _pool_systems(workspace, pool, place))
+        has_no_pool = not pools and not callers(place)
+        if has_no_pool or any(map(_may_deploy_on_machines, (place, *place.ancestors()))):
+            found.add("unknown")
+    return frozenset(found or ["unknown"])
 
 
 def _may_deploy_on_machines(job: Node) -> bool:
@@ -149,16 +164,13 @@ def _may_name_machines(environment: Node) -> bool:
     return any(field.name != "name" for field in fields) or any("." in name for name in names)
 
 
-def _nearest_pool_systems(
-    workspace: Workspace, node: Node, scopes: list[Node], seen: frozenset[str]
-) -> frozenset[System]:
-    for scope in scopes:
-        if pools := [entry for entry in entries(scope) if entry.name == "pool"]:
-            return frozenset(system for pool in pools for system in _pool_systems(workspace, pool, node))
-    path = node.file.path
-    calls = [] if path in seen else calls_of(workspace, path)
-    systems = {system for call in calls for system in systems_of(workspace, call, seen | {path})}
-    return frozenset(systems or ["unknown"])
+def _nearest_pools(node: Node) -> list[Node]:
+    """There are several where a scope's branches each name one."""
+    for scope in (node, *node.ancestors()):
+        pools = [entry for entry in entries(scope) if entry.name == "pool"]
+        if pools and not is_directive(scope):
+            return pools
+    return []
 
 
 def _labels_of(pool: Node) -> list[str]:
@@ -175,13 +187,7 @@ def _labels_of(pool: Node) -> list[str]:
 
 def _pool_systems(workspace: Workspace, pool: Node, node: Node) -> Iterator[System]:
     variables = static_variables(workspace, node)
-    job = next((each for each in (node, *node.ancestors()) if each.get("strategy", "matrix")), None)
-    legs = list(entries(job.get("strategy", "matrix"))) if job else []
-    for values in [{each.name.lower(): each.text for each in entries(leg)} for leg in legs] or [{}]:
-        known = variables | values
+    legs = next(filter(None, map(variables_by_leg, (node, *node.ancestors()))), {})
+    for values in legs.values() or [{}]:
         for label in _labels_of(pool):
-            yield system_named(_with_macros_filled(substitute_variables(label, variables), known))
-
-
-def _with_macros_filled(text: str, variables: dict[str, str]) -> str:
-    return MACRO.sub(lambda macro: variables.get(macro[1].lower(), macro[0]), text)
+            yield system_named(with_macros_filled(substitute_variables(label, variables), variables | values))

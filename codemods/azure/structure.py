@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from codemods.languages.yaml import Mapping, Node, Scalar, Sequence
 from codemods.languages.yaml.conditionals import DIRECTIVE, keyword_of
-from codemods.languages.yaml.nodes import collections_in
+from codemods.languages.yaml.nodes import collections_in, kept_with_file, scalars_in
 
 _Found = TypeVar("_Found")
 
@@ -24,20 +24,13 @@ STEP_SETTINGS = (
     *("condition", "continueOnError", "displayName", "enabled", "env", "name"),
     *("retryCountOnTaskFailure", "target", "timeoutInMinutes"),
 )
+UNTYPED = "legacyObject"  # the type of a parameter in the old mapping form, whose scalars are all strings
 
 
-def _kept_with_file(find: Callable[[Node | None], list[_Found]]) -> Callable[[Node | None], list[_Found]]:
-    """A parsed file never changes, so each of its nodes is searched once. No node holds nothing."""
-
-    @wraps(find)
-    def found(root: Node | None) -> list[_Found]:
-        if root is None:
-            return []
-        if (find, root) not in root.file.memo:
-            root.file.memo[find, root] = find(root)
-        return cast(list[_Found], root.file.memo[find, root])
-
-    return found
+def _searched_once(find: Callable[[Node], list[_Found]]) -> Callable[[Node | None], list[_Found]]:
+    """Keep the answer with the node's file. No node holds nothing."""
+    kept = kept_with_file(find)
+    return wraps(find)(lambda root: kept(root) if root else [])
 
 
 def is_pipeline(root: Node | None) -> bool:
@@ -96,19 +89,36 @@ def items(sequence: Node | None) -> Iterator[Node]:
             yield child
 
 
+def entries_around(node: Node) -> list[Node]:
+    """List the entries that are the node or hold it, from the inside out and without directives."""
+    return [each for each in (node, *node.ancestors()) if each.key and not is_directive(each)]
+
+
+def has_computed_keys(mapping: Node) -> bool:
+    """Tell whether an expression may give the mapping entries that are not written out."""
+    return bool(mapping.text) or any(
+        has_computed_keys(child) if is_directive(child) else "${{" in child.name for child in mapping.children
+    )
+
+
 def nodes_in(root: Node | None) -> Iterator[Node]:
     return root.walk() if root else iter(())
 
 
-@_kept_with_file
-def scalars(root: Node | None) -> list[Scalar]:
+@_searched_once
+def scalars(root: Node) -> list[Scalar]:
     """The keys and values at or below a node, in the order of the file."""
-    return [part for node in nodes_in(root) for part in (node.key, node) if isinstance(part, Scalar)]
+    return list(scalars_in(root))
 
 
 def arguments_named(call: Node, name: str) -> list[Node]:
     """Where a template call gives this argument, under directives too. Case is ignored."""
     return [each for each in entries(call.get("parameters")) if each.name.lower() == name.lower()]
+
+
+def task_of(step: Node) -> str:
+    """Name the step's task, in lower case and without its version."""
+    return step.text_at("task").partition("@")[0].lower()
 
 
 def inputs_of(step: Node) -> list[Node]:
@@ -125,6 +135,12 @@ def variables_in(block: Node | None) -> Iterator[tuple[str, str, Node]]:
         yield from ((name, value, item) for name in names for value in values)
 
 
+def variables_by_leg(job: Node) -> dict[Node, dict[str, str]]:
+    """Give each leg of the job's matrix its values, by lower-case name."""
+    legs = entries(job.get("strategy", "matrix"))
+    return {leg: {each.name.lower(): each.text for each in entries(leg)} for leg in legs}
+
+
 def key_of(node: Node) -> str:
     """The nearest key above the value, past lists and `${{ }}` blocks."""
     names = (each.name for each in (node, *node.ancestors()))
@@ -136,7 +152,7 @@ def loop_names(nodes: Iterable[Node]) -> set[str]:
     return {found[2].lower() for node in nodes if (found := DIRECTIVE.match(node.name)) and found[2]}
 
 
-@_kept_with_file
+@_searched_once
 def jobs(root: Node | None) -> list[Node]:
     """Every `job` and `deployment`: in stages, and in lists that are passed to templates, too."""
     return [node for node in collections_in(root) if _is_job(node)]
@@ -152,7 +168,7 @@ def job_of(node: Node) -> Node | None:
     return next(filter(_is_job, node.ancestors()), None)
 
 
-@_kept_with_file
+@_searched_once
 def template_calls(root: Node | None) -> list[Node]:
     """Every list item, and the `extends` mapping, that has a `template` key."""
     calls = (node for node in collections_in(root) if isinstance(node.get("template"), Scalar))
@@ -165,6 +181,18 @@ def declared_parameters(root: Node | None) -> dict[str, Node]:
     if isinstance(declared, Mapping):
         return {child.name.lower(): child for child in declared.children}
     return {item.text_at("name").lower(): item for item in items(declared)}
+
+
+def declaration_of(root: Node | None, name: str) -> Node | None:
+    return declared_parameters(root).get(name.lower())
+
+
+def type_of(root: Node | None, name: str) -> str:
+    """Give the type that a document declares for a parameter, or nothing if it does not declare it."""
+    declared = declaration_of(root, name)
+    if declared is None:
+        return ""
+    return UNTYPED if declared.key else declared.text_at("type") or "string"
 
 
 def default_of(declaration: Node | None) -> Node | None:

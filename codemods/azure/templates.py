@@ -1,12 +1,23 @@
 """Following `template:` references without compiling the pipeline, so that every branch is seen."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from codemods.azure.expressions import expressions_in, with_values
-from codemods.azure.structure import arguments_around, declared_parameters, template_calls
-from codemods.languages.yaml import Mapping, Node, YamlFile
+from codemods.azure.structure import (
+    UNTYPED,
+    arguments_around,
+    declared_parameters,
+    default_of,
+    entries,
+    has_computed_keys,
+    items,
+    template_calls,
+    type_of,
+)
+from codemods.languages.yaml import Node, Scalar, YamlFile
+from codemods.model.grouping import closure
 from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import load, root_of
 
@@ -42,34 +53,38 @@ class Reference(NamedTuple):
         return (not self.alias or self.is_self or "${{" in self.alias) and f"/{path}".endswith(end)
 
 
-def substitute_variables(text: str, variables: dict[str, str]) -> str:
+def substitute_variables(text: str, variables: Mapping[str, str | None]) -> str:
     """Fill in each `${{ variables.NAME }}` whose value is known."""
     return with_values(text, "variables", variables)
 
 
 def static_variables(workspace: Workspace, node: Node) -> dict[str, str]:
-    """The variables that the node's file, stage and job set unconditionally. Names are in lower case."""
-    variables: dict[str, str] = {}
+    """Give the variables of the node's file, stage and job that no branch changes, by lower-case name."""
+    variables: dict[str, str | None] = {}
     for scope in reversed([node, *node.ancestors()]):
-        block = scope.get("variables")
-        if block and all(block is not each for each in node.ancestors()):
-            variables |= workspace.remember(_variables_of, (block, 0))
-    return variables
+        for block in entries(scope):
+            if block.name == "variables" and not block.holds(node):
+                own = _variables_of(workspace, (block, 0))
+                variables |= own if block.parent is scope else dict.fromkeys(own)
+    return {name: value for name, value in variables.items() if value is not None}
 
 
-def _variables_of(workspace: Workspace, nested: tuple[Node, int]) -> dict[str, str]:
+@remembered
+def _variables_of(workspace: Workspace, nested: tuple[Node, int]) -> dict[str, str | None]:
+    """A value that depends on a branch is None, which hides any earlier one."""
     block, depth = nested
-    variables: dict[str, str] = {}
-    for child in block.children:
-        if isinstance(block, Mapping):
-            variables[child.name.lower()] = substitute_variables(child.text, variables)
-        elif value := child.get("value"):
-            variables[child.text_at("name").lower()] = substitute_variables(value.text, variables)
+    variables: dict[str, str | None] = {}
+    for child in (*entries(block), *items(block)):
+        new: dict[str, str | None] = {}
+        if name := child.name or child.text_at("name"):
+            value = child if child.key else child.get("value")
+            new[name.lower()] = substitute_variables(value.text, variables) if value else None
         elif child.get("template") and depth < _MAX_VARIABLE_TEMPLATES:
             path = _locate(workspace, child, substitute_variables(child.text_at("template"), variables))
             file = load(workspace, path) if path else None
             if inner := file and file.root and file.root.get("variables"):
-                variables |= workspace.remember(_variables_of, (inner, depth + 1))
+                new = _variables_of(workspace, (inner, depth + 1))
+        variables |= new if child.parent is block else dict.fromkeys(new)
     return variables
 
 
@@ -87,6 +102,27 @@ def called_template(workspace: Workspace, call: Node) -> Node | None:
     path = template_path(workspace, call)
     file = load(workspace, path) if path else None
     return file.root if file else None
+
+
+def called_templates(workspace: Workspace, calls: Iterable[Node]) -> list[Node]:
+    """List the documents of the calls that can be followed."""
+    return [template for call in calls if (template := called_template(workspace, call))]
+
+
+def known_arguments(call: Node, template: Node, outer: dict[str, str]) -> dict[str, str]:
+    """Give the parameters that have one text whichever branches the call takes, by lower-case name.
+
+    `outer` has the known parameters of the call's own file.
+    """
+    block = call.get("parameters")
+    declared = {} if block and has_computed_keys(block) else declared_parameters(template)
+    defaults = {name: default_of(each) for name, each in declared.items()}
+    known = {name: each.text for name, each in defaults.items() if isinstance(each, Scalar)}
+    for each in entries(block):
+        known.pop(each.name.lower(), None)
+        if each.parent is block and isinstance(each, Scalar):
+            known[each.name.lower()] = with_values(each.text, "parameters", outer)
+    return known
 
 
 def is_call_of(node: Node, template: str) -> bool:
@@ -125,8 +161,7 @@ def _homes(workspace: Workspace, call: Node) -> Iterator[str]:
         path = template_path(workspace, outer)
         if receiver := root_of(workspace, path) if path else None:
             yield receiver.file.path
-            declared = declared_parameters(receiver).get(argument.name.lower())
-            if not declared or declared.key or declared.text_at("type") in ("object", "legacyObject"):
+            if type_of(receiver, argument.name) in ("", "object", UNTYPED):
                 return
     yield call.file.path
 
@@ -137,18 +172,18 @@ def _existing(workspace: Workspace, path: str) -> str | None:
     return real if real and workspace.exists(real) else None
 
 
+@remembered
+def with_templates(workspace: Workspace, node: Node) -> list[Node]:
+    """List the node, and the document of each template that it reaches."""
+    return closure(node, lambda each: called_templates(workspace, template_calls(each)))
+
+
 def reached_templates(workspace: Workspace, node: Node) -> Iterator[tuple[Node, YamlFile | None]]:
     """Every template call at or below the node, and below the templates that those reach, with its file.
 
     That is None for a template that is missing, in another repository, or named at compile time.
     """
-    seen = set()
-    pending = [node]
-    while pending:
-        for call in template_calls(pending.pop()):
+    for each in with_templates(workspace, node):
+        for call in template_calls(each):
             path = template_path(workspace, call)
-            file = load(workspace, path) if path else None
-            yield call, file
-            if file and file.root and file.path not in seen:
-                seen.add(file.path)
-                pending.append(file.root)
+            yield call, load(workspace, path) if path else None

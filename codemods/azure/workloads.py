@@ -9,13 +9,13 @@ from codemods.azure.compiler.values import Map, Pair
 from codemods.azure.compiler.variables import TemplateVariables
 from codemods.azure.expressions import expressions_in, with_values
 from codemods.azure.flow import feeding
-from codemods.azure.macros import FILLED_IN, MACRO
+from codemods.azure.macros import FILLED_IN, with_macros_filled
 from codemods.azure.scripts import CONVENTIONS, jobs_in
-from codemods.azure.structure import argument_of, declared_parameters, default_of, entries, inputs_of, items
-from codemods.azure.templates import called_template, static_variables
+from codemods.azure.structure import argument_of, entries, inputs_of, items, task_of, variables_by_leg
+from codemods.azure.templates import called_template, known_arguments, static_variables, substitute_variables
 from codemods.languages.yaml import Node
 from codemods.model.grouping import grouped
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.images.needs import Input, Workload, trace_of_code
 from codemods.pipelines.scripts import Script, System, system_named
 from codemods.scripts.code import Code
@@ -31,8 +31,8 @@ class _Scope(NamedTuple):
 
     job: Node
     is_on_image: bool = False
-    parameters: Mapping[str, str] = {}
-    legs: tuple[Mapping[str, str], ...] = ({},)
+    parameters: dict[str, str] = {}
+    legs: tuple[dict[str, str], ...] = ({},)
     depth: int = 0
 
     def filled(self, text: str) -> str:
@@ -40,7 +40,8 @@ class _Scope(NamedTuple):
 
     def texts(self, text: str) -> list[str]:
         """What the text comes to on each leg."""
-        return list(dict.fromkeys(_with_variables(self.filled(text), leg) for leg in self.legs))
+        texts = (with_macros_filled(substitute_variables(self.filled(text), leg), leg) for leg in self.legs)
+        return list(dict.fromkeys(texts))
 
     def keeps(self, node: Node) -> bool:
         return not any(_fails(each, self.parameters) for each in node.ancestors())
@@ -96,19 +97,13 @@ class _Walk:
         template = called_template(self._workspace, call)
         if template is None or scope.depth > _DEEPEST_CALL:
             return
-        arguments = list(entries(call.get("parameters")))
-        values = {name: default_of(each) for name, each in declared_parameters(template).items()}
-        known = {name: each.text for name, each in values.items() if each and each.text}
-        for each in arguments:
-            known.pop(each.name.lower(), None)
-        # An argument under a condition, like one that is no text, leaves its parameter unknown.
-        certain = [each for each in arguments if each.text and each.parent is call.get("parameters")]
-        known |= {each.name.lower(): scope.filled(each.text) for each in certain}
+        known = known_arguments(call, template, scope.parameters)
         found = list(self._steps(template, scope._replace(parameters=known, depth=scope.depth + 1)))
         yield from found
         if found:  # Steps that are passed to the template run in its job.
             inside = found[0][1]._replace(parameters=scope.parameters)
-            yield from ((step, inside) for each in arguments for step in items(each) if step.children)
+            passed = (step for each in entries(call.get("parameters")) for step in items(each))
+            yield from ((step, inside) for step in passed if step.children)
 
     def _scope_in(self, node: Node, scope: _Scope) -> _Scope:
         if pools := [each for each in entries(node) if each.name == "pool"]:
@@ -117,11 +112,10 @@ class _Walk:
             scope = scope._replace(is_on_image=False)  # Its steps see nothing of the image.
         if node.get("job") or node.get("deployment"):
             scope = scope._replace(job=node)
-        legs = list(entries(node.get("strategy", "matrix")))
-        legs = [leg for leg in legs if leg.holds(self._value)] or legs
+        legs = variables_by_leg(node)
+        own = [values for leg, values in legs.items() if leg.holds(self._value)] or legs.values() or [{}]
         variables = static_variables(self._workspace, node) if node.get("variables") else {}
-        own = [variables | {each.name.lower(): each.text for each in entries(leg)} for leg in legs]
-        filled = [{name: scope.filled(text) for name, text in leg.items()} for leg in own or [variables]]
+        filled = [{name: scope.filled(text) for name, text in (variables | leg).items()} for leg in own]
         return scope._replace(legs=tuple({**outer, **leg} for outer in scope.legs for leg in filled))
 
 
@@ -144,16 +138,11 @@ def _fails(entry: Node, parameters: Mapping[str, str]) -> bool:
     return not is_open and evaluate(test.tree, Context(values, TemplateVariables())) is False
 
 
-def _with_variables(text: str, variables: Mapping[str, str]) -> str:
-    filled = with_values(text, "variables", variables)
-    return MACRO.sub(lambda macro: variables.get(macro[1].lower(), macro[0]), filled)
-
-
 def _workload(workspace: Workspace, steps: list[_Placed], system: System, is_variable: bool) -> Workload:
     code: list[Code] = []
     inputs = []
     for step, scope in steps:
-        scripts = workspace.remember(_scripts_by_step, step.file.path).get(step, [])
+        scripts = _scripts_by_step(workspace, step.file.path).get(step, [])
         if step.get("condition") and any(not each.systems & {system, "unknown"} for each in scripts):
             continue
         for script in scripts:
@@ -161,14 +150,14 @@ def _workload(workspace: Workspace, steps: list[_Placed], system: System, is_var
             code += filled.code(CONVENTIONS.filled, CONVENTIONS.places)
         for node in (*inputs_of(step), *entries(step.get("env"))):
             texts = [text for each in scope.texts(node.text) for text in _sources(workspace, node, each)]
-            inputs += [Input(_task_of(step), node.name.lower(), text, node) for text in texts]
+            inputs += [Input(task_of(step), node.name.lower(), text, node) for text in texts]
             if all(node is not script.node for script in scripts):
                 code += [Code(text, node.file.path, node.line) for text in texts]
     job = steps[0][1].job
     code += _tools_chosen_by_legs(steps[0][1])
     parts = [job, *(step for step, _ in steps)]
     names = list(filter(None, (each.get("displayName") for each in parts)))
-    tasks = [_task_of(step) for step, _ in steps]
+    tasks = [task_of(step) for step, _ in steps]
     own_steps = [step for step, _ in steps if step.file is job.file and job.holds(step)]
     return Workload(trace_of_code(workspace, code), tasks, inputs, names, is_variable, own_steps)
 
@@ -182,17 +171,15 @@ def _sources(workspace: Workspace, node: Node, text: str) -> list[str]:
     """A version that the walk could not fill in, as from a loop, may be any that flows there."""
     if "version" not in node.name.lower() or not FILLED_IN.search(text):
         return [text]
-    return workspace.remember(_feeding, node)
+    return _feeding(workspace, node)
 
 
+@remembered
 def _feeding(workspace: Workspace, node: Node) -> list[str]:
     return [each.text for each in feeding(workspace, node.file.path, lambda reader, _: reader is node)]
 
 
-def _task_of(step: Node) -> str:
-    return step.text_at("task").partition("@")[0].lower()
-
-
+@remembered
 def _scripts_by_step(workspace: Workspace, path: str) -> dict[Node, list[Script]]:
     scripts = (script for job in jobs_in(workspace, path) for script in job.scripts)
     return grouped(scripts, lambda script: script.step)

@@ -5,16 +5,17 @@ from functools import partial
 from typing import NamedTuple
 
 from codemods import Decline, Edit, File
+from codemods.azure.blocks import delete_all
 from codemods.azure.macros import FILLED_IN
 from codemods.azure.reads import related_files, related_scalars
-from codemods.azure.structure import key_of, nodes_in, scalars
+from codemods.azure.structure import key_of, scalars
 from codemods.azure.uses import ValueUse, uses_of
 from codemods.azure.workloads import workloads_of
 from codemods.languages import yaml
+from codemods.model.grouping import overlapping
 from codemods.pipelines.images.moving import Move
 from codemods.pipelines.images.needs import Workload
 
-from ._blocks import delete_all
 from ._image_tests import ImageTest, image_test
 from ._legs import check_leg_unread
 
@@ -52,11 +53,8 @@ def _decline_pieces(file: File, root: yaml.Node | None, old: str) -> None:
 
 def _group_of(file: File, value: yaml.Node, old: str) -> list[yaml.Node]:
     """The values that can only change together, since they have readers in common."""
-    group, readers = [value], _readers(file, value)
-    others = [each for each in _values_around(file, readers, old) if each is not value]
-    while joining := [each for each in others if each not in group and _readers(file, each) & readers]:
-        group += joining
-        readers = readers.union(*(_readers(file, each) for each in joining))
+    values = dict.fromkeys([value, *_values_around(file, _readers(file, value), old)])
+    group = overlapping(values, partial(_readers, file))[0]
     return sorted(group, key=lambda each: (each.file.path, each.start))
 
 
@@ -174,8 +172,7 @@ def _is_pool(use: ValueUse) -> bool:
 
 def _names_leg(use: ValueUse) -> bool:
     """Whether it stands in the key of a leg."""
-    entries = (each for each in nodes_in(use.node.file.root) if each.key is use.node)
-    return any(each.parent and key_of(each.parent) == "matrix" for each in entries)
+    return use.node.is_key and key_of(use.node) == "matrix"
 
 
 def _is_echoed(use: ValueUse) -> bool:

@@ -3,9 +3,8 @@
 from codemods import Decline, File, Retired
 from codemods.azure.callers import calls_of
 from codemods.azure.expressions import Read, reads_below
-from codemods.azure.structure import default_of, nodes_in
+from codemods.azure.structure import arguments_named, default_of, has_computed_keys
 from codemods.languages import yaml
-from codemods.languages.yaml.conditionals import keyword_of
 
 
 def reads_of(root: yaml.Node, name: str) -> list[tuple[yaml.Node, Read]]:
@@ -24,10 +23,7 @@ def own_value(file: File, declaration: yaml.Node, name: str) -> yaml.Node:
     """The parameter's default. Raises Decline if a caller may give another value."""
     for call in calls_of(file.workspace, file.path):
         given = call.get("parameters")
-        keys = [each.name.lower() for each in nodes_in(given) if each is not given]
-        if (given and given.text) or any(
-            key == name.lower() or keyword_of(key) in ("insert", "each") for key in keys
-        ):
+        if arguments_named(call, name) or (given and has_computed_keys(given)):
             raise Decline(f"{call.file.path}:{call.line} may pass {name}", "change that call first")
     default = default_of(declaration)
     if default is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from codemods import Decline, File, Regex, Workspace, azure, param
 from codemods.azure.expressions import reads_in
 from codemods.azure.reads import related_scalars
-from codemods.azure.structure import default_of, is_pipeline
+from codemods.azure.structure import declaration_of, default_of, is_pipeline
 from codemods.languages import yaml
 
 
@@ -28,7 +28,7 @@ class LegRecipe(azure.AzureRecipe):
             for matrix in azure.entries(strategy)
             if (strategy.name, matrix.name) == ("strategy", "matrix")
         ]
-        lists = default_of(azure.declared_parameters(root).get(self.parameter.lower()))
+        lists = default_of(declaration_of(root, self.parameter))
         if isinstance(lists, yaml.Sequence):
             named.append((self.parameter, lists))
         elif lists:

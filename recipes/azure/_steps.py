@@ -8,7 +8,7 @@ from codemods.azure import macros
 from codemods.azure.called import with_called_scripts
 from codemods.azure.steps import is_step
 from codemods.azure.structure import inputs_of, is_directive, job_of, key_of, nodes_in
-from codemods.azure.templates import reached_templates
+from codemods.azure.templates import with_templates
 from codemods.languages import yaml
 
 # An input such as `cacheHitVar` tells a task which variable to set.
@@ -34,7 +34,7 @@ class StepRecipe(azure.AzureRecipe):
         if not self.jobs:
             return
         for call in steps:
-            for template in parts_of(file.workspace, call)[1:]:
+            for template in with_templates(file.workspace, call)[1:]:
                 if any(map(needs_edit, azure.step_lists(template))):
                     reason = f"{name} is in {template.file.path}, which other jobs may call too"
                     file.decline(call.line, reason, "run the recipe on that file without jobs")
@@ -93,12 +93,6 @@ def steps_anywhere(root: yaml.Node | None, name: str) -> Iterator[yaml.Node]:
 def check_one_step(item: yaml.Node) -> None:
     if len(item.children) > 1 and is_directive(item.children[0]):
         raise Decline("its branches hold different steps", "change them by hand", line=item.line)
-
-
-def parts_of(workspace: Workspace, step: yaml.Node) -> list[yaml.Node]:
-    """The step, and the templates that it runs."""
-    files = dict.fromkeys(file for _, file in reached_templates(workspace, step))
-    return [step, *(file.root for file in files if file and file.root)]
 
 
 def text_run_by(workspace: Workspace, parts: list[yaml.Node]) -> str:

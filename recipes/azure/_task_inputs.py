@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from codemods import Decline, Workspace
+from codemods.azure.blocks import delete_all
 from codemods.azure.scripts import systems_of
-from codemods.azure.structure import entries, inputs_of
+from codemods.azure.structure import entries, has_computed_keys, inputs_of
 from codemods.languages import yaml
-from codemods.languages.yaml.conditionals import keyword_of
 
-from ._blocks import delete_all
 from ._tasks import Migration, Task
 
 _BY_HAND = "move the step by hand"
@@ -25,7 +24,7 @@ class InputMigration:
     def make(self, edit: yaml.Editor) -> None:
         given = inputs_of(self._step)
         missing = dict(self._missing(given))
-        if not all(map(_is_written_out, entries(self._step))) and (missing or self._may_need_edits()):
+        if _hides_inputs(self._step) and (missing or self._may_need_edits()):
             raise Decline("its inputs come from an expression", _BY_HAND)
         dropped = [node for node in given if self._is_dropped(node)]
         for node in given:
@@ -114,14 +113,10 @@ class InputMigration:
         self.reasons += [f"{name}: {value} keeps what it did" for name, value in missing.items()]
 
 
-def _is_written_out(entry: yaml.Node) -> bool:
-    """Whether this entry of a step hides no input, as an alias or `${{ insert }}` would."""
-    if entry.name != "inputs":
-        return "${{" not in entry.name and entry.name != "<<"
-    keys = [each.name for each in entry.walk()]
-    is_computed = any(key == "<<" or (key.startswith("${{") and not _is_branch(key)) for key in keys)
-    return not is_computed and (isinstance(entry, yaml.Mapping) or not entry.source)
-
-
-def _is_branch(key: str) -> bool:
-    return keyword_of(key) in ("if", "elseif", "else")
+def _hides_inputs(step: yaml.Node) -> bool:
+    """Tell whether the step may have inputs that are not written out, as with an alias or `${{ insert }}`."""
+    blocks = [step, *(each for each in entries(step) if each.name == "inputs" and each.source)]
+    is_merged = any(each.name == "<<" for block in blocks for each in entries(block))
+    return is_merged or any(
+        has_computed_keys(block) or not isinstance(block, yaml.Mapping) for block in blocks
+    )

@@ -3,11 +3,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from codemods import CodemodsError, File, Recipe, Regex, azure, param
-from codemods.azure.structure import is_pipeline
+from codemods.azure.structure import UNTYPED, declaration_of, is_pipeline, type_of
 from codemods.languages import yaml
 
 from ._names import check_name
-from .pass_parameter import PassParameter
+from .pass_parameter import PassParameter, files_reached
 
 _EMPTY = {"string": "''", "boolean": "false", "number": "0", "object": "{}"}
 _SCALARS = {"string": r"(?s).*", "boolean": r"(?i)true|false", "number": r"[-+]?\.?\d[\w.+-]*"}
@@ -72,46 +72,35 @@ class _Declare(Recipe):
         self._wanted = wanted
 
     def visit(self, file: File) -> None:
-        root, name = yaml.read(file).root, self._wanted.name
-        if root and (self._calls(root) if self._wanted.pass_to else is_pipeline(root)):
+        root, wanted = yaml.read(file).root, self._wanted
+        if any(map(self._is_chosen, azure.template_calls(root))) if wanted.pass_to else is_pipeline(root):
             # All or none: a caller that declared it alone would overrule the template's own parameter.
-            reached = self._reached(file, root)
+            files = files_reached(file, self._is_chosen)
+            reached = [(each, document) for each in files if (document := yaml.read(each).root)]
             taken = [owner for owner, document in reached if not self._is_free(owner, document)]
             if not taken:
                 for owner, document in reached:
                     self._declare(owner, document)
-        elif root and not self._wanted.pass_to and name.lower() not in azure.declared_parameters(root):
-            file.note(1, f"the file has no stages, jobs or steps, so it does not get {name}")
+        elif root and not wanted.pass_to and not declaration_of(root, wanted.name):
+            file.note(1, f"the file has no stages, jobs or steps, so it does not get {wanted.name}")
 
-    def _calls(self, root: yaml.Node) -> list[yaml.Node]:
-        calls = azure.template_calls(root)
-        return [call for call in calls if any(azure.is_call_of(call, name) for name in self._wanted.pass_to)]
-
-    def _reached(self, file: File, root: yaml.Node) -> list[tuple[File, yaml.Node]]:
-        """The file, and each chosen template that it leads to."""
-        reached = [(file, root)]
-        for _, caller in reached:
-            for call in self._calls(caller):
-                template = azure.called_template(file.workspace, call)
-                if template and all(template.file.path != owner.path for owner, _ in reached):
-                    reached.append((file.open(template.file.path), template))
-        return reached
+    def _is_chosen(self, call: yaml.Node) -> bool:
+        return any(azure.is_call_of(call, name) for name in self._wanted.pass_to)
 
     def _is_free(self, file: File, root: yaml.Node) -> bool:
-        """Declines a parameter of that name and another type. The old mapping form has no types."""
+        """Decline a parameter of that name and another type. The old mapping form has no types."""
         name = self._wanted.name
-        existing = azure.declared_parameters(root).get(name.lower())
-        if existing is None or existing.key:
+        existing, kind = declaration_of(root, name), type_of(root, name)
+        if existing is None or kind in (UNTYPED, self._wanted.type):
             return True
-        kind = existing.text_at("type") or "string"
-        if kind != self._wanted.type:
-            file.decline(existing.line, f"{name} is declared already, as {kind}", "choose another name")
-        return kind == self._wanted.type
+        file.decline(existing.line, f"{name} is declared already, as {kind}", "choose another name")
+        return False
 
     def _declare(self, file: File, root: yaml.Node) -> None:
-        wanted, declared = self._wanted, azure.declared_parameters(root)
-        after, before = declared.get(wanted.after.lower()), declared.get(wanted.before.lower())
-        existing = declared.get(wanted.name.lower())
+        wanted = self._wanted
+        existing, after, before = (
+            declaration_of(root, each) for each in (wanted.name, wanted.after, wanted.before)
+        )
         with yaml.change(file, f"Declare {wanted.name}", existing or after or before or root) as edit:
             if existing is None:
                 azure.declare_parameter(

@@ -1,9 +1,8 @@
 from codemods import Decline, File, azure, param
+from codemods.azure.blocks import commented_neighbours, delete_all
 from codemods.azure.reads import first_reader
 from codemods.azure.structure import is_directive, job_of, nodes_in
 from codemods.languages import yaml
-
-from ._blocks import commented_neighbours, delete_all
 
 _SERVICE_PREFIXES = ("system.", "agent.", "build.", "pipeline.", "azp_", "vsts_")
 

@@ -1,5 +1,6 @@
 from codemods import Decline, Edit, File, Retired, azure, param
 from codemods.azure.parameters import declares
+from codemods.azure.structure import declaration_of
 from codemods.languages import yaml
 
 from ._leg_lists import own_value, reads_of, retired_read
@@ -28,7 +29,7 @@ class FlattenLegs(azure.AzureRecipe):
 
     def visit(self, file: File) -> None:
         root = yaml.read(file).root
-        declaration = azure.declared_parameters(root).get(self.parameter.lower())
+        declaration = declaration_of(root, self.parameter)
         if root is None or declaration is None:
             file.dismiss(0, len(file.text))
             return

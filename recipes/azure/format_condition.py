@@ -2,7 +2,7 @@ from typing import Literal
 
 from codemods import Decline, File, azure, param
 from codemods.azure.conditions import clause_lines, clauses
-from codemods.azure.structure import is_directive, nodes_in
+from codemods.azure.structure import FIRST_KEYS, entries_around, nodes_in
 from codemods.languages import yaml
 
 
@@ -56,5 +56,4 @@ def _is_one_line(condition: yaml.Node) -> bool:
 
 def _is_owner(node: yaml.Node) -> bool:
     """A stage, job or step. A `condition` in a parameter's value or an argument may be read as text."""
-    lists = (each.name for each in node.ancestors() if each.key and not is_directive(each))
-    return not node.key and next(lists, "") in ("stages", "jobs", "steps")
+    return not node.key and any(each.name in FIRST_KEYS for each in entries_around(node)[:1])

@@ -4,11 +4,12 @@ from itertools import takewhile
 
 from codemods import CodemodsError, Decline, File, azure, param
 from codemods.azure.structure import FIRST_KEYS, is_directive, loop_names
+from codemods.azure.templates import with_templates
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
 
 from ._same_step import does_the_same
-from ._steps import BesideStep, parts_of
+from ._steps import BesideStep
 
 
 class InsertStep(BesideStep):
@@ -97,7 +98,7 @@ def _is_among(file: File, step: yaml.Node, others: list[yaml.Node]) -> bool:
 
 
 def _with_steps_of_templates(file: File, steps: list[yaml.Node]) -> list[yaml.Node]:
-    templates = dict.fromkeys(part for step in steps for part in parts_of(file.workspace, step)[1:])
+    templates = dict.fromkeys(part for step in steps for part in with_templates(file.workspace, step)[1:])
     inner = (step for template in templates for listed in azure.step_lists(template) for step in listed)
     return list(dict.fromkeys([*steps, *inner]))
 

@@ -1,9 +1,9 @@
 import re
 from itertools import groupby
 
-from codemods import Decline, Edit, File, azure, param
+from codemods import Decline, Edit, File, param
 from codemods.azure.called import with_called_scripts
-from codemods.azure.structure import STEP_SETTINGS, job_of
+from codemods.azure.structure import STEP_SETTINGS, job_of, variables_by_leg
 from codemods.azure.templates import static_variables
 from codemods.languages import yaml
 
@@ -93,9 +93,8 @@ class JoinScripts(ScriptRecipe):
 
 def _variables(file: File, step: yaml.Node) -> set[str]:
     """List the variables that the YAML sets for the step, in lower case."""
-    legs = azure.entries((job_of(step) or step.file.root or step).get("strategy", "matrix"))
-    of_legs = (value.name.lower() for leg in legs for value in azure.entries(leg))
-    return {*static_variables(file.workspace, step), *of_legs}
+    legs = variables_by_leg(job_of(step) or step.file.root or step)
+    return set(static_variables(file.workspace, step)).union(*legs.values())
 
 
 def _text(steps: list[yaml.Node]) -> str:

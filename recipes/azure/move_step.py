@@ -1,9 +1,10 @@
 from codemods import Decline, File, param
 from codemods.azure.steps import is_step
+from codemods.azure.templates import with_templates
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
 
-from ._steps import STEP, BesideStep, check_one_step, parts_of, readers_of
+from ._steps import STEP, BesideStep, check_one_step, readers_of
 
 
 class MoveStep(BesideStep):
@@ -53,9 +54,9 @@ class MoveStep(BesideStep):
 
 
 def _feeds(file: File, step: yaml.Node, other: yaml.Node) -> bool:
-    pattern = readers_of(file.workspace, parts_of(file.workspace, step))
+    pattern = readers_of(file.workspace, with_templates(file.workspace, step))
     return pattern is not None and any(
-        pattern.search(part.source) for part in parts_of(file.workspace, other)
+        pattern.search(part.source) for part in with_templates(file.workspace, other)
     )
 
 

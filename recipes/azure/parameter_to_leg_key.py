@@ -1,5 +1,6 @@
 from codemods import Decline, Edit, File, Retired, azure, param
 from codemods.azure.expressions import reads_below, sole_expression
+from codemods.azure.structure import declaration_of
 from codemods.languages import yaml
 
 from ._leg_lists import own_value, reads_of, retired_read
@@ -29,8 +30,7 @@ class ParameterToLegKey(azure.AzureRecipe):
 
     def visit(self, file: File) -> None:
         root = yaml.read(file).root
-        declared = azure.declared_parameters(root)
-        going, holder = declared.get(self.name.lower()), declared.get(self.parameter.lower())
+        going, holder = declaration_of(root, self.name), declaration_of(root, self.parameter)
         if root is None or going is None or holder is None:
             file.dismiss(0, len(file.text))
             return

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from codemods import File, azure, param
-from codemods.azure.structure import default_of
+from codemods.azure.structure import declaration_of, default_of
 from codemods.languages import yaml
 
 _SPECIFIER = re.compile(r"[<>=~!]")
@@ -33,7 +33,7 @@ class QuotePipSpecifiers(azure.AzureRecipe):
 
     def _lists(self, root: yaml.Node | None) -> Iterator[yaml.Node]:
         name = self.list_.lower()
-        if default := default_of(azure.declared_parameters(root).get(name)):
+        if default := default_of(declaration_of(root, name)):
             yield default
         for call in azure.template_calls(root):
             if arguments := call.get("parameters"):

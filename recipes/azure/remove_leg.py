@@ -1,11 +1,11 @@
 import re
 
 from codemods import Decline, File, Retired
+from codemods.azure.blocks import delete_all
 from codemods.azure.structure import is_directive, key_of, scalars
 from codemods.languages import yaml
 from codemods.model.edits import line_start
 
-from ._blocks import delete_all
 from ._legs import LegRecipe, check_leg_unread, legs_named
 
 

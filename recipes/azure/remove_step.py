@@ -2,13 +2,14 @@ import re
 from collections.abc import Iterator
 
 from codemods import Decline, File, Retired, azure, param
+from codemods.azure.blocks import delete_all
 from codemods.azure.reads import related_files, related_scalars
 from codemods.azure.steps import is_step
 from codemods.azure.structure import nodes_in
+from codemods.azure.templates import with_templates
 from codemods.languages import yaml
 
-from ._blocks import delete_all
-from ._steps import STEP, StepRecipe, check_one_step, parts_of, readers_of, steps_anywhere, text_run_by
+from ._steps import STEP, StepRecipe, check_one_step, readers_of, steps_anywhere, text_run_by
 
 _SETS_COMPUTED = re.compile(
     r"task\.setvariable[^\]\n]*?variable=[\w.]*[$%{]|task\W+Azure(?:KeyVault|AppConfiguration(?:Export)?)@",
@@ -57,7 +58,7 @@ class RemoveStep(StepRecipe):
 
 
 def _check_unread(file: File, step: yaml.Node, going: list[yaml.Node]) -> None:
-    parts = parts_of(file.workspace, step)
+    parts = with_templates(file.workspace, step)
     if _SETS_COMPUTED.search(text_run_by(file.workspace, parts)):
         raise Decline("the step sets a variable whose name is computed", "remove it by hand", line=step.line)
     pattern = readers_of(file.workspace, parts)
@@ -72,7 +73,9 @@ def _check_unread(file: File, step: yaml.Node, going: list[yaml.Node]) -> None:
 def _downloads_from(file: File, step: yaml.Node) -> Iterator[yaml.Node]:
     """Where a step downloads an artifact under a name that this one publishes."""
     names = {
-        each.text.lower() for part in parts_of(file.workspace, step) for each in _artifacts(part, "publish")
+        each.text.lower()
+        for part in with_templates(file.workspace, step)
+        for each in _artifacts(part, "publish")
     }
     if not names:
         return

@@ -5,6 +5,7 @@ from codemods import Decline, File, azure
 from codemods.azure.ownership import owns
 from codemods.languages import yaml
 from codemods.model.due import Due
+from codemods.model.workspace import rough_text
 
 from ._task_inputs import InputMigration
 from ._tasks import Task, deprecated_in, migration_of, task_named
@@ -21,7 +22,7 @@ class UpgradeTasks(azure.AzureRecipe):
         return "a deprecated task"
 
     def may_concern(self, path: str, data: bytes) -> bool:
-        return b"task" in data.replace(b"\0", b"") and super().may_concern(path, data)
+        return "task" in rough_text(data) and super().may_concern(path, data)
 
     @classmethod
     def due(cls, file: File) -> Iterator[Due]:

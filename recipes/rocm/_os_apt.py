@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from codemods import Edit, File, Workspace, azure
 from codemods.azure.parameters import declares
 from codemods.azure.structure import inputs_of
+from codemods.azure.templates import called_templates
 from codemods.languages import yaml
+from codemods.model.grouping import closure
 
 from ._dnf_names import DNF_NAMES
 from ._systems import BUILT_ON, INSTALLS, Scope, SystemsStep, is_limited, limit
@@ -33,13 +36,14 @@ def _apt_lines(step: yaml.Node) -> Iterator[tuple[yaml.Node, re.Match[str]]]:
                     yield script, line
 
 
-def uses_apt(workspace: Workspace, node: yaml.Node, seen: frozenset[yaml.Node] = frozenset()) -> bool:
-    """Whether a step or template does so on every system, itself or through a template."""
-    if any(any(_apt_lines(step)) for step in azure.items(node.get("steps"))) or any(_apt_lines(node)):
-        return True
-    calls = (call for call in azure.template_calls(node) if not is_limited(call))
-    called = filter(None, (azure.called_template(workspace, call) for call in calls))
-    return any(uses_apt(workspace, each, seen | {each}) for each in called if each not in seen)
+def uses_apt(workspace: Workspace, template: yaml.Node) -> bool:
+    """Tell whether the template does so on every system, itself or through another."""
+
+    def always_called(caller: yaml.Node) -> list[yaml.Node]:
+        return called_templates(workspace, filterfalse(is_limited, azure.template_calls(caller)))
+
+    steps = (step for each in closure(template, always_called) for step in azure.items(each.get("steps")))
+    return any(any(_apt_lines(step)) for step in steps)
 
 
 def is_all_or_nothing(workspace: Workspace, template: yaml.Node) -> bool:

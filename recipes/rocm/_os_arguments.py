@@ -2,7 +2,9 @@
 
 from codemods import File, Recipe, Workspace, azure
 from codemods.azure.parameters import declares
+from codemods.azure.templates import called_templates
 from codemods.languages import yaml
+from codemods.model.grouping import closure
 from codemods.pipelines.files import root_of
 
 from ._os_apt import is_all_or_nothing, uses_apt
@@ -16,13 +18,12 @@ _TAKE_OS = ("dependencies-rocm.yml", "build-cmake.yml", "manifest.yml", "artifac
 
 def _reached(workspace: Workspace, start: yaml.Node) -> list[yaml.Node]:
     """The job or template, and the templates below it that can run on any system."""
-    found = [start]
-    for each in found:
-        for call in azure.template_calls(each.get("steps")):
-            template = azure.called_template(workspace, call)
-            if template and template not in found and not is_all_or_nothing(workspace, template):
-                found.append(template)
-    return found
+
+    def portable(caller: yaml.Node) -> list[yaml.Node]:
+        called = called_templates(workspace, azure.template_calls(caller.get("steps")))
+        return [each for each in called if not is_all_or_nothing(workspace, each)]
+
+    return closure(start, portable)
 
 
 def _name_of(template: yaml.Node) -> str:

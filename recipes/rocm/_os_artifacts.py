@@ -4,7 +4,7 @@ import re
 
 from codemods import Decline, Edit, File, azure
 from codemods.azure.macros import FILLED_IN
-from codemods.azure.structure import inputs_of
+from codemods.azure.structure import inputs_of, task_of
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import keyword_of
 
@@ -17,7 +17,7 @@ _DOWNLOADERS = ("DownloadPipelineArtifact", "DownloadBuildArtifacts")
 
 
 def _is_task(step: yaml.Node, *tasks: str) -> bool:
-    return step.text_at("task").partition("@")[0].lower() in map(str.lower, tasks)
+    return task_of(step) in map(str.lower, tasks)
 
 
 def _inputs(step: yaml.Node, *names: str) -> list[yaml.Node]:

@@ -6,7 +6,7 @@ from codemods import Decline, File, Workspace, azure
 from codemods.azure.callers import calls_of
 from codemods.azure.expressions import reads_below, sole_expression
 from codemods.azure.parameters import declares
-from codemods.azure.structure import arguments_named, default_of
+from codemods.azure.structure import arguments_named, declaration_of, default_of
 from codemods.languages import yaml
 
 from ._dnf_names import DNF_NAMES, VENDORS
@@ -58,7 +58,7 @@ class InstallWithDnf(SystemsStep):
         if root is None or steps is None or not declares(root, "packageManager"):
             return
         wanted = [package for call in _calls(file) for package in _packages(file, call)]
-        table = default_of(azure.declared_parameters(root).get(_TABLE.lower()))
+        table = default_of(declaration_of(root, _TABLE))
         names = {each.text: DNF_NAMES[each.text] for each in wanted if each.text in DNF_NAMES}
         if table and "ninja-build" not in steps.source:
             names.pop("ninja-build", None)  # no step of this template would fetch it
@@ -115,7 +115,7 @@ def _lists(workspace: Workspace, argument: yaml.Node) -> list[yaml.Node]:
     """The argument or, if it hands on a parameter, that one's default and what callers give for it."""
     whole = sole_expression(argument)
     name = whole.member("parameters") if whole else ""
-    declaration = azure.declared_parameters(argument.file.root).get(name)
+    declaration = declaration_of(argument.file.root, name)
     if declaration is None:
         return [argument]
     calls = calls_of(workspace, argument.file.path)

@@ -2,6 +2,7 @@ from functools import cache
 
 from codemods import Decline, Edit, File, azure
 from codemods.azure.expressions import expressions_in
+from codemods.azure.structure import declaration_of
 from codemods.azure.templates import called_template
 from codemods.commands.reading import gather
 from codemods.commands.tracing import traced_jobs
@@ -83,7 +84,7 @@ def _add_flag(edit: yaml.Editor, call: yaml.Node) -> None:
 
 def _install(edit: yaml.Editor, call: yaml.Node) -> None:
     """Add the package to the list that the job installs, in order."""
-    declared = azure.declared_parameters(call.file.root).get("aptpackages")
+    declared = declaration_of(call.file.root, "aptPackages")
     packages = declared and declared.get("default")
     if packages is None:
         if edit.drafts and _PACKAGE not in call.file.text:

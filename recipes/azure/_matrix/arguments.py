@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from codemods.azure.compiler.expressions import FunctionCall, Literal
-from codemods.azure.structure import argument_of, declared_parameters, is_directive
+from codemods.azure.structure import argument_of, declaration_of, is_directive
 from codemods.azure.templates import called_template
 from codemods.azure.uses import ValueUse, uses_of
 from codemods.languages import yaml
@@ -26,7 +26,7 @@ def passes_through(workspace: Workspace, scalar: yaml.Node, texts: Sequence[str]
     passed = argument_of(scalar)
     if passed is None:
         return _takes_macros(scalar)
-    declared = declared_parameters(called_template(workspace, passed[0])).get(passed[1].lower())
+    declared = declaration_of(called_template(workspace, passed[0]), passed[1])
     if declared and (declared.get("values") or declared.text_at("type") in ("number", "boolean")):
         return False
     if declared and declared.text_at("type").startswith("step"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from codemods.azure.references import Mention, check_free, references_to
+from codemods.azure.references import JobMention, check_free, references_to
 from codemods.azure.structure import entries, job_of
 from codemods.languages import yaml
 from codemods.model.edits import Edit
@@ -52,7 +52,7 @@ def edit_job(
     return notes
 
 
-def _naming_legs(mention: Mention, ids: dict[str, str]) -> list[Edit]:
+def _naming_legs(mention: JobMention, ids: dict[str, str]) -> list[Edit]:
     """Make an expression that read the matrix read its jobs. `ids` has the new id of each leg."""
     kind, node, start, end, (output_start, output_end) = mention
     where, advice = f"{node.file.path}:{node.line}", "rewrite that expression first"

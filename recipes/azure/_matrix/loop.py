@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.expressions import sole_expression
 from codemods.azure.macros import FILLED_IN
 from codemods.azure.structure import loop_names
@@ -12,7 +11,7 @@ from codemods.languages import yaml
 from codemods.model.errors import Decline
 from codemods.model.workspace import Workspace
 
-from .._names import unused
+from .._names import camel, unused
 from . import naming
 from .legs import Matrix, MatrixLeg
 from .options import MatrixOptions
@@ -84,7 +83,7 @@ def plan_loop(
     taken = loops_near(job)
     loop = Loop(matrix, "job" if "job" not in taken else unused("leg", taken), parameter)
     loop.stem = options.job_names.get(old) or old or _invented_id(job)
-    wanted = options.list_names.get(old) or naming.camel(BRACES.sub("", loop.stem), "matrix") + "Jobs"
+    wanted = options.list_names.get(old) or camel(loop.stem, "matrix") + "Jobs"
     loop.list_name = unused(wanted, lists)
     _plan_keys(loop, options)
     _plan_derived(workspace, loop, options)
@@ -102,7 +101,7 @@ def _plan_keys(loop: Loop, options: MatrixOptions) -> None:
     chosen = {name.lower(): key for name, key in options.keys.items()}
     for name, spelling in loop.matrix.variables.items():
         if loop.matrix.values_of(name) is not None:
-            key = chosen.get(name) or naming.camel(spelling, "value")
+            key = chosen.get(name) or camel(spelling)
             if key in _RESERVED:
                 key += "Value"
             loop.keys[name] = unused(key, loop.keys.values())
@@ -148,8 +147,9 @@ def _plan_ids(loop: Loop) -> None:
     same = (key for variable, key in loop.keys.items() if loop.matrix.values_of(variable) == names)
     loop.name_key = next(same, "name")
     loop.own_name = loop.name_key == "name"
-    loop.cleaned = naming.one_bad_character(names) or ""
-    loop.own_id = not loop.cleaned and not naming.is_clean(names)
+    bad = naming.bad_characters(names)
+    loop.cleaned = bad.pop() if bad in ({" "}, {"."}, {"-"}) else ""
+    loop.own_id = bool(bad)
     for position, name in enumerate(names, 1):
         clean = naming.as_id(name) or str(position) if loop.own_id else name.replace(loop.cleaned or "_", "_")
         loop.suffixes[name] = clean

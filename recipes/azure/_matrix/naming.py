@@ -1,4 +1,4 @@
-"""The names in a loop: keys for the variables, and ids for the jobs."""
+"""The ids of the jobs in a loop."""
 
 import re
 from collections.abc import Collection
@@ -9,25 +9,13 @@ from codemods.model.errors import Decline
 _NOT_IN_ID = re.compile(r"[^A-Za-z0-9_]")
 
 
-def camel(text: str, fallback: str) -> str:
-    """`JOB_GPU_TARGET` and `python.version` give jobGpuTarget and pythonVersion."""
-    words = [word.lower() if word.isupper() else word for word in re.findall(r"[A-Za-z0-9]+", text)]
-    name = "".join(word[0].upper() + word[1:] for word in words).lstrip("0123456789")
-    return re.sub(r"^[A-Z]+?(?=[A-Z][a-z]|[^A-Z]|$)", lambda found: found[0].lower(), name) or fallback
-
-
 def as_id(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9_]+", "_", text.replace("+", "p")).strip("_")
 
 
-def one_bad_character(names: Collection[str]) -> str | None:
-    """The character that alone keeps these names from being ids, so that `replace` can clean them."""
-    bad = {character for name in names for character in _NOT_IN_ID.findall(name)}
-    return bad.pop() if len(bad) == 1 and bad <= set(" .-") else None
-
-
-def is_clean(names: Collection[str]) -> bool:
-    return not any(_NOT_IN_ID.search(name) for name in names)
+def bad_characters(names: Collection[str]) -> set[str]:
+    """Find the characters that keep these names from being ids."""
+    return set(_NOT_IN_ID.findall("".join(names)))
 
 
 def check_ids(ids: dict[str, str]) -> None:

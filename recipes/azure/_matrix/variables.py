@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from codemods.azure.expressions import blanked, reads_below
+from codemods.azure.expressions import reads_below
 from codemods.azure.macros import SETS_VARIABLE, lookup_of, macro_of, readers_of
 from codemods.azure.reads import first_reader, search, surroundings
 from codemods.azure.structure import argument_of, entries, scalars, variables_in
 from codemods.languages import yaml
+from codemods.languages.holes import masked
 from codemods.model.edits import Edit
 from codemods.model.errors import Decline, place
 from codemods.model.workspace import Workspace
@@ -68,7 +69,7 @@ class VariableEdits:
         cleared = set()
         for scalar in (each for each in places if "$" in each.text):
             text = scalar.text
-            found = list(macro.finditer(blanked(text)))
+            found = list(macro.finditer(masked(text)))
             if scalar in agent and (whole := lookup.fullmatch(text)):
                 found = [whole]
             elif not found or not passes_through(

@@ -8,7 +8,7 @@ from codemods.azure.compiler import conversions, expressions, values
 from codemods.azure.compiler.expressions import Expression, FunctionCall, Literal, Lookup, Name
 from codemods.azure.compiler.functions import FUNCTIONS
 from codemods.azure.expressions import sole_expression
-from codemods.azure.structure import is_directive
+from codemods.azure.structure import UNTYPED, is_directive, type_of
 from codemods.languages import yaml
 from codemods.languages.yaml.quoting import Unquoted
 from codemods.model.errors import CodemodsError, Decline
@@ -89,14 +89,14 @@ class Given:
 
     def _source_type(self, expression: Expression) -> str:
         if name := expressions.member(expression, "parameters"):
-            return places.type_of(self.caller, name)
+            return type_of(self.caller, name)
         if isinstance(expression, FunctionCall) and expression.name.lower() in FUNCTIONS:
             return FUNCTIONS[expression.name.lower()].kind
         return "string" if expressions.member(expression, "variables") else ""
 
     def _converted(self, expression: Expression) -> Expression:
         source = self._source_type(expression)
-        if self.type == places.UNTYPED and source not in ("boolean", "number"):
+        if self.type == UNTYPED and source not in ("boolean", "number"):
             return self._checked(expression, source if source == "string" else self.type)
         if self.is_text and source != "string":
             return FunctionCall("format", (Literal("{0}"), expression))
@@ -155,7 +155,7 @@ def as_expression(term: Term) -> Expression:
 
 def as_scalar(term: Term) -> Expression:
     """Write the term where no list fits. A parameter of the old form has turned other values into text."""
-    if isinstance(term, Given) and term.type == places.UNTYPED and not term.is_collection:
+    if isinstance(term, Given) and term.type == UNTYPED and not term.is_collection:
         return replace(term, type="string").expression()
     return as_expression(term)
 

@@ -17,15 +17,7 @@ from codemods.model.edits import Edit, line_end, next_line_start, splice
 from codemods.model.errors import Decline
 
 from . import layout, places
-from .arguments import (
-    Given,
-    Names,
-    Term,
-    as_expression,
-    as_scalar,
-    resolved,
-    spelled,
-)
+from .arguments import Given, Names, Term, as_expression, as_scalar, resolved, spelled
 from .values import SWITCHES
 
 
@@ -89,16 +81,11 @@ def _above(node: yaml.Node) -> str:
 
 
 def _as_written(node: yaml.Node) -> Entry:
-    text, lines = node.file.text, yaml.Fragment.entry_of(node, comments_above=False).text
-    if not node.in_flow:
-        below = next_line_start(text, node.end), body_end(node)
-        lines += (
-            layout.lines_between(text, *below, layout.column_of(node)) + "\n" if below[0] < below[1] else ""
-        )
-        last = list(node.walk())[-1]
-        if "\n" not in text[node.end :] and isinstance(last, yaml.Scalar) and last.is_block:
-            # It ends the file without a line break, and must not gain one.
-            lines = _without_final_break(lines)
+    lines = yaml.Fragment.entry_of(node, comments_above=False, comments_below=True).text
+    *_, last = node.walk()
+    if isinstance(last, yaml.Scalar) and last.is_block and node.file.text.find("\n", node.end) < 0:
+        # It ends the file without a line break, and must not gain one.
+        lines = _without_final_break(lines)
     return Entry("", lines, node.key is None)
 
 

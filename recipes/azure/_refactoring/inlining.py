@@ -4,6 +4,7 @@ import posixpath
 
 from codemods.azure.expressions import reads_below, reads_in
 from codemods.azure.structure import (
+    UNTYPED,
     declared_parameters,
     default_of,
     entries,
@@ -11,12 +12,15 @@ from codemods.azure.structure import (
     items,
     loop_names,
     template_calls,
+    type_of,
 )
 from codemods.azure.templates import Reference, static_variables
 from codemods.languages import yaml
 from codemods.languages.yaml.layout import body_end
+from codemods.languages.yaml.parser import parse_unlinked
 from codemods.languages.yaml.quoting import quote
-from codemods.model.edits import Edit, next_line_start, splice
+from codemods.languages.yaml.trivia import skip_trivia
+from codemods.model.edits import Edit, newline_at, next_line_start, splice
 from codemods.model.errors import Decline
 from codemods.model.file import File
 from codemods.model.workspace import Workspace
@@ -78,7 +82,7 @@ def _with_usual_booleans(workspace: Workspace, text: str, folder: str) -> str:
         target = target_of(workspace, call, folder)
         callee = root_of(workspace, target) if target else None
         for each in entries(call.get("parameters")):
-            stays_boolean = places.type_of(callee, each.name) in ("boolean", "object")
+            stays_boolean = type_of(callee, each.name) in ("boolean", "object")
             if stays_boolean and each.source in ("True", "False"):
                 edits.append(Edit(each.start, each.end, each.source.lower()))
     return splice(text, edits)
@@ -139,7 +143,7 @@ def _arguments(workspace: Workspace, call: yaml.Node, template: yaml.Node) -> di
         raise Decline("the call passes an argument that the template does not declare")
     arguments = {}
     for name in declared | passed:
-        kind = places.type_of(template, name) or places.UNTYPED
+        kind = type_of(template, name) or UNTYPED
         node = passed.get(name) or default_of(declared[name])
         if node is None:
             raise Decline("the call leaves out an argument that has no default")
@@ -182,7 +186,7 @@ def _require_no_spliced_calls(call: yaml.Node, new: yaml.Node) -> None:
     lists = [new, *(node for node in new.walk() if node.name in ("steps", "jobs"))]
     for node in (each for one in lists for each in (one, *items(one))):
         for read in reads_in(node.text):
-            is_typed = places.type_of(call.file.root, read.member) in places.ITEM_TYPES
+            is_typed = type_of(call.file.root, read.member) in places.ITEM_TYPES
             if read.path[0] != "parameters" or not is_typed:
                 raise Decline(
                     "steps or jobs come from an object, in which paths start at the template's folder"
@@ -198,14 +202,17 @@ def _removal(call: yaml.Node, comments: str) -> Edit:
 
 
 def _checked(edit: Edit, call: yaml.Node, new: yaml.Node) -> Edit:
-    """Read the result again: a script at the end can take in the lines after it, or lose its line break."""
+    """Read the result again, from the item before to the next: a script can take in the lines after it.
+
+    One at the end of the file can also lose its line break.
+    """
     assert call.parent
-    before = [each.meaning() for each in call.parent.children]
-    intended = [*before[: call.index], *(each.meaning() for each in new.children), *before[call.index + 1 :]]
-    text = call.file.text
-    for ending in ("", "\r\n" if "\r\n" in text else "\n"):
-        attempt = edit._replace(text=edit.text + ending)
-        lists = yaml.parse(splice(text, [attempt])).collections
-        if any(each.start >= call.parent.start and each.content() == intended for each in lists):
-            return attempt
+    text, previous = call.file.text, call.parent.children[call.index - 1 : call.index]
+    above = text[layout.first_line_start(previous[0]) : edit.start] if previous else ""
+    below = text[edit.end : skip_trivia(text, edit.end)]
+    intended = [each.meaning() for each in (*previous, *new.children)]
+    for ending in ("", newline_at(text, edit.end)):
+        result = parse_unlinked(above + edit.text + ending + below, "").root
+        if result and result.content() == intended:
+            return edit._replace(text=edit.text + ending)
     raise Decline("the template's text would read differently in the call's place")

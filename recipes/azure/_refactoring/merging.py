@@ -10,7 +10,7 @@ from typing import NamedTuple
 from codemods.languages import yaml
 
 from .steps import Field, Input, MovableStep
-from .values import SCRIPTS, Part, differing_words
+from .values import SCRIPTS, Varying, differing_words
 
 _DECLARATION_LINES = 2
 
@@ -87,7 +87,7 @@ class Merger:
 def merged(runs: list[StepRun], limit: float = math.inf) -> Merger | None:
     """Give None if the runs, which have one shape, differ in more than `limit` parameters can carry."""
     cores: set[tuple[str, ...]] = set()
-    parts: list[tuple[int, str, Part]] = []
+    parts: list[tuple[int, str, Varying]] = []
     for index, fields in enumerate(zip(*(run.fields for run in runs), strict=True)):
         if len({each.value for each in fields}) > 1:
             found = _differing_parts(fields)
@@ -104,10 +104,10 @@ def merged(runs: list[StepRun], limit: float = math.inf) -> Merger | None:
 
 @lru_cache(maxsize=4096)
 def _core(values: tuple[str, ...]) -> tuple[str, ...]:
-    return Part(0, 0, values).core().values
+    return Varying(0, 0, values).core().values
 
 
-def _differing_parts(fields: Sequence[Field]) -> list[tuple[str, Part]] | None:
+def _differing_parts(fields: Sequence[Field]) -> list[tuple[str, Varying]] | None:
     slot, texts = fields[0].slot, tuple(each.text for each in fields)
     assert slot  # or the shapes would differ
     words = differing_words(texts) if slot.type == "string" else None
@@ -117,15 +117,15 @@ def _differing_parts(fields: Sequence[Field]) -> list[tuple[str, Part]] | None:
     if not slot.is_replaceable:
         return None
     values = texts if slot.type == "string" else tuple(each.node.source for each in fields)
-    return [(slot.type, Part(0, len(texts[0]), values))]
+    return [(slot.type, Varying(0, len(texts[0]), values))]
 
 
-def _opens_line(text: str, part: Part) -> bool:
+def _opens_line(text: str, part: Varying) -> bool:
     """Scripts that run different commands are different scripts."""
     return not text[: part.start].rpartition("\n")[2].strip() and part.core() == part
 
 
-def _differences(parts: list[tuple[int, str, Part]]) -> list[Difference]:
+def _differences(parts: list[tuple[int, str, Varying]]) -> list[Difference]:
     """Words that differ in the same way, as `x64` and `out/x64` do, share a parameter."""
     cores = Counter(_core(values) for values in {part.values for _, _, part in parts})
     found: dict[tuple[str, tuple[str, ...]], Difference] = {}

@@ -10,7 +10,7 @@ from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.expressions import reads_in
 from codemods.azure.structure import entries
 
-from .._names import NAME
+from .._names import NAME, camel
 from .merging import Difference, Merger
 from .steps import Input, MovableStep, written_steps
 from .values import SCRIPTS
@@ -164,14 +164,9 @@ def _humps(identifier: str) -> list[str]:
     return [word.lower() for word in _HUMP.findall(BRACES.sub(" ", identifier))]
 
 
-def _camel(text: str) -> str:
-    first, *others = _humps(text) or ["value"]
-    return first + "".join(map(str.capitalize, others))
-
-
 def input_name(given: Input) -> str:
     is_usable = given.context != "variables" and NAME.fullmatch(given.member)
-    return given.member if is_usable else _camel(given.member or given.context)
+    return given.member if is_usable else camel(given.member or given.context)
 
 
 def difference_names(merger: Merger, difference: Difference) -> Iterator[str]:
@@ -182,15 +177,15 @@ def difference_names(merger: Merger, difference: Difference) -> Iterator[str]:
         for index, start, end in difference.uses
     ]
     whole_of = [key for key, before, after in places if key and not before and not after]
-    yield from (_camel(key) for key in whole_of if key not in _VAGUE_KEYS)
+    yield from (camel(key) for key in whole_of if key not in _VAGUE_KEYS)
     yield from _names_by_use(difference.values, [before for _, before, _ in places])
     members = {read.member for value in difference.values for read in reads_in(value)}
     if len(members) == 1:
-        yield from map(_camel, filter(None, members))
-    yield from map(_camel, whole_of)
+        yield from map(camel, filter(None, members))
+    yield from map(camel, whole_of)
     keys = {key for key, _, _ in places}
     if len(keys) == 1 and keys.isdisjoint(_VAGUE_KEYS):
-        yield _camel(places[0][0])
+        yield camel(places[0][0])
     if all(re.search(r"[/\\]", value) for value in difference.values):
         yield "path"
     yield "label" if keys == {"displayName"} else "target"
@@ -203,7 +198,7 @@ def _names_by_use(values: tuple[str, ...], texts_before: list[str]) -> Iterator[
             yield name
     for before in texts_before:
         if flag := _FLAG.search(before):
-            yield _camel(flag[1] or flag[2])
+            yield camel(flag[1] or flag[2])
         elif re.search(r"\bcd [\"']?\Z", before):
             yield "directory"
         elif folder := re.search(r"\b([a-z]{3,})s[/\\]\Z", before):

@@ -1,14 +1,13 @@
 """What surrounds a node: loops, template calls, and the types of parameters."""
 
 from codemods.azure.expressions import reads_below
-from codemods.azure.structure import arguments_around, declared_parameters
+from codemods.azure.structure import arguments_around, type_of
 from codemods.azure.templates import called_template
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import keyword_of
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.workspace import Workspace
 
-UNTYPED = "legacyObject"  # the type of a parameter in the old mapping form, whose scalars are all strings
 ITEM_TYPES = tuple(kind + end for kind in ("step", "job", "deployment", "stage") for end in ("", "List"))
 _PREDEFINED = ("build.", "system.", "resources.", "pipeline.")
 
@@ -16,14 +15,6 @@ _PREDEFINED = ("build.", "system.", "resources.", "pipeline.")
 def is_predefined(variable: str) -> bool:
     """Whether the service sets it, so that every file sees the same value."""
     return variable.lower().startswith(_PREDEFINED) and variable.lower() != "system.debug"
-
-
-def type_of(root: yaml.Node | None, name: str) -> str:
-    """The type that a document declares for a parameter. Empty if it does not declare it."""
-    declared = declared_parameters(root).get(name.lower())
-    if declared is None:
-        return ""
-    return UNTYPED if declared.key else declared.text_at("type") or "string"
 
 
 def callee_of(workspace: Workspace, step: yaml.Node) -> yaml.Node | None:

@@ -9,14 +9,17 @@ from typing import NamedTuple
 from codemods.azure.expressions import expressions_in, sole_expression
 from codemods.azure.structure import (
     FIRST_KEYS,
+    UNTYPED,
     argument_of,
     arguments_around,
-    declared_parameters,
+    declaration_of,
     entries,
+    entries_around,
     is_directive,
     items,
     loop_names,
     scalars,
+    type_of,
 )
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of, is_later_branch
@@ -87,7 +90,7 @@ def _holds_steps(node: yaml.Node) -> bool:
     *_, section, _ = node, node, *node.ancestors()
     if node.parent and node.parent.parent and section.name in ("parameters", "resources", "variables"):
         return False
-    owner = next((each for each in (node, *node.ancestors()) if each.key and not is_directive(each)), node)
+    owner = next(iter(entries_around(node)), node)
     if owner.name == "steps":
         return True
     kinds = {entry.name for item in items(node) for entry in item.children[:1]} - {"template"}
@@ -146,7 +149,7 @@ def _require_written_out(workspace: Workspace, chain: list[yaml.Node]) -> None:
         callee = places.callee_of(workspace, step)
         passed = (each for each in entries(step.get("parameters")) if "${{" in each.source)
         if not any(entry.name in FIRST_KEYS["steps"] for entry in entries(step)) or any(
-            places.type_of(callee, each.name) in places.ITEM_TYPES for each in passed
+            type_of(callee, each.name) in places.ITEM_TYPES for each in passed
         ):
             raise Decline("some of its steps come from an expression")
 
@@ -181,12 +184,12 @@ def _inputs(node: yaml.Scalar, text: str, item: yaml.Node) -> Iterator[tuple[tup
 
 
 def _parameter_type(root: yaml.Node | None, name: str, is_text: bool) -> str:
-    kind = places.type_of(root, name)
+    kind = type_of(root, name)
     if not kind and root and isinstance(root.get("parameters"), yaml.Sequence):
         raise Decline("it reads a parameter that its file does not declare")
-    if kind not in ("", places.UNTYPED):
+    if kind not in ("", UNTYPED):
         return kind
-    default = declared_parameters(root).get(name.lower())
+    default = declaration_of(root, name)
     return "string" if is_text or (default and default.text) else "object"
 
 

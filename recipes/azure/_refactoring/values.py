@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.expressions import sole_expression
-from codemods.azure.structure import arguments_around, is_directive
+from codemods.azure.structure import arguments_around, is_directive, type_of
 from codemods.languages import yaml
 from codemods.model.workspace import Workspace
 
@@ -32,21 +32,21 @@ class Slot(NamedTuple):
     outline: Hashable  # equal for values that are worth comparing
 
 
-class Part(NamedTuple):
+class Varying(NamedTuple):
     """`[start:end]` of the first place's text, and what each place has there."""
 
     start: int
     end: int
     values: tuple[str, ...]
 
-    def core(self) -> "Part":
+    def core(self) -> "Varying":
         """Drop the start and end that all the values share, to leave the `x64` of `out/x64.zip`."""
         cut = [[each[0] for each in _SYLLABLE.finditer(value)] for value in self.values]
         head = len(commonprefix(cut))
         tail = len(commonprefix([each[head:][::-1] for each in cut]))
         values = tuple("".join(each[head : len(each) - tail]) for each in cut)
         start = self.start + len("".join(cut[0][:head]))
-        return Part(start, start + len(values[0]), values) if all(map(_WORD.fullmatch, values)) else self
+        return Varying(start, start + len(values[0]), values) if all(map(_WORD.fullmatch, values)) else self
 
 
 def slot_of(workspace: Workspace, node: yaml.Scalar, item: yaml.Node) -> Slot | None:
@@ -69,7 +69,7 @@ def _type_for(workspace: Workspace, node: yaml.Scalar, item: yaml.Node) -> str:
     is_text = node.is_string and not sole_expression(node.text)
     for call, argument in arguments_around(node):
         if not call.holds(item) or call is item:
-            declared = places.type_of(places.callee_of(workspace, call), argument.name)
+            declared = type_of(places.callee_of(workspace, call), argument.name)
             if argument is node and declared in ("string", "boolean", "number", "object"):
                 return declared
             return "string" if is_text and node.name not in ("template", "task") else ""
@@ -83,12 +83,12 @@ def _type_for(workspace: Workspace, node: yaml.Scalar, item: yaml.Node) -> str:
 
 
 @lru_cache(maxsize=4096)
-def differing_words(texts: tuple[str, ...]) -> Sequence[Part] | None:
+def differing_words(texts: tuple[str, ...]) -> Sequence[Varying] | None:
     """Give None unless the texts are the same but for a few words."""
     if len({_WORD.sub("w", text) for text in texts}) > 1:
         return None
     columns = list(zip(*(_WORD.finditer(text) for text in texts), strict=True))
-    parts = [Part(words[0].start(), words[0].end(), tuple(word[0] for word in words)) for words in columns]
+    parts = [Varying(words[0].start(), words[0].end(), tuple(word[0] for word in words)) for words in columns]
     parts = [part for part in parts if len(set(part.values)) > 1]
     is_long = any(len(value) > _LONGEST_ARGUMENT for part in parts for value in part.values)
     return None if is_long or len(parts) == len(columns) else parts

@@ -1,5 +1,7 @@
 import pytest
 
+import codemods
+
 B = "«build→compile»"
 WAITS = (
     "parameters:\n- name: after\n  type: object\njobs:\n- job: test\n  dependsOn: ${{ parameters.after }}\n"
@@ -85,6 +87,19 @@ def test_rename_job(check, name):
 )
 def test_readers_that_a_loop_cannot_serve(check, files, declined):
     check("azure.matrix-to-each", {}, files, declined)
+
+
+@pytest.mark.parametrize("culprit", "abc")
+def test_only_the_matrix_that_would_differ_stays(tree, culprit):
+    # An artifact without a name is named after the job and its leg.
+    steps = {name: "[publish: out]" if name == culprit else "[script: make]" for name in "abc"}
+    jobs = "".join(MATRIX.replace("build", name).replace("[]", own) for name, own in steps.items())
+    tree.write({"p.yml": f"trigger: none\njobs:\n{jobs}"})
+    result = codemods.run("azure.matrix-to-each", root=tree.root, write=True)
+    (declined,) = result.declined
+    assert f"p.yml: {culprit} (a)" in declined.reason
+    assert tree.read("p.yml").count("matrix:") == 1
+    assert f"- job: {culprit}\n  strategy:" in tree.read("p.yml")
 
 
 def listed(legs, job="a"):

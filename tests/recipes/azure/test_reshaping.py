@@ -66,6 +66,14 @@ def test_a_caller_may_pass_it(check, argument):
     check(TO_KEY, {"name": "version"}, {"t.yml": PIPELINE, "a.yml": caller}, "may pass")
 
 
+def test_a_key_of_that_name_in_another_argument_is_no_obstacle(tree):
+    caller = "jobs:\n- template: t.yml\n  parameters:\n    tools: {version: 3}\n"
+    template = PIPELINE.replace("jobs:", "- {name: tools, type: object}\njobs:")
+    tree.write({"t.yml": template, "a.yml": caller})
+    result = codemods.run(TO_KEY, {"name": "version"}, root=tree.root)
+    assert (result.changed, result.declined) == (["t.yml"], [])
+
+
 CONDITION = "and(succeeded(), or(a('x,  y'), b), ${{ eq(1, 1) }})"
 
 

@@ -40,6 +40,7 @@ DECLINED = {
     "unknown system": (step("AzureCLI@1", "azureSubscription: a", image=""), "system is not known"),
     "default in one branch": (step("NodeTool@0", "${{ if true }}:", "  versionSpec: 20.x"), "some branches"),
     "inserted inputs": (step("GitHubRelease@0", "${{ insert }}: ${{ parameters.a }}"), "from an expression"),
+    "computed branch": (step("GitHubRelease@0", "${{ if true }}: ${{ parameters.a }}"), "from an expression"),
 }
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from codemods import Decline
 from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
 from codemods.languages.yaml.uncommenting import commented_entries
 from codemods.model.edits import line_start
+from codemods.model.errors import Decline
 
 _COMMENTED_KEY = re.compile(r"#\s*[a-z][\w.]*:(?:\s|$)")
 
@@ -19,11 +19,22 @@ def delete_all(edit: yaml.Editor, nodes: Iterable[yaml.Node]) -> None:
     for node in going:
         if not _is_last_left(node, going):
             raise Decline("an ${{ else }} needs this branch", "rewrite the branches by hand", line=node.line)
-    while emptied := {node.parent for node in going if node.parent and _can_go(node.parent, going)} - going:
-        going |= emptied
+    going = _with_emptied_blocks(going)
     for node in sorted(going, key=lambda node: node.start):
         if going.isdisjoint(node.ancestors()):
             edit.delete(node, comments_below=_ends_in_commented_keys(node))
+
+
+def emptied_by(step: yaml.Node) -> yaml.Node:
+    """Say what to delete to remove a step: itself, or the outermost block that it would leave empty."""
+    going = _with_emptied_blocks({step})
+    return next(each for each in going if each.parent not in going)
+
+
+def _with_emptied_blocks(going: set[yaml.Node]) -> set[yaml.Node]:
+    while emptied := {node.parent for node in going if node.parent and _can_go(node.parent, going)} - going:
+        going = going | emptied
+    return going
 
 
 def commented_neighbours(block: yaml.Node) -> list[int]:
