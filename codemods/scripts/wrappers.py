@@ -31,7 +31,7 @@ _WRAPPERS = {
     "stdbuf": _Wrapper(r"-[ioe]\w+"),
     "xvfb-run": _Wrapper(r"-a|--auto-servernum|--server-args=.*", "-s"),
     "scan-build": _Wrapper(
-        r"-v|-plist(?:-html)?|--(?:status-bugs|keep-cc|keep-empty|[\w+-]+=.*)",
+        r"-v|-sarif|-plist(?:-html)?|--(?:status-bugs|keep-cc|keep-empty|[\w+-]+=.*)",
         r"-o|-(?:en|dis)able-checker|--(?:exclude|use-cc|use-c\+\+|use-analyzer)",
     ),
     "cov-build": _Wrapper(valued="--dir|--config"),

@@ -34,7 +34,7 @@ _OTHER_SYSTEMS = re.compile(r"(?i)msbuild|vsbuild|xcode|devenv|nmake|sln|vcxproj
 # These match a line up to a tie: make among packages, and the flags that a Makefile sets for itself.
 _HARMLESS = re.compile(
     r"(?i:(?:packages?|pkgs?|deps|\binstall)\W?[:= ]|apk add |pkg_add |pacman -S)"
-    r"[^;&|]*(?<![\w-])g?make$|^MAKEFLAGS$"
+    r"[^;&|]*(?<![\w-])g?make$|^(?:export )?MAKEFLAGS$"
 )
 _RECEIVES = re.compile(r"(?i)\bfrom=|download-?\w*artifact|\bdownload:|\bunstash\b|attach_workspace")
 _CONFIGURES = re.compile(r"(?i)\bcmake3?[ \t]+(?!--build|--install|-E)[-.$\"]|/configure\b")

@@ -68,7 +68,7 @@ EDITED = {
     },
     "a command of CircleCI": {
         CIRCLE: f"commands:\n  build:\n    steps:\n    - run: {SWITCHED}"
-        "jobs:\n  a:\n    docker: [{{image: gcc}}]\n"
+        "jobs:\n  a:\n    docker: [{image: gcc}]\n"
         "    steps:\n    - build\n    - run: |\n"
         f"        cat \\<<'E'\n        (\n        E\n        {MAKE} -C b\n"
         "  w:\n    executor: win/default\n    steps: [checkout]\n"
