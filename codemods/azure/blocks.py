@@ -38,7 +38,7 @@ def _with_emptied_blocks(going: set[yaml.Node]) -> set[yaml.Node]:
 
 
 def commented_neighbours(block: yaml.Node) -> list[int]:
-    """Where the block holds entries that are switched off, which must not go with the last live one."""
+    """Find where the block holds entries that are switched off, which must not go with the last live one."""
     names = {child.name for child in block.children if child.key}
     return [
         each.start
@@ -48,7 +48,7 @@ def commented_neighbours(block: yaml.Node) -> list[int]:
 
 
 def _ends_in_commented_keys(node: yaml.Node) -> bool:
-    """Whether only keys that are switched off are indented below it. Prose may be about what follows."""
+    """Tell whether only keys that are switched off are indented below it. Prose may be about what follows."""
     text = node.file.text
     line = text[line_start(text, (node.key or node).start) : node.end]
     indent = len(line) - len(line.lstrip(" "))

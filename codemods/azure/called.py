@@ -8,12 +8,12 @@ from codemods.scripts.trace import Trace
 
 
 def with_called_scripts(workspace: Workspace, text: str) -> str:
-    """The text of some steps, then all that they run. Raises Decline if a script cannot be read."""
+    """Give the text of some steps, then all that they run. Raises Decline if a script cannot be read."""
     return "\n".join([text, *_called(workspace, text)])
 
 
 def set_by_called_scripts(workspace: Workspace, text: str) -> list[str] | None:
-    """The variables that those scripts set, in lower case. None if they may be any."""
+    """List the variables that those scripts set, in lower case, or None if they may be any."""
     try:
         return variables_set("\n".join(_called(workspace, text)))
     except Decline:

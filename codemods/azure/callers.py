@@ -24,7 +24,7 @@ _COMPUTED = "${{"  # stands for any file whose name, and not only its folder, co
 
 
 def _mentions(workspace: Workspace) -> dict[str, list[str]]:
-    """The files that name each file in a `template:`. Few of them need to be parsed."""
+    """Give the files that name each file in a `template:`. Few of them need to be parsed."""
     found: dict[str, list[str]] = {}
     pending = [path for path in workspace.paths() if is_yaml(path)]
     others = [path for path in workspace.paths() if not is_yaml(path)]
@@ -53,7 +53,7 @@ def _named_in(data: bytes) -> set[str]:
 
 @remembered
 def calls_of(workspace: Workspace, path: str) -> list[yaml.Node]:
-    """The calls that name this file, or may: a file of that name, in a folder that cannot be told."""
+    """List the calls that name this file, or may: a file of that name, in a folder that cannot be told."""
     return [call for caller in _naming(workspace, path) for call in _calls_in(workspace, caller, path)]
 
 
@@ -74,7 +74,7 @@ def _may_call(workspace: Workspace, call: yaml.Node, path: str) -> bool:
 
 
 def _possible_callers(workspace: Workspace, path: str) -> Iterator[str]:
-    """The files with a call that only a compilation can follow, and that may come to this file."""
+    """List the files with a call that only a compilation can follow, and that may come to this file."""
     for caller, references in workspace.cached(_computed_references).items():
         if any(each.may_name(path) for each in references):
             yield caller
@@ -89,7 +89,7 @@ def _computed_references(workspace: Workspace) -> dict[str, set[Reference]]:
 
 
 def may_be_included(workspace: Workspace, path: str) -> bool:
-    """Whether the file is named as YAML is, or a call names it, or it has a template's shape and one may."""
+    """Tell whether the file has a YAML name, or a call names it, or one may and it has a template's shape."""
     if is_yaml(path) or calls_of(workspace, path):
         return True
     if not any(_possible_callers(workspace, path)) or not _SECTION.search(bytes_of(workspace, path)):
@@ -99,12 +99,12 @@ def may_be_included(workspace: Workspace, path: str) -> bool:
 
 
 def is_started(root: yaml.Node | None) -> bool:
-    """Whether the file says how it is started, which a template does not."""
+    """Tell whether the file says how it is started, which a template does not."""
     return root is not None and any(root.get(name) for name in START_KEYS)
 
 
 def pipelines_reaching(workspace: Workspace, paths: Iterable[str]) -> Iterator[str]:
-    """The pipelines that include these files, or are among them. A template that none calls counts as one."""
+    """List the pipelines that include these files, or are among them. An uncalled template counts as one."""
     for path, is_called in files_reaching(workspace, paths):
         if not is_called or _START.search(bytes_of(workspace, path)):
             root = root_of(workspace, path)
@@ -113,7 +113,7 @@ def pipelines_reaching(workspace: Workspace, paths: Iterable[str]) -> Iterator[s
 
 
 def files_reaching(workspace: Workspace, paths: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """These files and all that may include them, each with whether another file calls it by name."""
+    """List these files and all that may include them, each with whether another file calls it by name."""
     pending = sorted(paths, reverse=True)
     seen = set(pending)
     while pending:

@@ -14,7 +14,7 @@ _OWNER_KEYS = {key for keys in FIRST_KEYS.values() for key in keys}
 
 
 def clauses(condition: str, function: str = "and") -> list[tuple[int, int]] | None:
-    """The spans of the arguments, if the whole condition is one call of the function."""
+    """List the spans of the arguments, if the whole condition is one call of the function."""
     tree = run_time_expression(condition).tree
     if not isinstance(tree, FunctionCall) or tree.name.lower() != function or condition[: tree.start].strip():
         return None
@@ -22,13 +22,13 @@ def clauses(condition: str, function: str = "and") -> list[tuple[int, int]] | No
 
 
 def clause_lines(function: str, parts: list[str], *, first_beside: bool) -> list[str]:
-    """A call with one clause to a line. The first stands beside the opening bracket, or below it."""
+    """List a call with one clause to a line. The first stands beside the opening bracket, or below it."""
     lines = [f"  {clause}," for clause in parts[:-1]] + [f"  {parts[-1]}"]
     return [f"{function}({lines.pop(0).lstrip() if first_beside else ''}", *lines, ")"]
 
 
 def _squeezed(text: str) -> str:
-    """One spelling for a clause, whatever its spaces, case and kind of lookup."""
+    """Give one spelling for a clause, whatever its spaces, case and kind of lookup."""
     return re.sub(r"\['(\w+)'\]", r".\1", re.sub(r"('[^']*')|\s+", r"\1", text)).lower()
 
 
@@ -50,7 +50,7 @@ def _gap_before_clause(condition: yaml.Node, spans: list[tuple[int, int]]) -> st
 
 
 def _may_be_empty(condition: yaml.Node) -> bool:
-    """Whether it holds only `${{ }}` that call no function, and is no boolean parameter."""
+    """Tell whether it holds only `${{ }}` that call no function, and is no boolean parameter."""
     text = condition.text.strip()
     whole = sole_expression(text)
     if whole and type_of(condition.file.root, whole.member("parameters")) == "boolean":

@@ -43,13 +43,13 @@ class Read(NamedTuple):
 
     @property
     def member(self) -> str:
-        """The first key as it is spelled. It is empty if there is none, or it is computed."""
+        """Give the first key as it is spelled. It is empty if there is none, or it is computed."""
         index = self.trees[1].index if len(self.trees) > 1 and isinstance(self.trees[1], Lookup) else None
         return index.value if isinstance(index, Literal) and isinstance(index.value, str) else ""
 
     @property
     def takes_all(self) -> bool:
-        """Whether it reads all that the name holds, as `parameters` and `parameters.*` do."""
+        """Tell whether it reads all that the name holds, as `parameters` and `parameters.*` do."""
         return all(tree.index is None for tree in self.trees[1:2] if isinstance(tree, Lookup))
 
 
@@ -71,27 +71,27 @@ class Embedded(NamedTuple):
 
     @property
     def path(self) -> tuple[str, ...]:
-        """The path that it reads, if it does nothing else."""
+        """Give the path that it reads, if it does nothing else."""
         return self.reads[0].path if self.reads and self.reads[0].trees[-1] is self.tree else ()
 
     def member(self, context: str) -> str:
-        """The name in lower case, if all of it is `context.name` or `context['name']`."""
+        """Give the name in lower case, if all of it is `context.name` or `context['name']`."""
         return self.reads[0].member.lower() if len(self.path) == 2 and self.path[0] == context else ""
 
 
 def expressions_in(node: Node | str) -> tuple[Embedded, ...]:
-    """Each `${{ }}` in a scalar, a key or a text. A malformed one raises no error."""
+    """Give each `${{ }}` in a scalar, a key or a text. A malformed one raises no error."""
     text = node if isinstance(node, str) else node.text
     return _expressions(text) if "${{" in text else ()
 
 
 def reads_in(node: Node | str) -> list[Read]:
-    """What all the `${{ }}` of a scalar, a key or a text read."""
+    """List what all the `${{ }}` of a scalar, a key or a text read."""
     return [read for expression in expressions_in(node) for read in expression.reads]
 
 
 def reads_below(root: Node, *path: str) -> Iterator[tuple[Node, Read]]:
-    """The reads that start with these names, in the keys and values at or below a node."""
+    """List the reads that start with these names, in the keys and values at or below a node."""
     wanted = tuple(name.lower() for name in path)
     for scalar in scalars(root):
         if wanted[-1] in scalar.text.lower():
@@ -99,14 +99,14 @@ def reads_below(root: Node, *path: str) -> Iterator[tuple[Node, Read]]:
 
 
 def sole_expression(node: Node | str) -> Embedded | None:
-    """The `${{ }}` that is all of the text, so that its value keeps its type."""
+    """Give the `${{ }}` that is all of the text, so that its value keeps its type."""
     text = node if isinstance(node, str) else node.text
     found = expressions_in(text)
     return found[0] if found and (found[0].start, found[0].end) == (0, len(text)) else None
 
 
 def with_values(text: str, context: str, values: Mapping[str, str | None]) -> str:
-    """The text with each `${{ context.NAME }}` filled in whose lower-case name is among the values."""
+    """Give the text with each `${{ context.NAME }}` filled in whose lower-case name is among the values."""
     for each in reversed(expressions_in(text)):
         if (name := each.member(context)) and (value := values.get(name)) is not None:
             text = text[: each.start] + value + text[each.end :]
@@ -115,7 +115,7 @@ def with_values(text: str, context: str, values: Mapping[str, str | None]) -> st
 
 @lru_cache(maxsize=1024)
 def run_time_expression(text: str) -> Embedded:
-    """A condition or a `$[ ]`, as the agent reads it. A `${{ }}` in it reads as a name."""
+    """Give a condition or a `$[ ]`, as the agent reads it. A `${{ }}` in it reads as a name."""
     text = masked(text)
     brackets = re.fullmatch(r"\s*\$\[(.*)\]\s*", text, re.DOTALL)
     start, end = brackets.span(1) if brackets else (0, len(text))

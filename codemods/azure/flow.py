@@ -29,12 +29,12 @@ def feeding(workspace: Workspace, path: str, wanted: Wanted) -> list[yaml.Node]:
 
 @remembered
 def _values_in(_: Workspace, root: yaml.Node) -> list[tuple[yaml.Node, list[Name]]]:
-    """Each value with its names. A template is asked once for each file that calls it."""
+    """List each value with its names. A template is asked once for each file that calls it."""
     return [(node, list(_names_of(node))) for node in scalars(root) if not node.is_key]
 
 
 def _reads(node: yaml.Node) -> Iterator[tuple[int, Name]]:
-    """Each value that the scalar takes in whole, and where."""
+    """List each value that the scalar takes in whole, and where."""
     for macro in MACRO.finditer(node.text):
         yield macro.start(), ("variables", macro[1].lower())
     for expression in expressions_in(node):
@@ -56,7 +56,7 @@ def _name_at(path: Sequence[str], node: yaml.Node) -> Name | None:
 
 
 def _names_of(node: yaml.Node) -> Iterator[Name]:
-    """The names under which a scalar, or the list that holds it, can be read."""
+    """List the names under which a scalar, or the list that holds it, can be read."""
     entries = entries_around(node)
     if not entries:
         return

@@ -22,18 +22,18 @@ def with_macros_filled(text: str, variables: dict[str, str]) -> str:
 
 
 def macro_of(name: str) -> str:
-    """A pattern for `$(name)`."""
+    """Make a pattern for `$(name)`."""
     return rf"\$\({re.escape(name)}\)"
 
 
 def lookup_of(name: str) -> str:
-    """A pattern for `variables.NAME` and `variables['NAME']`."""
+    """Make a pattern for `variables.NAME` and `variables['NAME']`."""
     return rf"\bvariables\s*(?:\.\s*{re.escape(name)}(?![\w.])|\[\s*'{re.escape(name)}'\s*\])"
 
 
 @lru_cache(maxsize=256)
 def readers_of(name: str) -> re.Pattern[str]:
-    """Finds the variable as a macro, in an expression, or under its name in the environment."""
+    """Find the variable as a macro, in an expression, or under its name in the environment."""
     variable = re.escape(re.sub(r"[. ]", "_", name).upper())
     # A bare word counts only in upper case: the macro $(python) does not make `python -V` a reader.
     environment = rf"(?:\$\{{?|env:|%|!){variable}(?!\w)|(?-i:(?<![\w$])(?<!\$\(){variable}(?![\w=]))"

@@ -18,7 +18,7 @@ _OWN_KEYS = ("trigger", "pr", "schedules", "pool", "parameters", "resources", "v
 
 
 def owns(workspace: Workspace, path: str) -> bool:
-    """Whether the file is an Azure pipeline or template. One that does not parse is judged by its text."""
+    """Tell whether the file is a pipeline or template. One that does not parse is judged by its text."""
     if _OTHERS.search(path) or not may_be_included(workspace, path):
         return False
     root = root_of(workspace, path)

@@ -63,7 +63,7 @@ def _old_form(edit: yaml.Editor, name: str, type: str, default: object) -> yaml.
 
 
 def _takes_any(workspace: Workspace, root: yaml.Node) -> bool:
-    """Whether a file that declares nothing uses arguments. A typed list would make those errors."""
+    """Tell whether a file that declares nothing uses arguments. A typed list would make those errors."""
     calls = calls_of(workspace, root.file.path)
     return any(reads_below(root, "parameters")) or any(map(_has_arguments, calls))
 
@@ -74,7 +74,7 @@ def _has_arguments(call: yaml.Node) -> bool:
 
 
 def declares(root: yaml.Node | None, name: str) -> bool:
-    """Whether the document declares the parameter, in either form. Case is ignored."""
+    """Tell whether the document declares the parameter, in either form. Case is ignored."""
     return name.lower() in declared_parameters(root)
 
 
@@ -103,7 +103,7 @@ def pass_argument(
 
 
 def _holding(arguments: yaml.Node, name: str) -> list[yaml.Node]:
-    """The entry that gives the argument, with the other branches of its `${{ if }}`."""
+    """List the entry that gives the argument, with the other branches of its `${{ if }}`."""
     for child in arguments.children:
         given = entries(child) if is_directive(child) else [child]
         if any(each.name.lower() == name.lower() for each in given):

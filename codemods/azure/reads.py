@@ -19,7 +19,7 @@ _COMPUTED = re.compile(r"\bvariables\s*\[\s*[^'\s]", re.IGNORECASE)
 
 @remembered
 def related_files(workspace: Workspace, path: str) -> list[yaml.Node]:
-    """The document of this file, and then the others of each pipeline that includes it."""
+    """List the document of this file, and then the others of each pipeline that includes it."""
     pipelines = filter(None, (root_of(workspace, each) for each in pipelines_reaching(workspace, [path])))
     others = (root for pipeline in pipelines for root in with_templates(workspace, pipeline))
     return list(filter(None, dict.fromkeys([root_of(workspace, path), *others])))
@@ -31,7 +31,7 @@ def related_scalars(workspace: Workspace, path: str) -> Iterator[yaml.Scalar]:
 
 @remembered
 def surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
-    """All the YAML whose text may end up in the job: the job first, then its file, callers and templates."""
+    """List the YAML whose text may end up in the job: itself first, then its file, callers and templates."""
     parts = [job]
     for node in closure(job, lambda each: calls_of(workspace, each.file.path)):
         if node is not job:
@@ -49,7 +49,7 @@ def surroundings(workspace: Workspace, job: yaml.Node) -> list[yaml.Node]:
 
 
 def search(parts: Collection[yaml.Node], pattern: re.Pattern[str], word: str = "") -> Iterator[yaml.Node]:
-    """The scalars that match. Those without `word` in their text are passed over."""
+    """List the scalars that match. Those without `word` in their text are passed over."""
     word = word.lower()
     for part in parts:
         # A pattern's own hash is worked out anew each time, from all its code.
@@ -63,7 +63,7 @@ def search(parts: Collection[yaml.Node], pattern: re.Pattern[str], word: str = "
 def first_reader(
     workspace: Workspace, job: yaml.Node, name: str, ignore: Collection[yaml.Node] = ()
 ) -> tuple[yaml.Node, str] | None:
-    """A place that reads the variable, or may, and how. The scalars in `ignore` do not count."""
+    """Find a place that reads the variable, or may, and how. The scalars in `ignore` do not count."""
     parts = surroundings(workspace, job)
     for node in search(parts, readers_of(name), re.split(r"[. ]", name)[0]):
         is_definition = (node.name == "name" or node.is_key) and "$" not in node.text

@@ -84,7 +84,7 @@ def references_to(workspace: Workspace, job: yaml.Node) -> Iterator[JobMention]:
 def _is_passed_on(
     workspace: Workspace, value: yaml.Node, job: yaml.Node, is_near: Callable[[yaml.Node], bool]
 ) -> bool:
-    """Whether an argument, default or variable ends up in references to the job, and nowhere else."""
+    """Tell whether an argument, default or variable ends up in references to the job, and nowhere else."""
     uses = uses_of(workspace, value)
     # A stage's own jobs are near, whoever calls it. A template of jobs stands where its caller does.
     waits = [use for use in uses if _waits(use) and is_near(use.node if stage_of(use.node) else value)]
@@ -110,7 +110,7 @@ def _waits(use: ValueUse) -> bool:
 
 
 def _naming_texts(workspace: Workspace) -> dict[str, str]:
-    """The YAML files that refer to any job, by path and in lower case."""
+    """Give the YAML files that refer to any job, by path and in lower case."""
     texts = {path: workspace.searchable_text(path).lower() for path in filter(is_yaml, workspace.paths())}
     return {path: text for path, text in texts.items() if _NAMES_JOBS.search(text)}
 
@@ -123,7 +123,7 @@ def _is_named_elsewhere(workspace: Workspace, path: str, name: str) -> bool:
 
 
 def _mentions(root: yaml.Node, name: str) -> Iterator[yaml.Node]:
-    """The values that are the name, or hold it as a word beside a reference to some job."""
+    """List the values that are the name, or hold it as a word beside a reference to some job."""
     for each in scalars(root):
         if name in (text := each.text.lower()) and not each.is_key:
             refers = _DEPENDENCY.search(text) or _STATUS.search(text)
@@ -132,14 +132,14 @@ def _mentions(root: yaml.Node, name: str) -> Iterator[yaml.Node]:
 
 
 def _is_job_dependency(scalar: yaml.Node) -> bool:
-    """Whether it stands in a job's `dependsOn`, and not in a stage's or in an argument of that name."""
+    """Tell whether it stands in a job's `dependsOn`, and not in a stage's or in an argument of that name."""
     keyed = entries_around(scalar)
     owner = job_of(scalar)
     return bool(keyed and owner) and keyed[0].name == "dependsOn" and keyed[0] in entries(owner)
 
 
 def _names_another(scalar: yaml.Node, job: yaml.Node) -> bool:
-    """Whether a reference from another file means a job of the same id in that file."""
+    """Tell whether a reference from another file means a job of the same id in that file."""
     if scalar.file.path == job.file.path:
         return False
     return any(
@@ -149,7 +149,7 @@ def _names_another(scalar: yaml.Node, job: yaml.Node) -> bool:
 
 
 def _jobs_read(scalar: yaml.Node, stages: set[str], is_near: bool) -> Iterator[JobMention]:
-    """The jobs of these stages that an expression reads. A stage's own expression reads other stages."""
+    """List the jobs of these stages that an expression reads. A stage's own expression reads other stages."""
     owners = (each for each in scalar.ancestors() if any(map(each.get, ("job", "deployment", "stage"))))
     is_a_stages = next(owners, scalar).get("stage") is not None
     reads_jobs = is_near and not is_a_stages

@@ -59,7 +59,7 @@ def _tests_own_name(scalar: yaml.Node, name: str) -> bool:
 
 
 def _may_give_id(use: ValueUse) -> bool:
-    """Whether an argument becomes a job's id, or goes to a template of jobs that cannot be read."""
+    """Tell whether an argument becomes a job's id, or goes to a template of jobs that cannot be read."""
     if use.is_out_of_reach:
         return job_of(use.node) is None
     return use.node.name in ("job", "deployment") and use.is_whole

@@ -75,7 +75,7 @@ def _unbranched(mapping: Node) -> Iterator[Node]:
 
 
 def _only_adds_items(node: Node) -> bool:
-    """Whether it is a mapping of branches and loops whose bodies are lists."""
+    """Tell whether it is a mapping of branches and loops whose bodies are lists."""
     if not isinstance(node, Mapping) or not node.children:
         return False
     return all(is_directive(each) and isinstance(each, Sequence) for each in _unbranched(node))

@@ -125,7 +125,7 @@ def _scripts_behind(
 
 
 def _left_by(condition: str, systems: frozenset[System]) -> frozenset[System]:
-    """The systems on which a step with this condition can run."""
+    """List the systems on which a step with this condition can run."""
     test = _ON_SYSTEM.search(condition)
     if not test or re.search(r"(?i)\b(?:x?or|not|iif)\(", condition):
         return systems
@@ -174,7 +174,7 @@ def _nearest_pools(node: Node) -> list[Node]:
 
 
 def _labels_of(pool: Node) -> list[str]:
-    """What tells its system best."""
+    """Say what tells its system best."""
     fields = list(entries(pool))
     demands = [each for field in fields if field.name == "demands" for each in (field, *items(field))]
     return (

@@ -8,12 +8,12 @@ from codemods.languages import yaml
 
 
 def step_lists(root: yaml.Node | None) -> Iterator[list[yaml.Node]]:
-    """The steps of each job or template."""
+    """List the steps of each job or template."""
     return (list(items(node)) for node in nodes_in(root) if node.name == "steps")
 
 
 def is_step(step: yaml.Node, name: str) -> bool:
-    """Whether the step calls the template of this name, runs this task, or has this name or displayName."""
+    """Tell whether the step has this as its template, task, name or displayName."""
     for entry in entries(step):
         task = entry.text.lower() if entry.name == "task" else ""
         if (

@@ -34,7 +34,7 @@ def _searched_once(find: Callable[[Node], list[_Found]]) -> Callable[[Node | Non
 
 
 def is_pipeline(root: Node | None) -> bool:
-    """Whether the document has the shape of Azure's pipelines, and not of another tool's files."""
+    """Tell whether the document has the shape of Azure's pipelines, and not of another tool's files."""
     if not isinstance(root, Mapping) or root.get("apiVersion"):
         return False
     return any(_holds_work(entry) for entry in entries(root))
@@ -57,12 +57,12 @@ def _holds_work(section: Node) -> bool:
 
 
 def is_directive(node: Node) -> bool:
-    """Whether this entry's key is `${{ if }}`, `elseif`, `else`, `each` or `insert`."""
+    """Tell whether this entry's key is `${{ if }}`, `elseif`, `else`, `each` or `insert`."""
     return node.key is not None and "${{" in node.key.text and bool(keyword_of(node.key.text))
 
 
 def entries(mapping: Node | None) -> Iterator[Node]:
-    """A mapping's entries, including those under directives."""
+    """List a mapping's entries, including those under directives."""
     if not isinstance(mapping, Mapping):
         return
     for child in mapping.children:
@@ -73,7 +73,7 @@ def entries(mapping: Node | None) -> Iterator[Node]:
 
 
 def items(sequence: Node | None) -> Iterator[Node]:
-    """A list's items, including those under directives."""
+    """List a list's items, including those under directives."""
     if not isinstance(sequence, Sequence):
         return
     for child in sequence.children:
@@ -107,12 +107,12 @@ def nodes_in(root: Node | None) -> Iterator[Node]:
 
 @_searched_once
 def scalars(root: Node) -> list[Scalar]:
-    """The keys and values at or below a node, in the order of the file."""
+    """List the keys and values at or below a node, in the order of the file."""
     return list(scalars_in(root))
 
 
 def arguments_named(call: Node, name: str) -> list[Node]:
-    """Where a template call gives this argument, under directives too. Case is ignored."""
+    """Find where a template call gives this argument, under directives too. Case is ignored."""
     return [each for each in entries(call.get("parameters")) if each.name.lower() == name.lower()]
 
 
@@ -122,12 +122,12 @@ def task_of(step: Node) -> str:
 
 
 def inputs_of(step: Node) -> list[Node]:
-    """A task's inputs, including those under directives."""
+    """List a task's inputs, including those under directives."""
     return [each for entry in entries(step) if entry.name == "inputs" for each in entries(entry)]
 
 
 def variables_in(block: Node | None) -> Iterator[tuple[str, str, Node]]:
-    """What a `variables` block of either form may set: the name in lower case, the value, and its entry."""
+    """List what a `variables` block of either form may set: the lower-case name, the value and its entry."""
     yield from ((entry.name.lower(), entry.text, entry) for entry in entries(block))
     for item in items(block):
         values = [field.text for field in entries(item) if field.name == "value"] or [""]
@@ -142,19 +142,19 @@ def variables_by_leg(job: Node) -> dict[Node, dict[str, str]]:
 
 
 def key_of(node: Node) -> str:
-    """The nearest key above the value, past lists and `${{ }}` blocks."""
+    """Give the nearest key above the value, past lists and `${{ }}` blocks."""
     names = (each.name for each in (node, *node.ancestors()))
     return next((name for name in names if name and not name.startswith("${{")), "")
 
 
 def loop_names(nodes: Iterable[Node]) -> set[str]:
-    """The variables, in lower case, of the loops among these entries."""
+    """List the variables, in lower case, of the loops among these entries."""
     return {found[2].lower() for node in nodes if (found := DIRECTIVE.match(node.name)) and found[2]}
 
 
 @_searched_once
 def jobs(root: Node | None) -> list[Node]:
-    """Every `job` and `deployment`: in stages, and in lists that are passed to templates, too."""
+    """List every `job` and `deployment`: in stages, and in lists that are passed to templates, too."""
     return [node for node in collections_in(root) if _is_job(node)]
 
 
@@ -164,19 +164,19 @@ def _is_job(node: Node) -> bool:
 
 
 def job_of(node: Node) -> Node | None:
-    """The job that the node is written in."""
+    """Give the job that the node is written in."""
     return next(filter(_is_job, node.ancestors()), None)
 
 
 @_searched_once
 def template_calls(root: Node | None) -> list[Node]:
-    """Every list item, and the `extends` mapping, that has a `template` key."""
+    """List every list item, and the `extends` mapping, that has a `template` key."""
     calls = (node for node in collections_in(root) if isinstance(node.get("template"), Scalar))
     return [node for node in calls if isinstance(node.parent, Sequence) or node.name == "extends"]
 
 
 def declared_parameters(root: Node | None) -> dict[str, Node]:
-    """Each parameter's list item or, in the old mapping form, its entry. Names are in lower case."""
+    """Give each parameter's list item or, in the old mapping form, its entry. Names are in lower case."""
     declared = root.get("parameters") if root else None
     if isinstance(declared, Mapping):
         return {child.name.lower(): child for child in declared.children}
@@ -196,12 +196,12 @@ def type_of(root: Node | None, name: str) -> str:
 
 
 def default_of(declaration: Node | None) -> Node | None:
-    """A parameter's default, in either form of declaration."""
+    """Give a parameter's default, in either form of declaration."""
     return declaration if declaration is None or declaration.key else declaration.get("default")
 
 
 def arguments_around(node: Node) -> Iterator[tuple[Node, Node]]:
-    """Each template call that the node is passed to, innermost first, with the argument that holds it."""
+    """List the calls that the node is passed to, innermost first, each with the argument that holds it."""
     argument = node
     for each in node.ancestors():
         if each.name == "parameters" and each.parent and each.parent.get("template"):
@@ -211,5 +211,5 @@ def arguments_around(node: Node) -> Iterator[tuple[Node, Node]]:
 
 
 def argument_of(node: Node) -> tuple[Node, str] | None:
-    """The nearest template call that the node is passed to, and the argument's name."""
+    """Give the nearest template call that the node is passed to, and the argument's name."""
     return next(((call, argument.name) for call, argument in arguments_around(node)), None)

@@ -40,7 +40,7 @@ class Reference(NamedTuple):
         return self.alias.lower() == "self"
 
     def paths(self, folder: str | None) -> list[str]:
-        """Where to look, in order. `folder` is the caller's, if the caller is in the same repository."""
+        """Say where to look, in order. `folder` is the caller's, if the caller is in the same repository."""
         from_root = posixpath.normpath(self.path.lstrip("/"))
         if folder is None or self.path.startswith("/") or (self.alias and not self.is_self):
             return [from_root]
@@ -48,7 +48,7 @@ class Reference(NamedTuple):
         return [beside, from_root] if self.is_self else [beside]
 
     def may_name(self, path: str) -> bool:
-        """Whether a reference with expressions in it may come to this file. Only its end can tell."""
+        """Tell whether a reference with expressions in it may come to this file. Only its end can tell."""
         end = self.path.rpartition("}}")[2].rpartition("./")[2]
         return (not self.alias or self.is_self or "${{" in self.alias) and f"/{path}".endswith(end)
 
@@ -90,7 +90,7 @@ def _variables_of(workspace: Workspace, nested: tuple[Node, int]) -> dict[str, s
 
 @remembered
 def template_path(workspace: Workspace, call: Node) -> str | None:
-    """The file that a template call names, if it is in this repository and can be told."""
+    """Give the file that a template call names, if it is in this repository and can be told."""
     reference = call.text_at("template")
     if "${{" in reference:
         reference = substitute_variables(reference, static_variables(workspace, call))
@@ -98,7 +98,7 @@ def template_path(workspace: Workspace, call: Node) -> str | None:
 
 
 def called_template(workspace: Workspace, call: Node) -> Node | None:
-    """The document of the file that a call names, if it is in this repository and can be told."""
+    """Give the document of the file that a call names, if it is in this repository and can be told."""
     path = template_path(workspace, call)
     file = load(workspace, path) if path else None
     return file.root if file else None
@@ -126,13 +126,13 @@ def known_arguments(call: Node, template: Node, outer: dict[str, str]) -> dict[s
 
 
 def is_call_of(node: Node, template: str) -> bool:
-    """Whether the node calls a template whose path, as it is written, ends in this one."""
+    """Tell whether the node calls a template whose path, as it is written, ends in this one."""
     written = Reference.of(node.text_at("template")).path
     return f"/{written}".endswith(f"/{template.lstrip('/')}")
 
 
 def leading_variable(text: str) -> str:
-    """The `${{ variables.NAME }}` that the text starts with, or nothing."""
+    """Give the `${{ variables.NAME }}` that the text starts with, or nothing."""
     first = next(iter(expressions_in(text)), None)
     return text[: first.end] if first and first.start == 0 and first.member("variables") else ""
 
@@ -156,7 +156,7 @@ def _only_file_ending_in(workspace: Workspace, tail: str) -> str | None:
 
 
 def _homes(workspace: Workspace, call: Node) -> Iterator[str]:
-    """Where a call's path may start: at an argument's receiver and then, for a typed list, at its passer."""
+    """Say where a call's path may start: at an argument's receiver, then for a typed list at its passer."""
     for outer, argument in arguments_around(call):
         path = template_path(workspace, outer)
         if receiver := root_of(workspace, path) if path else None:
@@ -179,7 +179,7 @@ def with_templates(workspace: Workspace, node: Node) -> list[Node]:
 
 
 def reached_templates(workspace: Workspace, node: Node) -> Iterator[tuple[Node, YamlFile | None]]:
-    """Every template call at or below the node, and below the templates that those reach, with its file.
+    """List every template call at or below the node, and below the templates that those reach, with its file.
 
     That is None for a template that is missing, in another repository, or named at compile time.
     """

@@ -31,25 +31,25 @@ class ValueUse(NamedTuple):
 
     @property
     def embedded(self) -> Embedded | None:
-        """The `${{ }}` that the read stands in."""
+        """Give the `${{ }}` that the read stands in."""
         return next((each for each in expressions_in(self.node) if each.start <= self.start < each.end), None)
 
     @property
     def span(self) -> tuple[int, int]:
-        """The text that the value takes the place of: the read, with its braces if it has them to itself."""
+        """Give the text that the value replaces: the read, with its braces if it has them to itself."""
         around = self.embedded
         is_bare = around and not around.keyword and around.source == self.node.text[self.start : self.end]
         return (around.start, around.end) if around and is_bare else (self.start, self.end)
 
     @property
     def expression(self) -> Embedded:
-        """The expression that works on the value, when the pipeline is compiled or else when it runs."""
+        """Give the expression that works on the value, when the pipeline is compiled or else when it runs."""
         around = self.embedded if self.span == (self.start, self.end) else None
         return around or run_time_expression(self.node.text)
 
     @property
     def trees(self) -> list[Expression]:
-        """The value, in quotes or not, and each call or lookup around it. Empty if it is no operand."""
+        """List the value, quoted or not, and each call or lookup around it, if it is an operand."""
         start, end = self.span
         parts = (tree for part in self.expression.parts for tree in walk(part))
         trees = [tree for tree in parts if tree.start <= start and end <= tree.end][::-1]
@@ -60,7 +60,7 @@ class ValueUse(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        """Whether the node is the value and nothing more, but for a fallback."""
+        """Tell whether the node is the value and nothing more, but for a fallback."""
         text = self.node.text.strip()
         if text == self.node.text[slice(*self.span)]:
             return True
@@ -72,7 +72,7 @@ class ValueUse(NamedTuple):
 
     @property
     def tests_presence(self) -> bool:
-        """Whether an `${{ if }}` only asks if there is a value at all."""
+        """Tell whether an `${{ if }}` only asks if there is a value at all."""
         if self.expression.keyword not in ("if", "elseif"):
             return False
         match self.trees:
@@ -87,7 +87,7 @@ class ValueUse(NamedTuple):
 
 
 def uses_of(workspace: Workspace, value: yaml.Node) -> list[ValueUse]:
-    """The last readers of an argument, a parameter's default or choice, a variable, or a leg's value."""
+    """List the last readers of an argument, a parameter's default or choice, a variable, or a leg's value."""
     return list(dict.fromkeys(_Follower(workspace).uses(value, ()) or ()))
 
 
@@ -152,7 +152,7 @@ class _Follower:
                     yield ValueUse(scalar, *found.span())
 
     def _reads(self, parts: Iterable[yaml.Node], name: str, keys: _Keys) -> Iterator[ValueUse]:
-        """The uses, in expressions, of what these keys lead to from `parameters` or from a loop's name."""
+        """List the uses of what these keys lead to from `parameters` or from a loop's name."""
         for scalar, read in (found for part in parts for found in reads_below(part, name)):
             path = read.path[1:]
             if len(path) <= len(keys) and all(map(_may_look_up, path, keys)):
@@ -171,7 +171,7 @@ class _Follower:
 
 
 def _is_spliced(child: yaml.Node) -> bool:
-    """Whether the list item that holds this entry stands for other items, and is no level of its own."""
+    """Tell whether the list item that holds this entry stands for other items, and is no level of its own."""
     holder = child.parent
     return is_directive(child) and isinstance(child, yaml.Sequence) and holder is not None and not holder.key
 

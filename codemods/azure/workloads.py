@@ -39,7 +39,7 @@ class _Scope(NamedTuple):
         return with_values(text, "parameters", self.parameters)
 
     def texts(self, text: str) -> list[str]:
-        """What the text comes to on each leg."""
+        """Say what the text comes to on each leg."""
         texts = (with_macros_filled(substitute_variables(self.filled(text), leg), leg) for leg in self.legs)
         return list(dict.fromkeys(texts))
 
@@ -67,7 +67,7 @@ class _Walk:
         self._workspace, self._value, self._pools = workspace, value, pools
 
     def steps(self) -> list[_Placed]:
-        """The steps on the image. A call tells most, and a file of variables leaves only the pools."""
+        """List the steps on the image. A call tells most, and a file of variables leaves only the pools."""
         passed = argument_of(self._value)
         calls = [passed[0]] if passed else calls_of(self._workspace, self._value.file.path)
         for starts in calls, [_unit_of(self._value)], dict.fromkeys(map(_unit_of, self._pools)):
@@ -120,12 +120,12 @@ class _Walk:
 
 
 def _unit_of(node: Node) -> Node:
-    """The job, stage or document that it stands in."""
+    """Give the job, stage or document that it stands in."""
     return next(each for each in node.ancestors() if each.parent is None or any(map(each.get, _UNITS)))
 
 
 def _fails(entry: Node, parameters: Mapping[str, str]) -> bool:
-    """Whether it is an `${{ if }}` that only compares known parameters, and comes out false."""
+    """Tell whether it is an `${{ if }}` that only compares known parameters, and comes out false."""
     test = next(iter(expressions_in(entry.name)), None)
     if not test or test.keyword not in ("if", "elseif") or not test.tree or any(name_faults(test.tree, ())):
         return False

@@ -37,7 +37,7 @@ def move_images(file: File, move: Move) -> None:
 
 
 def places_of(file: File, image: str) -> list[yaml.Node]:
-    """The file's values that spell the image and reach a `vmImage`."""
+    """List the file's values that spell the image and reach a `vmImage`."""
     return [value for value in _values(yaml.read(file).root, image) if _is_image(file, value)]
 
 
@@ -52,7 +52,7 @@ def _decline_pieces(file: File, root: yaml.Node | None, old: str) -> None:
 
 
 def _group_of(file: File, value: yaml.Node, old: str) -> list[yaml.Node]:
-    """The values that can only change together, since they have readers in common."""
+    """List the values that can only change together, since they have readers in common."""
     values = dict.fromkeys([value, *_values_around(file, _readers(file, value), old)])
     group = overlapping(values, partial(_readers, file))[0]
     return sorted(group, key=lambda each: (each.file.path, each.start))
@@ -89,7 +89,7 @@ class _Renaming(NamedTuple):
                 edit.set_text(value, self.new)
 
     def _test_in(self, file: File, use: ValueUse) -> ImageTest | None:
-        """The comparison that the use is, or None for a harmless use. Any other is declined."""
+        """Give the comparison that the use is, or None for a harmless use. Any other is declined."""
         key = key_of(use.node)
         if test := image_test(use):
             if not test.spans_of(self.old) and test.answer(self.old) != test.answer(self.new):
@@ -105,7 +105,7 @@ class _Renaming(NamedTuple):
         raise Decline(reason, "replace it by hand")
 
     def _is_in_other_names(self, file: File) -> bool:
-        """Whether something may ask for an artifact, or for a leg's output, by the old image's name."""
+        """Tell whether something may ask for an artifact, or for a leg's output, by the old image's name."""
         old = self.old.lower()
         values = (each for each in related_scalars(file.workspace, file.path) if not each.is_key)
         named = (
@@ -116,7 +116,7 @@ class _Renaming(NamedTuple):
         return any(each.text.lower() != old or key_of(each).lower() in _NAMES_ARTIFACT for each in named)
 
     def _double_of(self, file: File, value: yaml.Node) -> yaml.Node | None:
-        """The choice or leg that holds the value, if it would be the same as one beside it."""
+        """Give the choice or leg that holds the value, if it would be the same as one beside it."""
         entry = value if isinstance(value.parent, yaml.Sequence) else value.parent
         if entry is None or entry.parent is None:
             return None
@@ -145,7 +145,7 @@ def _values(root: yaml.Node | None, image: str) -> list[yaml.Node]:
 
 
 def _values_around(file: File, uses: set[ValueUse], image: str) -> list[yaml.Node]:
-    """The image's name as a value, in each pipeline that has one of these uses."""
+    """List the image's name as a value, in each pipeline that has one of these uses."""
     files = {use.node.file for use in uses}
     roots = {root for each in files for root in related_files(file.workspace, each.path)}
     return [value for root in roots for value in _values(root, image)]
@@ -166,12 +166,12 @@ def _is_vm_image(node: yaml.Node) -> bool:
 
 
 def _is_pool(use: ValueUse) -> bool:
-    """Whether it gives a job its image, alone or as part of a whole pool."""
+    """Tell whether it gives a job its image, alone or as part of a whole pool."""
     return use.is_whole and (_is_vm_image(use.node) or use.node.name == "pool")
 
 
 def _names_leg(use: ValueUse) -> bool:
-    """Whether it stands in the key of a leg."""
+    """Tell whether it stands in the key of a leg."""
     return use.node.is_key and key_of(use.node) == "matrix"
 
 

@@ -16,7 +16,7 @@ class ImageTest(NamedTuple):
     texts: dict[tuple[int, int], str]  # in lower case, by their span in the node's text
 
     def answer(self, image: str) -> bool:
-        """Whether one of the texts fits, whatever the function then makes of that."""
+        """Tell whether one of the texts fits, whatever the function then makes of that."""
         fits = _PARTIAL.get(self.function, str.__eq__)
         return any(fits(image.lower(), text) for text in self.texts.values())
 

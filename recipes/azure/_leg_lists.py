@@ -8,7 +8,7 @@ from codemods.languages import yaml
 
 
 def reads_of(root: yaml.Node, name: str) -> list[tuple[yaml.Node, Read]]:
-    """Each place where an expression reads the parameter. Raises Decline if there may be others."""
+    """List each place where an expression reads the parameter. Raises Decline if there may be others."""
     for scalar, read in reads_below(root, "parameters"):
         if not read.member:
             raise Decline("the file uses all of `parameters` at once, or computes a name", line=scalar.line)
@@ -20,7 +20,7 @@ def retired_read(name: str) -> Retired:
 
 
 def own_value(file: File, declaration: yaml.Node, name: str) -> yaml.Node:
-    """The parameter's default. Raises Decline if a caller may give another value."""
+    """Give the parameter's default. Raises Decline if a caller may give another value."""
     for call in calls_of(file.workspace, file.path):
         given = call.get("parameters")
         if arguments_named(call, name) or (given and has_computed_keys(given)):

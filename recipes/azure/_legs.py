@@ -53,7 +53,7 @@ def legs_named(matrix: yaml.Node, name: str) -> list[yaml.Node]:
 
 
 def _names_of(leg: yaml.Node, keys_in_ids: set[str]) -> list[str]:
-    """What an item of a list goes by: its label, and its name or else its parts of the jobs' ids."""
+    """List what an item of a list goes by: its label, and its name or else its parts of the jobs' ids."""
     if isinstance(leg, yaml.Scalar):
         return [leg.text]
     is_nested = len(leg.children) == 1 and isinstance(leg.children[0], yaml.Mapping)

@@ -24,7 +24,7 @@ def camel(text: str, fallback: str = "value") -> str:
 
 
 def unused(names: str | Iterable[str], taken: Collection[str]) -> str:
-    """The first of the names that is free, or else the best with a number."""
+    """Give the first of the names that is free, or else the best with a number."""
     wanted = [names] if isinstance(names, str) else list(names)
     numbered = (f"{wanted[0]}{number}" for number in count(2))
     lowered = {each.lower() for each in taken}

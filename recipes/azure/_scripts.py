@@ -40,7 +40,7 @@ def is_bash_task(step: yaml.Node) -> bool:
 
 
 def script_of(step: yaml.Node) -> yaml.Node | None:
-    """The text of `script:`, `bash:` or an inline Bash task, unless it stands under a `${{ if }}`."""
+    """Give the text of `script:`, `bash:` or an inline Bash task, unless it stands under a `${{ if }}`."""
     if not is_bash_task(step):
         return step.get("script") or step.get("bash")
     is_inline = step.text_at("inputs", "targetType").lower() == "inline"

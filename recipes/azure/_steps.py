@@ -72,7 +72,7 @@ class BesideStep(StepRecipe):
         return found[0] if found else None
 
     def candidates(self, steps: list[yaml.Node]) -> list[yaml.Node]:
-        """The steps of that name, the best first."""
+        """List the steps of that name, the best first."""
         name = self.after or self.before
         found = [
             step
@@ -96,12 +96,12 @@ def check_one_step(item: yaml.Node) -> None:
 
 
 def text_run_by(workspace: Workspace, parts: list[yaml.Node]) -> str:
-    """These steps and templates, with the repository's scripts that they call."""
+    """Give these steps and templates, with the repository's scripts that they call."""
     return with_called_scripts(workspace, "\n".join(part.source for part in parts))
 
 
 def readers_of(workspace: Workspace, parts: list[yaml.Node]) -> re.Pattern[str] | None:
-    """Finds a read of these steps' outputs, or of a variable that they set."""
+    """Find a read of these steps' outputs, or of a variable that they set."""
     steps = [parts[0], *(step for part in parts[1:] for steps in azure.step_lists(part) for step in steps)]
     names = filter(None, (step.text_at("name") for step in steps))
     reads: list[str] = []

@@ -66,7 +66,7 @@ class InputMigration:
             self.reasons.append(f"change the value {node.text} to {value}")
 
     def _missing(self, given: list[yaml.Node]) -> Iterator[tuple[str, str]]:
-        """The inputs to spell out: those whose default changes, and those that the migration adds."""
+        """List the inputs to spell out: those whose default changes, and those that the migration adds."""
         names = {node: self._successor_of(self._old.input_named(node.name)) for node in given}
         certain = {name for node, name in names.items() if node.parent is self._step.get("inputs")}
         wanted = dict(self._changed_defaults()) | dict(self._how.add) | self._for_system()

@@ -24,7 +24,7 @@ class Task(NamedTuple):
     required: Sequence[str] = ()
 
     def input_named(self, written: str) -> str:
-        """The input that this key sets, or an empty string."""
+        """Give the input that this key sets, or an empty string."""
         names = {name: name for name in self.inputs} | dict(self.aliases)
         return next((name for key, name in names.items() if key.lower() == written.lower()), "")
 
@@ -44,7 +44,7 @@ class Migration(NamedTuple):
 
 
 def deprecated_in(workspace: Workspace, root: yaml.Node | None) -> Iterator[tuple[yaml.Node, Task]]:
-    """The `task` entry of each step that runs a deprecated one."""
+    """List the `task` entry of each step that runs a deprecated one."""
     for node in nodes_in(root):
         if node.name == "task" and (found := _VERSIONED.fullmatch(node.text)):
             task = task_named(workspace, found[1])

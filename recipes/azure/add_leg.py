@@ -55,7 +55,7 @@ class AddLeg(LegRecipe):
         edit.insert(sibling.parent or sibling, copy)
 
     def _guesses(self, text: str) -> list[Edit]:
-        """The edits that `replace` did not ask for."""
+        """List the edits that `replace` did not ask for."""
         asked = self._asked(text)
         return [each for each in self._edits(text) if text[each.start : each.end] not in asked]
 
@@ -87,5 +87,5 @@ class AddLeg(LegRecipe):
 
 
 def _is_label(entry: yaml.Node, leg: yaml.Node) -> bool:
-    """Whether its key names the leg. In a list, that is a first key with no text of its own."""
+    """Tell whether its key names the leg. In a list, that is a first key with no text of its own."""
     return entry is leg or (not leg.key and entry is leg.children[0] and not entry.text)

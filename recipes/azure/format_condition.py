@@ -55,5 +55,5 @@ def _is_one_line(condition: yaml.Node) -> bool:
 
 
 def _is_owner(node: yaml.Node) -> bool:
-    """A stage, job or step. A `condition` in a parameter's value or an argument may be read as text."""
+    """Only stages, jobs and steps count. A `condition` in a default or an argument may be read as text."""
     return not node.key and any(each.name in FIRST_KEYS for each in entries_around(node)[:1])

@@ -56,7 +56,7 @@ class InsertStep(BesideStep):
         return value if value.is_block_list else value.item
 
     def _as_part_of(self, file: File, anchor: yaml.Node) -> list[yaml.Node]:
-        """The new steps, read under the file's name, from which a template's path starts."""
+        """List the new steps, read under the file's name, from which a template's path starts."""
         root = yaml.parse(self._new_steps(anchor).text, file.path).root
         return root.children if root else []
 
@@ -120,7 +120,7 @@ def _runs_whenever(step: yaml.Node, other: yaml.Node) -> bool:
 
 
 def _exclude_each_other(step: yaml.Node, other: yaml.Node) -> bool:
-    """Whether they stand in different branches of one `${{ if }}`."""
+    """Tell whether they stand in different branches of one `${{ if }}`."""
     around = set(other.ancestors())
     own = (each for each in step.ancestors() if each not in around)
     return any(not around.isdisjoint(chain_of(each)) for each in own)

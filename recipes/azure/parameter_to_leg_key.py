@@ -53,7 +53,7 @@ class ParameterToLegKey(azure.AzureRecipe):
         file.dismiss(0, len(file.text))  # it is declined already
 
     def _loop_around(self, scalar: yaml.Node, lists: yaml.Node) -> tuple[str, yaml.Node]:
-        """The variable of the loop over legs that the scalar stands in, and those legs."""
+        """Give the variable of the loop over legs that the scalar stands in, and those legs."""
         for node in scalar.ancestors():
             loop = sole_expression(node.name)
             if loop and loop.loop and loop.path[:2] == ("parameters", self.parameter.lower()):
@@ -75,7 +75,7 @@ class ParameterToLegKey(azure.AzureRecipe):
 
 
 def _value(file: File, declaration: yaml.Node, name: str) -> object:
-    """The default, written so that it has its type with no declaration: 3.10 may be text, 'true' a flag."""
+    """Write the default so that it has its type with no declaration: 3.10 may be text, 'true' a flag."""
     default, kind = own_value(file, declaration, name), declaration.text_at("type")
     if declaration.key or kind in ("", "string"):
         return default.text if isinstance(default, yaml.Scalar) and not default.is_string else default

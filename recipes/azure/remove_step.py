@@ -71,7 +71,7 @@ def _check_unread(file: File, step: yaml.Node, going: list[yaml.Node]) -> None:
 
 
 def _downloads_from(file: File, step: yaml.Node) -> Iterator[yaml.Node]:
-    """Where a step downloads an artifact under a name that this one publishes."""
+    """Find where a step downloads an artifact under a name that this one publishes."""
     names = {
         each.text.lower()
         for part in with_templates(file.workspace, step)
@@ -84,7 +84,7 @@ def _downloads_from(file: File, step: yaml.Node) -> Iterator[yaml.Node]:
 
 
 def _artifacts(root: yaml.Node | None, verb: str) -> Iterator[yaml.Node]:
-    """The artifacts' names in the shortcut of that name, and in the tasks that start with it."""
+    """List the artifacts' names in the shortcut of that name, and in the tasks that start with it."""
     for step in nodes_in(root):
         if step.get(verb) or step.text_at("task").lower().startswith(verb):
             fields = azure.entries(step.get("inputs") or step)

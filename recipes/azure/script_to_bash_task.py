@@ -56,5 +56,5 @@ class ScriptToBashTask(ScriptRecipe):
 
 
 def _is_a_steps(key: yaml.Node) -> bool:
-    """Whether the key stands in a list's item, at any depth of `${{ if }}`."""
+    """Tell whether the key stands in a list's item, at any depth of `${{ if }}`."""
     return not next(each for each in key.ancestors() if not is_directive(each)).key

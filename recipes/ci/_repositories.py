@@ -19,7 +19,7 @@ _CLONED = re.compile(rf"\bgit\s+clone\b[^;&|]*?{_HOST}{_REPOSITORY}(?![^\s'\"])"
 
 
 def is_foreign_text(workspace: Workspace, before: str, after: str) -> bool:
-    """Whether the branch between these halves of a line is in another repository's address or clone."""
+    """Tell whether the branch between these halves of a line is in another repository's address or clone."""
     for pattern in _BEFORE_BRANCH:
         if found := re.search(pattern, before):
             path = found.groupdict().get("path") or re.split(r"[^\w./-]", after)[0]
@@ -30,7 +30,7 @@ def is_foreign_text(workspace: Workspace, before: str, after: str) -> bool:
 
 
 def is_foreign_value(workspace: Workspace, syntax: BranchSyntax, node: yaml.Node) -> bool:
-    """Whether the value is a ref or a trigger beside the name of another repository."""
+    """Tell whether the value is a ref or a trigger beside the name of another repository."""
     for each in (node, *node.ancestors()):
         owner = each.parent
         if owner and re.search(r"(?i)branch|ref$|^trigger$", each.name):

@@ -195,13 +195,13 @@ def _set_name(edit: yaml.Editor, scalar: yaml.Node, name: str) -> None:
 
 
 def _filters_beside(scalar: yaml.Node, syntax: BranchSyntax) -> list[yaml.Node]:
-    """All the names and patterns of the filter that holds this one."""
+    """List all the names and patterns of the filter that holds this one."""
     entry = scalar if scalar.key else scalar.parent or scalar
     return [each for side in syntax.filter_of(entry) for each in side.walk() if each.text]
 
 
 def _keys_beside(key: yaml.Node) -> list[str]:
-    """The keys of its mapping and, in a list, of the other items: each may be a `${{ if }}`."""
+    """List the keys of its mapping and, in a list, of the other items: each may be a `${{ if }}`."""
     mapping = key.parent if key.is_key else None
     if mapping is None:
         return []

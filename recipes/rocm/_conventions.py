@@ -16,7 +16,7 @@ def is_test_job(job: yaml.Node) -> bool:
 
 
 def id_reads(job: yaml.Node, key: str) -> bool:
-    """Whether the job's id holds this key of its leg."""
+    """Tell whether the job's id holds this key of its leg."""
     return any(read.path == ("job", key) for read in reads_in(job.text_at("job")))
 
 

@@ -17,7 +17,7 @@ _TAKE_OS = ("dependencies-rocm.yml", "build-cmake.yml", "manifest.yml", "artifac
 
 
 def _reached(workspace: Workspace, start: yaml.Node) -> list[yaml.Node]:
-    """The job or template, and the templates below it that can run on any system."""
+    """List the job or template, and the templates below it that can run on any system."""
 
     def portable(caller: yaml.Node) -> list[yaml.Node]:
         called = called_templates(workspace, azure.template_calls(caller.get("steps")))
@@ -40,7 +40,7 @@ def _needs(workspace: Workspace, template: yaml.Node, name: str) -> bool:
 
 
 def _in_use(workspace: Workspace) -> set[str]:
-    """The templates that the components' legs run."""
+    """List the templates that the components' legs run."""
     jobs: list[yaml.Node] = []
     for path in workspace.paths():
         if ".azuredevops/components/" in path and path.endswith(".yml"):

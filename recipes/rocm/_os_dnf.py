@@ -95,7 +95,7 @@ def _report(file: File, package: yaml.Node, names: Mapping[str, str]) -> None:
 
 
 def _calls(file: File) -> Iterator[yaml.Node]:
-    """The calls that say which package manager to use."""
+    """List the calls that say which package manager to use."""
     calls = calls_of(file.workspace, file.path)
     return (call for call in calls if call.get("parameters", "packageManager") and not is_limited(call))
 
@@ -112,7 +112,7 @@ def _packages(file: File, call: yaml.Node) -> Iterator[yaml.Node]:
 
 
 def _lists(workspace: Workspace, argument: yaml.Node) -> list[yaml.Node]:
-    """The argument or, if it hands on a parameter, that one's default and what callers give for it."""
+    """List the argument or, if it hands on a parameter, that one's default and what callers give for it."""
     whole = sole_expression(argument)
     name = whole.member("parameters") if whole else ""
     declaration = declaration_of(argument.file.root, name)

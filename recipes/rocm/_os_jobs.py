@@ -106,7 +106,7 @@ def _is_in_loop(job: yaml.Node) -> bool:
 
 
 def _stem_of(jobs: list[yaml.Node]) -> str:
-    """The part that the jobs' ids share. Raises Decline for a component that is not in the expected shape."""
+    """Give the part that the jobs' ids share. Raises Decline for a component of another shape."""
     if any(job.get("strategy") for job in jobs):
         raise Decline("the component still has a matrix", "run rocm.modernize first")
     if any(any(reads_below(job, "job", "os")) for job in jobs):

@@ -46,7 +46,7 @@ class SystemsStep(Recipe):
         self.systems = systems
 
     def scopes(self, file: File, name: str) -> Iterator[Scope]:
-        """The file's template or jobs, where `os` or `packageManager` is at hand."""
+        """List the file's template or jobs, where `os` or `packageManager` is at hand."""
         root, managers = yaml.read(file).root, self.systems.managers
         if root and root.get("steps") and declares(root, name):
             yield Scope(root, "parameters", managers)
@@ -59,7 +59,7 @@ def runs_by_system(job: yaml.Node) -> bool:
 
 
 def is_limited(node: yaml.Node) -> bool:
-    """Whether it stands under a test for one system or package manager."""
+    """Tell whether it stands under a test for one system or package manager."""
     tests = (sole_expression(each.name) for each in node.ancestors())
     return any(test.keyword in ("if", "elseif") and _limits(test.tree) for test in tests if test)
 

@@ -123,7 +123,7 @@ class _ReadParameter(Recipe):
 
 
 def _target_of(call: yaml.Node) -> str | None:
-    """The variable's value in the calling job; None if only the run knows it."""
+    """Give the variable's value in the calling job; None if only the run knows it."""
     job = job_of(call)
     if job is None or _TARGET in (job.get("strategy") or job.children[0]).source:
         return None

@@ -15,14 +15,14 @@ _NEVER_EXPANDED = ("condition", "template", "task", "name", "job", "dependsOn", 
 
 
 def _takes_macros(scalar: yaml.Node) -> bool:
-    """Whether a macro in this scalar of a step or job is expanded at run time."""
+    """Tell whether a macro in this scalar of a step or job is expanded at run time."""
     owner = next((node for node in scalar.ancestors() if not is_directive(node)), None)
     is_field = owner is not None and isinstance(owner.parent, yaml.Sequence)
     return not scalar.is_key and not (is_field and scalar.name in _NEVER_EXPANDED)
 
 
 def passes_through(workspace: Workspace, scalar: yaml.Node, texts: Sequence[str], depth: int = 0) -> bool:
-    """Whether the pipeline does the same with each of these texts in the scalar's place, but for the text."""
+    """Tell whether the pipeline treats all these texts alike, if they stand in the scalar's place."""
     passed = argument_of(scalar)
     if passed is None:
         return _takes_macros(scalar)

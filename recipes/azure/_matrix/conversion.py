@@ -120,7 +120,7 @@ class _Conversion:
         )
 
     def _choose_parameter(self) -> tuple[str, yaml.Node | None]:
-        """The parameter's name, and its default if that can take more lists."""
+        """Give the parameter's name, and its default if that can take more lists."""
         name, declared = self._options.parameter, declared_parameters(self._root)
         lists = default_of(declared.get(name.lower()))
         # An argument replaces the whole default, and so would lack the new list.

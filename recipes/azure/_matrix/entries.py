@@ -23,7 +23,7 @@ class _Comments:
         self._left = list(yaml.comments_in(strategy))
 
     def take(self, line: int) -> tuple[list[str], str]:
-        """The comments above a line of the matrix, and the one at its end with its spaces."""
+        """Give the comments above a line of the matrix, and the one at its end with its spaces."""
         count = bisect_left(self._left, line + 1, key=lambda comment: self._file.line_at(comment.start))
         taken, self._left = self._left[:count], self._left[count:]
         if (
@@ -40,7 +40,7 @@ class _Comments:
 
 
 def leg_list(loop: Loop, *, labelled: bool) -> str:
-    """`NAME:` and its items, as YAML text."""
+    """Give `NAME:` and its items, as YAML text."""
     comments = _Comments(loop.matrix.strategy)
     lines = [*comments.leading, f"{loop.list_name}:"]
     indent = " " * (style_at(loop.matrix.job.file, 0).list_step or 0)
@@ -57,7 +57,7 @@ def _spelled(value: yaml.Node, text: str) -> str:
 
 
 def _heading(loop: Loop, leg: MatrixLeg, labelled: bool) -> list[str]:
-    """The lines that say which leg it is."""
+    """List the lines that say which leg it is."""
     lines = []
     if labelled and leg.name.lower() not in map(str.lower, loop.keys.values()):
         lines.append(f"{quote(leg.name)}:")

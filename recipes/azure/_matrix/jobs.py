@@ -18,7 +18,7 @@ _JOB_KEYS = ("strategy", "pool", "container", "services", "workspace", "continue
 
 
 def with_jobs(root: yaml.Node) -> yaml.YamlFile:
-    """A pipeline of steps alone, written as a list of one unnamed job."""
+    """Give a pipeline of steps alone, written as a list of one unnamed job."""
     moved = [child for child in root.children if child.name in _JOB_KEYS]
     if root.children[moved[0].index : moved[-1].index + 1] != moved:
         edit = yaml.Editor()

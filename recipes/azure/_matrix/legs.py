@@ -27,7 +27,7 @@ class Matrix:
     variables: dict[str, str]  # each one's spelling, by lower-case name
 
     def values_of(self, variable: str) -> list[str] | None:
-        """The text in each leg, or None if some leg lacks the variable."""
+        """List the text in each leg, or None if some leg lacks the variable."""
         found = [leg.values[variable].text for leg in self.legs if variable in leg.values]
         return found if len(found) == len(self.legs) else None
 
@@ -37,7 +37,7 @@ def strategy_of(job: yaml.Node) -> yaml.Node | None:
 
 
 def holders(root: yaml.Node) -> list[yaml.Node]:
-    """All that has a strategy or passes one on: jobs, template calls, and a pipeline of steps alone."""
+    """List all that has a strategy or passes one on: jobs, template calls, and a pipeline of steps alone."""
     found = [job for job in jobs(root) if strategy_of(job)]
     for node in root.walk():
         if node.name == "matrix" and node.parent and node.parent.name == "strategy":

@@ -60,19 +60,19 @@ class Loop:
         return self.read("id" if self.own_id else self.name_key, item)
 
     def entry_value(self, leg: MatrixLeg, variable: str) -> str:
-        """What the parameter holds, which for an expression is the name of the variable that it reads."""
+        """Say what the parameter holds, which for an expression is the name of the variable that it reads."""
         text = leg.values[variable].text
         return _variable_read(text) or text
 
 
 def _variable_read(text: str) -> str:
-    """The name as it is spelled, if the text is `${{ variables.NAME }}` and no more."""
+    """Give the name as it is spelled, if the text is `${{ variables.NAME }}` and no more."""
     whole = sole_expression(text)
     return whole.reads[0].member if whole and whole.member("variables") else ""
 
 
 def loops_near(job: yaml.Node) -> set[str]:
-    """The names of the loops around and inside a job."""
+    """List the names of the loops around and inside a job."""
     return loop_names((*job.ancestors(), *job.walk()))
 
 

@@ -187,7 +187,7 @@ class VariableEdits:
         return yaml.Fragment.of(listed)
 
     def _own_variables(self) -> tuple[str, str, str]:
-        """The loop over the variables that only some legs have, and its key and value."""
+        """Give the loop over the variables that only some legs have, and its key and value."""
         loop = self._loop
         pair = unused("variable", {*loops_near(self._job), loop.item})
         return (

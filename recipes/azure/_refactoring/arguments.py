@@ -40,7 +40,7 @@ class Given:
         return replace(self, node=node)
 
     def members(self) -> list[yaml.Node]:
-        """Declines if an expression decides which there are."""
+        """Decline if an expression decides which there are."""
         for child in self.node.children:
             is_spliced = child.key is None and (
                 (sole_expression(child.text) and not self.inner(child).is_one_value())
@@ -54,7 +54,7 @@ class Given:
         return self._source_type(self._parsed()) in ("string", "boolean", "number")
 
     def expression(self) -> Expression:
-        """A scalar, as it would be written inside `${{ }}`."""
+        """Give a scalar, as it would be written inside `${{ }}`."""
         if "${{" not in self.node.text:
             return Literal(self._constant())
         if sole_expression(self.node.text):
@@ -117,7 +117,7 @@ class Given:
         )
 
     def data(self) -> values.Value:
-        """The whole value, if it holds no expression."""
+        """Give the whole value, if it holds no expression."""
         if "${{" in self.node.source or self.type in places.ITEM_TYPES:
             raise self.unwritable()
         if isinstance(self.node, yaml.Mapping):
@@ -135,7 +135,7 @@ Names = Mapping[str, Given | Mapping[str, Term]]  # `parameters`, and the variab
 
 
 def resolved(expression: Expression, names: Names) -> Term:
-    """The expression with the arguments put in, and worked out as far as they decide it."""
+    """Give the expression with the arguments put in, and worked out as far as they decide it."""
     if isinstance(expression, Name) and (bound := names.get(expression.name.lower())) is not None:
         if not isinstance(bound, Given):
             raise Decline(f"the template uses `{expression.name}` as a whole")

@@ -119,7 +119,7 @@ class _Folder:
 
 
 def _pipelines_with_room(workspace: Workspace, callers: set[str], added: Counter[str]) -> list[str]:
-    """The pipelines that get one more file. Declines if one has no room for it."""
+    """List the pipelines that get one more file. Decline if one has no room for it."""
     pipelines = list(pipelines_reaching(workspace, callers))
     for path in pipelines:
         if workspace.remember(_file_count, path) + added[path] >= MAX_FILES:

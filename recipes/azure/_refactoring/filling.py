@@ -41,7 +41,7 @@ def text_of(entries: list[Entry]) -> str:
 
 
 def filled(collection: yaml.Node, names: Names, chain: _Chain | None = None) -> list[Entry]:
-    """The entries that the collection's children come to."""
+    """List the entries that the collection's children come to."""
     chain = chain or _Chain()
     entries: list[Entry] = []
     for child in collection.children:
@@ -96,7 +96,7 @@ def _without_final_break(lines: str) -> str:
 
 
 def _under(key: str, node: yaml.Node, entries: list[Entry]) -> Entry:
-    """A key with these entries below it, in place of the node's."""
+    """Give a key with these entries below it, in place of the node's."""
     text = node.file.text
     is_block = bool(node.children) and not node.in_flow and not getattr(node, "flow", False)
     comment = text[indicator_end(node) : line_end(text, indicator_end(node))] if is_block else ""
@@ -107,7 +107,7 @@ def _under(key: str, node: yaml.Node, entries: list[Entry]) -> Entry:
 
 
 def _item(node: yaml.Node, entries: list[Entry]) -> list[Entry]:
-    """A list item that holds these entries. Items that a directive gave are spliced in."""
+    """List a list item that holds these entries. Items that a directive gave are spliced in."""
     if isinstance(node, yaml.Mapping) and all(each.is_item for each in entries):
         return entries
     if isinstance(node, yaml.Mapping) and any(each.is_item for each in entries):
@@ -185,7 +185,7 @@ def _branch(node: yaml.Node, header: Embedded, names: Names, chain: _Chain) -> l
 
 
 def _kept(node: yaml.Node, directive: str | None, names: Names) -> list[Entry]:
-    """A directive that the arguments do not decide, with a new header if there is one."""
+    """List a directive that the arguments do not decide, with a new header if there is one."""
     assert node.key
     key = quote(f"${{{{ {directive} }}}}") if directive else node.key.source
     if isinstance(node, yaml.Scalar):
@@ -195,7 +195,7 @@ def _kept(node: yaml.Node, directive: str | None, names: Names) -> list[Entry]:
 
 
 def _body(node: yaml.Node, names: Names) -> list[Entry]:
-    """What a directive that is taken puts in its own place."""
+    """Give what a directive that is taken puts in its own place."""
     if not isinstance(node, yaml.Scalar):
         comment, entries = yaml.line_comment(node), filled(node, names)
         beside = f"{comment.text}\n" if comment and not node.in_flow else ""
@@ -209,7 +209,7 @@ def _body(node: yaml.Node, names: Names) -> list[Entry]:
 
 
 def _copied(given: Given) -> list[Entry]:
-    """A list or mapping from the call. In an `object`, 3.10 has become 3.1, and true reads as True."""
+    """List a list or mapping from the call. In an `object`, 3.10 has become 3.1, and true reads as True."""
     copy = yaml.Fragment.of(given.node).as_block()
     edits = []
     for node in scalars(copy.node):
@@ -220,7 +220,7 @@ def _copied(given: Given) -> list[Entry]:
 
 
 def _plain(value: values.Value, node: yaml.Node) -> str:
-    """A boolean or number as YAML. `True` is what a boolean reads as wherever text is wanted."""
+    """Give a boolean or number as YAML. `True` is what a boolean reads as wherever text is wanted."""
     is_switch = node.name in SWITCHES and node.parent is not None and node.parent.key is None
     text = values.to_string(value)
     return text.lower() if is_switch else text
@@ -257,7 +257,7 @@ def _scalar(node: yaml.Scalar, names: Names, *, keeps_key: bool = False) -> list
 
 
 def _is_passed(node: yaml.Node) -> bool:
-    """Whether the node's value keeps its type, as a whole argument does."""
+    """Tell whether the node's value keeps its type, as a whole argument does."""
     return sole_expression(node) is not None and any(arguments_around(node))
 
 

@@ -117,7 +117,7 @@ def _body(workspace: Workspace, template: yaml.Node) -> yaml.Node:
 
 
 def _as_list(variables: yaml.Node) -> str:
-    """Variables in the form that can stand beside a template call."""
+    """Give variables in the form that can stand beside a template call."""
     text = ""
     for entry in variables.children:
         lines = yaml.Fragment.entry_of(entry)

@@ -35,7 +35,7 @@ def first_line_start(entry: yaml.Node) -> int:
 
 
 def gap_start(entry: yaml.Node) -> int:
-    """Where the comments and blank lines between the entry and the one before it begin."""
+    """Say where the comments and blank lines between the entry and the one before it begin."""
     assert entry.parent
     text = entry.file.text
     if entry.index:
@@ -46,25 +46,25 @@ def gap_start(entry: yaml.Node) -> int:
 
 
 def lines_between(text: str, start: int, end: int, indent: int) -> str:
-    """Whole lines, moved left by `indent`. They end in LF."""
+    """Give whole lines, moved left by `indent`. They end in LF."""
     return indented(text[start:end].replace("\r\n", "\n"), -indent)
 
 
 def with_texts(file: yaml.YamlFile, edits: Iterable[tuple[yaml.Node, Sequence[Edit]]]) -> str:
-    """The file's text with parts of its scalars replaced, and quoted where they then have to be."""
+    """Give the file's text with parts of its scalars replaced, and quoted where they then have to be."""
     edited = ((node, parts) for node, parts in edits if parts and isinstance(node, yaml.Scalar))
     return splice(file.text, [edit for node, parts in edited for edit in edit_scalar(node, parts)])
 
 
 def styled_like(neighbour: yaml.Node, text: str, indent: int) -> str:
-    """A block list or mapping at this column, indented as the neighbour's file is. It has no final break."""
+    """Move a block list or mapping to this column, styled as the neighbour's file. It has no final break."""
     root = yaml.parse(text).root
     assert root
     return block_entries(root, indent, style_at(neighbour.file, neighbour.end))
 
 
 def replacing(start: int, items: Sequence[yaml.Node], text: str) -> Edit:
-    """The edit that puts a block list where these items are, from the line at `start` on."""
+    """Give the edit that puts a block list where these items are, from the line at `start` on."""
     source = items[0].file.text
     lines = styled_like(items[0], text, column_of(items[0]))
     return Edit(start, body_end(items[-1]), lines.replace("\n", newline_at(source, start)))

@@ -78,7 +78,7 @@ class Merger:
         return 2 + self.parameter_count if self.parameter_count else 1
 
     def saving(self, calls: int) -> int:
-        """The lines that the tree loses, if this many runs are replaced."""
+        """Give the lines that the tree loses, if this many runs are replaced."""
         lines = self.runs[0].lines
         declarations = 2 + _DECLARATION_LINES * self.parameter_count if self.parameter_count else 0
         return calls * (lines - self.call_lines) - (lines + declarations + 2)

@@ -37,7 +37,7 @@ _KNOWN_VALUES = {
 
 
 def template_names(merger: Merger, others: Mapping[str, Merger]) -> Iterator[str]:
-    """Names without an extension, the best first. `others` are the templates that have one already."""
+    """Propose names without an extension, the best first. `others` are the templates named so far."""
     names = [*_whole_files(merger), *(_with_caller(name, merger) for name in _descriptions(merger))]
     yield names[0]
     if names[0] in others:
@@ -47,13 +47,13 @@ def template_names(merger: Merger, others: Mapping[str, Merger]) -> Iterator[str
 
 
 def shared_prefix(file_names: list[str]) -> str:
-    """The `steps-` of a folder in which all the templates of steps start with that."""
+    """Give the `steps-` of a folder in which all the templates of steps start with that."""
     starts = {name.partition("-")[0] if "-" in name else "" for name in file_names}
     return f"{starts.pop()}-" if len(file_names) > 2 and len(starts) == 1 and all(starts) else ""
 
 
 def _descriptions(merger: Merger) -> Iterator[str]:
-    """What most of the steps have in common, what each does if that is short, and what the main two do."""
+    """Say what most steps have in common, what each does if that is short, and what the main two do."""
     steps = merger.runs[0].steps
     labels = _labels(merger)
     counts = Counter(term for label in labels.values() for term in dict.fromkeys(label))
@@ -71,7 +71,7 @@ def _descriptions(merger: Merger) -> Iterator[str]:
 
 
 def _labels(merger: Merger) -> dict[MovableStep, list[str]]:
-    """What each step says of itself, but for the words that differ from run to run."""
+    """Say what each step says of itself, but for the words that differ from run to run."""
     varying = {
         term for each in merger.differences for term in _terms(each.values[0]) if not _all_say(each, term)
     }
@@ -125,7 +125,7 @@ def _joined(labels: list[list[str]]) -> str:
 
 
 def _only_in(merger: Merger, other: Merger) -> list[str]:
-    """The words that tell two templates apart, if they are few."""
+    """List the words that tell two templates apart, if they are few."""
     mine, theirs = (
         [term for field in each.runs[0].fields for term in _humps(field.text)] for each in (merger, other)
     )
@@ -170,7 +170,7 @@ def input_name(given: Input) -> str:
 
 
 def difference_names(merger: Merger, difference: Difference) -> Iterator[str]:
-    """Names for a parameter, the best first."""
+    """Propose names for a parameter, the best first."""
     fields = merger.runs[0].fields
     places = [
         (fields[index].node.name, fields[index].text[:start], fields[index].text[end:])
@@ -192,7 +192,7 @@ def difference_names(merger: Merger, difference: Difference) -> Iterator[str]:
 
 
 def _names_by_use(values: tuple[str, ...], texts_before: list[str]) -> Iterator[str]:
-    """What the values look like, and the option, command or folder that they follow."""
+    """Say what the values look like, and the option, command or folder that they follow."""
     for name, pattern in _KNOWN_VALUES.items():
         if all(re.fullmatch(pattern, value, re.IGNORECASE) for value in values):
             yield name

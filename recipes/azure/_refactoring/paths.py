@@ -29,13 +29,13 @@ def azure_documents(workspace: Workspace) -> list[yaml.Node]:
 
 
 def definitions(root: yaml.Node) -> Iterator[tuple[str, str]]:
-    """Each variable that the document may set: its name in lower case, and its value as it is written."""
+    """List each variable that the document may set: its lower-case name, and its value as written."""
     blocks = (node for node in root.walk() if node.name == "variables")
     return ((name, value) for block in blocks for name, value, _ in variables_in(block))
 
 
 def _constants(workspace: Workspace) -> dict[str, str]:
-    """The variables that have one value wherever the tree sets them."""
+    """Give the variables that have one value wherever the tree sets them."""
     pairs = {pair for root in workspace.cached(azure_documents) for pair in definitions(root)}
     counts = Counter(name for name, _ in pairs)
     written = {name: value for name, value in pairs if counts[name] == 1}
@@ -53,7 +53,7 @@ def with_constants(workspace: Workspace, text: str) -> str:
 
 
 def target_of(workspace: Workspace, call: yaml.Node, home: str) -> str | None:
-    """The file of this repository that a call names for certain, from the folder `home`."""
+    """Give the file of this repository that a call names for certain, from the folder `home`."""
     written = call.text_at("template")
     filled = with_constants(workspace, written)
     if filled != written and filled != substitute_variables(written, static_variables(workspace, call)):
@@ -66,7 +66,7 @@ def target_of(workspace: Workspace, call: yaml.Node, home: str) -> str | None:
 
 
 def folder_of(workspace: Workspace, call: yaml.Node) -> str:
-    """Where a relative path starts in the call's place. In an argument, that is at the receiver."""
+    """Say where a relative path starts in the call's place. In an argument, that is at the receiver."""
     passed = argument_of(call)
     return posixpath.dirname((passed and template_path(workspace, passed[0])) or call.file.path)
 
@@ -76,7 +76,7 @@ def relative(path: str, folder: str) -> str:
 
 
 def moved_path(workspace: Workspace, call: yaml.Node, home: str, folder: str, depth: int = 0) -> str:
-    """The call's path, once it stands in `folder` and not in `home`. It reads no variable if it need not.
+    """Give the call's path once it moves from `home` to `folder`. It reads no variable if it need not.
 
     `depth` is the number of calls that it is passed to and that stay behind.
     """
@@ -98,7 +98,7 @@ def moved_path(workspace: Workspace, call: yaml.Node, home: str, folder: str, de
 
 
 def with_moved_paths(workspace: Workspace, text: str, home: str, folder: str) -> str:
-    """YAML text that moves to another folder. Paths that start from a variable's fixed folder stay."""
+    """Give YAML text that moves to another folder. Paths that start from a variable's fixed folder stay."""
     if home == folder:
         return text
     file = yaml.parse(text)
@@ -111,7 +111,7 @@ def with_moved_paths(workspace: Workspace, text: str, home: str, folder: str) ->
 
 
 def path_for_call(workspace: Workspace, step: yaml.Node, target: str) -> str:
-    """The target's path as YAML, in the manner of the calls near this step.
+    """Give the target's path as YAML, in the manner of the calls near this step.
 
     It never ends in `@self`, which would name the wrong repository in a file that another one calls.
     """
@@ -131,7 +131,7 @@ def path_for_call(workspace: Workspace, step: yaml.Node, target: str) -> str:
 
 
 def _manner_of(workspace: Workspace, paths: list[yaml.Scalar]) -> tuple[bool, str]:
-    """Whether most of these paths start at the root, and their quotes."""
+    """Tell whether most of these paths start at the root, and their quotes."""
     manners = Counter((with_constants(workspace, each.text)[:1] == "/", each.style) for each in paths)
     return manners.most_common(1)[0][0] if manners else (False, "")
 

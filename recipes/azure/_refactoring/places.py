@@ -13,12 +13,12 @@ _PREDEFINED = ("build.", "system.", "resources.", "pipeline.")
 
 
 def is_predefined(variable: str) -> bool:
-    """Whether the service sets it, so that every file sees the same value."""
+    """Tell whether the service sets it, so that every file sees the same value."""
     return variable.lower().startswith(_PREDEFINED) and variable.lower() != "system.debug"
 
 
 def callee_of(workspace: Workspace, step: yaml.Node) -> yaml.Node | None:
-    """The template that the step calls, if it is a call of one that can be read."""
+    """Give the template that the step calls, if it is a call of one that can be read."""
     try:
         return called_template(workspace, step) if step.get("template") else None
     except CodemodsError:

@@ -51,7 +51,7 @@ class Search:
                 heapq.heappush(queue, (-worth, number))
 
     def left_out(self) -> Iterator[MovableStep]:
-        """The first step of each run that the user chose from end to end, and that no merger has taken."""
+        """List the first step of each run that the user chose from end to end, and no merger has taken."""
         first, last = self._options.first, self._options.last
         if not last:
             return
@@ -61,7 +61,7 @@ class Search:
                     yield step
 
     def _groups(self, with_obstacles: bool) -> Iterator[list[StepRun]]:
-        """The runs of each shape that recurs."""
+        """List the runs of each shape that recurs."""
         first, last = self._options.first, self._options.last
         shapes = self._shapes(with_obstacles)
         starts = [(steps, at) for steps in self._lists for at, step in enumerate(steps) if _is(step, first)]
@@ -79,7 +79,7 @@ class Search:
                     yield runs
 
     def _shapes(self, with_obstacles: bool) -> dict[MovableStep, int]:
-        """A number for the shape of each step that may be taken."""
+        """Give a number for the shape of each step that may be taken."""
         numbers: dict[object, int] = {}
         return {
             step: numbers.setdefault(step.shape, len(numbers))
@@ -100,7 +100,7 @@ class Search:
             self._taken.update(self._steps[node] for node in related if node in self._steps)
 
     def _best(self, runs: list[StepRun]) -> Merger | None:
-        """The template that is worth most, for some of these runs."""
+        """Give the template that is worth most, for some of these runs."""
         if len(runs) < self._fewest_runs:
             return None
         variants = grouped(runs, lambda run: run.content)
@@ -114,7 +114,7 @@ class Search:
         return len(found[1]) if self._options.last else 0, _worth_of(found)
 
     def _grown(self, variants: list[list[StepRun]]) -> Iterator[tuple[Merger, list[StepRun]]]:
-        """The first variant with ever more of the others: a merger of samples, and all the runs.
+        """List the first variant with ever more of the others: a merger of samples, and all the runs.
 
         A variant that fits the template as it is adds no sample, or the work would grow with their square.
         """
@@ -155,7 +155,7 @@ class Search:
 
 
 def _worth_of(found: tuple[Merger, list[StepRun]]) -> int:
-    """The lines saved. Each differing argument after a call's first counts twice, being harder to follow."""
+    """Count the lines saved. A call's differing arguments after the first count twice, as they confuse."""
     merger, runs = found
     return merger.saving(len(runs)) - len(runs) * len(merger.differences[1:])
 
@@ -172,7 +172,7 @@ def _apart(used: set[MovableStep], runs: list[StepRun]) -> list[StepRun]:
 
 
 def _is(step: MovableStep, name: str) -> bool:
-    """Whether a user's name for a step means this one. No name means any."""
+    """Tell whether a user's name for a step means this one. No name means any."""
     return not name or any(is_step(each, name) or _runs(each, name) for each in written_steps(step.items))
 
 

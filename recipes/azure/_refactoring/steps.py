@@ -75,7 +75,7 @@ class MovableStep:
 
 
 def step_lists(workspace: Workspace, root: yaml.Node, folder: str) -> Iterator[list[MovableStep]]:
-    """The lists of steps in a document, and those under the directives in them."""
+    """List the lists of steps in a document, and those under the directives in them."""
     if MARK in root.file.text:
         return  # or each run would wrap the last run's templates in new ones
     for node in root.walk():
@@ -130,7 +130,7 @@ def _outline(each: Field) -> Hashable:
 
 
 def written_steps(chain: list[yaml.Node]) -> list[yaml.Node]:
-    """The steps that these items are, or hold under their directives."""
+    """List the steps that these items are, or hold under their directives."""
     found = []
     for item in chain:
         bodies = [body for body in item.children if is_directive(body) and isinstance(body, yaml.Sequence)]
@@ -194,7 +194,7 @@ def _parameter_type(root: yaml.Node | None, name: str, is_text: bool) -> str:
 
 
 def _becomes_text(node: yaml.Scalar) -> bool:
-    """Whether a value that is filled in here is turned into text, whatever its type."""
+    """Tell whether a value that is filled in here is turned into text, whatever its type."""
     is_text_field = node.name in ("displayName", "workingDirectory", "script", "bash", "pwsh", "powershell")
     is_input = node.parent is not None and node.parent.name in ("inputs", "env") and not is_directive(node)
     return not sole_expression(node) or ((is_text_field or is_input) and not argument_of(node))

@@ -57,7 +57,7 @@ class Writer:
         return "\n".join(filter(None, sections)).replace("\n", newline_at(item.file.text, item.start))
 
     def calls(self) -> Iterator[tuple[str, Edit]]:
-        """Each file's path, with the edit that replaces a run in it."""
+        """List each file's path, with the edit that replaces a run in it."""
         for number, run in enumerate(self._merger.runs):
             items = run.items
             lines = [each.text for each in _comments(run) if each.text.rstrip() not in self._moved_comments]
@@ -111,7 +111,7 @@ def _parameters(merger: Merger) -> list[_Parameter]:
 
 
 def _heading_start(item: yaml.Node) -> int:
-    """The start of the comment lines directly above an item."""
+    """Give the start of the comment lines directly above an item."""
     text, start, floor = item.file.text, layout.first_line_start(item), layout.gap_start(item)
     while start > floor and _COMMENT_LINE.match(text, above := line_start(text, start - 1)):
         start = above
@@ -152,7 +152,7 @@ def _without(text: str, comment: yaml.Comment) -> Edit:
 
 
 def _legal_notice(runs: list[StepRun]) -> str:
-    """The licence or copyright that all the files open with."""
+    """Give the licence or copyright that all the files open with."""
     texts = {run.items[0].file.text.replace("\r\n", "\n") for run in runs}
     opening = _OPENING_COMMENTS.match(commonprefix(list(texts)))
     notice = opening[0] if opening and _LEGAL_NOTICE.search(opening[0]) else ""
