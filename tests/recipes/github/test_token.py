@@ -323,6 +323,11 @@ def test_permissions_are_left(check, files, reason):
 PULL = "${{ github.workflow }}-${{ github.event.pull_request.number || github.run_id }}"
 GATED = "    environment: live\n    if: startsWith(github.ref, 'refs/tags/')\n"
 ONLY_PUSH = "${{ github.workflow }}-${{ github.event_name == 'push' && github.ref || github.run_id }}"
+PUSHING = (
+    "- uses: docker/build-push-action@v6\n  with:\n    push: ${{ vars.A && github.event_name == 'push' }}"
+)
+WAITING = "  ship:\n    needs: test\n    runs-on: ubuntu-24.04\n    steps: [run: npm publish]\n"
+AFTER_GATE = workflow("- run: make", on="pull_request", job=GATED)[CI] + WAITING
 NAMED = workflow("- run: make", on="pull_request", top="name: CI\n")
 
 
@@ -336,6 +341,8 @@ NAMED = workflow("- run: make", on="pull_request", top="name: CI\n")
         (workflow("- run: yamllint deploy-docs.yml", on="pull_request"), PULL),
         (workflow("- run: gsutil rsync -r gs://a/b corpus", on="pull_request"), PULL),
         (workflow("- run: scp a:b . && aws s3 cp s3://a/b c", on="pull_request"), PULL),
+        (workflow(PUSHING, on="pull_request"), PULL),
+        ({CI: AFTER_GATE}, PULL),
         (workflow("- run: make"), "${{ github.workflow }}-${{ github.ref }}"),
         (workflow("- run: make", on="[push, workflow_dispatch]"), ONLY_PUSH),
         (NAMED | {CALLED: NAMED[CI]}, PULL.replace("workflow", "workflow_ref")),
@@ -360,6 +367,8 @@ def test_only_needless_runs_share_a_group(tree, files, group):
         (workflow("- run: rsync a b:c --exclude d", on="pull_request"), "step that may deploy"),
         (workflow("- run: scp a b:$(date +%F) 2>&1", on="pull_request"), "step that may deploy"),
         (workflow("- run: scp a ${{ vars.HOST }}:b", on="pull_request"), "step that may deploy"),
+        ({CI: AFTER_GATE + "    if: always()\n"}, "as it runs `publish`"),
+        (workflow(PUSHING.replace("&&", "||"), on="pull_request"), "as it uses docker/build"),
         (workflow("- run: aws s3 sync a s3://b", on="pull_request"), "step that may deploy"),
         (workflow("- uses: docker/build-push-action@v6\n  with: {push: true}"), "as it uses docker/build"),
         (workflow("- run: make ${{ secrets.KEY }}"), "as it has a secret"),
