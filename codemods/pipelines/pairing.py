@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import TypeVar
 
 from codemods.model.grouping import grouped
@@ -64,11 +65,12 @@ def _is_related(old: CompiledLeg, new: CompiledLeg) -> bool:
     before, after = old.job.lower(), new.job.lower()
     if before in after or after in before:
         return True
-    return SequenceMatcher(None, _work(old), _work(new)).quick_ratio() > 1 / 2
+    return SequenceMatcher(None, _work(*old.outline), _work(*new.outline)).quick_ratio() > 1 / 2
 
 
-def _work(leg: CompiledLeg) -> list[str]:
-    steps = [step.lower() for step in leg.outline]
+@lru_cache(maxsize=64)
+def _work(*outline: str) -> list[str]:
+    steps = [step.lower() for step in outline]
     return re.findall(r"\w+", " ".join([step for step in steps if not _PREPARING.search(step)] or steps))
 
 

@@ -70,7 +70,8 @@ def verify(
     if meaningful:
         for service in services:
             result.comparison.extend(service.compare(before, after, named or meaningful, inputs, spread))
-    _check_schemas(versions, meaningful, services, result)
+    broken = _broken_files(meaningful, result.comparison)
+    _check_schemas(versions, meaningful, broken, services, result)
 
     def is_ci(path: str) -> bool:
         return result.comparison.has_read(path) or any(
@@ -87,7 +88,7 @@ def verify(
             result.others.append(path)
         elif path in cosmetic:
             result.cosmetic.append(path)
-        elif not _is_broken(path, result.comparison):
+        elif path not in broken:
             result.unreached += sorted(set(_unreached(versions, path, result.comparison)))
     for path in named:
         if not is_ci(path):
@@ -98,7 +99,11 @@ def verify(
 
 
 def _check_schemas(
-    versions: Versions, paths: Sequence[str], services: Sequence[Service], into: Verification
+    versions: Versions,
+    paths: Sequence[str],
+    broken: set[str],
+    services: Sequence[Service],
+    into: Verification,
 ) -> None:
     (before, after, _), comparison = versions, into.comparison
     if not comparison.differences:
@@ -108,20 +113,21 @@ def _check_schemas(
         return
     for service in services:
         for path, violations in new_violations(before, after, paths, service.schema).items():
-            if comparison.has_read(path) and not _is_broken(path, comparison):
+            if comparison.has_read(path) and path not in broken:
                 into.rejected += (
                     Finding(each.reason, f"{path} line {each.node.line}", pipeline=path, kind=_REJECTED)
                     for each in violations
                 )
 
 
-def _is_broken(path: str, comparison: Comparison) -> bool:
-    """Whether a difference says that the file no longer compiles, which accounts for all its lines."""
-    return any(
-        each.pipeline == path or each.topic.startswith(f"{BROKEN}: {path}:")
-        for each in comparison.differences
-        if each.topic.startswith(f"{BROKEN}:") and not each.when
-    )
+def _broken_files(paths: Sequence[str], comparison: Comparison) -> set[str]:
+    """Find those that a difference says no longer compile, which accounts for all their lines."""
+    faults = [each for each in comparison.differences if each.topic.startswith(f"{BROKEN}:")]
+    return {
+        path
+        for path, fault in product(paths, faults)
+        if not fault.when and (fault.pipeline == path or fault.topic.startswith(f"{BROKEN}: {path}:"))
+    }
 
 
 def _was_compared(after: Workspace, path: str, comparison: Comparison) -> bool:

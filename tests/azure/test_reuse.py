@@ -4,6 +4,8 @@ import pickle
 
 import pytest
 
+from codemods.azure.comparison import work
+from codemods.azure.comparison.trees import differences_made
 from codemods.azure.compiler import journal
 from codemods.azure.compiler.compiling import Compiler
 from codemods.azure.compiler.values import Pending, Unknown, marked
@@ -47,6 +49,34 @@ def test_a_shared_step_counts_towards_the_limit_each_time(edited, monkeypatch):
     compiled(edited, step, "b: p")
     with pytest.raises(CodemodsError, match="past the limit"):
         compiled(edited, step, "b: p", "b: q")
+
+
+CALLING = {
+    "ci.yml": "trigger: none\nsteps:\n- template: outer.yml\n",
+    "outer.yml": "steps:\n- template: inner.yml\n",
+    "inner.yml": "steps:\n- script: make\n",
+}
+
+
+def trial(tree, path, text):
+    after = tree.copy()
+    after.put(path, tree.text(path), text)
+    return [each.topic for each in differences_made(tree, after, [path])]
+
+
+def test_a_trial_edit_takes_over_no_call_that_reaches_the_edited_file(edited):
+    tree = edited(CALLING, CALLING).trees[0]
+    assert trial(tree, "inner.yml", "steps:\n- script: make all\n") == ["a step's script gains all"]
+    assert trial(tree, "inner.yml", "steps:\n- script: 'make'\n") == []
+
+
+def test_trial_edits_of_one_tree_trace_a_step_once(edited, monkeypatch):
+    traced = []
+    monkeypatch.setattr(work, "set_by_called_scripts", lambda _tree, text: traced.append(text))
+    tree = edited(CALLING, CALLING).trees[0]
+    for command in "a", "b":
+        trial(tree, "ci.yml", f"{CALLING['ci.yml']}- script: {command}\n")
+    assert len(traced) == len(set(traced)) == 3
 
 
 @pytest.mark.parametrize("value", [Unknown("a", "x ${{ a }}", "x", kind="string"), Pending.when(("a", "b"))])
