@@ -38,7 +38,7 @@ class AzureRecipe(Recipe):
 def keeps_compiling(
     before: Workspace, after: Workspace, changed: Sequence[str], spread: Spread
 ) -> Iterator[Declined]:
-    """The changed files that break a pipeline or template."""
+    """Yield the changed files that break a pipeline or template."""
     from codemods.azure.compiler.faults import check
 
     pipelines = list(pipelines_reaching(after, changed))

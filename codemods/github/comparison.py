@@ -114,7 +114,7 @@ def _spelled_matrix(run: GitHubLeg) -> dict[str, str]:
 
 
 def out_of_reach(workflow: Workflow) -> list[str]:
-    """What it uses that cannot be looked into, leaving aside other repositories' actions."""
+    """Give what it uses that cannot be looked into, leaving aside other repositories' actions."""
     users = [user for user in users_in(workflow) if user in workflow.jobs or is_local(user)]
     names = dict.fromkeys(user.text("uses") for user in users if not user.called)
     return [f"{name} is out of reach, so only its inputs are known" for name in names]

@@ -31,7 +31,7 @@ class BranchPattern(NamedTuple):
     written: str
 
     def fits(self, branch: str) -> bool:
-        """Whether it fits the branch's name, or its ref if it is written for refs."""
+        """Say whether it fits the branch's name, or its ref if it is written for refs."""
         subject = HEADS + branch if re.search(r"heads\\?/|\A'/", self.written) else branch
         with suppress(re.error):
             return re.search(self.regex, subject) is not None
@@ -51,33 +51,33 @@ class BranchSyntax:
     other_tests: ClassVar[tuple[str, ...]] = ()
 
     def is_own_ref(self, node: yaml.Node) -> bool:
-        """Whether the value is one branch of this repository."""
+        """Say whether the value is one branch of this repository."""
         return is_at(node, self.refs)
 
     def repository_of(self, entry: yaml.Node) -> tuple[str, str] | None:
-        """The repository that a ref or trigger belongs to, and a path in it, if the service says."""
+        """Give the repository that a ref or trigger belongs to, and a path in it, if the service says."""
         return None
 
     def filter_of(self, entry: yaml.Node) -> list[yaml.Node]:
-        """The entries that make one filter with this list of branches."""
+        """List the entries that make one filter with this list of branches."""
         return [entry]
 
     def excludes(self, item: yaml.Node) -> bool:
         return item.text.startswith("!")
 
     def fits(self, item: yaml.Node, branch: str) -> bool:
-        """Whether an item of a filter fits the branch."""
+        """Say whether an item of a filter fits the branch."""
         return fnmatchcase(branch, branch_in(item.text))
 
     def renamed_pattern(self, text: str, old: str, new: str) -> str | None:
-        """For an item of a filter that is a pattern for the old branch alone, the one for the new."""
+        """Give the pattern for the new branch, if the item of a filter is one for the old branch alone."""
         return None
 
     def check_filter_name(self, name: str) -> None:
         """Raise Decline if a filter would not read this as the name of a branch."""
 
     def holds_last_part(self, variable: str) -> bool:
-        """Whether the variable, as it is read, holds only what follows a branch's last slash."""
+        """Say whether the variable, as it is read, holds only what follows a branch's last slash."""
         return False
 
     def check_tested_name(self, test: BranchTest, name: str) -> None:
@@ -109,12 +109,12 @@ class BranchSyntax:
 
 
 def branch_in(text: str) -> str:
-    """The name or pattern in an item of a filter."""
+    """Give the name or pattern in an item of a filter."""
     return text.removeprefix("!").removeprefix(HEADS)
 
 
 def is_at(node: yaml.Node, pattern: str) -> bool:
-    """Whether the value stands at such a place, and so does each alias of it."""
+    """Say whether the value stands at such a place, and so does each alias of it."""
     return bool(pattern) and all(re.fullmatch(pattern, path) for path in _paths(node, frozenset()))
 
 
@@ -132,7 +132,7 @@ def path_of(node: yaml.Node) -> str:
 
 
 def holder_of_ref(node: yaml.Node) -> yaml.Node | None:
-    """The mapping in which the value is the `ref`, unless an anchor or a merge key shares either."""
+    """Give the mapping in which the value is the `ref`, unless an anchor or a merge key shares either."""
     owner = node.parent
     is_shared = owner is None or node.anchor or owner.anchor or owner.get("<<")
     return owner if node.name == "ref" and not is_shared else None

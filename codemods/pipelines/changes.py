@@ -7,7 +7,7 @@ from codemods.languages.yaml import Node, YamlFile
 
 
 def changed_nodes(before: YamlFile | None, after: YamlFile | None) -> tuple[list[Node], list[Node]]:
-    """The values of each version that have no twin in the other, under the same keys and in the same order.
+    """List the values of each version with no twin in the other, under the same keys and in that order.
 
     A list or mapping is among them if it came or went, not if only something in it changed.
     """

@@ -63,19 +63,19 @@ class CompiledLeg(ABC):
         """
 
     def as_written(self, text: str) -> str:
-        """A text of its `work` as the author would know it. Only reports use it."""
+        """Give a text of its `work` as the author would know it. Only reports use it."""
         return text
 
     def secrets(self) -> Collection[str]:
-        """The names of those that it reads. Only reports use them."""
+        """Give the names of those that it reads. Only reports use them."""
         return ()
 
     def further_differences(self, new: "CompiledLeg") -> Iterable[Finding]:
-        """What only this service can tell about the leg and its twin in the new version."""
+        """Give what only this service can tell about the leg and its twin in the new version."""
         return ()
 
     def doubts(self, new: "CompiledLeg") -> Iterable[str]:
-        """Why the twins may run differently after all. Only asked where no difference was found."""
+        """Say why the twins may run differently after all. It is only asked where nothing differs."""
         return ()
 
 

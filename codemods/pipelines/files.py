@@ -13,7 +13,7 @@ def load(workspace: Workspace, path: str) -> YamlFile | None:
 
 
 def root_of(workspace: Workspace, path: str) -> Node | None:
-    """The file's document, or None if it is missing or is not YAML."""
+    """Give the file's document, or None if it is missing or is not YAML."""
     try:
         file = load(workspace, path)
     except CodemodsError:

@@ -12,7 +12,7 @@ Reads = Callable[[Node], Iterable[tuple[int, Name]]]  # each name that a scalar 
 def sources_of(
     scalars: Sequence[Node], defined: Mapping[Name, Sequence[Node]], reads: Reads, wanted: Wanted
 ) -> list[Node]:
-    """The defining scalars whose text can end up in a wanted read of one of `scalars`."""
+    """List the defining scalars whose text can end up in a wanted read of one of `scalars`."""
     pending = [name for node in scalars for start, name in reads(node) if wanted(node, start)]
     left, found = dict(defined), []
     while pending:

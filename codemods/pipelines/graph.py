@@ -37,7 +37,7 @@ def has_same_shape(
 def waiting_changes(
     old: Sequence[CompiledLeg], new: Sequence[CompiledLeg], twins: Mapping[CompiledLeg, CompiledLeg]
 ) -> Iterator[Finding]:
-    """Changes in all that a leg waits for, directly or not. Of what came or went, only new jobs count."""
+    """Yield changes in all that a leg waits for, even indirectly. Of what came or went, new jobs count."""
     staying = {leg.job_title for leg in twins.values()}
     arrived = [leg for leg in new if leg.job_title not in staying]
     kept = [*twins, *arrived]
@@ -50,7 +50,7 @@ def waiting_changes(
 
 
 def _waits(legs: Sequence[CompiledLeg], kept: Sequence[CompiledLeg]) -> dict[CompiledLeg, int]:
-    """One bit for each of `kept` that a leg waits for. In a long chain, sets would be quadratic."""
+    """Give one bit for each of `kept` that a leg waits for. In a long chain, sets would be quadratic."""
     bits = {leg: 1 << index for index, leg in enumerate(kept)}
     lists = _lists_of_needs(legs)
     earlier = {key: [id(each.needs) for each in needs] for key, needs in lists.items()}

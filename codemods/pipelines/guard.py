@@ -46,7 +46,7 @@ def breaking_changes(
     check: Callable[[Workspace, str], Checked],
     schema_of: SchemaOf,
 ) -> list[Declined]:
-    """The changed files that give a pipeline a new fault, or else those that newly break the schema.
+    """List the changed files that give a pipeline a new fault, or else those that newly break the schema.
 
     `checked` has the new version of each pipeline. Its old one is checked only if the new one has a fault.
     """
@@ -72,7 +72,7 @@ def _changes_to_blame(changed: Sequence[str], path: str, old: Checked, new: Chec
 
 
 def _suspects(error: CodemodsError, changed: Sequence[str], read: Collection[str]) -> Sequence[str]:
-    """The changed files that the error names, else all that the pipeline reads."""
+    """List the changed files that the error names, else all that the pipeline reads."""
     if error.path and error.path in changed:
         return [error.path]
     named = [each for each in changed if each in error.reason]

@@ -111,7 +111,7 @@ def _refuse_named_elsewhere(leg: yaml.Node) -> None:
 
 
 def listed_legs_in(file: yaml.YamlFile) -> list[Matrix]:
-    """The mappings that stand under a `matrix`, a `jobMatrix` or an `include`."""
+    """List the mappings that stand under a `matrix`, a `jobMatrix` or an `include`."""
     return [
         ListedLegs(node)
         for node in file.collections

@@ -18,7 +18,7 @@ _VERSION = re.compile(r"\d+(?:\.\d+)*")
 
 
 def written_like(sibling: yaml.Node, text: str) -> yaml.Fragment:
-    """A value in its sibling's quotes, or in the nearest ones where it needs any."""
+    """Give a value in its sibling's quotes, or in the nearest ones where it needs any."""
     style = sibling.source[:1] if sibling.source[:1] in ("'", '"') else ""
     if not style and _PLAIN.fullmatch(text) and not _RESPELLED.fullmatch(text):
         return yaml.Fragment(text)
@@ -89,7 +89,7 @@ def _copy(item: yaml.Node, texts: Mapping[yaml.Node, str]) -> yaml.Fragment:
 
 
 def _place_in_order(item: yaml.Node, texts: Mapping[yaml.Node, str]) -> int:
-    """The position after the item, unless its siblings are in the order of their versions."""
+    """Give the position after the item, unless its siblings are in the order of their versions."""
     assert item.parent
     keys, node = next((keys, node) for keys, node in scalars_of(item).items() if node in texts)
     versions = {each: _version(scalars_of(each).get(keys)) for each in item.parent.children}
@@ -113,7 +113,7 @@ def _version(node: yaml.Node | None) -> list[int]:
 
 
 def _numbers(text: str) -> list[int]:
-    """The numbers that it starts with."""
+    """List the numbers that it starts with."""
     found = _VERSION.match(text)
     return [int(part) for part in found[0].split(".")] if found else []
 
@@ -132,7 +132,7 @@ def delete_items(edit: yaml.Editor, items: Iterable[yaml.Node], swap: Swap | Non
 
 
 def _comment_covers_next(item: yaml.Node, going: list[yaml.Node], swap: Swap) -> bool:
-    """Whether an item like it follows with no comment of its own, and the comment is not on the old value."""
+    """Say whether an item like it follows with no comment, and the comment is not on the old value."""
     assert item.parent
     text = item.file.text
     comment = text[comments_start(item) : entry_start(item)]

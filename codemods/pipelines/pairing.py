@@ -24,7 +24,7 @@ _KEYS: list[Callable[[CompiledLeg], Hashable]] = [
 
 
 def pair_legs(old: Sequence[L], new: Sequence[L]) -> dict[L, L]:
-    """Each old leg that has a twin, in their order. A wrong pair gives more differences, never fewer."""
+    """Give each old leg that has a twin, in their order. A wrong pair gives more differences, never fewer."""
     twins: dict[L, L] = {}
     free = dict.fromkeys(new)
     for key in _KEYS:

@@ -25,7 +25,7 @@ class Reach:
         self._spans.setdefault(node.file.path, {}).setdefault(_span(node), why)
 
     def miss_file(self, path: str, why: str) -> None:
-        """Why the parts of this file that were not added were not compared."""
+        """Say why the parts of this file that were not added were not compared."""
         self._files.setdefault(path, why)
 
     def update(self, other: "Reach") -> None:
@@ -36,16 +36,16 @@ class Reach:
         self._files = other._files | self._files
 
     def has(self, path: str) -> bool:
-        """Whether anything is known about the file."""
+        """Say whether anything is known about the file."""
         return path in self._spans or path in self._files
 
     def has_all_of(self, file: YamlFile) -> bool:
-        """Whether every part of the file was compared."""
+        """Say whether every part of the file was compared."""
         is_missed = any(self._spans.get(file.path, {}).values())
         return not is_missed and not any(map(self.why_not, file.documents))
 
     def why_not(self, node: Node) -> str:
-        """Why the node was not compared. Empty if it was."""
+        """Say why the node was not compared, or nothing if it was."""
         path, (start, end) = node.file.path, _span(node)
         around = [
             (last - first, why)

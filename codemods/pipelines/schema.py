@@ -64,7 +64,7 @@ class Schema(ABC):
 
     @abstractmethod
     def scalar(self, node: Node) -> Json:
-        """The value as the service types it."""
+        """Give the value as the service types it."""
 
     def entries(self, mapping: Node) -> dict[str, Node]:
         return entries_of(mapping)
@@ -76,11 +76,11 @@ class Schema(ABC):
         return isinstance(node, yaml.Sequence)
 
     def adapted(self, published: Json) -> Json:
-        """The schema to validate with, where the published one is not plain JSON Schema or is too lax."""
+        """Give the schema to use, where the published one is not plain JSON Schema or is too lax."""
         return published
 
     def excuses(self, node: Node, keyword: str) -> bool:
-        """Whether an expression may yet make the value meet this keyword of the schema."""
+        """Say whether an expression may yet make the value meet this keyword of the schema."""
         return False
 
     def further_violations(self, root: Node) -> Iterable[Violation]:
@@ -157,7 +157,7 @@ def published_schema(name: str) -> Json:
 
 
 def _likeliest(forms: list[list[_Complaint]], node: Node, rule: str, depth: int) -> list[_Complaint]:
-    """The complaints of the form that the value comes nearest to, so that an old one hides no new one."""
+    """Give the complaints of the form that the value is nearest to, so that an old one hides no new one."""
     fitting = [form for form in forms if not any(each.wanted and each.depth == depth for each in form)]
     if not fitting:
         wanted = [name for form in forms for each in form if each.depth == depth for name in each.wanted]

@@ -63,7 +63,7 @@ class Script(NamedTuple):
             yield from _variables_of(scope)
 
     def code(self, filled: str = HOLE, places: Mapping[str, str] | None = None) -> Iterator[Code]:
-        """What the trace takes."""
+        """Yield the script as the trace takes it."""
         if self.called:
             yield from (code for script in self.called() for code in script.code(filled, places))
             return
@@ -98,11 +98,11 @@ class JobScripts(NamedTuple):
     likely_systems: frozenset[System] = frozenset()
 
     def trace(self, workspace: Workspace) -> Trace:
-        """All that its scripts run."""
+        """Follow all that its scripts run."""
         return Trace(workspace, (code for script in self.scripts for code in script.code()))
 
 
 def system_named(label: str) -> System:
-    """The system that a runner's label, an image or a pool is named after."""
+    """Give the system that a runner's label, an image or a pool is named after."""
     found = [system for system, pattern in _SYSTEMS.items() if pattern.search(label)]
     return found[0] if len(found) == 1 else "unknown"

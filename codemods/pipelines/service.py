@@ -55,50 +55,50 @@ class Service(ABC):
 
     @abstractmethod
     def owns(self, workspace: Workspace, path: str) -> bool:
-        """Whether the file is a pipeline or template of this service. It never raises."""
+        """Say whether the file is a pipeline or template of this service. It never raises."""
 
     @abstractmethod
     def jobs(self, workspace: Workspace, path: str) -> Sequence[JobScripts]:
-        """The jobs of one of its files, with every branch kept."""
+        """List the jobs of one of its files, with every branch kept."""
 
     def check_job_id(self, name: str) -> None:  # noqa: B027
         """Raise CodemodsError if no job can have this id."""
 
     def job_references(self, workspace: Workspace, job: JobScripts, new: str) -> JobReferences:
-        """Each place that spells the job's id. Raises Decline if `new` could not stand in all of them."""
+        """Find each place that spells the job's id. Raises Decline if `new` could not stand in them all."""
         raise Decline(f"references to a job cannot be followed in {self.title}", "rename it by hand")
 
     def job_mentions(self, workspace: Workspace, path: str, name: str) -> Iterable[tuple[int, int]]:
-        """The spans of the file in which this word may mean a job. What a rename leaves is declined."""
+        """Give the spans of the file in which this word may mean a job. What a rename leaves is declined."""
         return ()
 
     def branch_syntax(self, workspace: Workspace, path: str) -> BranchSyntax | None:
-        """How the file names branches, if it is this service's or belongs to a tool that comes with it."""
+        """Say how the file names branches, if it is this service's or is of a tool that comes with it."""
         return None
 
     def own_names(self, workspace: Workspace) -> Iterable[str]:
-        """What the repository calls itself in this service's files, as OWNER/NAME."""
+        """Give what the repository calls itself in this service's files, as OWNER/NAME."""
         return ()
 
     def feeding(self, workspace: Workspace, path: str, wanted: Wanted) -> Sequence[Node]:
-        """The scalars whose text can flow into a wanted reference, of this file or of one that it uses."""
+        """Find the scalars whose text can flow into a wanted reference, in this file or one that it uses."""
         return ()
 
     def matrices(self, workspace: Workspace, path: str) -> Sequence[Matrix]:
-        """The matrices of one of its files, which can gain and lose members."""
+        """List the matrices of one of its files, which can gain and lose members."""
         file = load(workspace, path)
         return listed_legs_in(file) if file else ()
 
     def variables_of(self, start: Start) -> Mapping[str, str]:
-        """Those that make `expand` show this one run."""
+        """Give the variables that make `expand` show this one run."""
         raise CodemodsError(f"{self.title} pipelines cannot be expanded for one branch, tag or source")
 
     def expand(self, workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
-        """What will run. Raises CodemodsError where the service would reject the file."""
+        """Show what will run. Raises CodemodsError where the service would reject the file."""
         raise CodemodsError(f"{self.title} pipelines cannot be expanded", path)
 
     def retypes(self, before: Workspace, after: Workspace, path: str) -> bool:
-        """Whether it reads other data from two versions of its file that most readers take as equal."""
+        """Say whether it reads other data from two versions of its file that most readers take as equal."""
         return False
 
     def compare(
@@ -113,9 +113,9 @@ class Service(ABC):
         return comparison
 
     def schema(self, workspace: Workspace, path: str) -> Schema | None:
-        """The published schema that the file must meet, if it is one of this service's."""
+        """Give the published schema that the file must meet, if it is one of this service's."""
         return None
 
     def guard(self) -> Guard | None:
-        """The check that what the service accepted before a run, it still accepts after it."""
+        """Give the check that what the service accepted before a run, it still accepts after it."""
         return None

@@ -36,7 +36,7 @@ def changed_steps(old: Sequence[CompiledStep], new: Sequence[CompiledStep]) -> l
 
 
 def _aligned(old: Sequence[CompiledStep], new: Sequence[CompiledStep]) -> Iterator[StepChange]:
-    """Steps that stand between the same unchanged ones."""
+    """Pair the steps that stand between the same unchanged ones."""
     if len(old) == len(new) == 1 and old[0].kind == new[0].kind:
         yield StepChange(old[0], new[0])
         return

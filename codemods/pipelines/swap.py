@@ -27,34 +27,34 @@ class Swap:
     is_series: ClassVar[bool] = False
 
     def value_in(self, member: yaml.Node, text: str) -> str | None:
-        """The value that a text holds, if it is spelled in the member's way."""
+        """Give the value that a text holds, if it is spelled in the member's way."""
         return text
 
     def succeeds(self, member: yaml.Node, value: str) -> bool:
-        """Whether a leg with this value leaves no need for the member's leg to get the new one."""
+        """Say whether a leg with this value leaves no need for the member's leg to get the new one."""
         return value.lower() == self.new.lower()
 
     def respelled(self, node: yaml.Node) -> str:
-        """Another scalar of a leg that gets the new value: py312 becomes py313. A file's name stays."""
+        """Respell another scalar of a leg for the new value: py312 becomes py313. A file's name stays."""
         if not re.fullmatch(r"\d+(?:\.\d+)+", self.old) or _FILE_NAME.search(node.text):
             return node.text
         return node.text if node.text.isdigit() else respelled(node.text, self.old, self.new)
 
     def is_left_in(self, text: str) -> bool:
-        """Whether a leg of the new value that has this text may still run the old one."""
+        """Say whether a leg of the new value that has this text may still run the old one."""
         return False
 
     def members_in(self, scalars: Scalars) -> list[yaml.Node]:
         return [node for node in scalars.values() if node in self.members]
 
     def texts(self, item: yaml.Node, *, members_only: bool = False) -> dict[yaml.Node, str]:
-        """The scalars that change when an item is given the new value, with their new text."""
+        """Give the scalars that change when an item is given the new value, with their new text."""
         others = {node: self.respelled(node) for node in item.walk() if node.text and not members_only}
         changed = {node: text for node, text in others.items() if text != node.text}
         return changed | {node: self.members[node] for node in self.members_in(scalars_of(item))}
 
     def counterpart(self, own: Scalars, other: Scalars) -> str | None:
-        """The value that `other` has in place of the old one, if the two are alike but for that."""
+        """Give the value that `other` has in place of the old one, if the two are alike but for that."""
         held = {keys: node for keys, node in own.items() if node in self.members}
         if not held or own.keys() != other.keys():
             return None
@@ -67,11 +67,11 @@ class Swap:
         return value if all(theirs in (ours, respelled(ours, old, value)) for ours, theirs in rest) else None
 
     def has_kin(self, own: Scalars, others: Iterable[Scalars]) -> bool:
-        """Whether another value has one like it. A leg that lints, say, has none, and is wanted only once."""
+        """Say whether another value has one like it. A leg that lints has none, and is wanted only once."""
         return any(self.counterpart(own, other) is not None for other in others)
 
     def has_twin(self, own: Scalars, others: Iterable[Scalars]) -> bool:
-        """Whether the new value has one like it already."""
+        """Say whether the new value has one like it already."""
         values = (self.counterpart(own, other) for other in others)
         return any(value is not None and self.succeeds(self.members_in(own)[0], value) for value in values)
 

@@ -136,7 +136,7 @@ def _was_compared(after: Workspace, path: str, comparison: Comparison) -> bool:
 
 
 def _holds_the_same(versions: Versions, path: str, services: Sequence[Service]) -> bool:
-    """Whether only comments and layout change."""
+    """Say whether only comments and layout change."""
     try:
         old, new = (load(tree, path) if is_yaml(path) else None for tree in versions[:2])
     except CodemodsError:

@@ -27,7 +27,7 @@ def changed_violations(
 def new_violations(
     before: Workspace, after: Workspace, changed: Sequence[str], schema_of: SchemaOf
 ) -> dict[str, list[Violation]]:
-    """The violations of each changed file that are new. One that was moved or copied is not."""
+    """Give the violations of each changed file that are new. One that was moved or copied is not."""
     new = {path: _violations(after, path, schema_of) for path in changed}
     if not any(new.values()):
         return {}

@@ -86,7 +86,7 @@ def _described(finding: Finding, tree: Workspace, compile: Compile) -> Finding:
 
 
 def _trigger_settings(pipeline: Pipeline) -> list[str]:
-    """Each by its name, and with its value if it has only one, such as `none`."""
+    """List each by its name, and with its value if it has only one, such as `none`."""
     names = []
     for subject, text in pipeline.settings.items():
         if kinds.kind_of_setting(subject) == kinds.TRIGGERS:
@@ -96,7 +96,7 @@ def _trigger_settings(pipeline: Pipeline) -> list[str]:
 
 
 def _outline(pipeline: Pipeline) -> Iterator[str]:
-    """A line for what starts the pipeline, and one for each job."""
+    """Yield a line for what starts the pipeline, and one for each job."""
     if triggers := pipeline.triggers or _trigger_settings(pipeline):
         yield f"triggers: {', '.join(triggers)}"
     names = {leg: leg.title for leg in pipeline.legs}

@@ -54,7 +54,7 @@ def change_in(old: str | None, new: str | None, *, is_script: bool = False) -> W
 
 
 def field_changes(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Each key whose text differs, with a predicate that needs no lines."""
+    """Yield each key whose text differs, with a predicate that needs no lines."""
     for key in changed_keys(old, new):
         predicate = change_in(old.get(key), new.get(key)).predicate
         yield key, from_to(short(old[key]), short(new[key])) if predicate == CHANGES else predicate

@@ -12,12 +12,12 @@ _WORKAROUND = re.compile(
 
 
 def is_workaround(text: str) -> bool:
-    """Whether its words say so."""
+    """Say whether its words say so."""
     return _WORKAROUND.search(text) is not None
 
 
 def lacking(own: Scalars, other: Scalars, swap: Swap) -> bool:
-    """Whether the other leg lacks a setting of this one, has it off, or lists only a part of it."""
+    """Say whether the other leg lacks a setting of this one, has it off, or lists only a part of it."""
     if not own.keys() <= other.keys():
         return True
     for keys, node in own.items():

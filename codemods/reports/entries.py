@@ -140,7 +140,7 @@ def _with_when(finding: Finding) -> str:
 
 
 def _alike(findings: Sequence[Finding]) -> list[list[Finding]]:
-    """The findings that say the same, the most common first.
+    """Group the findings that say the same, the most common first.
 
     So do those on one field, where it changes in many ways: each job may have its own name in it.
     No trigger or permission is ever hidden behind an example.
@@ -162,7 +162,7 @@ def _grants_writing(finding: Finding) -> bool:
 
 
 def _form(finding: Finding) -> tuple[str, tuple[str, ...]]:
-    """What it says. Its lines only count where its words do not tell."""
+    """Give what it says. Its lines only count where its words do not tell."""
     return finding.topic, finding.lines if finding.topic.endswith(CHANGES) else ()
 
 

@@ -49,7 +49,7 @@ def _height(entries: Sequence[Entry]) -> int:
 
 
 def rows(line: str) -> int:
-    """How many it takes once it is indented and the terminal has wrapped it."""
+    """Count the rows that it takes once it is indented and the terminal has wrapped it."""
     wide = 0 if line.isascii() else sum(east_asian_width(each) in "WF" for each in line)
     return (_INDENT + len(line.expandtabs()) + wide - 1) // _COLUMNS + 1
 

@@ -110,7 +110,7 @@ def _as_data(finding: Finding) -> dict[str, object]:
 
 
 def verdict(verification: Verification) -> str:
-    """The last line of a report. It starts with the verdict."""
+    """Word the last line of a report, which starts with the verdict."""
     comparison = verification.comparison
     compared = f"{count(len(comparison.pipelines), 'pipeline')} compared"
     if verification.verdict == "differs":

@@ -10,7 +10,7 @@ from codemods.model.workspace import FileUpdate
 
 
 def made_at(result: Result, update: FileUpdate) -> Iterator[Made]:
-    """The changes to one file, each with its line in the file before the first step."""
+    """Yield the changes to one file, each with its line in the file before the first step."""
     for text, group in groupby(result.made.get(update.path, ()), lambda each: each.text):
         own = list(group)
         lines = [each.line for each in own]

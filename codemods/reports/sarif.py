@@ -111,7 +111,7 @@ def _results(alerts: Iterable[Alert], lines: Sequence[str]) -> Iterator[dict[str
 
 
 def _changes(result: Result, update: FileUpdate) -> Iterator[Alert]:
-    """One for each line at which a change was made. It takes the replacements from there to the next."""
+    """Yield an alert for each line where a change was made, with the replacements up to the next."""
     # A fix cannot delete or move a file.
     replacements = [] if update.after is None else list(_replacements(update))
     places: dict[int, list[str]] = {}
@@ -129,7 +129,7 @@ def _changes(result: Result, update: FileUpdate) -> Iterator[Alert]:
 
 
 def _replacements(update: FileUpdate) -> Iterator[tuple[int, dict[str, object]]]:
-    """Each with its line. Byte offsets mean the same to every reader, which columns do not."""
+    """Yield each with its line. Byte offsets mean the same to every reader, which columns do not."""
     old, new = (split_lines((data or b"").decode()) for data in (update.before, update.after))
     offsets = [0, *accumulate(len(line.encode()) for line in old)]
     for i1, i2, j1, j2 in changed_spans(old, new):

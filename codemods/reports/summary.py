@@ -14,7 +14,7 @@ _MOST_FILES, _MOST_LINES = 20, 10
 
 
 def messages(result: Result) -> Iterator[tuple[Kind, str]]:
-    """One line for each note, declined place and failure."""
+    """Yield one line for each note, declined place and failure."""
     return ((kind, _at(path, line, text)) for kind, path, line, text in _said(result))
 
 

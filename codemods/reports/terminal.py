@@ -8,12 +8,12 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 
 
 def visible(text: str) -> str:
-    """The text with control characters spelt out, so that they cannot drive the terminal."""
+    """Spell control characters out, so that they cannot drive the terminal."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def in_markdown(text: str) -> str:
-    """One line that renders as it is written, and mentions nobody."""
+    """Make one line that renders as it is written, and mentions nobody."""
     escaped = re.sub(
         r"[\\`*\[\]<>|~#&$]|(?<!\w)_|_(?!\w)|^[-+=]|(?<=^\d)[.)]", r"\\\g<0>", " ".join(visible(text).split())
     )
@@ -25,5 +25,5 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def some(items: Sequence[str], most: int = 10) -> list[str]:
-    """The first of a long list, and how many more there are."""
+    """List the first of a long list, and how many more there are."""
     return [*items[:most], f"and {len(items) - most} more"] if len(items) > most + 1 else list(items)

@@ -49,7 +49,7 @@ class Attempt(NamedTuple):
         return sorted(old ^ new)
 
     def differing_parts(self) -> list[str]:
-        """Each value that only one version has, with the tests that it stands under."""
+        """List each value that only one version has, with the tests that it stands under."""
         old, new = (Counter(_parts(each.document, "", ())) for each in self.compiled)
         return list((old - new) + (new - old))
 
@@ -112,7 +112,7 @@ def _compiled(compiler: Compiler, path: str, values: Mapping[str, Value]) -> Com
 
 
 def _ids_still_named(compiled: Compilation, old: Pipeline, new: Pipeline) -> Iterator[Finding]:
-    """Ids that are gone, in what could not be read: arguments, and expressions with unknown parts."""
+    """Find the ids that are gone in what could not be read: arguments, and expressions left open."""
     kept = {name.lower() for leg in new.legs for name in (leg.job, leg.stage)}
     gone = {leg.job.lower() for leg in old.legs if leg.job} - kept
     if not gone:

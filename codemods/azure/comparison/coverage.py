@@ -8,7 +8,7 @@ from codemods.languages.yaml import Node
 
 
 def unread_parts(root: Node, taken: Set[Place]) -> Iterator[tuple[Node, str]]:
-    """The parts of a file that was included and that no compilation read, each with the reason."""
+    """Yield the parts of a file that was included and that no compilation read, each with the reason."""
     for declared in declared_parameters(root).values():
         default = declared if declared.key else declared.get("default")
         if default and place_of(default) not in taken:

@@ -87,7 +87,7 @@ class Dialog:
 
 
 def _with_required(parameters: Parameters, values: Mapping[str, Value]) -> dict[str, Value]:
-    """The values that these parameters take, and one for each that has neither a value nor a default."""
+    """Give the values that these parameters take, and one for each that has no value and no default."""
     required = {key: each for key, each in parameters.items() if not each.default}
     fallbacks = {key: each.choices[0] if each.choices else each.unknown() for key, each in required.items()}
     return fallbacks | {key: value for key, value in values.items() if key in parameters}

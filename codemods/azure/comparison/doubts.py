@@ -63,7 +63,7 @@ def _early(text: str, scope: Scope) -> str:
 
 
 def _of_leg(leg: "AzureLeg") -> Iterator[tuple[str, str]]:
-    """Each doubt, with the text that it rests on. One that the twin shares is not the edit's."""
+    """Yield each doubt, with the text that it rests on. One that the twin shares is not the edit's."""
     for key, text in leg.settings.items():
         if "$" not in text or is_condition(key):
             continue
@@ -82,7 +82,7 @@ def _of_leg(leg: "AzureLeg") -> Iterator[tuple[str, str]]:
 
 
 def _nested_reads(scope: Scope, texts: Mapping[str, str], level: str) -> Iterator[tuple[str, str]]:
-    """Where the service reads a variable whose value holds a macro."""
+    """Find where the service reads a variable whose value holds a macro."""
     for key, text in texts.items():
         lower = text.lower()
         if "$(" not in text and "variables" not in lower:

@@ -144,7 +144,7 @@ def _parts(value: Map | list[Value], under: Under) -> Iterator[tuple[str, Value,
 
 
 def _passed(value: Value, path: str, under: Under) -> Iterator[tuple[str, str]]:
-    """What a template out of reach is given. It can tell `'1'` from `1`, and see the order of keys."""
+    """Spell an argument of a template out of reach, which can tell `'1'` from `1` and see key order."""
     if not isinstance(value, Map | list):
         as_typed = typed(value)
         is_bare = not isinstance(value, Unknown) and as_typed == typed(Unquoted(to_string(value)))

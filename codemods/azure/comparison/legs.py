@@ -135,7 +135,7 @@ class _Legs:
                 yield leg
 
     def _is_implied(self, job: Unit) -> bool:
-        """Whether it is the one plain job of a pipeline that has only steps."""
+        """Say whether it is the one plain job of a pipeline that has only steps."""
         return job.body is self._document and "steps" in job.body and not job.body.options("strategy")
 
     def _owners(self, stage: Unit, job: Unit) -> dict[str, Map]:
@@ -151,7 +151,7 @@ class _Legs:
         return _lowered([*named, *(each.id for each in self._before(index))])
 
     def _before(self, index: int) -> list[Unit]:
-        """The stages that may come right before one that does not say what it depends on."""
+        """List the stages that may come right before one that does not say what it depends on."""
         found: list[Unit] = []
         for earlier in reversed(range(0 if "dependsOn" in self._stages[index].body else index)):
             found.append(self._stages[earlier])
@@ -176,7 +176,7 @@ class _Legs:
 
 
 def _is_order_open(units: Sequence[Unit]) -> bool:
-    """Whether the graph may be another in some runs, so that only the very same edges mean the same."""
+    """Say whether the graph may be another in some runs, so that only the very same edges mean the same."""
     ids = _lowered([unit.id for unit in units])
     return any(
         not unit.is_certain or any(name.lower() not in ids for name, _ in unit.depends_on) for unit in units
@@ -215,7 +215,7 @@ def _turn(settings: Mapping[str, str], position: int) -> dict[str, str]:
 
 
 def _pool_of(owners: Sequence[Map]) -> dict[str, str]:
-    """The innermost pool. One that is set only in some runs leaves the outer one in force in the others."""
+    """Give the innermost pool. One that only some runs set leaves the outer one in force in the others."""
     settings: dict[str, str] = {}
     for owner in dict.fromkeys(owners):
         own = fields_of(owner, "job", {pair.key for pair, _ in owner.branches()} - {"pool"})
@@ -227,7 +227,7 @@ def _pool_of(owners: Sequence[Map]) -> dict[str, str]:
 
 
 def _static_matrix(job: Map) -> list[tuple[str, Value]]:
-    """Each leg's name and variables. Empty if there is no matrix, or its legs are not known."""
+    """List each leg's name and variables, or nothing if there is no matrix or its legs are not known."""
     strategy = job.get("strategy")
     matrix = strategy.get("matrix") if isinstance(strategy, Map) else None
     if not isinstance(matrix, Map) or matrix.undecided:

@@ -17,7 +17,7 @@ _OPPOSITES = {"true": "false", "false": "true"}
 
 
 def edited_values(before: YamlFile, after: YamlFile) -> Iterator[Node]:
-    """The plain values of the new version that stand where the old one has another."""
+    """Yield the plain values of the new version that stand where the old one has another."""
     old, new = ([node for node in side if _is_plain(node)] for side in changed_nodes(before, after))
     replaced = {keys: {node.text for node in nodes} for keys, nodes in grouped(old, _keys).items()}
     # What was only moved or quoted has the text that it had.
@@ -25,7 +25,7 @@ def edited_values(before: YamlFile, after: YamlFile) -> Iterator[Node]:
 
 
 def with_another_value(tree: Workspace, node: Node) -> Workspace:
-    """A copy of the tree in which the value is another of its type."""
+    """Give a copy of the tree in which the value is another of its type."""
     other = _OPPOSITES.get(node.text.lower()) or f"{node.text}1"
     if isinstance(node, Scalar) and node.is_string:
         other = json.dumps(other, ensure_ascii=False) + ("\n" if node.source.endswith("\n") else "")

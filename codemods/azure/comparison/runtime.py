@@ -43,7 +43,7 @@ class Expressions:
         return _STAND_IN.sub(lambda found: unknowns.get(found[1], found[0]), rendered)
 
     def job_names(self, job: str) -> list[str]:
-        """The shared names of the legs of a job in the same stage."""
+        """List the shared names of the legs of a job in the same stage."""
         legs = self._neighbours.legs.get((self._neighbours.stage, job.lower()), ())
         return [self._names[leg] for leg in legs] or [f"the id {job}"]
 

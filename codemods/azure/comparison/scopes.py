@@ -73,7 +73,7 @@ class Scope(NamedTuple):
         return len(self.groups) - variable.groups_before
 
     def read_too_early(self, name: str) -> list[str]:
-        """The `$[ ]` variables that this one reads, and that stand after it. They may not be set yet."""
+        """List the `$[ ]` variables that this one reads, and that stand after it. They may not be set yet."""
         names, text = list(self.variables), self.variables[name].value
         return sorted(
             later
@@ -83,7 +83,7 @@ class Scope(NamedTuple):
         )
 
     def known(self, name: str) -> str | None:
-        """The value of a variable that nothing else may override."""
+        """Give the value of a variable that nothing else may override."""
         variable = self.variables.get(name)
         if variable is None or self.later_groups(variable) or RUNTIME.fullmatch(variable.value):
             return None
@@ -112,7 +112,7 @@ class Scope(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _plain(entry: Map, level: str, groups_before: int) -> tuple[str, Variable] | None:
-    """An entry with only a name and a value, under its key. Shared ones are included by every job."""
+    """Read an entry that has only a name and a value. Shared ones are included by every job."""
     name = entry.text("name")
     is_plain = entry.index.keys() == {"name", "value"} and not isinstance(name, Unknown)
     return (name.lower(), Variable(name, _value_of(entry), level, groups_before)) if is_plain else None
@@ -137,7 +137,7 @@ def _group_of(entry: Value, level: str, under: Under) -> str:
 
 
 def _fallback(earlier: Variable | None, groups: list[str]) -> Value:
-    """What a variable holds if the branch that sets it is not taken. A later group may have set it."""
+    """Give what a variable holds if the branch that sets it is not taken. A later group may have set it."""
     if earlier is None:
         return None
     later = groups[earlier.groups_before :]

@@ -76,7 +76,7 @@ class Search:
         return not made.changed_questions() and not self._unknown_paths(made)
 
     def _open_parts(self, made: Attempt) -> list[str]:
-        """The texts that name the parameters on which the outcome depends."""
+        """List the texts that name the parameters on which the outcome depends."""
         if not made.compiled:
             return []
         parts = [*made.changed_questions(), *self._unknown_paths(made)]
@@ -87,7 +87,7 @@ class Search:
         return parts
 
     def _labelled(self, tried: list[tuple[Values, list[Finding]]]) -> Iterator[Finding]:
-        """Each difference once, with the values without any one of which it was seen to go."""
+        """Yield each difference once, with the values without any one of which it was seen to go."""
         seen = {tuple(values.values()): set(found) for values, found in tried}
         cases: dict[Finding, dict[str, None]] = {}
         for values, found in tried:

@@ -100,7 +100,7 @@ def written_step(item: Map) -> WrittenStep:
 
 
 def _as_publishing_task(fields: dict[str, str]) -> dict[str, str]:
-    """The shortcut `publish` as its task, and that task's inputs without their aliases."""
+    """Turn the shortcut `publish` into its task, and give that task's inputs without their aliases."""
     own = [key for key in fields if key == "task" or not key.startswith(STEP_KEYS)]
     if own in (["publish"], ["publish", "artifact"]):
         names = {"publish": "inputs.targetPath", "artifact": "inputs.artifact"}
@@ -113,7 +113,7 @@ def _as_publishing_task(fields: dict[str, str]) -> dict[str, str]:
 
 
 def unknown_step(item: Value, job: Map) -> WrittenStep:
-    """Steps that a parameter gives."""
+    """Make one step that stands for those which a parameter gives."""
     return WrittenStep(CompiledStep(short(item), "", {"value": literal(item)}, where(job.node)), [], None)
 
 
@@ -145,7 +145,7 @@ def running_step(
 
 @lru_cache(maxsize=4096)
 def reader_in(step: Map, variable: str) -> Node | None:
-    """Where the step reads the variable."""
+    """Find where the step reads the variable."""
     if re.split(r"[. ]", variable)[0].lower() not in step.spelling.lower():
         return None
     for key, value, node in step:

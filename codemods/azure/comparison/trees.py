@@ -201,7 +201,7 @@ class _Trees:
     def _missed(
         self, root: Node, taken: set[Place], old_files: set[str], differs: bool
     ) -> Iterator[tuple[Node, str]]:
-        """The parts of a compiled file that a comparison does not vouch for, each with the reason."""
+        """Yield the parts of a compiled file that a comparison does not vouch for, each with the reason."""
         if not self._is_changed(root.file.path):
             return
         # What a template that is gone held in a branch that none took, none can miss.
@@ -213,7 +213,7 @@ class _Trees:
             yield from unsure_parts(root)
 
     def _is_moved_default(self, node: Node, old_files: set[str]) -> bool:
-        """Whether it is a default in a file that only moved. A template's path would now start elsewhere."""
+        """Say whether it is a default in a file that only moved. A template's path would start anew."""
         (before, after), path = self._trees, node.file.path
         if before.exists(path) or "template" in node.source:
             return False

@@ -42,7 +42,7 @@ def newly_unset(old: Pipeline, new: Pipeline) -> Iterator[Finding]:
 
 
 def _reads(leg: AzureLeg) -> dict[str, str]:
-    """Each name as it is written, by the name in lower case."""
+    """Give each name as it is written, by the name in lower case."""
     steps = (spelling_of(step) for step, _ in leg.steps)
     values = (each.value for each in leg.scope.variables.values())
     texts = {*steps, *values, *leg.settings.values(), *leg.stage_settings.values()}

@@ -54,7 +54,7 @@ def _keys(node: Node, above: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _only_chooses(node: Node, above: tuple[str, ...]) -> bool:
-    """Whether it is a branch that holds only keys which take expressions."""
+    """Say whether it is a branch that holds only keys which take expressions."""
     if not is_directive(node) or not isinstance(node, Mapping):
         return False
     return all(

@@ -104,12 +104,12 @@ class AzureLeg(CompiledLeg):
         return self.is_whole and not may_be_agentless and not self.unit.body.options("deployment")
 
     def is_written_like(self, twin: "AzureLeg") -> bool:
-        """Whether both have the same steps and variables, so that a script would change both alike."""
+        """Say whether both have the same steps and variables, so that a script would change both alike."""
         own, other = ([spelling_of(step) for step, _ in leg.steps] for leg in (self, twin))
         return self.identity == twin.identity and self.scope == twin.scope and own == other
 
     def _gets_checkout(self) -> bool:
-        """Whether the service puts `checkout: self` before its steps."""
+        """Say whether the service puts `checkout: self` before its steps."""
         return self._has_defaults and not any(
             not isinstance(item, Map) or _may_check_out(written_step(item).step) for item, _ in self.steps
         )
@@ -174,7 +174,7 @@ def _publishes_unnamed(step: CompiledStep) -> bool:
 
 
 def seen_from(scope: Scope, settings: Mapping[str, str], expressions: Expressions) -> dict[str, str]:
-    """The settings of a pipeline or stage, with the values of the variables that they read."""
+    """Give the settings of a pipeline or stage, with the values of the variables that they read."""
     seen = {}
     for key, text in settings.items():
         lower = text.lower()

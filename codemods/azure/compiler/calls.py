@@ -56,7 +56,7 @@ def included_from(call: Map) -> Iterator[None]:
 
 
 def split_by_template(call: Map) -> Iterator[tuple[Map, Pending]]:
-    """A call whose `template` stands under undecided branches, as one call for each."""
+    """Split a call whose `template` stands under undecided branches into one call for each."""
     rest = [
         Pair(Pending.when(under), Map([pair], pair.node), pair.node) if under else pair
         for pair, under in call.branches()

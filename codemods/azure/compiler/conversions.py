@@ -12,7 +12,7 @@ _CONSTANTS = {"": None, "null": None, "true": True, "false": False}
 
 
 def typed(value: Value) -> Value:
-    """The value as an `object` parameter holds it: `3.10` is a number there."""
+    """Give the value as an `object` parameter holds it: `3.10` is a number there."""
     if isinstance(value, Unquoted):
         if value.lower() in _CONSTANTS:
             return _CONSTANTS[value.lower()]

@@ -38,7 +38,7 @@ class _Filtered(list[Value]):
 
 
 def name_faults(expression: Expression, loops: Collection[str]) -> Iterator[str]:
-    """What the service reports before it evaluates anything, so also past `and(false, ...)`."""
+    """Yield what the service reports before it evaluates anything, so also past `and(false, ...)`."""
     for part in walk(expression):
         if isinstance(part, Name) and part.name.lower() not in (*CONTEXTS, *loops):
             yield f"unknown name {part.name}.{did_you_mean(part.name, [*CONTEXTS, *loops])}"
@@ -136,7 +136,7 @@ def _call(call: FunctionCall, context: Context) -> Value:
 
 
 def _left_over(name: str, values: list[Value]) -> Value:
-    """The call as an expression. One that only restates a boolean, as `eq(flag, true)` does, is that."""
+    """Spell the call. One that only restates a boolean, as `eq(flag, true)` does, is that boolean."""
     function = FUNCTIONS[name]
     if name in _OF_SCALARS:
         values = [as_text(each) if kind_of(each) == "legacyObject" else each for each in values]

@@ -162,7 +162,7 @@ class Expansion:
 
     @contextmanager
     def _entered(self, template: Template, call: Map, site: Site) -> Iterator[Map]:
-        """The called file, filled in."""
+        """Fill the called file in."""
         if self._depth >= MAX_NESTING:
             reason = f"templates nest deeper than the limit of {MAX_NESTING}; do they form a cycle?"
             raise PastLimit(reason, call.node.file.path, call.node.line)
@@ -203,7 +203,7 @@ class Expansion:
         return Inclusion(items, files, {name: marked(site.outer.get(name)) for name in asked})
 
     def _document(self, document: Map, site: Site) -> Map:
-        """A pipeline, or a template that one extends, with all its calls followed."""
+        """Follow all the calls of a pipeline, or of a template that one extends."""
         scope = self._scope(site, document)
         site = site.within(scope)
         pairs: list[Pair] = []
@@ -226,7 +226,7 @@ class Expansion:
         return extended_by(own, self._base(extends, site), self._journal)
 
     def _base(self, extends: Pair, site: Site) -> Map:
-        """What `extends` brings. Where it is out of reach, that is the call itself."""
+        """Give what `extends` brings. Where it is out of reach, that is the call itself."""
         call = extends.value
         choices = [] if "template" in call else list(split_by_template(call))
         if any(self._is_within_reach(each, site) for each, _ in choices):
@@ -246,7 +246,7 @@ class Expansion:
         return self._shared.sources.can_reach(Reference.of(call.text("template")), site.home)
 
     def _scope(self, site: Site, scope: Map) -> Map:
-        """A pipeline, stage or job, with the templates in its sections expanded."""
+        """Expand the templates in the sections of a pipeline, stage or job."""
         site = site.within(scope)
         pairs = []
         for key, value, node in scope:

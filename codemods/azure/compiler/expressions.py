@@ -74,7 +74,7 @@ def parse(text: str) -> Expression:
 
 
 def parse_parts(text: str, start: int, end: int) -> Iterator[Expression]:
-    """The tree of `text[start:end]`. Where that is malformed, the trees of the parts that can be read."""
+    """Yield the tree of `text[start:end]` or, where that is malformed, of each part that can be read."""
     while (parser := _Parser(text, start, end)).token.lastgroup:
         first = parser.token
         try:
@@ -89,7 +89,7 @@ def parse_parts(text: str, start: int, end: int) -> Iterator[Expression]:
 
 
 def split(text: str) -> list[str]:
-    """Text and the source of its `${{ }}` expressions in turn. It starts and ends with text."""
+    """List text and the source of its `${{ }}` expressions in turn. The list starts and ends with text."""
     parts, position = list[str](), 0
     for found in holes_in(text):
         parts += text[position : found.start()], found[1].strip()
@@ -110,7 +110,7 @@ def parts_of(expression: Expression) -> tuple[Expression, ...]:
 
 
 def member(expression: Expression, context: str) -> str | None:
-    """The name, if the expression is `context.name` or `context['name']`."""
+    """Give the name, if the expression is `context.name` or `context['name']`."""
     match expression:
         case Lookup(Name(name), Literal(str(key))) if name.lower() == context:
             return key
@@ -118,7 +118,7 @@ def member(expression: Expression, context: str) -> str | None:
 
 
 def render(expression: Expression) -> str:
-    """One spelling for all the ways to lay an expression out."""
+    """Give one spelling for all the ways to lay an expression out."""
     match expression:
         case Literal(value):
             return literal(value)

@@ -21,7 +21,7 @@ def faults_of(compiled: Compilation) -> list[Fault]:
 
 
 def _passed_faults(document: Map) -> Iterator[CodemodsError]:
-    """The faults in the work that is passed to a template out of reach, which was taken for any argument."""
+    """Check the work that is passed to a template out of reach, which was taken for any argument."""
     own = unwrapped(document)
     if own is document:
         return
@@ -34,7 +34,7 @@ def _passed_faults(document: Map) -> Iterator[CodemodsError]:
 
 
 def open_questions(compiled: Compilation) -> Iterator[str]:
-    """The expressions on which it depends whether the service accepts the pipeline."""
+    """Yield the expressions on which it depends whether the service accepts the pipeline."""
     yield from compiled.journal.doubts
     yield from graph_doubts(compiled.document)
     yield from (" ".join((written, *under)) for written, under in compiled.journal.computed)

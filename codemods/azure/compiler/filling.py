@@ -82,7 +82,7 @@ class Filler:
         return self._gathered(list(self._mapping(form, context, _Chain())), form.node)
 
     def document(self, form: MapForm, context: Context) -> Map:
-        """A whole file but for its `parameters`. Its variables are set before all else."""
+        """Fill in a whole file but for its `parameters`. Its variables are set before all else."""
         named = [(key.value if isinstance(key, Constant) else "", (key, body)) for key, body in form.entries]
         early = [entry for name, entry in named if name == "variables"]
         late = [entry for name, entry in named if name not in ("variables", "parameters")]
@@ -311,7 +311,7 @@ class Filler:
 
 
 def _inputs_of(body: Form, context: Context) -> Value:
-    """A part of a file as it is written, with the templates that it names and the values that it may read."""
+    """Give a part of a file as it is written, with the templates that it names and all that it may read."""
     reads = reads_of(body)
     if reads is None:
         values = [context.parameters, *context.variables.own.values()]
@@ -322,6 +322,6 @@ def _inputs_of(body: Form, context: Context) -> Value:
 
 
 def _values_of(reads: Iterable[Expression], context: Context) -> Hashable:
-    """All that a part of a file depends on, as a key."""
+    """Make a key of all that a part of a file depends on."""
     quiet = Context(context.parameters, context.variables)
     return tuple(map(marked, [*[evaluate(each, quiet) for each in reads], *context.loops.values()]))

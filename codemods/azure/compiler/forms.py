@@ -108,7 +108,7 @@ def _mapping_form(node: Node, loops: tuple[str, ...]) -> Form:
 
 
 def _stands_alone(item: MapForm) -> bool:
-    """Whether it has no branch or loop at any depth, and is no call, which is remembered by its arguments."""
+    """Say whether it holds no branch or loop, and is no call, which is remembered by its arguments."""
     return not item.is_scope and not item.node.get("template") and not _has_directive(item)
 
 
@@ -119,7 +119,7 @@ def _has_directive(form: Form | Directive) -> bool:
 
 
 def reads_of(body: Form) -> tuple[Expression, ...] | None:
-    """The parameters and variables that a body names. None if it sets any, or computes a name."""
+    """List the parameters and variables that a body names, or None if it sets any or computes a name."""
     reads: dict[Expression, None] = {}
     pending: list[Form | Directive | Parsed | Expression | str | None] = [body]
     while pending:

@@ -18,7 +18,7 @@ _SLOT = re.compile(r"\{\{|\}\}|\{(\d{1,3})(?::[^{}]*)?\}|[{}]")
 
 
 def _cast(value: Value, like: Value) -> Any:
-    """The right operand in the left one's type."""
+    """Convert the right operand to the left one's type."""
     if isinstance(like, bool):
         return to_boolean(value)
     if isinstance(like, Map | list) or isinstance(value, Map | list):

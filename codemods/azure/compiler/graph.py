@@ -84,7 +84,7 @@ def unwrapped(document: Map) -> Map:
 
 
 def _groups(document: Map) -> Iterator[tuple[str, list[Unit]]]:
-    """The units that can depend on each other."""
+    """Yield the units that can depend on each other."""
     stages = stages_of(unwrapped(document))
     yield "stage", stages
     yield from (("job", jobs_of(stage)) for stage in stages)
@@ -96,7 +96,7 @@ def graph_faults(document: Map) -> Iterator[CodemodsError]:
 
 
 def graph_doubts(document: Map) -> Iterator[str]:
-    """All that decides whether a name is unique or a dependency exists, where some of that is not known."""
+    """Yield all that decides whether a name is unique or a dependency exists, where some is not known."""
     for kind, units in _groups(document):
         places: dict[str, list[Under]] = {}
         for unit in units:
@@ -114,7 +114,7 @@ def graph_doubts(document: Map) -> Iterator[str]:
 
 
 def repeated_dependencies(document: Map) -> Iterator[str]:
-    """Each stage or job that one `dependsOn` may name more than once, with the tests that decide it."""
+    """Yield each stage or job that one `dependsOn` may name more than once, with the tests that decide it."""
     for kind, units in _groups(document):
         for unit in units:
             places: dict[str, list[Under]] = {}

@@ -59,7 +59,7 @@ _BOOLEANS = ("true", "false", "y", "n", "yes", "no", "on", "off", "")
 
 
 def as_task(step: Value) -> Value:
-    """A step such as `script: make` as the task that it stands for. Any other stays."""
+    """Turn a step such as `script: make` into the task that it stands for. Any other stays."""
     if not isinstance(step, Map) or "task" in step or "inputs" in step:
         return step
     first = next((pair for pair in step if pair.key in _SHORTCUTS), None)
@@ -80,7 +80,7 @@ def as_task(step: Value) -> Value:
 
 
 def in_long_form(items: Value, section: str) -> Value:
-    """The items of a typed argument, as a template that inspects them sees them."""
+    """Give the items of a typed argument, as a template that inspects them sees them."""
     return [_long_form(item, section) for item in items] if isinstance(items, list) else items
 
 
@@ -126,7 +126,7 @@ def order_faults(item: Value, section: str) -> list[CodemodsError]:
 
 
 def misfits(items: Value, kind: str) -> Iterator[tuple[Pair, bool]]:
-    """The first key of each item that a parameter of this type is not known to take.
+    """Yield the first key of each item that a parameter of this type is not known to take.
 
     With it comes whether the service is sure to reject it, as it is the key of another kind of item.
     """

@@ -10,7 +10,7 @@ from codemods.languages.yaml.faults import fault
 
 
 def turns_of(items: Value, node: Node) -> Iterator[tuple[Value, Under, bool]]:
-    """What a loop goes over. True marks an Unknown that stands for any number of items."""
+    """Yield what a loop goes over. True marks an Unknown that stands for any number of items."""
     if isinstance(items, Unknown):
         yield items, (), True
     elif isinstance(items, Map):
@@ -27,7 +27,7 @@ def turns_of(items: Value, node: Node) -> Iterator[tuple[Value, Under, bool]]:
 
 
 def any_item(items: Unknown, context: Context) -> tuple[str, Unknown]:
-    """A loop's header and item, named after the list, so that the loop's own name makes no difference."""
+    """Name a loop's header and item after the list, so that the loop's own name makes no difference."""
     visible = " ".join(map(spelling_of, (context.parameters, *context.loops.values())))
     number = 1
     while (name := f"item{number}({items.expression})") in visible:

@@ -10,7 +10,7 @@ SECTIONS = ("stages", "jobs", "steps", "variables")
 
 
 def section_of(called: Map, section: str, journal: Journal) -> list[Value]:
-    """What a template adds to the list that calls it."""
+    """Give what a template adds to the list that calls it."""
     items: list[Value] = []
     for key, value, node in called:
         if isinstance(key, Pending) and isinstance(value, Map):
@@ -32,7 +32,7 @@ def section_of(called: Map, section: str, journal: Journal) -> list[Value]:
 
 
 def extended_by(own: Map, base: Map, journal: Journal) -> Map:
-    """A pipeline with what it extends. Resources add up, and of other settings the pipeline's own count."""
+    """Add what a pipeline extends. Resources add up, and of other settings the pipeline's own count."""
     pairs = list(own)
     # Triggers are read from the pipeline's own file alone.
     base = Map([pair for pair in base if pair.key not in START_KEYS], base.node)

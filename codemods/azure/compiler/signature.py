@@ -172,7 +172,7 @@ class Signature:
     def bind(
         self, arguments: Map, call: Node, journal: Journal, from_caller: Include, from_here: Include
     ) -> Map:
-        """The parameters' values. `from_caller` expands calls in arguments, `from_here` in defaults."""
+        """Give the parameters' values. `from_caller` expands calls in arguments, `from_here` in defaults."""
         journal.tolerate(*self._faults)
         given, unnamed = _by_name(arguments)
 
@@ -216,7 +216,7 @@ class Signature:
 
 
 def _by_name(arguments: Map) -> tuple[dict[str, list[tuple[Pair, Under]]], list[str]]:
-    """The places that may give each argument, and a spelling of those whose names are not known."""
+    """Give the places that may give each argument, and a spelling of those whose names are not known."""
     given: dict[str, list[tuple[Pair, Under]]] = {}
     unnamed = []
     for pair, under in arguments.branches():

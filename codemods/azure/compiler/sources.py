@@ -78,7 +78,7 @@ def _prepared(file: yaml.YamlFile) -> tuple[MapForm, Signature]:
 
 
 def constant(form: Form) -> Value:
-    """The value of YAML that reads no parameter and no variable."""
+    """Give the value of YAML that reads no parameter and no variable."""
     filler = Filler(Journal(), Filled(), lambda item, _variables, _node: [item])
     return filler.value(form, Context(Map([], form.node), TemplateVariables()))
 

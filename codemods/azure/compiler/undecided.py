@@ -8,12 +8,12 @@ from codemods.languages.yaml import Node
 
 
 def inserted(mapping: Unknown, node: Node) -> Pair:
-    """What stands in a mapping for the pairs of one that is not known."""
+    """Give what stands in a mapping for the pairs of one that is not known."""
     return Pair(Pending("insert", (f"insert {mapping.expression}",)), mapping, node)
 
 
 def pending_body(item: Value) -> tuple[Pending, list[Value]] | None:
-    """The key and body, if this list item is an undecided branch or loop."""
+    """Give the key and body, if this list item is an undecided branch or loop."""
     if isinstance(item, Map) and item.undecided and len(item.pairs) == 1:
         key, body, _ = item.pairs[0]
         if isinstance(key, Pending) and isinstance(body, list):
@@ -22,7 +22,7 @@ def pending_body(item: Value) -> tuple[Pending, list[Value]] | None:
 
 
 def flattened(items: Value, under: Under = (), *, ordered: bool = False) -> Iterator[tuple[Value, Under]]:
-    """A list's items, each with the tests of the undecided branches that it stands under.
+    """Yield a list's items, each with the tests of the undecided branches that it stands under.
 
     Two items in one loop run in another order than in two. So `ordered` marks where each loop starts.
     """

@@ -129,13 +129,13 @@ class Map:
                 yield pair, under + pair.key.tests
 
     def options(self, key: str) -> list[tuple[Pair, Under]]:
-        """Each place that may set the key."""
+        """List each place that may set the key."""
         if not self.undecided:
             return [(pair, ())] if (pair := self.pair(key)) else []
         return [(pair, under) for pair, under in self.branches() if pair.key.lower() == key.lower()]
 
     def with_value(self, key: str, change: Callable[[Value], Value]) -> "Map":
-        """The mapping with the key's value changed, in every branch."""
+        """Copy the mapping with the key's value changed, in every branch."""
         pairs = []
         for pair in self.pairs:
             if pair.key == key:
@@ -189,7 +189,7 @@ def either(under: Under, value: Value, other: Value) -> Value:
 
 
 def decided(options: Sequence[tuple[Value, Under]], otherwise: Callable[[], Value]) -> Value:
-    """The first of the values whose tests hold."""
+    """Give the first of the values whose tests hold."""
     if not options:
         return otherwise()
     (value, under), *rest = options
@@ -209,7 +209,7 @@ def kind_of(value: Value) -> str:
 
 
 def marked(value: Value) -> Hashable:
-    """A key for caches, equal only for values that behave the same. A mapping stands for itself."""
+    """Make a key for caches, equal only for values that behave the same. A mapping stands for itself."""
     if type(value) is str:
         return value
     if isinstance(value, list):
@@ -243,7 +243,7 @@ def to_string(value: Value) -> str:
 
 
 def as_text(value: Value) -> str:
-    """The value as a variable or a `string` parameter holds it."""
+    """Give the value as a variable or a `string` parameter holds it."""
     if not isinstance(value, Unknown):
         return str(to_string(value))
     if value.kind == "string":

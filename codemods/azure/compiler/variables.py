@@ -61,7 +61,7 @@ class TemplateVariables:
 
 
 def entries_of(block: Value, under: Under = ()) -> Iterator[tuple[Value, Under]]:
-    """The items of a block of variables, as the list form has them."""
+    """Yield the items of a block of variables, as the list form has them."""
     if not isinstance(block, Map) or pending_body(block):
         yield from flattened(block, under)
         return

@@ -85,17 +85,17 @@ def _negated(answer: bool | Term) -> bool | Term:
 
 
 def condition(term: Term, contexts: Contexts) -> bool | Term:
-    """An `if`. One that calls no status function also asks for success so far."""
+    """Work out an `if`. One that calls no status function also asks for success so far."""
     if not any(part.kind == "call" and part.name in STATUS_FUNCTIONS for part in term.walk()):
         term = Term("operator", "&&", (SUCCESS, term))
     return truth(term, contexts)
 
 
 def joined(parts: Iterable[Value]) -> str | Term:
-    """The parts as one string."""
+    """Join the parts into one string."""
     pieces: list[Term] = []
     for part in map(as_term, parts):
-        for piece in part.operands if part.kind == "text" else [part]:
+        for piece in part.parts_as("text"):
             if piece.kind != "literal":
                 pieces.append(piece)
                 continue
@@ -158,11 +158,7 @@ def _logical(name: str, operands: Iterable[Value]) -> Value:
 
 
 def _chain(name: str, operands: Sequence[Term]) -> Term:
-    flat = [
-        inner
-        for each in operands
-        for inner in (each.operands if (each.kind, each.name) == ("operator", name) else [each])
-    ]
+    flat = [inner for each in operands for inner in each.parts_as("operator", name)]
     return Term("operator", name, tuple(flat)) if flat[1:] else flat[0]
 
 

@@ -45,7 +45,7 @@ class Expression(NamedTuple):
 
 
 def expressions_in(node: Node) -> list[Expression]:
-    """The expressions in a scalar's text. A bare `if` is one. Raises CodemodsError for a bad one."""
+    """List the expressions in a scalar's text. A bare `if` is one. Raises CodemodsError for a bad one."""
     found = []
     with blaming(node):
         for term, start, end in parse_text(node.text, is_condition(node)):
@@ -55,7 +55,7 @@ def expressions_in(node: Node) -> list[Expression]:
 
 
 def reads_in(node: Node) -> list[Read]:
-    """All that the expressions of a scalar read."""
+    """List all that the expressions of a scalar read."""
     return [read for expression in expressions_in(node) for read in expression.reads]
 
 
@@ -90,7 +90,7 @@ def _reads(term: Term, text: str, is_shown: bool = True) -> Iterator[Read]:
 
 
 def value_of(node: Node | None, contexts: Contexts) -> Value:
-    """The node's data, typed as GitHub types it, with its expressions worked out."""
+    """Give the node's data, typed as GitHub types it, with its expressions worked out."""
     node = node and followed(node)
     if isinstance(node, Mapping):
         return {key: value_of(each, contexts) for key, each in entries_of(node).items()}
@@ -107,19 +107,19 @@ def value_of(node: Node | None, contexts: Contexts) -> Value:
 
 
 def typed(node: Node) -> Value:
-    """A scalar as GitHub types it, with its expressions left as text."""
+    """Give a scalar as GitHub types it, with its expressions left as text."""
     is_plain = isinstance(node, Scalar) and not node.style
     return from_plain(node.text) if node.tag != "!!str" and (is_plain or node.tag) else node.text
 
 
 def spliced(item: Node, contexts: Contexts) -> list[Value]:
-    """A list's item. An expression that gives a list stands for that list's items."""
+    """Work out a list's item. An expression that gives a list stands for that list's items."""
     value = value_of(item, contexts)
     return value if isinstance(value, list) and isinstance(item, Scalar) else [value]
 
 
 def condition_of(node: Node | None, contexts: Contexts) -> bool | Term:
-    """The answer of an `if`, which may be absent."""
+    """Give the answer of an `if`, which may be absent."""
     if node is None or not node.text.strip():
         return SUCCESS
     with blaming(node):

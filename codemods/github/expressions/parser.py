@@ -31,7 +31,7 @@ class Placed(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_text(text: str, is_condition: bool = False) -> tuple[Placed, ...]:
-    """The expressions in a string. A condition without braces is one expression."""
+    """Give the expressions in a string. A condition without braces is one expression."""
     if "${{" not in text:
         is_bare = is_condition and text.strip()
         return (Placed(_Parser(text, 0, len(text)).whole(), 0, len(text)),) if is_bare else ()
@@ -39,7 +39,7 @@ def parse_text(text: str, is_condition: bool = False) -> tuple[Placed, ...]:
 
 
 def term_of(text: str, is_condition: bool = False) -> Term:
-    """A string as one term. An expression that is all of the string keeps its type."""
+    """Read a string as one term. An expression that is all of the string keeps its type."""
     parts, position = [], 0
     for term, start, end in parse_text(text, is_condition):
         if (start, end) == (0, len(text)):
@@ -76,8 +76,8 @@ class _Parser:
         term = self._binary(level + 1)
         while self._next() in BINARY_OPERATORS[level]:
             name = self._take()
-            is_chain = name in ("&&", "||") and (term.kind, term.name) == ("operator", name)
-            operands = (*(term.operands if is_chain else [term]), self._binary(level + 1))
+            left = term.parts_as("operator", name) if name in ("&&", "||") else (term,)
+            operands = (*left, self._binary(level + 1))
             term = Term("operator", name, operands, start=term.start, end=self._end)
         return term
 

@@ -22,6 +22,10 @@ class Term:
     start: int = field(default=0, compare=False)
     end: int = field(default=0, compare=False)
 
+    def parts_as(self, kind: Kind, name: str = "") -> tuple["Term", ...]:
+        """Give its operands if it is such a term, and else itself, so that a chain stays flat."""
+        return self.operands if (self.kind, self.name) == (kind, name) else (self,)
+
     def walk(self) -> Iterator["Term"]:
         yield self
         for operand in self.operands:
@@ -46,7 +50,7 @@ def as_term(value: Value) -> Term:
 
 
 def unknown(context: str, *keys: str) -> Term:
-    """The value that a run will have at this place of a context."""
+    """Give the value that a run will have at this place of a context."""
     term = Term("context", context)
     for key in keys:
         term = Term("index", operands=(term, as_term(key)))
@@ -54,7 +58,7 @@ def unknown(context: str, *keys: str) -> Term:
 
 
 def is_known(value: Value) -> bool:
-    """Whether nothing in it is left to a run."""
+    """Say whether nothing in it is left to a run."""
     if isinstance(value, Term | Partial):
         return False
     if isinstance(value, dict):

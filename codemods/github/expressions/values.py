@@ -20,7 +20,7 @@ _NOT_FINITE = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
 
 def from_plain(text: str) -> Value:
-    """What YAML 1.2 makes of text without quotes: 3.10 is the number 3.1, and `on` is a string."""
+    """Give what YAML 1.2 makes of text without quotes: 3.10 is the number 3.1, and `on` is a string."""
     if text in _YAML_WORDS:
         return _YAML_WORDS[text]
     return to_number(text) if _DECIMAL.fullmatch(text) or _WITH_BASE.fullmatch(text) else text
@@ -73,5 +73,5 @@ def is_less(left: Value, right: Value) -> bool:
 
 
 def key_in(mapping: Mapping[str, object], key: str) -> str | None:
-    """The mapping's own spelling of a key, whose case does not count."""
+    """Give the mapping's own spelling of a key, whose case does not count."""
     return key if key in mapping else next((each for each in mapping if each.lower() == key.lower()), None)
