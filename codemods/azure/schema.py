@@ -98,6 +98,9 @@ def _standard(schema: Json) -> Json:
         if "enum" in schema:
             result["pattern"] = f"^(?:{'|'.join(map(re.escape, result.pop('enum')))})$"
         result["pattern"] = f"(?i){result.get('pattern', '')}"
+    if "pattern" in result:
+        # An expression is excused anyway, and to collect the errors for one in a job's id is slow.
+        result["pattern"] += "|" + re.escape("${{")
     if "properties" in schema or "additionalProperties" in schema:
         first = {"enum": schema["firstProperty"]} if "firstProperty" in schema else True
         own = {name: _standard(each) for name, each in schema.get("properties", {}).items()}

@@ -108,6 +108,7 @@ CALL = "steps:\n- template: t.yml\n  parameters: {a: x}\n"
         ),
         (CALL, "steps:\n- template: t.yml", "do they form a cycle?"),
         (CALL, "jobs: []", "cannot hold jobs"),
+        (CALL, "steps:\n- script: ${{ substring('a', 1e999) }}", "t.yml:2: a number is too large"),
         ("steps:\n- template: u.yml", "", "ci.yml:2: the template u.yml does not exist"),
         ("steps:\n- ${{ else }}: []", "", "must follow an if"),
         ("steps: [{template: t.yml, condition: false}]", "steps: []", "takes only parameters, not condition"),

@@ -4,6 +4,7 @@ import json
 import operator
 import re
 from collections.abc import Callable
+from math import isinf
 from typing import Any, NamedTuple
 
 from codemods.azure.compiler.conversions import parse_number, plain, to_boolean
@@ -106,6 +107,8 @@ def _split(text: Value, separator: Value) -> list[str]:
 def _substring(text: Value, start: Value, length: Value = None) -> str:
     if not isinstance(start, float) or not isinstance(length, float | None):
         raise CodemodsError("substring takes numbers")
+    if isinf(start) or isinf(length or 0):
+        raise CodemodsError("a number is too large for substring")
     return text_of(text)[int(start) :][: None if length is None else int(length)]
 
 
