@@ -17,6 +17,7 @@ from codemods.scripts.trace import Trace
 System = Literal["linux", "macos", "windows", "unknown"]
 
 _VARIABLE_KEYS = ("env", "environment", "variables")
+_OPERATOR = re.compile(rf"""({HOLE}|"[^"]*"|'[^']*'|\\.)|[;&|<>]""")  # the group takes what hides one
 _SYSTEMS: dict[System, re.Pattern[str]] = {
     "windows": re.compile(r"(?<![a-z])(?:windows|win\d*(?![a-z])|vs20\d\d)", re.IGNORECASE),
     "macos": re.compile(r"(?<![a-z])(?:mac(?:os|(?![a-z]))|osx|darwin)", re.IGNORECASE),
@@ -72,7 +73,9 @@ class Script(NamedTuple):
         folder = UNKNOWN if self.continues else within(SOURCES, self.folder, places)
         for text in self.texts or [self.node.text]:
             if self.program:
-                text = " ".join([self.program, *text.splitlines()])
+                # No shell reads a task's arguments, so the `;` of a CMake list ends nothing.
+                arguments = _OPERATOR.sub(lambda found: found[1] or f"\\{found[0]}", text)
+                text = " ".join([self.program, *arguments.splitlines()])
             dialect = next(iter(dialects_of(text, self.shells)), None)
             yield Code(text, path, line, dialect, folder, tuple(self.variables), filled)
 

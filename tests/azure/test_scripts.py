@@ -50,3 +50,10 @@ def test_a_variable_that_a_branch_sets_again_tells_no_system(tree, later, system
         "windows.yml": "variables: {image: windows-2025}\n",
     }
     assert only_job(tree, files)[1].systems == {system}
+
+
+def test_no_shell_reads_the_arguments_of_the_cmake_task(tree):
+    pipeline = 'steps:\n- task: CMake@1\n  inputs:\n    cmakeArgs: -DA=a;b -DB="c;d" -DC=>1 ..\n'
+    workspace, job = only_job(tree, {"p.yml": pipeline})
+    (call,) = (call for body in job.trace(workspace).bodies for call in body.calls)
+    assert [word.text for word in call.words] == ["cmake", "-DA=a;b", "-DB=c;d", "-DC=>1", ".."]
