@@ -128,6 +128,40 @@ def test_the_files_name_is_not_captured_in_a_name_that_all_files_have():
     assert results["alpha.yml"] == edit("alpha")[1]
 
 
+def test_a_rule_that_finds_the_files_name_writes_each_files_own():
+    def edit(name):
+        start = "on: [alpha]\n" + steps("name: Test")
+        return f"{start}  args: check {name}\n", f"{start}  tasks: run {name}\n"
+
+    others = {f"{name}.yml": edit(name)[0] for name in ("beta", "gamma", "delta", "omega")}
+    _, results = taught([("alpha.yml", *edit("alpha"))], others)
+    assert results["beta.yml"] == edit("beta")[1]
+
+
+def test_the_files_name_is_not_captured_in_the_name_of_an_action():
+    old, new = (steps(f"uses: github/codeql-action/init@{version}") for version in ("v3", "v4"))
+    others = {f"{n}.yml": steps("run: make") for n in range(4)} | {"scan.yml": old}
+    learned, results = taught([("codeql.yml", old, new)], others)
+    assert "<%" not in learned.text
+    assert results["scan.yml"] == new
+
+
+def test_a_null_is_not_taken_for_the_name_of_its_mapping():
+    old = "parameters:\n  name: null\n  size: 1\n"
+    other = old.replace("null", "build")
+    _, results = taught([("a.yml", old, old + "  project: null\n")], {"b.yml": other})
+    assert results["b.yml"] == other + "  project: null\n"
+
+
+def test_a_word_that_leaves_a_list_is_not_captured_by_its_position():
+    def edit(*systems):
+        return f"os: [{', '.join(systems)}]\nsize: 1\n"
+
+    example = "a.yml", edit("arch", "suse"), edit("arch") + "special: suse\n"
+    _, results = taught([example], {"b.yml": edit("arch", "debian", "suse")})
+    assert results["b.yml"] == edit("arch", "debian") + "special: suse\n"
+
+
 def test_a_value_moves_out_of_an_entry_that_goes():
     def edit(name):
         return (

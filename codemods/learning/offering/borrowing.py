@@ -1,8 +1,8 @@
 """Parts of a new value that come from the file it lands in: its name, its job's, or a value that moves."""
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
 
 from codemods.languages.yaml import Fragment, Node, YamlFile
 from codemods.languages.yaml.captures import with_text_replaced
@@ -12,6 +12,7 @@ from codemods.learning.comparing.traits import path_between
 from codemods.model.edits import Edit
 from codemods.model.errors import CodemodsError, Decline
 
+FILE_NAME = "$file | stem"
 _NAME = re.compile(r"[\w./-]+")
 _SHORTEST = 3
 _MOST_SOURCES = 3
@@ -36,16 +37,13 @@ class Borrower:
 
     def with_file_name(self, text: str, at: Node) -> Iterator[tuple[str, float]]:
         yield text, 0
-        yield from self._with_name(
-            text, posixpath.splitext(posixpath.basename(at.file.path))[0], "$file | stem"
-        )
+        yield from self._with_name(text, PurePosixPath(at.file.path).stem, FILE_NAME)
 
     def _with_name(self, text: str, name: str, capture: str) -> Iterator[tuple[str, float]]:
-        if (
-            len(name) < _SHORTEST
-            or name not in text
-            or (template := with_captures(text, {name: capture})) == text
-        ):
+        if len(name) < _SHORTEST or not is_particular(name) or name not in text:
+            return
+        template = with_captures(text, {name: capture})
+        if template == text:
             return
         yield template, costs.CARRIED if self._is_own(name) else costs.BORROWED
         # In `github.yml`, the name is the file's own in `report-github`, but not in `github.ref`.
@@ -53,10 +51,12 @@ class Borrower:
             yield fewer, costs.CARRIED
 
     def _with_moved_values(self, text: str, at: Node) -> Iterator[tuple[str, float]]:
-        """A whole value that the edit takes from another place."""
+        """Capture a whole value that the edit takes from another place."""
         values = {node.text for node in Fragment(text).node.walk()}
         going = (node for node in self.overwritten if node.file is at.file and node is not at)
         sources = [node for node in going if node.text in values and is_particular(node.text)]
+        # Past its first word, the same position in another file's list holds something unrelated.
+        sources = [node for node in sources if node.key or not node.index]
         for node in sources[:_MOST_SOURCES]:
             path = path_between(at, node)
             yield (
@@ -79,7 +79,7 @@ def with_captures(text: str, captures: Mapping[str, str], is_meant: Callable[[st
         return text
     choice = "|".join(map(re.escape, sorted(captures, key=len, reverse=True)))
     # Before an @, as in `actions/checkout@v4`, the word is a part of an action's name.
-    pattern = re.compile(rf"(?<![A-Za-z0-9])(?<!\d\.)(?:{choice})(?![A-Za-z0-9@]|\.\d)")
+    pattern = re.compile(rf"(?<![A-Za-z0-9])(?<!\d\.)(?:{choice})(?![A-Za-z0-9]|\.\d|[\w./-]*@)")
 
     def edits(scalar: str) -> list[Edit]:
         names = [name for name in _NAME.finditer(scalar) if pattern.search(name[0]) and not is_meant(name[0])]

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
 
 from codemods.languages.yaml import Editor, Fragment, Mapping, Node, Scalar
 from codemods.languages.yaml.fragment import text_of_entries
@@ -17,7 +16,7 @@ from codemods.learning.comparing.identity import TITLES, essence, identity, name
 from codemods.learning.comparing.traits import Trait, naming_traits, path_between
 from codemods.learning.comparing.wording import joined, of_difference
 from codemods.learning.comparing.words import whole
-from codemods.learning.offering.borrowing import Borrower, is_particular, with_captures
+from codemods.learning.offering.borrowing import FILE_NAME, Borrower, is_particular, with_captures
 from codemods.learning.offering.places import Detail, LocalEdit, kind_of, replaces_step
 from codemods.learning.offering.rewording import Reworded
 from codemods.model.errors import CodemodsError, Decline
@@ -41,16 +40,23 @@ def to_rewrite(edit: LocalEdit, borrower: Borrower) -> Iterator[Offer]:
             new = with_captures(new, {node.text: path_between(anchor, node) for node in carried})
             new = _WHOLE_SETTING.sub(r"\1 | optional %>", new)
             cost = costs.CARRIED * bool(carried) + costs.SECOND_CHOICE * in_parts
-            for (was, of_old), (becomes, of_new) in product(
-                borrower.with_file_name(old, anchor), borrower.templates(new, anchor)
-            ):
+            for was, becomes, of_captures in _with_borrowed(old, new, anchor, borrower):
                 action = Action(
                     "yaml.rewrite",
                     {"old": Value.with_comments(was), "new": Value.of(becomes)},
                     summary,
                     _aim(edit, becomes),
                 )
-                yield Offer(action, anchor, cost + of_old + of_new, len(edit.details), _marks(edit))
+                yield Offer(action, anchor, cost + of_captures, len(edit.details), _marks(edit))
+
+
+def _with_borrowed(old: str, new: str, at: Node, borrower: Borrower) -> Iterator[tuple[str, str, float]]:
+    """A rule that finds each file's own name must not write the example's in its place."""
+    templates = list(borrower.templates(new, at))
+    carrying = [(text, cost) for text, cost in templates if FILE_NAME in text] or templates
+    for was, of_old in borrower.with_file_name(old, at):
+        for becomes, of_new in carrying if FILE_NAME in was else templates:
+            yield was, becomes, of_old + of_new
 
 
 def _aim(edit: LocalEdit, new: str) -> Hashable:
