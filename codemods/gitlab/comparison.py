@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from codemods.gitlab.conditions.evaluation import Scope
 from codemods.gitlab.conditions.examples import example_of, possible
 from codemods.gitlab.conditions.rules import admitted
 from codemods.gitlab.conditions.sets import Runs, TooComplex
@@ -13,12 +12,13 @@ from codemods.gitlab.configuration import Configuration, configuration_of
 from codemods.gitlab.coverage import compared_nodes, conditions_of, mark
 from codemods.gitlab.decisions import Decisions, same_templates
 from codemods.gitlab.faults import faults_in
-from codemods.gitlab.includes import Options
+from codemods.gitlab.includes import Included, Options
 from codemods.gitlab.jobs import Compiled, Instance
 from codemods.gitlab.legs import JobLeg, pipeline_of
 from codemods.gitlab.ownership import Root, document_of, files_of, roots_of
 from codemods.gitlab.schema import doubts_of_validity
 from codemods.gitlab.unseen import doubts_of_includes, doubts_of_inputs
+from codemods.gitlab.values import Value
 from codemods.languages.yaml import Node
 from codemods.model.errors import CodemodsError, place
 from codemods.model.workspace import Workspace
@@ -32,6 +32,7 @@ from codemods.pipelines.service import Inputs
 from codemods.pipelines.whole_files import explain_whole_files
 
 _MOST_VARIANTS = 64
+_Both = tuple[Compiled, Compiled]  # the old version and the new
 
 
 class _Version(NamedTuple):
@@ -100,62 +101,60 @@ class _PipelineComparison:
             self._doubt(Finding(f"it was not compared: {_cause(Fault(error))}"))
 
     def _compare(self) -> None:
-        whole = self._configurations(self._options)
-        for version, configuration in zip(self._versions, whole, strict=True):
-            version.files.update(configuration.included.files)
+        whole = self._compiled(self._options)
+        included = [each.configuration.included for each in whole]
+        for version, own in zip(self._versions, included, strict=True):
+            version.files.update(own.files)
         if not self._both_compile(whole, ""):
-            self._account_for_all(whole)
+            self._account_for_all(included)
             return
-        variants = self._variants(whole)
-        has_rules = any(each.included.rules for each in whole)
+        rules = [each for own in included for each in own.rules]
+        variants = self._variants(rules)
         for within in variants:
-            configurations = self._taken_in(within) if has_rules else whole
             when = f" {example_of(self._world, within) or 'in some runs'}" if variants[1:] else ""
-            if configurations is whole or self._both_compile(configurations, when):
-                self._compare_variant(configurations, within, when)
-        if any(each.included.own_inputs for each in whole):
-            self._doubt(
-                *doubts_of_inputs(*self._configurations(replace(self._options, leaves_inputs_open=True)))
-            )
-        for title in dict.fromkeys(whole[1].unseen):
+            compiled = self._taken_in(within) if rules else whole
+            if not rules or self._both_compile(compiled, when):
+                self._compare_variant(*compiled, within, when)
+        if any(each.own_inputs for each in included):
+            old, new = self._compiled(replace(self._options, leaves_inputs_open=True))
+            self._doubt(*doubts_of_inputs(old.configuration, new.configuration))
+        for title in dict.fromkeys(included[1].unseen):
             topic = f"{title} was not read. It is taken to be the same for both versions"
             self._into.opaque.append(Finding(topic, pipeline=self._root.path))
 
-    def _account_for_all(self, whole: list[Configuration]) -> None:
+    def _account_for_all(self, included: list[Included]) -> None:
         """The fault is the finding. To list each changed line as unused too would mislead."""
-        for version, configuration in zip(self._versions, whole, strict=True):
-            for path in configuration.included.files:
+        for version, own in zip(self._versions, included, strict=True):
+            for path in own.files:
                 if document := document_of(version.workspace, path):
-                    version.compared.update(node for each in document.file.documents for node in each.walk())
+                    version.compared.update(document.file.walk())
 
-    def _configurations(self, options: Options) -> list[Configuration]:
-        return [Configuration(version.workspace, self._root, options) for version in self._versions]
+    def _compiled(self, options: Options) -> _Both:
+        old, new = (Configuration(version.workspace, self._root, options) for version in self._versions)
+        return Compiled(old, self._world), Compiled(new, self._world)
 
-    def _taken_in(self, within: Runs) -> list[Configuration]:
-        scope = Scope(self._world, {})
-        return self._configurations(
-            replace(self._options, takes=lambda rules: self._can_be(within & admitted(scope, rules)))
-        )
+    def _taken_in(self, within: Runs) -> _Both:
+        def takes(rules: Value) -> bool:
+            return self._can_be(within & admitted(self._world, rules))
+
+        return self._compiled(replace(self._options, takes=takes))
 
     def _can_be(self, runs: Runs) -> bool:
         return bool(possible(self._world, runs))
 
-    def _variants(self, whole: list[Configuration]) -> list[Runs]:
-        """Sets of runs in each of which every include is either taken or not."""
+    def _variants(self, of_includes: list[Value]) -> list[Runs]:
+        """Split the runs into sets in each of which every include is either taken or not."""
         variants = [self._world.all]
-        for rules in (rules for each in whole for rules in each.included.rules):
-            taken = admitted(Scope(self._world, {}), rules)
-            variants = [
-                part for each in variants for part in (each & taken, each - taken) if self._can_be(part)
-            ]
+        for rules in of_includes:
+            taken = admitted(self._world, rules)
+            parts = (part for each in variants for part in (each & taken, each - taken))
+            variants = list(filter(self._can_be, parts))
             if len(variants) > _MOST_VARIANTS:
                 raise TooComplex
         return variants
 
-    def _both_compile(self, configurations: list[Configuration], when: str) -> bool:
-        old, new = (
-            [Fault(error) for error in faults_in(Compiled(each, self._world))] for each in configurations
-        )
+    def _both_compile(self, compiled: _Both, when: str) -> bool:
+        old, new = ([Fault(error) for error in faults_in(each)] for each in compiled)
         path = self._root.path
         if broken := new_faults(old, new):
             self._into.differences += (
@@ -168,10 +167,10 @@ class _PipelineComparison:
         # A variant that neither version can compile runs nothing in either.
         elif new and not when:
             self._doubt(Finding(f"it did not compile before: {_cause(new[0])}"))
-        return not (when and (old or new)) and not any(each.faults for each in configurations)
+        return not (when and (old or new)) and not any(each.configuration.faults for each in compiled)
 
-    def _compare_variant(self, configurations: list[Configuration], within: Runs, when: str) -> None:
-        old, new = (Compiled(each, self._world) for each in configurations)
+    def _compare_variant(self, old: Compiled, new: Compiled, within: Runs, when: str) -> None:
+        configurations = old.configuration, new.configuration
         self._decisions.compare_workflows(old, new, within)
         within &= old.runs & new.runs
         running = {each.name for side in (old, new) for each in self._running(side, within)}
@@ -179,9 +178,8 @@ class _PipelineComparison:
         before, after = pipeline_of(old, kept[0]), pipeline_of(new, kept[1])
         found = compare_pipelines(self._root.path, before, after)
         found.differences = [_with_example(each, when) for each in found.differences]
-        found.graphs = (
-            [] if any(graph.pipeline == self._root.path for graph in self._into.graphs) else found.graphs
-        )
+        if any(graph.pipeline == self._root.path for graph in self._into.graphs):
+            found.graphs = []
         self._into.extend(found)
         for one, other in pair_legs(before.legs, after.legs).items():
             assert isinstance(one, JobLeg) and isinstance(other, JobLeg)
@@ -190,10 +188,8 @@ class _PipelineComparison:
         for templates in same_templates(old, new):
             for version, template in zip(self._versions, templates, strict=True):
                 version.compared.update(node for each in conditions_of(template) for node in each.nodes())
-        for index, version in enumerate(self._versions):
-            version.compared.update(
-                compared_nodes(configurations[index], kept[index], configurations[1 - index])
-            )
+        self._versions[0].compared.update(compared_nodes(old.configuration, kept[0], new.configuration))
+        self._versions[1].compared.update(compared_nodes(new.configuration, kept[1], old.configuration))
 
     def _running(self, compiled: Compiled, within: Runs) -> Iterator[Instance]:
         """An include that was not read could give a job other rules, or start it by other means."""

@@ -1,6 +1,7 @@
 """A pipeline's top-level keys after `include`, `extends` and `!reference`, in GitLab's order."""
 
 from dataclasses import replace
+from functools import reduce
 
 from codemods.gitlab.includes import Included, Options
 from codemods.gitlab.ownership import Root, roots_of
@@ -11,6 +12,8 @@ from codemods.model.workspace import Workspace, remembered
 OLD_DEFAULTS = ("image", "services", "cache", "before_script", "after_script")  # may stand at the top level
 KEYWORDS = ("default", "include", "stages", "variables", "workflow", *OLD_DEFAULTS)
 DEFAULTS = (*OLD_DEFAULTS, "artifacts", "hooks", "id_tokens", "identity", "interruptible", "retry", "tags")
+CONDITIONS = ("rules", "only", "except")
+SCRIPTS = ("before_script", "script", "after_script")
 _MOST_LEVELS = 11  # of `extends`, and of `!reference`
 _TOO_DEEP = f"extends is nested deeper than {_MOST_LEVELS} levels"
 
@@ -36,6 +39,12 @@ class Configuration:
     def jobs(self) -> dict[str, Value]:
         """Return the jobs that are not hidden, without their defaults."""
         return {name: job for name, job in self.entries.items() if is_job_name(name)}
+
+    @property
+    def has_workflow_rules(self) -> bool:
+        """Even a null counts."""
+        workflow = self.document.get("workflow")
+        return workflow is not None and "rules" in workflow.entries
 
     def lineage(self, name: str) -> list[str]:
         """The keys that are merged to give this one, from the weakest to itself."""
@@ -81,9 +90,7 @@ class Configuration:
                 layers.append(self._extend(parent.text, (*below, name)))
                 self._count_level(name, parent)
             lineage += self.lineage(parent.text)
-        result, *later = [*layers, own]
-        for layer in later:
-            result = merged(result, layer)
+        result = reduce(merged, [*layers, own])
         if "extends" in own.entries:
             entries = {key: value for key, value in result.entries.items() if key != "extends"}
             result = replace(result, data=entries, via=(*result.via, *own.entries["extends"].nodes()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from codemods.gitlab.configuration import DEFAULTS, Configuration
+from codemods.gitlab.configuration import CONDITIONS, DEFAULTS, Configuration
 from codemods.gitlab.jobs import Instance
 from codemods.gitlab.values import Value, as_text
 from codemods.languages.yaml import Node
@@ -39,7 +39,7 @@ def compared_nodes(own: Configuration, instances: Iterable[Instance], other: Con
 
 
 def conditions_of(job: Value) -> list[Value]:
-    return [job.entries[key] for key in ("rules", "only", "except") if key in job.entries]
+    return [job.entries[key] for key in CONDITIONS if key in job.entries]
 
 
 def mark(workspace: Workspace, paths: Iterable[str], compared: set[Node], reach: Reach) -> None:

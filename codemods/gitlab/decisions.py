@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from codemods.gitlab.conditions.examples import example_of, possible
+from codemods.gitlab.conditions.rules import Outcome
 from codemods.gitlab.conditions.sets import Runs
 from codemods.gitlab.conditions.world import World
-from codemods.gitlab.jobs import Compiled, Instance, Outcome, variables_in
-from codemods.gitlab.legs import needs_text, variable_text, variable_texts
+from codemods.gitlab.jobs import Compiled, Instance, variables_in
+from codemods.gitlab.legs import OVERRIDABLE, needs_text, variable_text, variable_texts
 from codemods.gitlab.values import Value, as_text
 from codemods.model.errors import CodemodsError
 from codemods.pipelines import kinds
@@ -116,11 +117,7 @@ def _of_workflow(outcome: Outcome) -> Iterator[tuple[str, str]]:
 def _of_job(instance: Instance, outcome: Outcome, ruled: set[str]) -> dict[str, str]:
     """`ruled` are the variables that a rule sets in either version."""
     job = instance.value
-    own = {
-        key: value
-        for key in ("when", "allow_failure", "start_in", "interruptible", "needs")
-        if (value := job.get(key))
-    }
+    own = {key: value for key in OVERRIDABLE if (value := job.get(key))}
     # A job that is manual by its own `when` may fail. One that a rule makes manual may not.
     texts = {"when": "on_success", "allow_failure": as_text(job.text_at("when") == "manual")}
     variables = variable_texts(instance) if ruled else {}
@@ -133,8 +130,7 @@ def _of_job(instance: Instance, outcome: Outcome, ruled: set[str]) -> dict[str, 
             texts[key] = value.text if key == "when" and value.text else as_text(value.plain())
     # Versions of GitLab differ on whether an empty list in a rule overrides the job's order.
     if texts.get("needs") == "[]" and "needs" in outcome.settings:
-        texts["needs"] = (
-            f"[] by a rule, over {needs_text(instance, own['needs']) if 'needs' in own else 'stages'}"
-        )
+        below = needs_text(instance, own["needs"]) if "needs" in own else "stages"
+        texts["needs"] = f"[] by a rule, over {below}"
     settings = {f"the job's {key}": text for key, text in texts.items()}
     return settings | {f"the variable {name}": variables[name] for name in sorted(ruled) if name in variables}

@@ -1,9 +1,9 @@
 """A compiled pipeline as YAML text."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator
 from typing import Any
 
-from codemods.gitlab.conditions.evaluation import Scope
 from codemods.gitlab.conditions.examples import possible
 from codemods.gitlab.conditions.patterns import Pattern
 from codemods.gitlab.conditions.rules import USUAL_REFS, admitted
@@ -20,11 +20,10 @@ from codemods.gitlab.conditions.world import (
     Unknown,
     World,
 )
-from codemods.gitlab.configuration import Configuration
+from codemods.gitlab.configuration import CONDITIONS, SCRIPTS, Configuration
 from codemods.gitlab.faults import faults_in
 from codemods.gitlab.includes import Options
 from codemods.gitlab.jobs import Compiled, Instance, variable_data, variables_in
-from codemods.gitlab.legs import SCRIPTS
 from codemods.gitlab.needs import needs_in
 from codemods.gitlab.ownership import Root, roots_of
 from codemods.gitlab.values import Value
@@ -62,7 +61,7 @@ def expand(workspace: Workspace, path: str, inputs: Inputs) -> Expanded:
     if workflow := compiled.configuration.document.get("workflow"):
         document["workflow"] = workflow.plain()
     listed = [each for each in compiled.instances if not is_one_run or run.left_of(each.runs & compiled.runs)]
-    document["jobs"] = [dict(_job(each, run)) for each in listed]
+    document["jobs"] = [_job(each, run) for each in listed]
     notes = list(_notes(compiled, run, path))
     if is_one_run:
         notes += (note for each in listed for note in _missing_needs(each, run))
@@ -97,7 +96,7 @@ class _Run:
         return against.matches("") if isinstance(against, Pattern) else against is None
 
     def takes(self, rules: Value) -> bool:
-        return not self.is_one or bool(self.left_of(admitted(Scope(self.world, {}), rules)))
+        return not self.is_one or bool(self.left_of(admitted(self.world, rules)))
 
     def open_questions(self, runs: Runs) -> list[str]:
         names = []
@@ -106,52 +105,40 @@ class _Run:
             if isinstance(asked, Fact):
                 names.append(f"whether {asked.text}")
             else:
-                names += (
-                    each.name if "$" in each.name else f"the {each.name}"
-                    for each in asked
-                    if isinstance(each, Unknown)
-                )
-        return list(dict.fromkeys(names))
+                unknowns = (each.name for each in asked if isinstance(each, Unknown))
+                names += (name if "$" in name else f"the {name}" for name in unknowns)
+        return names
 
 
 def _is_users(unknown: Unknown) -> bool:
-    return (
-        unknown.name.startswith("$")
-        and " " not in unknown.name
-        and not unknown.name.startswith(("$CI_", "$GITLAB_"))
-    )
+    """Tell whether it is a variable, and none of those that GitLab defines."""
+    return re.fullmatch(r"\$(?!CI_|GITLAB_)[^ ]*", unknown.name) is not None
 
 
-def _job(instance: Instance, run: _Run) -> Iterator[tuple[str, Any]]:
+def _job(instance: Instance, run: _Run) -> dict[str, Any]:
     job = instance.value
-    yield from (("name", instance.name), ("stage", instance.stage))
-    settings: Mapping[str, Value] = job.entries
+    shown: dict[str, Any] = {"name": instance.name, "stage": instance.stage}
+    settings = job.entries
     variables = instance.inherited | variables_in(job)
     if run.is_one:
         created = instance.pipeline.runs
         outcomes = [each for each in instance.outcomes if run.left_of(each.runs & created)]
-        questions = dict.fromkeys(
-            name for each in outcomes for name in run.open_questions(each.runs & created)
-        )
+        questions = [name for each in outcomes for name in run.open_questions(each.runs & created)]
         if questions:
-            yield "depends on", list(questions)
+            shown["depends on"] = list(dict.fromkeys(questions))
         else:
-            settings = {key: each for key, each in settings.items() if key not in ("rules", "only", "except")}
+            settings = {key: each for key, each in settings.items() if key not in CONDITIONS}
             settings |= outcomes[0].settings
             variables = _of_workflow(instance, run) | variables_in(job) | variables_in(outcomes[0].rule)
-    elif not ({"rules"} & job.entries.keys() or job.get("only") or instance.pipeline.workflow_rules):
-        yield "only", list(USUAL_REFS)
+    elif not ("rules" in job.entries or job.get("only") or instance.pipeline.workflow_rules):
+        shown["only"] = list(USUAL_REFS)
     if variables or instance.matrix:
-        yield (
-            "variables",
-            {name: variable_data(each) for name, each in variables.items()} | dict(instance.matrix),
-        )
+        shown["variables"] = {name: variable_data(each) for name, each in variables.items()} | instance.matrix
     for key, value in settings.items():
         if key not in ("stage", "variables", "parallel", "inherit") and value.data is not None:
-            yield (
-                key,
-                [each.plain() for each in value.items()] if key in (*SCRIPTS, "rules") else value.plain(),
-            )
+            is_flattened = key in (*SCRIPTS, "rules")
+            shown[key] = [each.plain() for each in value.items()] if is_flattened else value.plain()
+    return shown
 
 
 def _of_workflow(instance: Instance, run: _Run) -> dict[str, Value]:
@@ -184,7 +171,7 @@ def _notes(compiled: Compiled, run: _Run, path: str) -> Iterator[str]:
     for title in dict.fromkeys(configuration.unseen):
         yield f"{title} was not read, so its jobs and templates are missing"
     for rules in configuration.included.rules:
-        runs = admitted(Scope(run.world, {}), rules)
+        runs = admitted(run.world, rules)
         if not run.is_one or run.open_questions(runs):
             yield f"the include with the rules at {where(rules.node)} is shown as if they held"
     if run.is_one and not run.left_of(compiled.runs):

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from codemods.gitlab.conditions.evaluation import Scope
 from codemods.gitlab.conditions.rules import admitted
 from codemods.gitlab.conditions.sets import TooComplex
-from codemods.gitlab.configuration import OLD_DEFAULTS
-from codemods.gitlab.inputs import is_open
+from codemods.gitlab.configuration import OLD_DEFAULTS, SCRIPTS
 from codemods.gitlab.jobs import Compiled, Instance
 from codemods.gitlab.needs import Need, needed_by, needs_in
 from codemods.gitlab.rule_faults import condition_faults, include_faults, rules_in, workflow_faults
-from codemods.gitlab.values import Value
+from codemods.gitlab.values import Value, is_open
 from codemods.model.errors import CodemodsError, did_you_mean
 
 _MOST_NESTED_LISTS = 10
@@ -44,7 +42,7 @@ def _faults(pipeline: Compiled) -> Iterator[CodemodsError]:
     if not pipeline.instances and not configuration.unseen:
         yield CodemodsError("it has no job that is not hidden", configuration.root.path)
     for rules in configuration.included.rules:
-        admitted(Scope(pipeline.world, {}), rules)
+        admitted(pipeline.world, rules)
         yield from include_faults(rules)
     yield from workflow_faults(pipeline.workflow_rules)
     for instance in pipeline.instances:
@@ -65,7 +63,7 @@ def _faults(pipeline: Compiled) -> Iterator[CodemodsError]:
 def _shape_faults(holder: Value) -> Iterator[CodemodsError]:
     for key in (*_MAPPINGS, *_LISTS):
         value = holder.get(key)
-        if value is None or value.is_reference or is_open(value.text):
+        if value is None or value.is_unseen:
             continue
         if not isinstance(value.data, dict if key in _MAPPINGS else list):
             yield value.error(f"{key} takes a {'mapping' if key in _MAPPINGS else 'list'}")
@@ -87,7 +85,7 @@ def _job_faults(instance: Instance) -> Iterator[CodemodsError]:
 
 
 def _script_faults(job: Value) -> Iterator[CodemodsError]:
-    for key in "before_script", "script", "after_script":
+    for key in SCRIPTS:
         if (script := job.get(key)) and _depth(script) > _MOST_NESTED_LISTS:
             yield script.error(f"the lists of {key} are nested deeper than {_MOST_NESTED_LISTS} levels")
         for line in job.items(key):

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 from typing import NamedTuple
 
 from codemods.gitlab.inputs import arguments_for, filled
@@ -87,10 +88,7 @@ class Included:
         for key, value in entries.items():
             layers, position = self.layers.setdefault(key, {}), len(self.unseen)
             layers[position] = merged(layers[position], value) if position in layers else value
-        result, *later = [*parts, replace(own, data=entries)]
-        for part in later:
-            result = merged(result, part, is_include=True)
-        return result
+        return reduce(partial(merged, is_include=True), [*parts, replace(own, data=entries)])
 
     def _content(self, place: _Place, item: Value | None) -> Value:
         def error(reason: str) -> CodemodsError:

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from codemods.gitlab.conditions.patterns import Pattern
-from codemods.gitlab.values import Value, as_text
+from codemods.gitlab.values import Value, as_text, is_open
 from codemods.languages.yaml import Node
 from codemods.model.errors import did_you_mean
 
-BLOCK = re.compile(r"\$\[\[\s*(.*?)\s*\]\](?!\])")
+_BLOCK = re.compile(r"\$\[\[\s*(.*?)\s*\]\](?!\])")
 _ACCESS = re.compile(r"inputs\.([\w-]+)")
 _TRUNCATE = re.compile(r"truncate\(\s*(\d+)\s*,\s*(\d+)\s*\)")
 _TYPES: dict[str, tuple[type, ...]] = {
@@ -57,11 +57,6 @@ def _check(name: str, declaration: Value, argument: Value) -> None:
         raise argument.error(f"the input {name} takes one of {', '.join(options)}")
 
 
-def is_open(text: str) -> bool:
-    """Whether the text holds an input that only a run can fill in."""
-    return "$[[" in text
-
-
 def filled(value: Value, arguments: Mapping[str, Value]) -> Value:
     if isinstance(value.data, list):
         return replace(value, data=[filled(each, arguments) for each in value.data])
@@ -74,7 +69,7 @@ def filled(value: Value, arguments: Mapping[str, Value]) -> Value:
         return replace(value, data=entries)
     if not is_open(value.text):
         return value
-    blocks = list(BLOCK.finditer(value.text))
+    blocks = list(_BLOCK.finditer(value.text))
     if blocks and blocks[0][0] == value.text:
         argument = _result(blocks[0][1], value, arguments)
         if isinstance(argument.data, list | dict):
@@ -92,7 +87,7 @@ def _filled_text(text: str, at: Value, arguments: Mapping[str, Value]) -> tuple[
         via.extend(argument.nodes())
         return as_text(argument.plain()) if isinstance(argument.data, list | dict) else argument.text
 
-    return BLOCK.sub(fill, text), via
+    return _BLOCK.sub(fill, text), via
 
 
 def _result(block: str, at: Value, arguments: Mapping[str, Value]) -> Value:

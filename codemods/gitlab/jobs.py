@@ -1,13 +1,13 @@
 """The jobs of a pipeline, each instance of a parallel one apart, with the runs in which it is added."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from codemods.gitlab.conditions.evaluation import Scope
-from codemods.gitlab.conditions.rules import TESTS, Policy, first_matches, policy_runs
+from codemods.gitlab.conditions.rules import Outcome, Policy, outcomes_of, policies_of, policy_runs
 from codemods.gitlab.conditions.sets import Runs, TooComplex
 from codemods.gitlab.conditions.world import Cases, Fact, Term, Unknown, World
 from codemods.gitlab.configuration import Configuration, inherits
@@ -19,18 +19,6 @@ _MOST_INSTANCES = 200
 UNSEEN_WORKFLOW = Fact("an include that was not read has workflow rules", "", is_plain=False)
 
 
-class Outcome(NamedTuple):
-    """In these runs the job is added, or the pipeline created. `rule` is the one that decides it, if any."""
-
-    runs: Runs
-    rule: Value | None = None
-
-    @property
-    def settings(self) -> dict[str, Value]:
-        entries = self.rule.entries if self.rule else {}
-        return {key: value for key, value in entries.items() if key not in TESTS and value.data is not None}
-
-
 @dataclass(eq=False)
 class Instance:
     """`value` is the job with its defaults. `matrix` has the variables that only this instance has."""
@@ -38,7 +26,7 @@ class Instance:
     job: str
     name: str
     value: Value
-    matrix: Mapping[str, str]
+    matrix: dict[str, str]
     pipeline: "Compiled"
 
     @property
@@ -60,13 +48,12 @@ class Instance:
         """They leave aside whether the workflow creates a pipeline. Raises CodemodsError."""
         scope = self._scope()
         if rules := self.value.get("rules"):
-            matches = first_matches(scope, rules)
-            return [Outcome(runs, rule) for runs, rule in matches if rule.text_at("when") != "never"]
+            return outcomes_of(scope, rules)
         only, excepted = (self.value.get(key) for key in ("only", "except"))
         if any(each and each.has_reference for each in (only, excepted)):
             written = [each and each.plain() for each in (only, excepted)]
             return [Outcome(scope.world.holds(Fact(f"{written} holds", "", is_plain=False)))]
-        policies = [Policy.of(each) if each else None for each in (only, excepted)]
+        policies = policies_of(self.value)
         try:
             runs = policy_runs(scope, *policies)
         except TooComplex:
@@ -114,8 +101,7 @@ class Compiled:
     @cached_property
     def has_workflow_rules(self) -> Runs:
         """All runs or none, unless an include that was not read could have some."""
-        workflow = self.configuration.document.get("workflow")
-        if workflow and "rules" in workflow.entries:
+        if self.configuration.has_workflow_rules:
             return self.world.all
         return self.world.holds(UNSEEN_WORKFLOW) if self.configuration.unbounded else self.world.none
 
@@ -123,8 +109,7 @@ class Compiled:
     def workflow(self) -> list[Outcome]:
         if self.workflow_rules is None:
             return [Outcome(self.world.all)]
-        matches = first_matches(Scope(self.world, self._top_variables()), self.workflow_rules)
-        return [Outcome(runs, rule) for runs, rule in matches if rule.text_at("when") != "never"]
+        return outcomes_of(Scope(self.world, self._top_variables()), self.workflow_rules)
 
     @cached_property
     def runs(self) -> Runs:
@@ -185,7 +170,7 @@ def _term(name: str, value: Value) -> Term:
 def instances_of(name: str, holder: Value) -> Iterator[tuple[str, dict[str, str]]]:
     """The names and variables that the `parallel` of a job, or of a need, gives."""
     parallel = holder.get("parallel")
-    if parallel is None or parallel.is_reference or "$[[" in parallel.text:
+    if parallel is None or parallel.is_unseen:
         yield name, {}
     elif type(parallel.data) is int and 1 <= parallel.data <= _MOST_INSTANCES:
         yield from ((f"{name} {index + 1}/{parallel.data}", {}) for index in range(parallel.data))

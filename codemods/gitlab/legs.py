@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from codemods.gitlab.configuration import CONDITIONS, SCRIPTS
 from codemods.gitlab.jobs import Compiled, Instance, variable_data, variables_in
 from codemods.gitlab.needs import is_elsewhere, needs_in, waits_of
 from codemods.gitlab.values import Value, as_text
@@ -11,10 +12,10 @@ from codemods.model.grouping import grouped
 from codemods.pipelines.compiled import CompiledLeg, CompiledStep, Pipeline, Work
 from codemods.pipelines.wording import short, where
 
-SCRIPTS = ("before_script", "script", "after_script")
-# `decisions.py` compares these, since a rule can override them.
-DECIDED = ("rules", "only", "except", "when", "allow_failure", "start_in", "interruptible", "needs")
-_TAKEN_APART = (*SCRIPTS, *DECIDED, "variables", "stage", "dependencies", "pages", "publish", "inherit")
+# `decisions.py` compares these and the conditions, since a rule can override them.
+OVERRIDABLE = ("when", "allow_failure", "start_in", "interruptible", "needs")
+_RESPELLED = ("variables", "stage", "dependencies", "pages", "publish", "inherit")
+_TAKEN_APART = (*SCRIPTS, *CONDITIONS, *OVERRIDABLE, *_RESPELLED)
 _SHORT_FORMS = {"image": "name", "environment": "name", "retry": "max", "trigger": "project"}
 
 
@@ -25,13 +26,12 @@ class JobLeg(CompiledLeg):
     instance: Instance
 
     def work(self, twin: CompiledLeg, names: Mapping[CompiledLeg, str]) -> Work:
-        steps = [
-            # The runner trims each line.
-            CompiledStep(short(text), key, {key: text}, where(line.node))
-            for key in SCRIPTS
-            for line in self.instance.value.items(key)
-            for text in [line.text.strip() if isinstance(line.data, str) else as_text(line.plain())]
-        ]
+        steps = []
+        for key in SCRIPTS:
+            for line in self.instance.value.items(key):
+                # The runner trims each line.
+                text = line.text.strip() if isinstance(line.data, str) else as_text(line.plain())
+                steps.append(CompiledStep(short(text), key, {key: text}, where(line.node)))
         return Work(dict(_job_settings(self.instance)), steps)
 
 
@@ -60,21 +60,19 @@ def _leg(instance: Instance) -> JobLeg:
 def _pipeline_settings(compiled: Compiled, instances: list[Instance]) -> Iterator[tuple[str, str]]:
     configuration = compiled.configuration
     used = {instance.stage for instance in instances}
-    yield (
-        "the pipeline's list of stages",
-        str([each for each in compiled.stages if each in used or configuration.unseen]),
-    )
+    stages = [each for each in compiled.stages if each in used or configuration.unseen]
+    yield "the pipeline's list of stages", str(stages)
     workflow = configuration.document.get("workflow")
     if workflow:
         for key, value in workflow.entries.items():
             if key != "rules":
-                yield from flattened(f"the pipeline's workflow.{key}", value.plain())
+                yield from _flattened(f"the pipeline's workflow.{key}", value.plain())
     for name, value in variables_in(configuration.document).items():
         # The form that starts a run offers one with a description, and the workflow's name can read any.
         if value.get("description") or value.get("options") or (workflow and "$" in workflow.text_at("name")):
-            yield from flattened(f"the pipeline's variables.{name}", value.plain())
+            yield from _flattened(f"the pipeline's variables.{name}", value.plain())
     if inputs := configuration.included.own_inputs:
-        yield from flattened("the pipeline's inputs", inputs.plain())
+        yield from _flattened("the pipeline's inputs", inputs.plain())
     if configuration.included.foreign:
         lines = (as_text(_include_data(each)) for each in configuration.included.foreign)
         yield "the pipeline's includes from elsewhere", "\n".join(lines)
@@ -93,14 +91,14 @@ def _job_settings(instance: Instance) -> Iterator[tuple[str, str]]:
     for key, value in job.entries.items():
         is_spread = key == "parallel" and instance.name != instance.job
         if key not in _TAKEN_APART and value.data is not None and not is_spread:
-            yield from flattened(f"the job's {key}", _long_form(key, value.plain()))
+            yield from _flattened(f"the job's {key}", _long_form(key, value.plain()))
     if instance.matrix:
         yield "the job's place among its parallel jobs", _place(instance)
     if dependencies := job.get("dependencies"):
         yield "the job's dependencies", needs_text(instance, dependencies)
     if timeout := instance.pipeline.configuration.defaults().get("timeout"):
         yield "the job's default timeout", as_text([timeout.plain(), (job.get("inherit") or timeout).plain()])
-    yield from flattened("the job's pages", _pages(instance))
+    yield from _flattened("the job's pages", _pages(instance))
     yield from ((f"the variable {name}", text) for name, text in variable_texts(instance).items())
 
 
@@ -124,7 +122,7 @@ def variable_texts(instance: Instance) -> dict[str, str]:
     section = instance.value.get("variables")
     if section and not section.is_mapping:
         texts["list"] = as_text(section.plain())
-    return texts | dict(instance.matrix)
+    return texts | instance.matrix
 
 
 def variable_text(value: Value) -> str:
@@ -170,11 +168,11 @@ def _long_form(key: str, data: Any) -> Any:
     return data[0] if key == "cache" and isinstance(data, list) and len(data) == 1 else data
 
 
-def flattened(subject: str, data: Any) -> Iterator[tuple[str, str]]:
+def _flattened(subject: str, data: Any) -> Iterator[tuple[str, str]]:
     """A setting for each value below the subject. A text is quoted if it could be taken for another type."""
     if isinstance(data, dict) and any(each is not None for each in data.values()):
         for key, each in data.items():
-            yield from flattened(f"{subject}.{as_text(key) if '.' in key else key}", each)
+            yield from _flattened(f"{subject}.{as_text(key) if '.' in key else key}", each)
     elif isinstance(data, str):
         is_plain = data[:1] not in '"[{-0123456789' and data not in ("true", "false")
         yield subject, data if is_plain else as_text(data)

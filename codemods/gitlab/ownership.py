@@ -3,11 +3,13 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.resolving import entries_of, items_of, text_at, value_at
 from codemods.model.errors import CodemodsError
+from codemods.model.grouping import closure
 from codemods.model.workspace import Workspace, remembered
 from codemods.pipelines.files import load
 
@@ -86,41 +88,34 @@ def _add_roots(workspace: Workspace, roots: list[Root], found: dict[str, list[Ro
     """One that includes more comes first, so that what it includes is not taken for a pipeline."""
     left = [root for root in roots if root.path not in found]
     for root in sorted(left, key=lambda root: -len(files_of(workspace, root))):
-        if root.path not in found:
-            _add_with_children(workspace, root, found)
+        if root.path in found:
+            continue
+        for each in closure(root, partial(_children, workspace)):
+            if each not in found.get(each.path, ()):
+                for path in files_of(workspace, each):
+                    found.setdefault(path, []).append(each)
 
 
-def _add_with_children(workspace: Workspace, root: Root, found: dict[str, list[Root]]) -> None:
-    pending = [root]
-    while pending:
-        each = pending.pop()
-        if each not in found.get(each.path, ()):
-            for path in files_of(workspace, each):
-                found.setdefault(path, []).append(each)
-                pending += _children(workspace, path, each.top)
-
-
-def _children(workspace: Workspace, path: str, top: str) -> Iterator[Root]:
-    for job in entries_of(document_of(workspace, path)).values():
+def _children(workspace: Workspace, root: Root) -> Iterator[Root]:
+    documents = (document_of(workspace, path) for path in files_of(workspace, root))
+    for job in (job for document in documents for job in entries_of(document).values()):
         items = items_of(value_at(job, "trigger", "include"))
         for item in items:
-            files = _local_files(workspace, item, top)
+            files = _local_files(workspace, item, root.top)
             is_part = len(items) > 1 or len(files) > 1 or value_at(item, "inputs") is not None
-            yield from (Root(each, top, is_child=True, is_part=is_part) for each in files)
+            yield from (Root(each, root.top, is_child=True, is_part=is_part) for each in files)
 
 
 @remembered
 def files_of(workspace: Workspace, root: Root) -> list[str]:
-    """The root and the local files that it may include, under any rules and with any variables."""
-    found: dict[str, None] = {}
-    pending = [root.path]
-    while pending:
-        path = pending.pop()
-        if path not in found:
-            found |= dict.fromkeys((path, workspace.resolve(path) or path))
-            for item in items_of(value_at(document_of(workspace, path), "include")):
-                pending += _local_files(workspace, item, root.top)
-    return list(found)
+    """List the root and the local files that it may include, under any rules and with any variables."""
+
+    def read_for(path: str) -> Iterator[str]:
+        yield workspace.resolve(path) or path
+        for item in items_of(value_at(document_of(workspace, path), "include")):
+            yield from _local_files(workspace, item, root.top)
+
+    return closure(root.path, read_for)
 
 
 def _local_files(workspace: Workspace, item: Node, top: str) -> list[str]:

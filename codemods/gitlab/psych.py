@@ -7,6 +7,7 @@ from codemods.gitlab.values import Scalar, Value, spelled
 from codemods.languages import yaml
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.faults import fault
+from codemods.languages.yaml.nodes import kept_with_file
 
 _WORDS: dict[str, Scalar] = {
     **dict.fromkeys(("", "~", "null")),
@@ -57,15 +58,9 @@ def scalars_in(file: yaml.YamlFile | None) -> list[str]:
     return [repr(typed(part)) for node in file.walk() for part in (node.key, node) if part]
 
 
+@kept_with_file
 def value_of(node: Node) -> Value:
     """Raises CodemodsError where Psych would."""
-    known: dict[Node, Value] = node.file.memo.setdefault(value_of, {})
-    if node not in known:
-        known[node] = _read(node)
-    return known[node]
-
-
-def _read(node: Node) -> Value:
     if isinstance(node, yaml.Alias):
         if node.target is None or node.target.holds(node):
             raise fault(node, f"the alias *{node.label} has no complete anchor before it")

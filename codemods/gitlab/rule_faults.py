@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from codemods.gitlab.conditions.rules import TESTS
-from codemods.gitlab.inputs import is_open
-from codemods.gitlab.values import Value
+from codemods.gitlab.values import Value, is_open
 from codemods.model.errors import CodemodsError, did_you_mean
 
 _WHEN_OF_TRIGGER = ("on_success", "on_failure", "always", "manual")
 _WHEN_OF_JOB = (*_WHEN_OF_TRIGGER, "delayed")
-_OF_JOB = ("variables", "start_in", "allow_failure", "needs", "interruptible")
+_SWITCHES = ("allow_failure", "interruptible")
+_OF_JOB = ("variables", "start_in", "needs", *_SWITCHES)
 
 
 def condition_faults(name: str, job: Value) -> Iterator[CodemodsError]:
@@ -45,27 +45,23 @@ def _rule_faults(rule: Value, settings: Sequence[str], whens: Sequence[str]) -> 
     for key, value in rule.entries.items():
         if key not in known and not is_open(key):
             yield value.error(f"this rule takes no {key}.{did_you_mean(key, known)}")
-        elif key in ("allow_failure", "interruptible") and _is_plain(value) and type(value.data) is not bool:
+        elif key in _SWITCHES and not (value.is_unseen or isinstance(value.data, bool | None)):
             yield value.error(f"in a rule, {key} takes true or false")
     yield from _when_faults(rule, whens)
 
 
 def _when_faults(holder: Value, whens: Sequence[str]) -> Iterator[CodemodsError]:
     when = holder.get("when")
-    if when and _is_plain(when) and when.text not in whens:
+    if when and not when.is_unseen and when.text not in whens:
         yield when.error(f"when takes one of {', '.join(whens)}")
 
 
 def _delay_faults(holder: Value) -> Iterator[CodemodsError]:
     when, start = holder.get("when"), holder.get("start_in")
-    if when and not _is_plain(when):
+    if when and when.is_unseen:
         return
     is_delayed = holder.text_at("when") == "delayed"
     if when and is_delayed and not start:
         yield when.error("a delayed job needs start_in")
     if start and not is_delayed:
         yield start.error("start_in needs `when: delayed` beside it")
-
-
-def _is_plain(value: Value) -> bool:
-    return value.data is not None and not value.is_reference and not is_open(value.text)

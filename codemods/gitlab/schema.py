@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from codemods.gitlab.configuration import Configuration, is_job_name
+from codemods.gitlab.configuration import SCRIPTS, Configuration, is_job_name
 from codemods.gitlab.ownership import owns
 from codemods.gitlab.psych import typed
-from codemods.gitlab.values import Value, as_text
+from codemods.gitlab.values import Value, as_text, is_open
 from codemods.languages.yaml import Node
 from codemods.model.workspace import Workspace
 from codemods.pipelines.findings import Finding
@@ -46,7 +46,7 @@ class _GitLabSchema(Schema):
         """A null clears what `extends` would bring, and the other two stand for any value."""
         is_null = node.key is not None and not node.children and typed(node) is None
         is_reference = any(each.tag == "!reference" for each in (node, *node.ancestors()))
-        return is_null or is_reference or "$[[" in node.text
+        return is_null or is_reference or is_open(node.text)
 
 
 _SCHEMA = _GitLabSchema("gitlab-ci")
@@ -77,7 +77,7 @@ def _checked_parts(configuration: Configuration) -> dict[str, Value]:
 def _rejected(name: str, value: Value) -> str:
     """The settings that are at fault, so that an old fault does not hide a new one."""
     settings = {key: each.plain() for key, each in value.entries.items() if each.data is not None}
-    for key in "before_script", "script", "after_script", "rules", "needs":
+    for key in (*SCRIPTS, "rules", "needs"):
         if isinstance(settings.get(key), list):
             settings[key] = [each.plain() for each in value.items(key)]
     # A null clears a key, but GitLab still has to know that key.

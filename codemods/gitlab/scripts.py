@@ -1,7 +1,5 @@
 """The scripts of GitLab's jobs, after `extends`, `default` and `!reference`."""
 
-from collections.abc import Iterator
-
 from codemods.gitlab.configuration import KEYWORDS, Configuration, configurations_with
 from codemods.gitlab.values import Value
 from codemods.languages.yaml import Node
@@ -24,18 +22,15 @@ def jobs_of(workspace: Workspace, path: str) -> list[JobScripts]:
 
 @remembered
 def _all_jobs(workspace: Workspace, configuration: Configuration) -> list[JobScripts]:
-    return list(_jobs_in(configuration))
-
-
-def _jobs_in(configuration: Configuration) -> Iterator[JobScripts]:
     """A hidden job counts if it has scripts that no other job runs."""
     names = [name for name in configuration.entries if name not in KEYWORDS]
-    used: set[Node] = set()
+    jobs, used = [], set[Node]()
     for name in sorted(names, key=lambda name: name.startswith(".")):
         job = _job(name, configuration.with_defaults(configuration.entries[name]))
         if not name.startswith(".") or any(script.node not in used for script in job.scripts):
             used.update(script.node for script in job.scripts)
-            yield job
+            jobs.append(job)
+    return jobs
 
 
 def _job(name: str, job: Value) -> JobScripts:

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from codemods.gitlab.configuration import DEFAULTS, KEYWORDS, OLD_DEFAULTS, Configuration, is_job_name
-from codemods.gitlab.inputs import is_open
-from codemods.gitlab.values import as_text
+from codemods.gitlab.jobs import variables_in
+from codemods.gitlab.values import as_text, is_open
 from codemods.pipelines.findings import Finding
 
 # GitLab's templates for scanners extend and override only jobs of their own, which have such names.
@@ -72,9 +72,8 @@ def _layers(configuration: Configuration, name: str) -> str:
 def _open_to_defaults(configuration: Configuration, name: str) -> str:
     job = configuration.entries[name]
     inherit = job.get("inherit")
-    section = job.get("variables")
     # An unseen file can also set a top-level variable, which the job's own overrides.
-    variables = sorted(section.entries) if section else []
+    variables = sorted(variables_in(job))
     return as_text([[key for key in DEFAULTS if job.get(key)], variables, inherit and inherit.plain()])
 
 

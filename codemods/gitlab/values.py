@@ -50,6 +50,11 @@ class Value:
         return self.node.tag == "!reference"
 
     @property
+    def is_unseen(self) -> bool:
+        """It is a reference that could not be followed, or has an input that only a run fills in."""
+        return self.is_reference or is_open(self.text)
+
+    @property
     def has_reference(self) -> bool:
         """Whether a part of it is a reference that has not been followed."""
         return any(each.is_reference for each in self.walk())
@@ -118,6 +123,11 @@ class Value:
 
     def error(self, reason: str) -> CodemodsError:
         return CodemodsError(reason, self.written.file.path, self.written.line)
+
+
+def is_open(text: str) -> bool:
+    """Tell whether the text holds an input that only a run can fill in."""
+    return "$[[" in text
 
 
 def _null(value: Value) -> list[Value]:

@@ -5,23 +5,24 @@ the old keys gets rules for all that it comes to, and a job gets its own where t
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from codemods import CodemodsError, Decline, Workspace
-from codemods.gitlab.conditions.rules import Policy
+from codemods.gitlab.conditions.rules import Policy, policies_of
 from codemods.gitlab.conditions.world import is_predefined
 from codemods.gitlab.configuration import Configuration, configuration_of, inherits
 from codemods.gitlab.jobs import variables_in
 from codemods.gitlab.ownership import all_roots
 from codemods.gitlab.psych import value_of
-from codemods.gitlab.values import Value
+from codemods.gitlab.values import Value, is_open
 from codemods.languages import yaml
 from codemods.languages.yaml import Node
 from codemods.languages.yaml.resolving import items_of
+from codemods.model.grouping import overlapping
 
 from ._recipe import refuse_faults, written_in
-from ._shortest import Rule, shortest_rules, stopped_refs
+from ._shortest import BY_HAND, Rule, shortest_rules, stopped_refs
 
 OLD_KEYS = ("only", "except")
 _DECIDING = (*OLD_KEYS, "rules", "extends", "when", "start_in")
@@ -45,8 +46,8 @@ class _Job(NamedTuple):
 class Conversion:
     """Jobs and templates that can only change together. `holders` are the mappings with an old key."""
 
-    holders: dict[Node, None] = field(default_factory=dict)
-    jobs: list[_Job] = field(default_factory=list)
+    holders: list[Node]
+    jobs: list[_Job]
 
     def sites(self) -> dict[Node, Rules | None]:
         """The rules for each mapping that changes. None for one that only loses its old keys."""
@@ -66,7 +67,7 @@ class Conversion:
     def notes(self) -> Iterator[str]:
         """The rules leave out a ref that never counted, though its author may have meant it to."""
         for name, value, configuration in self.jobs:
-            only, excepted = (Policy.of(each) if (each := value.get(key)) else None for key in OLD_KEYS)
+            only, excepted = policies_of(value)
             if not (only and excepted):
                 continue
             if refs := stopped_refs(only, excepted, is_child=configuration.root.is_child):
@@ -82,19 +83,15 @@ class Conversion:
 
 def conversions_in(workspace: Workspace) -> dict[Node, Conversion]:
     """Convert each mapping with an old key that a job takes something from."""
-    found: dict[Node, Conversion] = {}
+    holders_of: dict[_Job, list[Node]] = {}
     for root in all_roots(workspace):
         configuration = configuration_of(workspace, root)
         for name, value in configuration.jobs.items():
-            holders = dict.fromkeys(_holders(value))
-            known = dict.fromkeys(found[holder] for holder in holders if holder in found)
-            conversion, *others = sorted(known, key=lambda each: -len(each.jobs)) or [Conversion()]
-            for other in others:
-                conversion.jobs += other.jobs
-                holders |= other.holders
-            conversion.jobs.append(_Job(name, value, configuration))
-            conversion.holders |= holders
-            found |= dict.fromkeys(holders, conversion)
+            holders_of[_Job(name, value, configuration)] = list(_holders(value))
+    found: dict[Node, Conversion] = {}
+    for jobs in overlapping(holders_of, holders_of.__getitem__):
+        holders = dict.fromkeys(holder for job in jobs for holder in holders_of[job])
+        found |= dict.fromkeys(holders, Conversion(list(holders), jobs))
     return found
 
 
@@ -115,12 +112,10 @@ def _rules_of(job: _Job) -> Rules | None:
         if key in value.entries and value.entries[key].has_reference:
             raise _declined(f"a reference in the {key} of {job.name} could not be followed")
     try:
-        only, excepted = (Policy.of(each) if (each := value.get(key)) else None for key in OLD_KEYS)
-        if only is None and not _has_workflow_rules(configuration):
+        only, excepted = policies_of(value)
+        if only is None and not configuration.has_workflow_rules:
             only = Policy()
-        rules = shortest_rules(
-            only, excepted, is_child=configuration.root.is_child, redefined=_redefined(job)
-        )
+        rules = shortest_rules(only, excepted, _redefined(job), is_child=configuration.root.is_child)
     except CodemodsError as error:
         raise _declined(error.reason) from None
     if value.get("start_in"):
@@ -132,17 +127,11 @@ def _rules_of(job: _Job) -> Rules | None:
 def _redefined(job: _Job) -> tuple[str, ...]:
     """The predefined variables to which the files give another value for this job."""
     document = job.configuration.document
-    shared = [
-        name for each in (document, *document.items("workflow", "rules")) for name in variables_in(each)
-    ]
+    holders = document, *document.items("workflow", "rules")
+    shared = [name for each in holders for name in variables_in(each)]
     names = {name for name in shared if inherits(job.value, "variables", name)}
     names.update(variables_in(job.value), *(leg.entries for leg in job.value.items("parallel", "matrix")))
     return tuple(sorted(filter(is_predefined, names)))
-
-
-def _has_workflow_rules(configuration: Configuration) -> bool:
-    workflow = configuration.document.get("workflow")
-    return workflow is not None and "rules" in workflow.entries
 
 
 def _serve(job: _Job, sites: dict[Node, Rules | None]) -> None:
@@ -183,22 +172,18 @@ def _strongest_first(job: _Job) -> Iterator[Node]:
 def _refuse_unknown(job: _Job) -> None:
     configuration, entries = job.configuration, job.value.entries
     refuse_faults(configuration)
-    parents = [name for name in configuration.lineage(job.name) if name not in configuration.written]
-    if parents or configuration.unseen_part(job.name) == "its script":
-        part = parents[0] if parents else "its script"
-        reason = (
-            f"{job.name} takes {part} from an include that was not read, which may set only, except or rules"
-        )
-        raise _declined(reason)
+    part = configuration.unseen_part(job.name)
+    if part in ("its script", *configuration.lineage(job.name)):
+        unread = "an include that was not read, which may set only, except or rules"
+        raise _declined(f"{job.name} takes {part} from {unread}")
     if "rules" in entries and any(map(job.value.get, OLD_KEYS)):
         raise _declined(f"{job.name} has rules as well")
-    if configuration.unbounded and not (
-        job.value.get("only") or "rules" in entries or _has_workflow_rules(configuration)
-    ):
+    is_settled = job.value.get("only") or "rules" in entries or configuration.has_workflow_rules
+    if configuration.unbounded and not is_settled:
         unread = f"the workflow of {configuration.unbounded[0]}, which was not read"
         raise _declined(f"whether {job.name} runs in merge requests depends on {unread}")
     for key in (*OLD_KEYS, "when", "start_in"):
-        if key in entries and any("$[[" in node.text for node in entries[key].nodes()):
+        if key in entries and any(is_open(node.text) for node in entries[key].nodes()):
             raise _declined(f"an input decides the {key} of {job.name}")
 
 
@@ -209,12 +194,8 @@ def _refuse_conditional_parts(job: _Job) -> None:
     own = (conditions[each.node.file.path] for each in configuration.written[job.name].versions())
     always = set.intersection(*own)
     names = [*configuration.lineage(job.name), *([] if job.value.get("only") else ["workflow"])]
-    layers = [
-        each
-        for name in names
-        if name in configuration.written
-        for each in configuration.written[name].versions()
-    ]
+    written = filter(None, map(configuration.written.get, names))
+    layers = [each for value in written for each in value.versions()]
     parts = [each.entries[key] for each in layers for key in _DECIDING if key in each.entries]
     parts += (job.value.entries[key] for key in OLD_KEYS if key in job.value.entries)
     for path in sorted({node.file.path for part in parts for node in part.nodes()}):
@@ -233,4 +214,4 @@ def _refuse_inherited_delay(job: _Job, sites: dict[Node, Rules | None]) -> None:
 
 
 def _declined(reason: str) -> Decline:
-    return Decline(reason, "write the rules by hand")
+    return Decline(reason, BY_HAND)

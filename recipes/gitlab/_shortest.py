@@ -26,6 +26,7 @@ from codemods.gitlab.conditions.rules import (
 from codemods.gitlab.conditions.sets import Runs
 from codemods.gitlab.conditions.world import Unknown, World
 
+BY_HAND = "write the rules by hand"
 _BRANCH, _TAG = "$CI_COMMIT_BRANCH", "$CI_COMMIT_TAG"
 _BY_WORD = {"branches": _BRANCH, "tags": _TAG}
 # The variables in which a name or a pattern can be looked for.
@@ -44,7 +45,7 @@ class Rule(NamedTuple):
 
 @lru_cache(maxsize=256)
 def shortest_rules(
-    only: Policy | None, excepted: Policy | None, *, is_child: bool, redefined: tuple[str, ...] = ()
+    only: Policy | None, excepted: Policy | None, redefined: tuple[str, ...], *, is_child: bool
 ) -> tuple[Rule, ...]:
     """Without `only`, all runs pass that `except` does not stop. Raises Decline if no spelling is right.
 
@@ -64,7 +65,7 @@ def shortest_rules(
         if _lets_through(scope, rules, wanted):
             return rules
     cause = f", since the files set {' and '.join(redefined)}" if redefined else ""
-    raise Decline(f"no rules were found that mean the same{cause}", "write the rules by hand")
+    raise Decline(f"no rules were found that mean the same{cause}", BY_HAND)
 
 
 @lru_cache(maxsize=256)
@@ -78,7 +79,7 @@ def stopped_refs(only: Policy, excepted: Policy, *, is_child: bool) -> tuple[str
 def _refuse_paths_with_variables(policy: Policy) -> None:
     for path in policy.changes or ():
         if "$" in path:
-            raise Decline(f"rules would fill in the variable in the path {path}", "write the rules by hand")
+            raise Decline(f"rules would fill in the variable in the path {path}", BY_HAND)
 
 
 def _without_idle_refs(
@@ -102,8 +103,7 @@ def _without(policy: Policy, ref: str) -> Policy:
 def _candidates(only: Policy | None, excepted: Policy) -> Iterator[tuple[Rule, ...]]:
     stopping_changes = [Rule(changes=excepted.changes, is_never=True)] * (excepted.changes is not None)
     for own, other in itertools.product(_SPELLINGS, repeat=2):
-        stops = [*_ref_tests(excepted.refs or (), other), *_variable_tests(excepted)]
-        stops += ["$CI_KUBERNETES_ACTIVE"] * excepted.kubernetes
+        stops = [*_ref_tests(excepted.refs or (), other), *itertools.chain(*_other_tests(excepted))]
         opposites = [_opposite(test) for test in stops]
         for groups in _required(only, own):
             changes = only.changes if only else None
@@ -120,10 +120,7 @@ def _required(only: Policy | None, spelling: Sequence[str]) -> Iterator[list[lis
     if only is None:
         yield []
         return
-    rest = [_variable_tests(only)] * (only.variables is not None) + [
-        ["$CI_KUBERNETES_ACTIVE"]
-    ] * only.kubernetes
-    refs = _ref_tests(only.refs or (), spelling)
+    refs, rest = _ref_tests(only.refs or (), spelling), list(_other_tests(only))
     yield [refs, *rest]
     yield [[_BRANCH, _TAG], refs, *rest]
     yield rest
@@ -162,8 +159,12 @@ def _has_alternatives(text: str) -> bool:
     return isinstance(expression, Operation) and expression.operator == "||"
 
 
-def _variable_tests(policy: Policy) -> list[str]:
-    return [text.strip() for text in policy.variables or ()]
+def _other_tests(policy: Policy) -> Iterator[list[str]]:
+    """Yield a group of tests for `variables`, and one for `kubernetes`."""
+    if policy.variables is not None:
+        yield [text.strip() for text in policy.variables]
+    if policy.kubernetes:
+        yield ["$CI_KUBERNETES_ACTIVE"]
 
 
 def _ref_tests(refs: Sequence[str], spelling: Sequence[str]) -> list[str]:
@@ -185,7 +186,7 @@ def _word_tests(word: str, spelling: Sequence[str]) -> list[str]:
         return [f"{variable} == {_quoted(word)}" for variable in spelling]
     # GitLab's expressions take no pattern of one character, and a variable that is not set counts as empty.
     if len(pattern.body) < 2 or pattern.body.endswith("\\"):
-        raise Decline(f"the pattern {word} cannot stand in an expression", "write the rules by hand")
+        raise Decline(f"the pattern {word} cannot stand in an expression", BY_HAND)
     checks = [f"{each} && " if pattern.matches("") and each in _BY_WORD.values() else "" for each in spelling]
     return [f"{check}{variable} =~ {pattern}" for check, variable in zip(checks, spelling, strict=True)]
 
@@ -199,7 +200,7 @@ def _opposite(test: str) -> str:
     if test in _BY_WORD.values():
         return f"{test} == null"
     try:
-        tokens = [token.text for token in tokens_in(test)]
+        tokens = list(tokens_in(test))
     except CodemodsError:
         return ""
     if len(tokens) == 3 and tokens[1] in _OPPOSITES:

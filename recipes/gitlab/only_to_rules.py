@@ -9,6 +9,7 @@ from codemods.model.due import Due
 
 from ._conversions import OLD_KEYS, Conversion, Rules, conversions_in
 from ._recipe import GitLabRecipe, is_first, refuse_unselected, top_entries, written_in
+from ._shortest import BY_HAND
 
 
 class OnlyToRules(GitLabRecipe):
@@ -37,14 +38,13 @@ class OnlyToRules(GitLabRecipe):
             at = written_in(holder, *OLD_KEYS)[0]
             conversion = conversions.get(holder)
             if conversion is None:
-                file.decline(at.line, _why_unused(file), "write the rules by hand, or delete it")
+                file.decline(at.line, _why_unused(file), f"{BY_HAND}, or delete it")
             else:
                 starts.setdefault(conversion, at)
         for conversion, at in starts.items():
-            if is_first(file, list(conversion.holders)):
-                with yaml.change(
-                    file, f"Replace only and except with rules in {_names(conversion)}", at
-                ) as edit:
+            if is_first(file, conversion.holders):
+                title = f"Replace only and except with rules in {_names(conversion)}"
+                with yaml.change(file, title, at) as edit:
                     sites = conversion.sites()
                     refuse_unselected(file, list(sites))
                     for mapping, rules in sites.items():
@@ -82,9 +82,7 @@ def _write(edit: yaml.Editor, mapping: Node, rules: Rules | None) -> None:
             edit.delete(entry)
         return
     if written_in(mapping, "rules"):
-        raise Decline(
-            "it has rules as well", "write the rules by hand", path=mapping.file.path, line=mapping.line
-        )
+        raise Decline("it has rules as well", BY_HAND, path=mapping.file.path, line=mapping.line)
     going = old + (written_in(mapping, "start_in", "when") if rules.start_in else [])
     # Of the old keys, the last is the strongest where a merge key stands between them.
     stays = old[-1 if written_in(mapping, "<<") else 0] if old else None

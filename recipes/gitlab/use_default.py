@@ -9,6 +9,8 @@ from codemods.model.due import Due
 
 from ._recipe import GitLabRecipe, is_first, refuse_faults, refuse_unselected, top_entries, written_in
 
+_BY_HAND = "move the keys by hand"
+
 
 class UseDefault(GitLabRecipe):
     """Move GitLab's top-level `image`, `services`, `cache`, `before_script` and `after_script` to `default`.
@@ -65,7 +67,7 @@ def _refuse_unknown(configuration: Configuration, documents: list[Node]) -> None
     for key in OLD_DEFAULTS:
         value = configuration.written.get(key)
         if value and any(each.written.parent not in documents for each in value.versions()):
-            raise Decline(f"a merge key brings {key} to the top level", "move the keys by hand")
+            raise Decline(f"a merge key brings {key} to the top level", _BY_HAND)
         if value and key in configuration.written.get("default", value).entries:
             raise Decline(f"{key} is set both at the top level and in default", "delete one of the two")
     for name, written in configuration.written.items():
@@ -73,14 +75,14 @@ def _refuse_unknown(configuration: Configuration, documents: list[Node]) -> None
         targets = [each.children[0].text for each in written.walk() if each.is_reference and each.children]
         for target in (*parents, *targets):
             if target in OLD_DEFAULTS or (target == "default" and target in parents):
-                raise Decline(f"{name} reads the top-level {target}", "move the keys by hand")
+                raise Decline(f"{name} reads the top-level {target}", _BY_HAND)
 
 
 def _move(edit: yaml.Editor, document: Node) -> None:
     entries = written_in(document, *OLD_DEFAULTS)
     default = document.get("default")
     if default and any(alias.target is default for alias in document.file.aliases):
-        raise Decline("an alias of default would take the keys too", "move the keys by hand")
+        raise Decline("an alias of default would take the keys too", _BY_HAND)
     first = entries[0]
     neighbours = [entry for place, entry in enumerate(entries) if entry.index == first.index + place]
     if default is None and neighbours == entries:
@@ -113,12 +115,11 @@ def _is_read_before(default: Node, entries: list[Node]) -> bool:
 def _move_up(edit: yaml.Editor, default: Node, entries: list[Node]) -> None:
     """`default` comes to the entries, since an anchor cannot move below its alias."""
     if not isinstance(default, yaml.Mapping) or default.parent is None or not default.children:
-        raise Decline("default has no keys of its own", "move the keys by hand")
+        raise Decline("default has no keys of its own", _BY_HAND)
     own = "".join(yaml.Fragment.entry_of(entry).text for entry in (*entries, *default.children))
-    if len(list(yaml.comments_in(default))) > sum(
-        len(list(yaml.comments_in(each))) for each in default.children
-    ):
-        raise Decline("default would have to move up, without some of its comments", "move the keys by hand")
+    kept = [comment for each in default.children for comment in yaml.comments_in(each)]
+    if len(list(yaml.comments_in(default))) > len(kept):
+        raise Decline("default would have to move up, without some of its comments", _BY_HAND)
     edit.insert(default.parent, yaml.Fragment(own).entry("default"), after=entries[0])
     edit.delete(default, keep_above=True)
     for entry in entries:

@@ -33,26 +33,21 @@ class Operation(NamedTuple):
 Expression = Variable | Constant | Operation
 
 
-class Token(NamedTuple):
-    text: str
-    start: int
-
-
-def tokens_in(text: str) -> Iterator[Token]:
+def tokens_in(text: str) -> Iterator[str]:
     """Raises CodemodsError at the first text that is no token."""
     position = 0
     while text[position:].strip():
         found = _TOKEN.match(text, position)
         if found is None:
             raise _invalid(text)
-        yield Token(found[1], found.start(1))
+        yield found[1]
         position = found.end()
 
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Expression:
     """Raises CodemodsError if GitLab would reject it."""
-    tokens = [token.text for token in tokens_in(text)][::-1]
+    tokens = list(tokens_in(text))[::-1]
     if len(tokens) > _MOST_TOKENS:
         raise CodemodsError(f"an expression cannot have more than {_MOST_TOKENS} tokens")
     expression = _binary(tokens, 0, text)

@@ -32,6 +32,18 @@ SOURCES_BY_WORD = {
 _SOURCES_WITH_A_DIFF = ("push", "external_pull_request_event")
 
 
+class Outcome(NamedTuple):
+    """In these runs the job is added, or the pipeline created. `rule` is the one that decides it, if any."""
+
+    runs: Runs
+    rule: Value | None = None
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        entries = self.rule.entries if self.rule else {}
+        return {key: value for key, value in entries.items() if key not in TESTS and value.data is not None}
+
+
 class Policy(NamedTuple):
     """An `only` or an `except`. A key that is not written is None."""
 
@@ -66,6 +78,12 @@ class Policy(NamedTuple):
             yield changing(world, paths)
         if self.kubernetes:
             yield scope.holds("$CI_KUBERNETES_ACTIVE")
+
+
+def policies_of(job: Value) -> tuple[Policy | None, Policy | None]:
+    """Return the job's `only` and its `except`."""
+    only, excepted = (Policy.of(each) if each else None for each in map(job.get, ("only", "except")))
+    return only, excepted
 
 
 def _texts(value: Value) -> tuple[str, ...]:
@@ -119,25 +137,25 @@ def changing(world: World, paths: list[str], since: str = "") -> Runs:
     return runs | ~(has_diff | world.equal(KIND, MERGE_REQUEST))
 
 
-def first_matches(scope: Scope, rules: Value) -> list[tuple[Runs, Value]]:
-    """Each rule, with the runs in which it is the first that matches."""
+def outcomes_of(scope: Scope, rules: Value) -> list[Outcome]:
+    """Pair each rule that lets a run through with the runs in which it is the first that matches."""
     left, found = scope.world.all, []
     for rule in rules.items():
         runs = _rule_runs(scope, rule)
-        found.append((left & runs, rule))
+        if rule.text_at("when") != "never":
+            found.append(Outcome(left & runs, rule))
         left -= runs
     return found
 
 
-def admitted(scope: Scope, rules: Value) -> Runs:
-    """Return the runs that the rules of the workflow or of an include admit."""
-    matches = first_matches(scope, rules)
-    return scope.world.union(runs for runs, rule in matches if rule.text_at("when") != "never")
+def admitted(world: World, rules: Value) -> Runs:
+    """Return the runs that the rules of an include admit. They see none of the files' variables."""
+    return world.union(outcome.runs for outcome in outcomes_of(Scope(world, {}), rules))
 
 
 def _rule_runs(scope: Scope, rule: Value) -> Runs:
     world = scope.world
-    if rule.is_reference or "$[[" in rule.text:
+    if rule.is_unseen:
         return _not_seen(world, rule)
     if not rule.is_mapping or not rule.entries:
         raise rule.error("a rule is a mapping with at least one key")

@@ -1,8 +1,9 @@
 """Sets of runs, as binary decision diagrams. Two equal sets of one `Universe` are one object."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from codemods.model.errors import CodemodsError
+from codemods.model.grouping import closure
 
 Question = tuple[int, int]  # what it asks about, and its number; diagrams ask in this order
 _LAST: Question = (1 << 30, 0)
@@ -58,13 +59,8 @@ class Runs:
                 results[part] = self.universe.split(part.question, results[part.yes], results[part.no])
         return results[self]
 
-    def _parts(self) -> Iterator["Runs"]:
-        pending, seen = [self], {self}
-        while pending:
-            part = pending.pop()
-            yield part
-            pending += {part.yes, part.no} - seen
-            seen |= {part.yes, part.no}
+    def _parts(self) -> list["Runs"]:
+        return closure(self, lambda part: (part.yes, part.no))
 
 
 class Universe:

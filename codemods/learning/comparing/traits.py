@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from codemods.languages.yaml import Node, Scalar
+from codemods.languages.yaml.nodes import kept_with_file
 from codemods.learning.comparing.identity import NAMED_BY_FILE, essence, names
 
 _LAST_WORD = re.compile(r"[_-][A-Za-z]{3,}\Z")
@@ -36,12 +37,9 @@ class Trait(NamedTuple):
         return _member(self.key) if self.kind == "key" else f"[?{self.test}]"
 
 
+@kept_with_file
 def traits_of(node: Node) -> list[Trait]:
-    memo = node.file.memo
-    if (traits_of, node) not in memo:
-        memo[traits_of, node] = list(_traits(node))
-    traits: list[Trait] = memo[traits_of, node]
-    return traits
+    return list(_traits(node))
 
 
 def _traits(node: Node) -> Iterator[Trait]:
