@@ -58,7 +58,7 @@ class GitLabBranches(BranchSyntax):
 
 
 def _whole_regex(text: str) -> Iterator[BranchPattern]:
-    """A value such as `/^release/i`, which may stand in `only`, `except` and variables."""
+    """Read a value such as `/^release/i`, which may stand in `only`, `except` and variables."""
     if found := re.fullmatch(rf"{_REGEX}(?:@.*)?", text):
         yield _pattern(found)
 

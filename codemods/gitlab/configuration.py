@@ -47,11 +47,11 @@ class Configuration:
         return workflow is not None and "rules" in workflow.entries
 
     def lineage(self, name: str) -> list[str]:
-        """The keys that are merged to give this one, from the weakest to itself."""
+        """Return the keys that are merged to give this one, from the weakest to itself."""
         return self._lineages.get(name, [name])
 
     def unseen_part(self, name: str) -> str:
-        """What the key takes from an include that was not read, if it is plain that it takes something."""
+        """Name what the key plainly takes from an include that was not read, if anything."""
         if not self.unseen:
             return ""
         for parent in self.lineage(name):
@@ -168,7 +168,7 @@ def is_job_name(name: str) -> bool:
 
 
 def inherits(job: Value, section: str, name: str) -> bool:
-    """Whether `inherit` lets this default or top-level variable reach the job."""
+    """Tell whether `inherit` lets this default or top-level variable reach the job."""
     wanted = job.get("inherit", section)
     if wanted is None or isinstance(wanted.data, bool):
         return wanted is None or wanted.data is True

@@ -37,7 +37,7 @@ class Decisions:
         self._compare_settings(before, after, within, "")
 
     def _with_a_job(self, runs: Runs, pipeline: Compiled) -> Runs:
-        """Some of these runs that have a job. Without one, GitLab creates no pipeline anyway."""
+        """Return some of these runs that have a job. Without one, GitLab creates no pipeline anyway."""
         parts = dict.fromkeys(runs & instance.runs for instance in pipeline.instances)
         return next((part for part in parts if possible(self._world, part)), self._world.none)
 
@@ -82,7 +82,7 @@ class Decisions:
 
 
 def same_templates(old: Compiled, new: Compiled) -> Iterator[tuple[Value, Value]]:
-    """Both versions of each template that jobs take, if as a job it would be decided alike in all runs.
+    """Pair the versions of each template that jobs take, if as a job it would be decided alike.
 
     That accounts for a condition which all its jobs override.
     """

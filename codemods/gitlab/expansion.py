@@ -142,7 +142,7 @@ def _job(instance: Instance, run: _Run) -> dict[str, Any]:
 
 
 def _of_workflow(instance: Instance, run: _Run) -> dict[str, Value]:
-    """The top-level variables, with those of the workflow's rule if it is plain which one matches."""
+    """Return the top-level variables, with those of the workflow's rule if it is plain which one matches."""
     outcomes = [each for each in instance.pipeline.workflow if run.left_of(each.runs)]
     ruled = variables_in(outcomes[0].rule) if len(outcomes) == 1 else {}
     return instance.inherited | {name: value for name, value in ruled.items() if instance.inherits(name)}

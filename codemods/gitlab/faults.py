@@ -94,7 +94,7 @@ def _script_faults(job: Value) -> Iterator[CodemodsError]:
 
 
 def _depth(value: Value) -> int:
-    """How many lists lie inside each other."""
+    """Tell how many lists lie inside each other."""
     return 1 + max(map(_depth, value.children), default=0) if isinstance(value.data, list) else 0
 
 

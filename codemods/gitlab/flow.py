@@ -35,7 +35,7 @@ def feeding(workspace: Workspace, path: str, wanted: Wanted) -> list[yaml.Node]:
 
 
 def _needs_of_legs(nodes: list[yaml.Node], sources: set[yaml.Node]) -> Iterator[yaml.Node]:
-    """Those such as `test: [3.9, linux]`, if every part with a number is a source in that job's matrix."""
+    """Yield those such as `test: [3.9, linux]`, if each numbered part is a source in that job's matrix."""
     values: dict[str, set[str]] = {}
     for job in nodes:
         if job.parent and not job.parent.parent and (matrix := value_at(job, "parallel", "matrix")):

@@ -22,7 +22,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
 
 
 def arguments_for(header: Value, given: Mapping[str, Value], caller: Value) -> dict[str, Value]:
-    """A value for each declared input. Raises CodemodsError if one is missing, unknown or does not fit."""
+    """Give each declared input a value. Raises CodemodsError if one is missing, unknown or unfit."""
     section = header.get("spec", "inputs")
     declared = section.entries if section else {}
     path = header.node.file.path

@@ -35,7 +35,7 @@ class Instance:
 
     @cached_property
     def inherited(self) -> dict[str, Value]:
-        """The top-level variables that it takes and does not set itself."""
+        """Return the top-level variables that it takes and does not set itself."""
         own = {*variables_in(self.value), *self.matrix}
         variables = variables_in(self.pipeline.configuration.document).items()
         return {name: each for name, each in variables if name not in own and self.inherits(name)}
@@ -100,7 +100,7 @@ class Compiled:
 
     @cached_property
     def has_workflow_rules(self) -> Runs:
-        """All runs or none, unless an include that was not read could have some."""
+        """It holds in all runs or none, unless an include that was not read could have some."""
         if self.configuration.has_workflow_rules:
             return self.world.all
         return self.world.holds(UNSEEN_WORKFLOW) if self.configuration.unbounded else self.world.none
@@ -118,7 +118,7 @@ class Compiled:
 
     @cached_property
     def variables(self) -> dict[str, Cases]:
-        """The top-level ones, with those of the workflow's rules laid over them."""
+        """Return the top-level ones, with those of the workflow's rules laid over them."""
         variables = self._top_variables()
         for runs, rule in self.workflow:
             for name, value in variables_in(rule).items():
@@ -127,7 +127,7 @@ class Compiled:
         return variables
 
     def named(self, name: str) -> list[Instance]:
-        """All instances of a job, or the one with this whole name."""
+        """Return all instances of a job, or the one with this whole name."""
         return self._by_name.get(name, [])
 
     @cached_property
@@ -168,7 +168,7 @@ def _term(name: str, value: Value) -> Term:
 
 
 def instances_of(name: str, holder: Value) -> Iterator[tuple[str, dict[str, str]]]:
-    """The names and variables that the `parallel` of a job, or of a need, gives."""
+    """Yield the names and variables that the `parallel` of a job, or of a need, gives."""
     parallel = holder.get("parallel")
     if parallel is None or parallel.is_unseen:
         yield name, {}

@@ -131,7 +131,7 @@ def variable_text(value: Value) -> str:
 
 
 def needs_text(instance: Instance, listed: Value) -> str:
-    """The same for every spelling and order of one list of needs or dependencies."""
+    """The text is the same for every spelling and order of one list of needs or dependencies."""
     texts = [as_text(item.plain()) for item in listed.items() if is_elsewhere(item)]
     for need in needs_in(instance, listed):
         usual = ("artifacts", True), ("optional", False)
@@ -169,7 +169,7 @@ def _long_form(key: str, data: Any) -> Any:
 
 
 def _flattened(subject: str, data: Any) -> Iterator[tuple[str, str]]:
-    """A setting for each value below the subject. A text is quoted if it could be taken for another type."""
+    """Yield a setting for each value. A text is quoted if it could be taken for another type."""
     if isinstance(data, dict) and any(each is not None for each in data.values()):
         for key, each in data.items():
             yield from _flattened(f"{subject}.{as_text(key) if '.' in key else key}", each)

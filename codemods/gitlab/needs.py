@@ -23,12 +23,12 @@ class Need(NamedTuple):
 
 
 def is_elsewhere(item: Value) -> bool:
-    """Whether an item of `needs` means a job of another pipeline."""
+    """Tell whether an item of `needs` means a job of another pipeline."""
     return item.is_reference or any(item.get(key) for key in ("project", "pipeline"))
 
 
 def needs_in(instance: Instance, listed: Value | None) -> Iterator[Need]:
-    """For `needs` or `dependencies`, of the job or of one of its rules."""
+    """Read the `needs` or `dependencies` of the job, or of one of its rules."""
     if not listed:
         return
     for item in listed.items():
@@ -43,7 +43,7 @@ def needed_by(instance: Instance) -> list[Instance]:
 
 
 def waits_of(pipeline: Compiled, instances: list[Instance]) -> dict[Instance, list[Instance]]:
-    """What each of these jobs waits for directly: its needs, or else the stages before its own.
+    """Return what each of these jobs waits for directly: its needs, or else the stages before its own.
 
     The jobs of a stage share one list, since a copy for each would be quadratic.
     """

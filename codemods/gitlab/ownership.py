@@ -37,7 +37,7 @@ def owns(workspace: Workspace, path: str) -> bool:
 
 
 def roots_of(workspace: Workspace, path: str) -> list[Root]:
-    """The pipelines that may read the file. One that no pipeline includes is taken for a pipeline itself."""
+    """List the pipelines that may read the file. One that none includes is a pipeline itself."""
     return workspace.cached(_roots_by_file).get(path, [])
 
 
@@ -46,7 +46,7 @@ def all_roots(workspace: Workspace) -> list[Root]:
 
 
 def document_of(workspace: Workspace, path: str) -> Node | None:
-    """The last, since a `spec` may stand before it. None if the file is not YAML."""
+    """Return the last, since a `spec` may stand before it. A file that is not YAML has none."""
     try:
         file = load(workspace, path)
     except CodemodsError:
@@ -55,7 +55,7 @@ def document_of(workspace: Workspace, path: str) -> Node | None:
 
 
 def matching(workspace: Workspace, pattern: str) -> list[str]:
-    """The files of a local include, in the order of git's tree, which is the one that GitLab uses."""
+    """Return the files of a local include, in the order of git's tree, which is the one that GitLab uses."""
     if "*" not in pattern:
         return [posixpath.normpath(pattern)]
     parts = re.split(r"(\*\*?)", posixpath.normpath(pattern))

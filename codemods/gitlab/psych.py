@@ -52,7 +52,7 @@ def _number(text: str) -> Scalar:
 
 
 def scalars_in(file: yaml.YamlFile | None) -> list[str]:
-    """Each key and scalar with its type. Ruby types more than others do, such as `1,000` and `:name`."""
+    """List each key and scalar with its type. Ruby also types the likes of `1,000` and `:name`."""
     if file is None:
         return []
     return [repr(typed(part)) for node in file.walk() for part in (node.key, node) if part]

@@ -65,12 +65,12 @@ def _refuse_unsafe(configuration: Configuration, old: str, new: str) -> None:
 
 
 def _only_labels(node: Node) -> bool:
-    """The name of an archive, or the key of a cache, which is filled anew."""
+    """Tell whether it is the name of an archive, or the key of a cache, which is filled anew."""
     return (node.name, node.parent and node.parent.name) in (("name", "artifacts"), ("key", "cache"))
 
 
 def _naming(configuration: Configuration) -> Iterator[Value]:
-    """Each text that names a job of this pipeline, in templates and in what is overridden too."""
+    """Yield each text that names a job of this pipeline, in templates and in what is overridden too."""
     for name, written in configuration.written.items():
         yield from (each.children[0] for each in written.walk() if each.is_reference and each.children)
         # A hidden key can hold rules or other parts of a job at any depth.
@@ -85,7 +85,7 @@ def _naming(configuration: Configuration) -> Iterator[Value]:
 
 
 def _means(text: str, job: str) -> bool:
-    """The job, or one instance of it."""
+    """Tell whether the text names the job, or one instance of it."""
     return re.fullmatch(rf"{re.escape(job)}(?:: \[.*\]| \d+/\d+)?", text) is not None
 
 
@@ -103,7 +103,7 @@ def _as_written(value: Value, job: str) -> Node:
 
 
 def job_mentions(workspace: Workspace, path: str, name: str) -> list[tuple[int, int]]:
-    """The addresses of its artifacts, and a child pipeline's need of a job of its parent."""
+    """Return the addresses of its artifacts, and a child pipeline's need of a job of its parent."""
     root = root_of(workspace, path)
     if root is None:
         return []

@@ -36,7 +36,7 @@ def include_faults(rules: Value) -> Iterator[CodemodsError]:
 
 
 def rules_in(rules: Value | None) -> list[Value]:
-    """Without those that a reference or an input keeps out of sight."""
+    """Leave out those that a reference or an input keeps out of sight."""
     return [rule for rule in rules.items() if rule.is_mapping] if rules else []
 
 

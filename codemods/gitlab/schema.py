@@ -53,7 +53,7 @@ _SCHEMA = _GitLabSchema("gitlab-ci")
 
 
 def doubts_of_validity(old: Configuration, new: Configuration) -> Iterator[Finding]:
-    """Where GitLab may accept only one version, for the sake of a part that no run need get to.
+    """Find where GitLab may accept only one version, for a part that no run need get to.
 
     The schema lets a hidden key hold anything, so what a template brings only shows after merging.
     """
@@ -75,7 +75,7 @@ def _checked_parts(configuration: Configuration) -> dict[str, Value]:
 
 
 def _rejected(name: str, value: Value) -> str:
-    """The settings that are at fault, so that an old fault does not hide a new one."""
+    """Return the settings that are at fault, so that an old fault does not hide a new one."""
     settings = {key: each.plain() for key, each in value.entries.items() if each.data is not None}
     for key in (*SCRIPTS, "rules", "needs"):
         if isinstance(settings.get(key), list):

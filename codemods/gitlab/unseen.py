@@ -33,7 +33,7 @@ def doubts_of_includes(old: Configuration, new: Configuration) -> Iterator[Findi
 
 
 def _doubt_of(name: str, old: Configuration, new: Configuration) -> str:
-    """For a job or a template."""
+    """Say what is in doubt about a job or a template, if anything."""
     unread = f"{(new.unbounded or old.unbounded or new.unseen or old.unseen)[0]}, which was not read"
     is_shared = name in old.entries and name in new.entries
     part = is_shared and (new.unseen_part(name) or old.unseen_part(name))
@@ -52,7 +52,7 @@ def _defaults(configuration: Configuration) -> str:
 
 
 def _as_written(configuration: Configuration, name: str) -> str:
-    """The key and all that it extends, before and after merging."""
+    """Return the key and all that it extends, before and after merging."""
     if name not in configuration.entries:
         return ""
     lineage = [(each, _layers(configuration, each)) for each in configuration.lineage(name)]
@@ -60,7 +60,7 @@ def _as_written(configuration: Configuration, name: str) -> str:
 
 
 def _layers(configuration: Configuration, name: str) -> str:
-    """What is written under the key, and where that stands among the unseen includes."""
+    """Return what is written under the key, and where that stands among the unseen includes."""
     layers = []
     for position, value in configuration.included.layers.get(name, {}).items():
         # The order of a matrix's keys is in the names of its jobs.

@@ -56,16 +56,16 @@ class Value:
 
     @property
     def has_reference(self) -> bool:
-        """Whether a part of it is a reference that has not been followed."""
+        """Tell whether a part of it is a reference that has not been followed."""
         return any(each.is_reference for each in self.walk())
 
     @property
     def text(self) -> str:
-        """A scalar as Ruby spells it. It is empty for all else."""
+        """Return a scalar as Ruby spells it. It is empty for all else."""
         return "" if isinstance(self.data, list | dict) else spelled(self.data)
 
     def get(self, *keys: str) -> "Value | None":
-        """The value under these nested keys. A null counts as absent, as it does for GitLab."""
+        """Return the value under these nested keys. A null counts as absent, as it does for GitLab."""
         value = self
         for key in keys:
             if key not in value.entries:
@@ -78,7 +78,7 @@ class Value:
         return value.text if value else ""
 
     def items(self, *keys: str) -> list["Value"]:
-        """The items of the list under these keys, with inner lists flattened. Another value is one item."""
+        """List the items under these keys, with inner lists flattened. Another value is one item."""
         value = self.get(*keys)
         if value is None:
             return []
@@ -113,7 +113,7 @@ class Value:
                 pending += reversed(value.overridden)
 
     def nodes(self) -> Iterator[Node]:
-        """All the nodes that have a part in it."""
+        """Yield all the nodes that have a part in it."""
         for value in self.walk():
             yield from (value.node, value.written, *value.via)
 
@@ -141,7 +141,7 @@ def spelled(scalar: Scalar) -> str:
 
 
 def as_text(data: object) -> str:
-    """One spelling for equal data, and another for each type."""
+    """Equal data has one spelling, and each type has another."""
     return json.dumps(data, sort_keys=True, ensure_ascii=False)
 
 

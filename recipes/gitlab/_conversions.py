@@ -50,7 +50,7 @@ class Conversion:
     jobs: list[_Job]
 
     def sites(self) -> dict[Node, Rules | None]:
-        """The rules for each mapping that changes. None for one that only loses its old keys."""
+        """Return the rules for each mapping that changes, or None for one that only loses its old keys."""
         for job in self.jobs:
             _refuse_unknown(job)
             _refuse_conditional_parts(job)
@@ -75,7 +75,7 @@ class Conversion:
                 yield f"{name} never ran for {', '.join(refs)}, which its except always stops{cause}"
 
     def _reading_of(self, holder: Node) -> _Job:
-        """The mapping with all that it extends, if it is the strongest of its name. Else as it is written."""
+        """Take the mapping with all that it extends if it is the strongest of its name, else as written."""
         first = self.jobs[0]
         whole = first.configuration.entries.get(holder.name)
         return first._replace(value=whole if whole and whole.node is holder else value_of(holder))
@@ -125,7 +125,7 @@ def _rules_of(job: _Job) -> Rules | None:
 
 
 def _redefined(job: _Job) -> tuple[str, ...]:
-    """The predefined variables to which the files give another value for this job."""
+    """Return the predefined variables to which the files give another value for this job."""
     document = job.configuration.document
     holders = document, *document.items("workflow", "rules")
     shared = [name for each in holders for name in variables_in(each)]
@@ -143,7 +143,7 @@ def _serve(job: _Job, sites: dict[Node, Rules | None]) -> None:
 
 
 def _is_served(job: _Job, sites: dict[Node, Rules | None]) -> bool:
-    """Whether the strongest rules that would reach the job are those that it needs."""
+    """Tell whether the strongest rules that would reach the job are those that it needs."""
     entries = job.value.entries
     deciding = {entries[key].written for key in (*OLD_KEYS, "rules") if key in entries}
     for node in _strongest_first(job):
@@ -157,7 +157,7 @@ def _is_served(job: _Job, sites: dict[Node, Rules | None]) -> bool:
 
 
 def _strongest_first(job: _Job) -> Iterator[Node]:
-    """The mappings that make up the job, each followed by its entries."""
+    """Yield the mappings that make up the job, each followed by its entries."""
     for name in reversed(job.configuration.lineage(job.name)):
         pending = [each.node for each in job.configuration.written[name].versions()][::-1]
         while pending:

@@ -70,7 +70,7 @@ def shortest_rules(
 
 @lru_cache(maxsize=256)
 def stopped_refs(only: Policy, excepted: Policy, *, is_child: bool) -> tuple[str, ...]:
-    """The refs of `only` for which `except` always stops the job."""
+    """Return the refs of `only` for which `except` always stops the job."""
     world = World({}, is_child=is_child)
     passing = policy_runs(Scope(world, {}), None, excepted)
     return tuple(ref for ref in only.refs or () if not possible(world, passing & ref_runs(world, ref)))
@@ -116,7 +116,7 @@ def _candidates(only: Policy | None, excepted: Policy) -> Iterator[tuple[Rule, .
 
 
 def _required(only: Policy | None, spelling: Sequence[str]) -> Iterator[list[list[str]]]:
-    """Groups of tests. One test of each group must hold."""
+    """Yield groups of tests. One test of each group must hold."""
     if only is None:
         yield []
         return
@@ -127,7 +127,7 @@ def _required(only: Policy | None, spelling: Sequence[str]) -> Iterator[list[lis
 
 
 def _rules_for(groups: list[list[str]], changes: tuple[str, ...] | None) -> Iterator[list[Rule]]:
-    """One rule, or one for each test of a group. `||` stops at an empty variable, so it can be wrong."""
+    """Yield one rule, or one for each test of a group. `||` is wrong at an empty variable."""
     yield [Rule(_all_of(groups), changes)]
     for index, group in enumerate(groups):
         if group[1:]:

@@ -54,7 +54,7 @@ class OnlyToRules(GitLabRecipe):
 
 
 def _written_holders(file: File) -> list[Node]:
-    """Jobs, templates and the mappings that a template keeps for aliases or references."""
+    """Return jobs, templates and the mappings that a template keeps for aliases or references."""
     found: list[Node] = []
     for entry in top_entries(file):
         if entry.name not in KEYWORDS:

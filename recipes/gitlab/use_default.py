@@ -44,7 +44,7 @@ class UseDefault(GitLabRecipe):
 
 
 def _connected(workspace: Workspace, path: str) -> tuple[list[Configuration], list[Node]]:
-    """The pipelines that share files with old keys, starting from this one, and those files."""
+    """Return the pipelines that share files with old keys, starting from this one, and those files."""
     configurations: dict[Configuration, None] = {}
     documents: dict[Node, None] = {}
     pending = [path]
@@ -103,7 +103,7 @@ def _move(edit: yaml.Editor, document: Node) -> None:
 
 
 def _is_read_before(default: Node, entries: list[Node]) -> bool:
-    """Whether an alias that stands between these entries and `default` reads an anchor in them."""
+    """Tell whether an alias that stands between these entries and `default` reads an anchor in them."""
     return any(
         alias.target and entry.holds(alias.target)
         for alias in default.file.aliases

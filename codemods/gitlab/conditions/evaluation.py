@@ -27,7 +27,7 @@ class Scope:
         return self._comparison(Operation("==", (Variable(name), Constant(text))))
 
     def _truth(self, expression: Expression) -> tuple[Runs, Runs]:
-        """Where it is true for `&&` and `||`, and where it is true as a whole condition.
+        """Return where it is true for `&&` and `||`, and where it is true as a whole condition.
 
         Those operators are Ruby's, which take an empty text for true. So `$EMPTY || $SET` fails.
         """

@@ -36,7 +36,7 @@ class Example(NamedTuple):
     written: set[Unknown]  # the variables that the files set
 
     def __str__(self) -> str:
-        """Such as "for the tag v1, when $SHIP is 'yes'"."""
+        """Word it as in "for the tag v1, when $SHIP is 'yes'"."""
         kind, ref, source = (self.chosen.get(each) for each in (KIND, REF, SOURCE))
         if kind == MERGE_REQUEST:
             start = f"in merge requests from {ref}" if ref else "in merge requests"
@@ -54,7 +54,7 @@ class Example(NamedTuple):
 
 
 def possible(world: World, runs: Runs) -> Runs:
-    """The set without most runs that cannot happen. If it is empty, none can."""
+    """Return the set without most runs that cannot happen. If it is empty, none can."""
     if not runs:
         return runs
     is_merge_request = world.equal(KIND, MERGE_REQUEST)
@@ -108,7 +108,7 @@ def _tests_in(world: World, runs: Runs) -> set[Test]:
 
 
 def example_of(world: World, runs: Runs) -> Example | None:
-    """An ordinary run of the set, with only what matters about it. None if the search finds none."""
+    """Find an ordinary run of the set, with only what matters about it. The search may find none."""
     search = _Search(world, runs)
     chosen = search.choose(possible(world, runs), {})
     if chosen is None:
@@ -129,7 +129,7 @@ def example_of(world: World, runs: Runs) -> Example | None:
 
 
 def _facts(world: World, runs: Runs) -> dict[Question, bool] | None:
-    """Answers that lead into the set whatever the facts that are not plain. None if there are none."""
+    """Find answers that lead into the set whatever the facts that are not plain, if there are any."""
     for question in runs.questions():
         fact = world.asked[question]
         if not (isinstance(fact, Fact) and fact.is_plain):
@@ -182,7 +182,7 @@ class _Search:
         return answers
 
     def like(self, chosen: Chosen) -> Runs:
-        """The runs that answer the tests as these values do."""
+        """Return the runs that answer the tests as these values do."""
         runs = self._world.all
         for question, answer in self.answers(chosen).items():
             test = self._world.holds(self._tests[question])
@@ -190,7 +190,7 @@ class _Search:
         return runs
 
     def _candidates(self, unknown: Unknown, chosen: Chosen) -> Iterator[str | None]:
-        """The most ordinary first."""
+        """Yield the values to try, the most ordinary first."""
         kind = chosen.get(KIND) or self._world.fixed.get(KIND)
         if unknown == KIND:
             yield from (BRANCH, TAG, MERGE_REQUEST)

@@ -39,12 +39,12 @@ class Pattern(NamedTuple):
         return _compiled(self).search(text) is not None
 
     def words(self) -> list[str]:
-        """All that it matches, if it only lists whole words as `^(main|next)$` does. Else none."""
+        """List all that it matches, if it only has whole words as `^(main|next)$` does."""
         found = None if self.flags else _WORDS.fullmatch(self.body)
         return (found[1] or found[2]).replace("\\", "").split("|") if found else []
 
     def samples(self) -> list[str]:
-        """Texts that it is likely to match, and near misses. They are guesses, which the caller tries."""
+        """Guess at texts that it matches, and at near misses. The caller tries them."""
         texts = [_sample(choice, times) for choice in _choices(self.body) for times in (1, 0, 2)]
         near = [form for text in texts for form in (f"{text}-x", f"x-{text}", text.swapcase(), text[:-1])]
         return list(dict.fromkeys([*texts, *near, *(text.replace(".", "x") for text in texts)]))
@@ -63,7 +63,7 @@ def _compiled(pattern: Pattern) -> Any:
 
 
 def _choices(body: str) -> list[str]:
-    """The pattern without groups, once for each of the first ways through its alternatives."""
+    """Return the pattern without groups, once for each of the first ways through its alternatives."""
     pending, found = [body], list[str]()
     while pending and len(found) < _MOST_SAMPLES:
         text = pending.pop()

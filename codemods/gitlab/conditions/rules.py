@@ -66,7 +66,7 @@ class Policy(NamedTuple):
         return cls(refs, variables, changes, value.get("kubernetes") is not None)
 
     def parts(self, scope: Scope) -> Iterator[Runs]:
-        """The runs in which each key holds."""
+        """Yield the runs in which each key holds."""
         world = scope.world
         if self.refs is not None:
             yield world.union(ref_runs(world, ref) for ref in self.refs)

@@ -48,7 +48,7 @@ class Runs:
         return sorted({each.question for each in self._parts()} - {_LAST})
 
     def given(self, answers: dict[Question, bool]) -> "Runs":
-        """What is left to ask once these questions are answered."""
+        """Return what is left to ask once these questions are answered."""
         results: dict[Runs, Runs] = {}
         for part in sorted(self._parts(), key=lambda each: each.question, reverse=True):
             if part.question == _LAST:
@@ -87,7 +87,7 @@ class Universe:
         return self._sets[question, yes, no]
 
     def choose(self, test: Runs, inside: Runs, outside: Runs, depth: int = 0) -> Runs:
-        """The runs of `inside` that are in `test`, and those of `outside` that are not."""
+        """Return the runs of `inside` that are in `test`, and those of `outside` that are not."""
         if test is self.all or inside is outside:
             return inside
         if test is self.none:

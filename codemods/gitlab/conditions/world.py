@@ -57,7 +57,7 @@ _NAMES_OF_REF = {
 
 
 def is_predefined(name: str) -> bool:
-    """Whether something is known of what GitLab gives this variable."""
+    """Tell whether something is known of what GitLab gives this variable."""
     return World({}).predefined(name) is not None or Unknown(f"${name}").is_always_set
 
 
@@ -120,7 +120,7 @@ class World(Universe):
         return self.holds(Test(known, pattern))
 
     def predefined(self, name: str) -> Cases | None:
-        """The variables that follow from the source and the ref. Nobody is taken to override them."""
+        """Return the variables that follow from the source and the ref. Nobody is taken to override them."""
         if name == "CI_PIPELINE_SOURCE":
             return [(self.all, SOURCE)]
         if name == "CI_COMMIT_REF_NAME":
