@@ -28,7 +28,7 @@ class Value:
 
     @classmethod
     def with_comments(cls, text: str) -> Self:
-        """Equal only to one with the same remarks too. A version beside a hash is none."""
+        """Make one that is equal only with the same remarks too. A version beside a hash is none."""
         return cls(text, cls.of(text).data + repr(re.findall(r"(?<!\S)# *((?!v?\d)\S.*)", text)))
 
     def __str__(self) -> str:
@@ -67,17 +67,17 @@ class Action:
 
     @property
     def adds_beside(self) -> bool:
-        """Whether the path names a neighbour of the new entries, and not their collection."""
+        """Tell whether the path names a neighbour of the new entries, and not their collection."""
         return inserts_beside(self.recipe, self.arguments)
 
     @property
     def gives_settings(self) -> bool:
-        """Whether it adds entries to a mapping, or may do so."""
+        """Tell whether it adds entries to a mapping, or may do so."""
         is_writing = self.adds_entries or self.recipe == "yaml.rewrite"
         return is_writing and any(entry.key for entry in Fragment(self.new_text).node.children)
 
     def collection_at(self, match: Node) -> Node:
-        """The list or mapping that gains the entries."""
+        """Return the list or mapping that gains the entries."""
         return (match.parent if self.adds_beside else None) or match
 
     def effect_on(self, node: Node) -> Effect:

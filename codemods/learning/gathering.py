@@ -20,7 +20,7 @@ from codemods.storage.locating import work_tree
 def gather(
     root: Path, typed: Sequence[str], leave: Sequence[str], revision: str | None, exclude: Globs
 ) -> tuple[Lesson, list[str]]:
-    """The lesson, and the changed files that cannot be examples. `typed` are examples and folders."""
+    """Return the lesson, and the changed files that cannot be examples. `typed` are examples and folders."""
     if not work_tree(root):
         raise CodemodsError(
             f"{root} is not in a git repository; commit the files as they were, then edit one"
@@ -53,7 +53,7 @@ def gather(
 
 
 def _arguments(root: Path, typed: Sequence[str], leave: Sequence[str]) -> tuple[list[str], ...]:
-    """The folders, the examples of the edit and those to leave alone, each from the root."""
+    """Return the folders, the examples of the edit and those to leave alone, each from the root."""
     paths, left = ([_from_root(root, each) for each in some_typed] for some_typed in (typed, leave))
     folders = [path for path in paths if (root / path).is_dir()]
     named = [path for path in paths if path not in folders]

@@ -55,7 +55,7 @@ class Learned:
 
     @cached_property
     def doubts(self) -> Counter[str]:
-        """For each other file, how likely the rules are that would treat it otherwise."""
+        """Tell for each other file how likely the rules are that would treat it otherwise."""
         doubts: Counter[str] = Counter()
         for step in self.steps:
             doubts.update(step.doubts)
@@ -72,7 +72,7 @@ def learn(lesson: Lesson, others: Mapping[str, str]) -> Learned:
 
 
 def kept_to_its_commit(learned: Learned, parent: Workspace, selection: Selection) -> Learned:
-    """Without the files that the commit could have edited, and left alone."""
+    """Exclude the files that the commit could have edited, and left alone."""
     lesson = learned.lesson
     changed = {update.path for update in run_all(learned.plan, parent, selection).workspace.updates()}
     others = sorted(changed - {*lesson.paths, *lesson.whole_paths})
@@ -104,7 +104,7 @@ def _yaml_steps(lesson: Lesson, others: Mapping[str, str]) -> tuple[LearnedStep,
 
 
 def other_files(lesson: Lesson, workspace: Workspace, selection: Selection) -> dict[str, str]:
-    """The selected files that are of an example's kind, and no examples themselves."""
+    """Return the selected files that are of an example's kind, and no examples themselves."""
     texts, examples = {}, set(lesson.paths)
     kinds = set(map(_kind, examples))
     for path in selection.files(workspace):

@@ -48,7 +48,7 @@ class Progress:
         return result
 
     def _tried(self, step: LearnedStep) -> "tuple[Progress | None, list[str]]":
-        """What `after` gives, and the examples that the step takes farther from their goals."""
+        """Return what `after` gives, and the examples that the step takes farther from their goals."""
         try:
             plan = step.plan
             result = replace(self, texts=applied(plan, self.texts), steps=(*self.steps, step))
@@ -65,7 +65,7 @@ class Progress:
         return result if applied(plan, goals) == goals else None, []
 
     def stray_lines(self, earlier: "Progress") -> float:
-        """How many lines of a file, on average, were changed since then and will have to change again."""
+        """Count the lines of an average file that changed since then and will have to change again."""
         detours = [
             len(_lines(earlier.texts[path], self.texts[path]))
             + len(self._left(path))
@@ -75,7 +75,7 @@ class Progress:
         return fmean(max(detour, 0) for detour in detours) / 2
 
     def blank_lines_left(self, earlier: "Progress") -> int:
-        """How many have yet to come or go, in the files that changed since then."""
+        """Count those that have yet to come or go, in the files that changed since then."""
         return sum(not line.strip() for path in self.changed_since(earlier) for line in self._left(path))
 
     def _distance(self, path: str) -> tuple[int, int, bool]:

@@ -42,7 +42,7 @@ def _description(steps: Sequence[LearnedStep]) -> str:
 
 
 def learned_recipe_in(file: Path) -> str | None:
-    """The file's text, if it is a recipe that `codemods learn` wrote."""
+    """Return the file's text, if it is a recipe that `codemods learn` wrote."""
     try:
         is_learned = file.suffix != ".py" and reading.read_document(file, str(file)).get("learned-from")
     except CodemodsError:
@@ -60,13 +60,13 @@ def first_examples_of(recipe: str) -> list[str]:
 
 
 def only_edits(recipe: str) -> bool:
-    """Whether no step creates, moves or deletes a file."""
+    """Tell whether no step creates, moves or deletes a file."""
     steps = reading.one_or_more(Fragment(recipe).node.get("steps"))
     return not any(entry.name.endswith("-file") for step in steps for entry in step.children)
 
 
 def lesson_of(recipe: str, root: Path) -> Lesson:
-    """A learned recipe's examples: each file as its commit has it, and what the recipe makes of that."""
+    """Rebuild the examples: each file as its commit has it, and what the recipe makes of that."""
     with Commit(Repository(root), Fragment(recipe).node.text_at("learned-from", "commit")) as commit:
         before = {path: text_in(commit, path) for path in examples_named_in(recipe)}
     after = applied(plan_of(recipe), before)

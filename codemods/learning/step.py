@@ -36,7 +36,7 @@ class LearnedStep:
     doubts: Mapping[str, float] = field(default_factory=dict)  # the other files on which its rivals disagree
 
     def takes(self, path: str) -> bool:
-        """Whether `files` and `exclude` let it run on this file."""
+        """Tell whether `files` and `exclude` let it run on this file."""
         files, exclude = self._scope
         return path not in exclude and (not self.files or path in files)
 
@@ -64,7 +64,7 @@ class LearnedStep:
 
 
 def listing(key: str, items: Sequence[str]) -> str:
-    """An entry with a list, on one line if it is short. Nothing if the list is empty."""
+    """Write an entry with a list, on one line if it is short. An empty list gives nothing."""
     line = f"{key}: [{', '.join(quote(item, flow=True) for item in items)}]\n"
     if len(line) > 100:
         return f"{key}:\n" + "".join(f"- {quote(item)}\n" for item in items)

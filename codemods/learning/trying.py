@@ -49,7 +49,7 @@ def scratch_file(path: str, findings: Findings) -> File:
 
 
 def applied(plan: Plan, texts: Mapping[str, str]) -> dict[str, str]:
-    """The texts as the recipe leaves them."""
+    """Return the texts as the recipe leaves them."""
     updates = run_all(plan, Workspace(Texts(texts)), Selection()).workspace.updates()
     changed = {update.path: update.after for update in updates}
     kept = {path: text for path, text in texts.items() if path not in changed}

@@ -22,7 +22,7 @@ class Added:
 
     @property
     def replaced(self) -> list[Node]:
-        """The old entries that stand in their place."""
+        """Return the old entries that stand in their place."""
         start = self.after.index + 1 if self.after else 0
         return self.node.children[start : self.before.index if self.before else None]
 
@@ -63,7 +63,7 @@ def differences(old: YamlFile, new: YamlFile) -> list[Difference]:
 
 
 def size(difference: Difference) -> int:
-    """A measure that shrinks as a part of the difference is made."""
+    """The size shrinks as a part of the difference is made."""
     match difference:
         case Added(_, _, entries):
             return sum(map(_weight, entries))
@@ -109,6 +109,6 @@ def _between(old: Node, new: Node) -> Iterator[Difference]:
 
 
 def _neighbours(new: Node, start: int, end: int, was: dict[Node, Node]) -> tuple[Node | None, Node | None]:
-    """The nearest entries above and below a run of new ones that stay where they are."""
+    """Return the nearest entries above and below a run of new ones that stay where they are."""
     above, below = reversed(new.children[:start]), new.children[end:]
     return next((was[n] for n in above if n in was), None), next((was[n] for n in below if n in was), None)

@@ -22,7 +22,7 @@ def is_job(node: Node) -> bool:
 
 
 def step_around(collection: Node | None) -> Node | None:
-    """The step that is this list or mapping, or that it belongs to.
+    """Return the step that is this list or mapping, or that it belongs to.
 
     Any item that is a mapping counts, such as a parameter's declaration, unless it holds steps itself.
     """
@@ -36,7 +36,7 @@ def step_around(collection: Node | None) -> Node | None:
 
 
 def names(item: Node) -> list[Node]:
-    """The entries that name a mapping: at most two, the better first."""
+    """Return the entries that name a mapping: at most two, the better first."""
     scalars = {child.name: child for child in item.children if child.key and child.text}
     return [scalars[key] for key in _KEYS if key in scalars][:2] or list(scalars.values())[:1]
 
@@ -46,7 +46,7 @@ def identity(item: Node) -> Node | None:
 
 
 def essence(entry: Node) -> str:
-    """The part of a name that outlasts a new version or folder, if it has one: `actions/checkout@`."""
+    """Return the part of a name that outlasts a new version or folder: `actions/checkout@`."""
     if entry.name in ("uses", "task") and "@" in entry.text:
         return entry.text.partition("@")[0] + "@"
     if entry.name == "template" and "/" in entry.text:
@@ -55,7 +55,7 @@ def essence(entry: Node) -> str:
 
 
 def label(node: Node) -> str:
-    """A few words for an entry or item, for a description."""
+    """Return a few words for an entry or item, for a description."""
     if node.key:
         return node.name
     named = identity(node) or next(iter(node.children), node)

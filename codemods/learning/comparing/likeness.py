@@ -9,12 +9,12 @@ from codemods.learning.example import Example
 
 
 def likeness(one: str, other: str) -> float:
-    """The share of their lines that two texts have in common."""
+    """Return the share of their lines that two texts have in common."""
     return _shared(line_set(one), line_set(other))
 
 
 def is_same_kind(file: YamlFile, example: YamlFile) -> bool:
-    """Whether a file has most of an example's top-level keys, as one workflow has another's."""
+    """Tell whether a file has most of an example's top-level keys, as one workflow has another's."""
     own, wanted = (
         {entry.name for document in each.documents for entry in document.children if entry.key}
         for each in (file, example)
@@ -23,7 +23,7 @@ def is_same_kind(file: YamlFile, example: YamlFile) -> bool:
 
 
 def certainty(change: Example, examples: Iterable[Example]) -> float:
-    """High if an example has the same lines changed, and the higher if it is a similar file."""
+    """It is high if an example has the same lines changed, and the higher if it is a similar file."""
     return max(
         0.75 * _shared(changed_lines(change), changed_lines(example))
         + 0.25 * likeness(change.before, example.before)

@@ -30,7 +30,7 @@ class Outcome:
         return differences(self.old, self.new) if self.before != self.after else []
 
     def line_of(self, node: yaml.Node) -> int:
-        """The line that a node of either text has in the old one, which is what the user can open."""
+        """Return the line that a node of either text has in the old one, which is what the user can open."""
         line = line_number(node.file.text, (node.key or node).start)
         if node.file is self.old:
             return line

@@ -13,7 +13,7 @@ _COMMON = re.compile(r"true|false|\d*", re.IGNORECASE)  # two keys may have such
 
 
 def pair(old: Node, new: Node) -> tuple[dict[Node, Node], dict[Node, Node]]:
-    """The children that kept their order, and those that moved, each from old to new."""
+    """Return the children that kept their order, and those that moved, each from old to new."""
     old_marks, new_marks = _marks(old), _marks(new)
     kept: dict[Node, Node] = {}
     gaps: list[tuple[list[Node], list[Node]]] = []
@@ -81,7 +81,7 @@ def _likeness_of_items(old: Node, new: Node, alone: bool, in_place: bool) -> flo
 
 
 def _is_rewritten(old: Node, new: Node, in_place: bool) -> bool:
-    """Whether an action or a script takes the other's place, and keeps the title or a setting."""
+    """Tell whether an action or a script takes the other's place, and keeps the title or a setting."""
     if not ((old.get("uses") and new.get("run")) or (old.get("run") and new.get("uses"))):
         return False
     one, other = ("".join(map(step.text_at, TITLES)).lower() for step in (old, new))
@@ -93,7 +93,7 @@ def _is_rewritten(old: Node, new: Node, in_place: bool) -> bool:
 
 
 def _shared(old: Node, new: Node) -> float:
-    """The share of their scalars that two values have in common."""
+    """Return the share of their scalars that two values have in common."""
     one, other = _scalars(old), _scalars(new)
     return 2 * (one & other).total() / (one.total() + other.total())
 

@@ -62,7 +62,7 @@ def _traits(node: Node) -> Iterator[Trait]:
 
 
 def naming_traits(node: Node) -> list[Trait]:
-    """The traits by which a person would pick the node among its siblings, the likeliest first."""
+    """Return the traits by which a person would pick the node among its siblings, the likeliest first."""
     if node.key:
         return [Trait("key", node.name)]
     if isinstance(node, Scalar):

@@ -19,7 +19,7 @@ class Hunk(NamedTuple):
 
 
 def words_of(text: str) -> list[str]:
-    """Names and versions, the space between them, and each other character."""
+    """Return names and versions, the space between them, and each other character."""
     return _WORD.findall(text)
 
 
@@ -37,7 +37,7 @@ def _in_common(old: Sequence[str], new: Sequence[str]) -> int:
 
 
 def differing(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """The parts that go, and those that come."""
+    """Return the parts that go, and those that come."""
     return [part for i, j, k, m in hunks(old, new) for part in (*old[i:j], *new[k:m])]
 
 
@@ -48,23 +48,23 @@ def word_distance(old: str, new: str) -> int:
 
 @lru_cache(maxsize=256)
 def line_set(text: str) -> frozenset[str]:
-    """The lines that are not blank, without their indentation."""
+    """Return the lines that are not blank, without their indentation."""
     return frozenset(map(str.strip, text.splitlines())) - {""}
 
 
 def whole(text: str) -> re.Pattern[str]:
-    """Finds the text where it is no part of a longer name or version."""
+    """The pattern finds the text where it is no part of a longer name or version."""
     start = r"(?<!\w)(?<!\w\.)" if re.match(r"\w", text) else ""
     end = r"(?!\.?\w)" if re.search(r"\w\Z", text) else ""
     return re.compile(start + re.escape(text) + end)
 
 
 def brief(text: str) -> str:
-    """The start of a text, for a summary."""
+    """Return the start of a text, for a summary."""
     line = " ".join(text.split())
     return line if len(line) <= 48 else line[:45].rstrip() + "..."
 
 
 def is_telling(text: str) -> bool:
-    """Whether a text is unlikely to stand elsewhere by chance."""
+    """Tell whether a text is unlikely to stand elsewhere by chance."""
     return len(re.findall(r"[\w.]", text)) >= 3

@@ -24,7 +24,7 @@ _ADDING = ("yaml.insert", "yaml.merge", "yaml.append", "yaml.restyle")
 
 
 def doubts(learned: Learned, others: Mapping[str, str], result: Result) -> list[Note]:
-    """Where the recipe may do too little, without declining anything."""
+    """Return where the recipe may do too little, without declining anything."""
     forecast = _Forecast(learned, result.recipe)
     after = {update.path: (update.after or b"").decode() for update in result.updates}
     reported = {each.path for each in result.failed} | {each.path for each in result.declined} - {*after}
@@ -119,6 +119,6 @@ def _why_not(step: LearnedStep, file: yaml.YamlFile) -> str:
 
 
 def differently(earlier: Result, now: Result, examples: list[str]) -> list[str]:
-    """The other files for which two recipes give different results."""
+    """Return the other files for which two recipes give different results."""
     old, new = ({update.path: update.after for update in result.updates} for result in (earlier, now))
     return sorted(path for path in {*old, *new} - {*examples} if old.get(path) != new.get(path))

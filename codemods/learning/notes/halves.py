@@ -11,7 +11,7 @@ _CAPTURE = re.compile(r"<%.*?%>")
 
 
 def missing_from(file: yaml.YamlFile, steps: Sequence[LearnedStep]) -> LearnedStep | None:
-    """A step that all examples show, and whose value the changed file still lacks."""
+    """Return a step that all examples show, and whose value the changed file still lacks."""
     edited = {path for step in steps for path in step.shown_by}
     shared = [step for step in steps if edited and set(step.shown_by) == edited]
     nodes = list(file.walk())

@@ -37,7 +37,7 @@ class Leftovers:
         self._items -= {(node.name, node.text) for node in kept}
 
     def __call__(self, outcome: Outcome) -> Iterator[tuple[yaml.Node, str]]:
-        """Each with what to say of it, the more exact reasons first."""
+        """Yield each place with what to say of it, the more exact reasons first."""
         for step in self._steps:
             if "path" in step.arguments and step.takes(outcome.path) and "<%" not in step.text:
                 yield from other_values(step, outcome.new)
@@ -76,7 +76,7 @@ def _words(node: yaml.Node) -> list[str]:
 
 
 def other_values(step: LearnedStep, file: yaml.YamlFile) -> Iterator[tuple[yaml.Node, str]]:
-    """Where the step finds its place, but a value that no example had."""
+    """Yield where the step finds its place, but a value that no example had."""
     is_set = step.recipe == "yaml.set" and "equals" in step.arguments
     if not (is_set or step.recipe in ("yaml.insert", "yaml.merge")):
         return
@@ -98,7 +98,7 @@ def _is_variant(node: yaml.Node, old: str) -> bool:
 
 
 def _in_the_way(wanted: yaml.Node, holder: yaml.Node, *, merges: bool) -> Iterator[yaml.Node]:
-    """The entries that have a wanted key, without all that is wanted under it."""
+    """Yield the entries that have a wanted key, without all that is wanted under it."""
     for entry in wanted.children:
         if entry.key and (own := holder.get(entry.name)) and not own.same_as(entry):
             is_mapping = isinstance(entry, yaml.Mapping)

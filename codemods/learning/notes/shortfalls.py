@@ -13,7 +13,7 @@ from codemods.reports.terminal import some
 
 
 def unexpressed(learned: Learned) -> Iterator[str]:
-    """Runs the recipe itself on the examples' own bytes, twice."""
+    """Run the recipe itself on the examples' own bytes, twice."""
     examples = learned.lesson.examples
     results = {example.path: example.before for example in examples}
     results = applied(learned.plan, results) if learned.steps else results
@@ -39,7 +39,7 @@ def _missing_hunks(example: Example, result: str) -> Iterator[str]:
 
 
 def contradictions(learned: Learned) -> Iterator[str]:
-    """Examples that give one place different values. Each set of them is named once."""
+    """Name the examples that give one place different values, each set of them once."""
     for step in _disputes(learned):
         shown, other = _listed(step.shown_by), _listed(step.disputed_by)
         yield (
@@ -55,7 +55,7 @@ def _disputes(learned: Learned) -> list[LearnedStep]:
 
 
 def guesses(learned: Learned) -> list[str]:
-    """Steps that had to be narrowed, since an example has the place for their edit but not the edit."""
+    """Name the steps that were narrowed, since an example has the place but not the edit."""
     named = _disputes(learned)
     said = (
         f'"{step.summary}" is in {_listed(step.shown_by)}, but not in {_listed(step.lacking_in)}. '

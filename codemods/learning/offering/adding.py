@@ -37,7 +37,7 @@ def to_add(added: Added, borrower: Borrower) -> Iterator[Offer]:
 
 
 def _positions(added: Added) -> Iterator[tuple[Node, str, float]]:
-    """Each with its cost. New entries most likely belong to the neighbour that they touch."""
+    """Yield each with its cost. New entries most likely belong to the neighbour that they touch."""
     collection, below = added.node, added.entries[-1].index + 1
     is_apart_above = bool(blank_lines_above(added.entries[0]))
     is_apart_below = any(map(blank_lines_above, added.new.children[below : below + 1]))
@@ -58,14 +58,14 @@ def _positions(added: Added) -> Iterator[tuple[Node, str, float]]:
 
 
 def _is_in_order(added: Added) -> bool:
-    """Whether the list is in alphabetical order, and too long for that to be chance."""
+    """Tell whether the list is in alphabetical order, and too long for that to be chance."""
     items = added.new.children
     texts = [item.text.lower() for item in items if isinstance(item, Scalar) and not item.key]
     return len(texts) == len(items) > 3 and texts == sorted(texts) and added.before is not None
 
 
 def _as_setting(added: Added, entries: str) -> tuple[Node, str] | None:
-    """The item and the value to merge. Settings such as `with` go in whether or not there are others yet."""
+    """Return the item and the value to merge. A `with` goes in whether or not there is one yet."""
     if added.before or not added.entries[0].key:
         return None
     item, value = added.node, Fragment(entries)

@@ -25,7 +25,7 @@ class Borrower:
         self.overwritten: list[Node] = []  # the scalars of the examples that get a new value, or go
 
     def templates(self, text: str, at: Node) -> Iterator[tuple[str, float]]:
-        """The value as it is, and with a capture in place of a part. Each comes with its cost."""
+        """Yield the value as it is, and with a capture in place of a part. Each comes with its cost."""
         yield from self.with_file_name(text, at)
         for holder in at, *at.ancestors():
             name = identity(holder)
@@ -69,7 +69,7 @@ class Borrower:
 
 
 def is_particular(text: str) -> bool:
-    """Whether it is no chance that a value stands on both sides of an edit."""
+    """Tell whether it is no chance that a value stands on both sides of an edit."""
     return len(text) > 1 and text.lower() not in ("true", "false", "yes", "no", "null")
 
 

@@ -15,7 +15,7 @@ from codemods.learning.offering.rewording import Reworded
 
 
 def offers_for(edit: LocalEdit, borrower: Borrower) -> list[Offer]:
-    """A plain recipe where one makes the whole edit and can lose nothing, and else `yaml.rewrite`."""
+    """Return a plain recipe where one makes the whole edit and can lose nothing, and else `yaml.rewrite`."""
     first = edit.details[0]
     added = [each for each in edit.details if isinstance(each, Added)]
     new = [each.entries[0] for each in added]
@@ -50,5 +50,5 @@ def _for_one(detail: Detail, borrower: Borrower) -> Iterator[Offer]:
 
 
 def more_general(offers: list[Offer]) -> list[Offer]:
-    """What the offers for several places have in common."""
+    """Return what the offers for several places have in common."""
     return [*patterns.for_any_value(offers), *setting.for_any_version(offers)]

@@ -84,7 +84,7 @@ def _marks(edit: LocalEdit) -> tuple[Trait, ...]:
 
 
 def _carried_values(edit: LocalEdit) -> list[list[Node]]:
-    """The values that go with their keys and stand in the new text, if there are any. Then, none."""
+    """List the values that go with their keys and stand in the new text, if any. Then, list none."""
     coming = [entry for each in edit.details if isinstance(each, Added) for entry in each.entries]
     coming += [each.new for each in edit.details if isinstance(each, Changed | Reworded)]
     new_text = "\n".join(node.text for entry in coming for node in entry.walk() if node.name not in TITLES)
@@ -103,7 +103,7 @@ def _settings_in(entry: Node) -> Iterator[Node]:
 
 
 def _is_name(entry: Node) -> bool:
-    """Whether it says what kind of step it is in."""
+    """Tell whether it says what kind of step it is in."""
     item = entry.parent
     return item is not None and (bool(essence(entry)) or (not item.key and entry in names(item)))
 

@@ -25,7 +25,7 @@ class LocalEdit:
 
     @property
     def anchor(self) -> Node:
-        """The step or the entry that is edited."""
+        """Return the step or the entry that is edited."""
         own = [each.node for each in self.details if not isinstance(each, Added)]
         first = min(own, key=lambda node: node.index, default=self.details[0].node)
         return self.step or _list_of_words(self.details[0]) or first
@@ -120,7 +120,7 @@ def _list_of_words(detail: Detail) -> Node | None:
 
 
 def replaces_step(detail: Detail) -> bool:
-    """Whether the step gets another action, task or template, or a script in place of one."""
+    """Tell whether the step gets another action, task or template, or a script in place of one."""
     node = detail.node
     if isinstance(detail, Added) or not node.parent or node is not identity(node.parent):
         return False

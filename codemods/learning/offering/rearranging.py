@@ -61,7 +61,7 @@ def to_wrap(old: list[Node], new: list[Node]) -> Iterator[Offer]:
 
 
 def _holder(entry: Node) -> Node | None:
-    """The entry itself, or the only entry of a list item, if it holds others."""
+    """Return the entry itself, or the only entry of a list item, if it holds others."""
     holder = entry if entry.key or len(entry.children) != 1 else entry.children[0]
     return holder if holder.key and holder.children else None
 

@@ -119,7 +119,7 @@ def _lost_words(old: list[str], new: list[str]) -> list[Hunk]:
 
 
 def _is_of_command(old: list[str], come: str, hunk: Hunk) -> bool:
-    """Whether a subcommand changes, or an option is added. Neither is meant for another command."""
+    """Tell whether a subcommand changes, or an option is added. Neither is meant for another command."""
     head = "".join(old[: hunk.end])
     if hunk.start == hunk.end:
         return come.lstrip().startswith("--") and bool(re.match(r" *[a-z]\w* ", head))
@@ -128,7 +128,7 @@ def _is_of_command(old: list[str], come: str, hunk: Hunk) -> bool:
 
 
 def _contexts(words: Sequence[str], hunk: Hunk) -> list[tuple[int, int, float]]:
-    """The changed words with more or less around them, as start, end and cost. The last has nothing."""
+    """Give the changed words more or less around them, as start, end and cost. The last has nothing."""
     spaces = [at for at, word in enumerate(words) if word.isspace()]
     starts = [0, *(at + 1 for at in spaces if at < hunk.start)][::-1]
     ends = [*(at for at in spaces if at >= hunk.end), len(words)]
@@ -197,5 +197,5 @@ def _remove_lines(lines: list[str]) -> Action:
 
 
 def escaped(text: str) -> str:
-    """Easier to read than what `re.escape` gives."""
+    """This is easier to read than what `re.escape` gives."""
     return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)

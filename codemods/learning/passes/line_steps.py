@@ -53,7 +53,7 @@ def _with_headers(progress: Progress) -> Progress:
 def text_steps(
     progress: Progress, scoped: Callable[[LearnedStep, str, Progress], Progress | None]
 ) -> Progress:
-    """For whatever is left. `scoped` tries a step in the files that an edit of this example is meant for."""
+    """Make whatever is left. `scoped` tries a step in the files that this example's edit is for."""
 
     def choose(steps: list[LearnedStep], path: str, progress: Progress) -> Progress | None:
         telling = [step for step in steps if is_telling(str(step.arguments["old"]))] or steps
@@ -84,7 +84,7 @@ def _hunks_left(progress: Progress, path: str) -> list[Hunk]:
 
 
 def _hunk_by_hunk(progress: Progress, path: str, recipe: str, choose: _Chooser) -> Progress:
-    """For each hunk that is left, a step with as few lines around it as will do."""
+    """Add a step for each hunk that is left, with as few lines around it as will do."""
     written, given_up = line_set("".join(step.text for step in progress.steps)), 0
     while left := _hunks_left(progress, path)[given_up:]:
         old, new = split_lines(progress.texts[path]), split_lines(progress.goals[path])

@@ -60,7 +60,7 @@ class _Scope:
         return result
 
     def _kind(self, step: LearnedStep, path: str) -> str:
-        """The files of the same name, if there are any, and else those with the same suffix."""
+        """Return the files of the same name, if there are any, and else those with the same suffix."""
         name, suffix = posixpath.basename(path), posixpath.splitext(path)[1]
         has_namesake = any(posixpath.basename(other) == name for other in self.others)
         if suffix and not has_namesake and "parents" not in step.arguments:

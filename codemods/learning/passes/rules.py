@@ -40,12 +40,12 @@ def data_steps(start: Progress, others: Sequence[YamlFile], first: Iterable[str]
 
 
 def _mark(edit: LocalEdit) -> Hashable:
-    """The same after other steps have changed other places."""
+    """The mark is the same after other steps have changed other places."""
     return edit.anchor.file.path, edit.anchor.source, frozenset(map(kind_of, edit.details))
 
 
 def _support(edit: LocalEdit, evidence: Evidence) -> float:
-    """How much of the examples one action for this edit can make."""
+    """Tell how much of the examples one action for this edit can make."""
     return max((sum(evidence.wanted[offer.action].values()) for offer in evidence.offers[edit]), default=0)
 
 

@@ -16,7 +16,7 @@ _TOML, _INI = Globs(toml.FILES), Globs(ini.FILES)
 
 
 def steps_by_key(path: str, before: str, after: str) -> list[LearnedStep]:
-    """One for each difference that can be named by its keys. There are none for other kinds of file."""
+    """Make a step for each difference that keys can name. Other kinds of file get none."""
     try:
         if path in _TOML:
             return list(_toml_steps(toml.parse(before), toml.parse(after), ()))
@@ -28,7 +28,7 @@ def steps_by_key(path: str, before: str, after: str) -> list[LearnedStep]:
 
 
 def _sorted_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[dict[str, str], list[str]]:
-    """The keys that are renamed, and those that can each be edited alone.
+    """Return the keys that are renamed, and those that can each be edited alone.
 
     One that takes another's place with another value is neither: the two are learned as lines, together.
     """

@@ -51,6 +51,6 @@ def _scoped(step: LearnedStep, paths: list[str], progress: Progress) -> LearnedS
 
 
 def telling_line(pairs: list[tuple[str, str]]) -> str:
-    """A line that the first text of each pair has, and the second lacks."""
+    """Return a line that the first text of each pair has, and the second lacks."""
     lines = frozenset.intersection(*(line_set(one) - line_set(other) for one, other in pairs))
     return max(sorted(lines), key=lambda line: min(len(line), 40), default="")

@@ -17,7 +17,7 @@ from codemods.learning.comparing.likeness import likeness
 from codemods.learning.selecting import clues
 from codemods.learning.selecting.evidence import Evidence
 from codemods.learning.selecting.searching import Search, Selector, goes_with
-from codemods.learning.selecting.selector import Part, as_arguments
+from codemods.learning.selecting.selector import PathPart, as_arguments
 from codemods.learning.step import LearnedStep
 from codemods.model.globs import Globs, literal
 
@@ -45,7 +45,7 @@ class _Scope(NamedTuple):
 
 
 def candidates(offers: Sequence[Offer], evidence: Evidence) -> Iterator[Candidate]:
-    """A step for each of the best offers, the best first."""
+    """Yield a step for each of the best offers, the best first."""
     to_make = max((evidence.to_make[offer.action.purpose] for offer in offers), default=0)
     searches = (Search(offer, evidence, to_make) for offer in offers)
     found = [(search, _Scope(search.total(each), each)) for search in searches if (each := search.best())]
@@ -91,7 +91,7 @@ class _Chooser:
         )
 
     def _of_spreading(self) -> float:
-        """What speaks against making the edit in any other file, however those are chosen."""
+        """Add up what speaks against making the edit in any other file, however those are chosen."""
         evidence, offer = self._evidence, self._search.offer
         path = offer.node.file.path
         cost = costs.WITHOUT_PLACE * len(evidence.edited - self._with_purpose - self._lacking)
@@ -136,7 +136,7 @@ class _Chooser:
             if goes_with(clue, selector.clues):
                 narrowed = search.narrowed(selector, clue, 0)
                 if narrowed.here >= right and narrowed.here.isdisjoint(lacking):
-                    cost = max(cost, costs.CONDITION) if isinstance(clue, Part) else cost
+                    cost = max(cost, costs.CONDITION) if isinstance(clue, PathPart) else cost
                     yield _Scope(
                         cost + self._of_sparing(narrowed), narrowed, exclude=self._to_exclude(narrowed)
                     )
@@ -180,7 +180,7 @@ class _Chooser:
         return wishes
 
     def _is_disputed(self, node: yaml.Node) -> bool:
-        """Whether its example gives the place another value."""
+        """Tell whether its example gives the place another value."""
         action = self._search.action
         if not action.adds_entries:
             return node in self._evidence.overwritten

@@ -11,7 +11,7 @@ from codemods.learning.action import Action, Offer
 from codemods.learning.comparing.identity import is_job, step_around
 from codemods.learning.comparing.traits import Trait, naming_traits, traits_of
 from codemods.learning.comparing.words import whole
-from codemods.learning.selecting.selector import DOCUMENT, Condition, Part, neighbour
+from codemods.learning.selecting.selector import DOCUMENT, Condition, PathPart, neighbour
 from codemods.model.globs import literal
 
 _REFERENCE = re.compile(r"(?:\$\(|\b(?:parameters|variables|matrix|inputs|env|steps|needs)\.)([\w-]+)")
@@ -21,8 +21,8 @@ _NAME_END = re.compile(r"[\w.-]*([-_]\w+\.ya?ml)")
 _DEEPEST = 6  # levels below a holder at which a condition still looks
 
 
-def parts_for(offer: Offer) -> dict[Part, float]:
-    """What a path can say of the node and its ancestors."""
+def parts_for(offer: Offer) -> dict[PathPart, float]:
+    """Return what a path can say of the node and its ancestors."""
     seed, found = offer.node, {}
     for level, node in enumerate([seed, *seed.ancestors()]):
         names = naming_traits(node)
@@ -34,12 +34,12 @@ def parts_for(offer: Offer) -> dict[Part, float]:
                 cost = costs.PART + costs.SECOND_NAME * (trait.kind != "root")
             else:
                 cost = costs.TRAIT[trait.kind]
-            found[Part(level, trait)] = cost + _of_length(trait)
+            found[PathPart(level, trait)] = cost + _of_length(trait)
     return found
 
 
-def expected_names(offer: Offer, *, in_one_kind_of_step: bool) -> dict[Part, float]:
-    """The parts that a person would put in the path, with the cost of having none of their level."""
+def expected_names(offer: Offer, *, in_one_kind_of_step: bool) -> dict[PathPart, float]:
+    """Return the parts that a person would put in the path, with the cost of having none of their level."""
     seed, action = offer.node, offer.action
     chain = [seed, *seed.ancestors()]
     if action.looks_for:  # it finds its own text, so the path need say little
@@ -56,16 +56,16 @@ def expected_names(offer: Offer, *, in_one_kind_of_step: bool) -> dict[Part, flo
             is_bound = in_one_kind_of_step and (action.adds_entries or _has_other_keys(action))
             level = chain.index(step)
             by_level[level] = costs.ONLY_STEP if is_bound else max(costs.STEP_NAME, by_level.get(level, 0))
-    expected: dict[Part, float] = {}
+    expected: dict[PathPart, float] = {}
     for level, cost in by_level.items():
         names = naming_traits(chain[level]) if chain[level:] and chain[level].parent else [Trait("root")]
         marks = offer.marks if not level and cost < costs.ONLY_STEP else ()
-        expected |= {Part(level, trait): cost for trait in (*names, *marks)}
+        expected |= {PathPart(level, trait): cost for trait in (*names, *marks)}
     return expected
 
 
 def _has_other_keys(action: Action) -> bool:
-    """Whether it does more than change values."""
+    """Tell whether it does more than change values."""
     if action.recipe != "yaml.rewrite":
         return False
     old, new = (re.findall(r"(?m)^[ -]*([^\s:]+):", str(action.arguments[side])) for side in ("old", "new"))
@@ -92,7 +92,7 @@ def definition_for(action: Action, seed: Node, original: str) -> tuple[Condition
 
 
 def conditions_for(right: Node, wrong: Node, edited: Set[Trait]) -> dict[Condition, float]:
-    """What may tell two places apart. The nearer it lies to the edit, the likelier it is the reason."""
+    """Find what may tell two places apart. The nearer to the edit, the likelier it is the reason."""
     found: dict[Condition, float] = {}
     for side in "follows", "precedes":
         if (beside := neighbour(right, side)) and (names := naming_traits(beside)):
@@ -113,7 +113,7 @@ def conditions_for(right: Node, wrong: Node, edited: Set[Trait]) -> dict[Conditi
 
 
 def _holders(node: Node) -> Iterator[tuple[int, int, Node]]:
-    """The node and its ancestors, each with its distance and with its level in a condition."""
+    """Yield the node and its ancestors, each with its distance and with its level in a condition."""
     for distance, holder in enumerate([node, *node.ancestors()]):
         if not isinstance(holder, Scalar):
             yield distance, distance if holder.parent else DOCUMENT, holder
@@ -121,7 +121,7 @@ def _holders(node: Node) -> Iterator[tuple[int, int, Node]]:
 
 @lru_cache(maxsize=64)
 def _traits_below(holder: Node, deepest: int = _DEEPEST) -> dict[Trait, int]:
-    """The names of what it holds, each with how many levels down it first stands."""
+    """Return the names of what it holds, each with how many levels down it first stands."""
     found: dict[Trait, int] = {}
     nodes, depth = holder.children, 1
     while nodes and depth <= deepest:
@@ -132,7 +132,7 @@ def _traits_below(holder: Node, deepest: int = _DEEPEST) -> dict[Trait, int]:
 
 
 def patterns_for(path: str) -> Iterator[tuple[str, float]]:
-    """The file's folder, and the files whose names start or end as its name does."""
+    """Yield the file's folder, and the files whose names start or end as its name does."""
     folder, name = posixpath.split(path)
     if folder:
         yield literal(folder) + "/", costs.FOLDER

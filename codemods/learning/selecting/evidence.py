@@ -79,7 +79,7 @@ class Evidence:
         self._borrower.overwritten = [node for node in going if node.text]
 
     def says_nothing(self, node: Node) -> bool:
-        """So for a place that an earlier step adds, or that an earlier rule takes in the other files too."""
+        """That is so for a place that an earlier step adds, or takes in the other files too."""
         if node.file not in self.current and (node.file.path, node.source) in self.taken:
             return True
         original = self.originals[node.file.path]
@@ -93,7 +93,7 @@ class Evidence:
 
 
 def _as_found(detail: Detail) -> list[Trait]:
-    """The traits by which a condition can find what is edited."""
+    """Return the traits by which a condition can find what is edited."""
     node = detail.node
     if not (node.key and node.text and node.parent and node.parent.parent):
         return naming_traits(node)[:1]

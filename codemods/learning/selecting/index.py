@@ -20,7 +20,7 @@ class Index:
         self.above = cache(self._above)
 
     def _below(self, trait: Trait, levels: int) -> frozenset[Node]:
-        """The nodes that stand so many levels below one with the trait."""
+        """Return the nodes that stand so many levels below one with the trait."""
         if levels:
             return frozenset(node for parent in self.below(trait, levels - 1) for node in parent.children)
         if trait.kind == "essence":
@@ -29,5 +29,5 @@ class Index:
         return frozenset(self._with[trait])
 
     def _above(self, trait: Trait) -> frozenset[Node]:
-        """The nodes that hold one with the trait, at any depth."""
+        """Return the nodes that hold one with the trait, at any depth."""
         return frozenset(holder for node in self.below(trait, 0) for holder in node.ancestors())

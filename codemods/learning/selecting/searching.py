@@ -14,7 +14,7 @@ from codemods.learning.comparing.identity import step_around
 from codemods.learning.comparing.traits import naming_traits
 from codemods.learning.selecting import clues
 from codemods.learning.selecting.evidence import Evidence
-from codemods.learning.selecting.selector import DOCUMENT, Condition, Part
+from codemods.learning.selecting.selector import DOCUMENT, Condition, PathPart
 
 _BEAM = 4
 _MOST_CLUES = 5
@@ -22,7 +22,7 @@ _MOST_CONDITIONS = 40  # that are tried on one selector, the cheapest first
 _NO_FILE = 0.2  # stands for the files that are not here, so that a rule may be of use to none of these
 _PRIOR_FILES = 3
 
-Clue = Part | Condition
+Clue = PathPart | Condition
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Search:
         return -log2(reach) - log2((reach + _PRIOR_FILES) / (files + _PRIOR_FILES))
 
     def reach(self, selector: Selector) -> float:
-        """How many other files it is of use to. A neighbour that stands too often is a poor guide."""
+        """Tell how many other files it is of use to. A neighbour that stands too often is a poor guide."""
         counts = Counter(node.file for node in selector.elsewhere).values()
         if not (self.action.adds_entries or self.action.recipe == "yaml.move"):
             return len(counts) + _NO_FILE
@@ -95,7 +95,7 @@ class Search:
         return sum(min(count, usual) / max(count, usual) for count in counts) + _NO_FILE
 
     def wrong(self, selector: Selector) -> list[Node]:
-        """The places that it would change, though the examples do not."""
+        """Return the places that it would change, though the examples do not."""
         unwanted = selector.here.difference(self.wanted, self.evidence.doomed)
         if self.is_into_mapping:  # a condition will keep it from lists
             unwanted = frozenset(node for node in unwanted if not isinstance(node, Sequence))
@@ -111,7 +111,7 @@ class Search:
         return sorted(found, key=lambda node: (node.file.path, node.start))
 
     def _to_go(self, selector: Selector) -> float:
-        """What it would cost at least to spare the wrong places in the offer's own file."""
+        """Return what it would cost at least to spare the wrong places in the offer's own file."""
         return costs.CONDITION * any(node.file is self.offer.node.file for node in self.wrong(selector))
 
     def _starts(self) -> Iterator[Selector]:
@@ -123,9 +123,9 @@ class Search:
             start = self._start(examples.below(part.trait, part.level), others.below(part.trait, part.level))
             yield self.narrowed(start, part, self._parts.get(part, costs.PART))
 
-    def _first_parts(self) -> list[Part]:
-        """The names of the place or of its parent, and keys that all the edited places have."""
-        marks = [Part(0, mark) for mark in self.offer.marks]
+    def _first_parts(self) -> list[PathPart]:
+        """Return the names of the place or of its parent, and keys that all the edited places have."""
+        marks = [PathPart(0, mark) for mark in self.offer.marks]
         if self.action.recipe == "yaml.replace-text":
             return marks
         names = [part for part in self._expected if part.level <= 1]
@@ -188,7 +188,7 @@ class Search:
         return (each for each in longer if self.offer.node in each.here)
 
     def telling_apart(self, wrong: Node) -> dict[Clue, float]:
-        """The clues that hold for the offer's place, and not for the wrong one."""
+        """Return the clues that hold for the offer's place, and not for the wrong one."""
         seed = self.offer.node
 
         def tells(clue: Clue) -> bool:
@@ -212,7 +212,7 @@ def goes_with(clue: Clue, others: frozenset[Clue]) -> bool:
     """A step takes one condition of each kind, and a path picks a node by its key or by a filter."""
     if isinstance(clue, Condition):
         return all(each.kind != clue.kind for each in others if isinstance(each, Condition))
-    same_level = (each.trait for each in others if isinstance(each, Part) and each.level == clue.level)
+    same_level = (each.trait for each in others if isinstance(each, PathPart) and each.level == clue.level)
     return all(
         {"key", "root"}.isdisjoint((clue.trait.kind, trait.kind)) and trait.key != clue.trait.key
         for trait in same_level

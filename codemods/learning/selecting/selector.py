@@ -11,7 +11,7 @@ DOCUMENT = -1  # as a level
 CONDITIONS = ("having", "lacking", "follows", "precedes")
 
 
-class Part(NamedTuple):
+class PathPart(NamedTuple):
     """The node that stands `level` levels above the match has this trait."""
 
     level: int
@@ -50,20 +50,20 @@ def ancestor(node: Node, level: int) -> Node | None:
 
 
 def neighbour(node: Node, kind: str) -> Node | None:
-    """The sibling that the node `follows` or `precedes`."""
+    """Return the sibling that the node `follows` or `precedes`."""
     siblings = node.parent.children if node.parent else []
     at = node.index + (-1 if kind == "follows" else 1)
     return siblings[at] if 0 <= at < len(siblings) else None
 
 
-def as_arguments(clues: Collection[Part | Condition], at: Node) -> dict[str, str]:
-    """The arguments of a `yaml.*` step. `at` is one of its matches."""
-    parts = [each for each in clues if isinstance(each, Part)]
+def as_arguments(clues: Collection[PathPart | Condition], at: Node) -> dict[str, str]:
+    """Return the arguments of a `yaml.*` step. `at` is one of its matches."""
+    parts = [each for each in clues if isinstance(each, PathPart)]
     conditions = sorted(each for each in clues if isinstance(each, Condition))
     return {"path": _path(parts, at)} | {condition.kind: condition.path for condition in conditions}
 
 
-def _path(parts: Collection[Part], at: Node) -> str:
+def _path(parts: Collection[PathPart], at: Node) -> str:
     if not parts:
         return "$"
     top = max(part.level for part in parts)
