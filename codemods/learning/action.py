@@ -57,9 +57,8 @@ class Action:
 
     @property
     def new_text(self) -> str:
-        return str(
-            next((self.arguments[key] for key in ("value", "new", "lines") if key in self.arguments), "")
-        )
+        texts = (self.arguments[key] for key in ("value", "new", "lines") if key in self.arguments)
+        return str(next(texts, ""))
 
     @property
     def adds_entries(self) -> bool:

@@ -16,9 +16,8 @@ TITLES = ("name", "displayName")
 
 def is_job(node: Node) -> bool:
     """A stage counts as a job too. Its name is seldom the same in another file."""
-    return any(map(node.get, (*NAMED_BY_FILE, "steps", "jobs", "stages"))) or bool(
-        node.key and node.get("script")
-    )
+    is_gitlab_job = bool(node.key and node.get("script"))
+    return is_gitlab_job or any(map(node.get, (*NAMED_BY_FILE, "steps", "jobs", "stages")))
 
 
 def step_around(collection: Node | None) -> Node | None:

@@ -8,7 +8,7 @@ from codemods.languages.yaml.spacing import blank_lines_above
 from codemods.learning import costs
 from codemods.learning.action import Action, Argument, Offer, Value
 from codemods.learning.comparing.differences import Added
-from codemods.learning.comparing.identity import identity, label
+from codemods.learning.comparing.identity import label
 from codemods.learning.comparing.words import brief
 from codemods.learning.offering.borrowing import Borrower
 
@@ -46,15 +46,10 @@ def _positions(added: Added) -> Iterator[tuple[Node, str, float]]:
     elif collection.parent:
         yield collection, "first", costs.END_OF_COLLECTION
     if added.before:
-        yield (
-            added.before,
-            "before",
-            costs.SECOND_CHOICE + costs.APART * (is_apart_below and not is_apart_above),
-        )
+        of_gap = costs.APART * (is_apart_below and not is_apart_above)
+        yield added.before, "before", costs.SECOND_CHOICE + of_gap
     elif collection.parent:
-        # "Last in the step" says it better than "after the step's name".
-        follows_name = not collection.key and added.after is identity(collection)
-        yield collection, "last", -costs.SECOND_CHOICE if follows_name else costs.END_OF_COLLECTION
+        yield collection, "last", costs.END_OF_COLLECTION
 
 
 def _is_in_order(added: Added) -> bool:

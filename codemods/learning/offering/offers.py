@@ -47,8 +47,3 @@ def _for_one(detail: Detail, borrower: Borrower) -> Iterator[Offer]:
             node.parent and not essence(node) and comment_text(node) == comment_text(new)
         ):
             yield from setting.to_set(node, new, aim, borrower)
-
-
-def more_general(offers: list[Offer]) -> list[Offer]:
-    """Return what the offers for several places have in common."""
-    return [*patterns.for_any_value(offers), *setting.for_any_version(offers)]

@@ -144,19 +144,19 @@ def _for_command(old: str, new: str) -> Iterator[_Way]:
     words = old.split()
     if new.endswith(" " + old) and new.split()[0] != words[0]:
         prefix = new.removesuffix(old)
-        pattern = rf"(?m)^( *){escaped(words[0])}(?!\S)"
+        pattern = rf"(?m)^( *){_escaped(words[0])}(?!\S)"
         replacement = r"\g<1>" + (prefix + words[0]).replace("\\", r"\\")
         summary = f"Put {brief(prefix)} before {brief(words[0])}"
-        yield replace_pattern(pattern, replacement, summary, words[0]), costs.PLAINER
+        yield _replace_pattern(pattern, replacement, summary, words[0]), costs.PLAINER
 
 
 def _drop(option: str) -> Action:
-    return replace_pattern(
-        rf"(?<=\S) {escaped(option)}(?!\S)|(?<!\S){escaped(option)} ", "", f"Remove {brief(option)}", option
+    return _replace_pattern(
+        rf"(?<=\S) {_escaped(option)}(?!\S)|(?<!\S){_escaped(option)} ", "", f"Remove {brief(option)}", option
     )
 
 
-def replace_pattern(old: str, new: str, summary: str, looks_for: str) -> Action:
+def _replace_pattern(old: str, new: str, summary: str, looks_for: str) -> Action:
     return Action("yaml.replace-text", {"old": old, "new": new, "regex": True}, summary, looks_for=looks_for)
 
 
@@ -183,19 +183,19 @@ def _add_lines(lines: list[str], above: list[str], below: list[str]) -> Iterator
 
 
 def _add_beside(lines: str, where: str, neighbour: str) -> Action:
-    arguments: dict[str, Argument] = {where: escaped(neighbour) or "^"} if where else {}
+    arguments: dict[str, Argument] = {where: _escaped(neighbour) or "^"} if where else {}
     arguments["lines"] = lines + "\n" if "\n" in lines else lines
     return Action("yaml.add-lines", arguments, f"Add the line {brief(lines)}", looks_for=neighbour)
 
 
 def _remove_lines(lines: list[str]) -> Action:
     texts = [line.strip() for line in lines if line.strip()]
-    choice = "|".join(map(escaped, texts))
+    choice = "|".join(map(_escaped, texts))
     pattern = rf"^\s*({choice})$" if len(texts) > 1 else rf"^\s*{choice}$"
     summary = f"Remove the line {brief(texts[0])}"
     return Action("yaml.remove-lines", {"matching": pattern}, summary, looks_for=texts[0])
 
 
-def escaped(text: str) -> str:
+def _escaped(text: str) -> str:
     """This is easier to read than what `re.escape` gives."""
     return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)

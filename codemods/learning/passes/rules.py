@@ -30,8 +30,6 @@ def data_steps(start: Progress, others: Sequence[YamlFile], first: Iterable[str]
         candidate, progress = best
         action = candidate.offer.action
         evidence.served[action.purpose].update(map(action.collection_at, candidate.elsewhere))
-        if not candidate.step.files and action.recipe == "yaml.rewrite":
-            evidence.taken.update((node.file.path, node.source) for node in evidence.wanted[action])
         if candidate.elsewhere:
             evidence.spreading.update(candidate.step.shown_by)
         evidence.update(progress)

@@ -12,12 +12,9 @@ _ADDING = ("yaml.insert", "yaml.merge")
 
 
 def kept_together(steps: Sequence[LearnedStep], start: Progress) -> Sequence[LearnedStep]:
-    gated = list(_gated(_with_shared_scopes(steps, start), start))
+    scoped = _unless_changing([_scoped(step, steps) for step in steps], steps, start)
+    gated = list(_gated(scoped, start))
     return _unless_changing([_with_its_successor(step, gated) for step in gated], gated, start)
-
-
-def _with_shared_scopes(steps: Sequence[LearnedStep], start: Progress) -> tuple[LearnedStep, ...]:
-    return _unless_changing([_scoped(step, steps) for step in steps], steps, start)
 
 
 def _unless_changing(

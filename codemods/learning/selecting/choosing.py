@@ -62,8 +62,7 @@ class _Chooser:
         self._wrong = search.wrong(selector)
         self._showing = search.showing
         self._with_purpose = self._evidence.shown_by[search.action.purpose]
-        voting = (node.file for node in self._wrong if not self._evidence.says_nothing(node))
-        self._lacking = {file.path for file in voting} - self._showing
+        self._lacking = {node.file.path for node in self._wrong} - self._showing
 
     def step(self, of_selector: dict[str, float]) -> LearnedStep:
         """`of_selector` are the doubts about the action and its path. A correction outweighs those."""

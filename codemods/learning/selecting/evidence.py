@@ -6,11 +6,10 @@ from collections.abc import Hashable, Iterable
 from codemods.languages.yaml import Node, YamlFile
 from codemods.learning.action import Action, Effect, Offer
 from codemods.learning.comparing.differences import Added, Changed, Removed
-from codemods.learning.comparing.identity import label
 from codemods.learning.comparing.traits import Trait, naming_traits
 from codemods.learning.offering.borrowing import Borrower
-from codemods.learning.offering.offers import more_general, offers_for
-from codemods.learning.offering.patterns import also_fitting
+from codemods.learning.offering.offers import offers_for
+from codemods.learning.offering.patterns import also_fitting, for_any_value
 from codemods.learning.offering.places import Detail, LocalEdit, local_edits
 from codemods.learning.offering.rewording import Reworded
 from codemods.learning.progress import Progress
@@ -24,7 +23,6 @@ class Evidence:
         self.originals = start.files
         self.edited = {path for path, text in start.texts.items() if text != start.goals[path]}
         self.growth = {path: max(len(start.goals[path]) - len(text), 0) for path, text in start.texts.items()}
-        self.taken: set[tuple[str, str]] = set()  # the path and text of each place that a general rule edits
         self.spreading: set[str] = set()  # the examples whose rules reach other files
         self.first = set(first)
         self.others = Index(others)
@@ -52,7 +50,7 @@ class Evidence:
         self._note(edits)
         self.offers = {edit: offers_for(edit, self._borrower) for edit in edits}
         owners = {(each.action.aim, each.node): edit for edit, own in self.offers.items() for each in own}
-        for offer in more_general([each for own in self.offers.values() for each in own]):
+        for offer in for_any_value([each for own in self.offers.values() for each in own]):
             self.offers[owners[offer.action.aim, offer.node]].append(offer)
         for own, offer in list(also_fitting(self.offers.values())):
             own.append(offer)
@@ -77,14 +75,6 @@ class Evidence:
                 if isinstance(detail, Removed):
                     self.doomed.update(inner for child in node.children for inner in child.walk())
         self._borrower.overwritten = [node for node in going if node.text]
-
-    def says_nothing(self, node: Node) -> bool:
-        """That is so for a place that an earlier step adds, or takes in the other files too."""
-        if node.file not in self.current and (node.file.path, node.source) in self.taken:
-            return True
-        original = self.originals[node.file.path]
-        holders = (each for each in (node, *node.ancestors()) if each.parent and not each.key)
-        return node.file is not original and any(label(each) not in original.text for each in holders)
 
     def effect(self, action: Action, node: Node) -> Effect:
         if (action, node) not in self._effects:

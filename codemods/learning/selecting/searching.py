@@ -124,15 +124,9 @@ class Search:
             yield self.narrowed(start, part, self._parts.get(part, costs.PART))
 
     def _first_parts(self) -> list[PathPart]:
-        """Return the names of the place or of its parent, and keys that all the edited places have."""
+        """Return what the edit takes from the place, and the names of the place or of its parent."""
         marks = [PathPart(0, mark) for mark in self.offer.marks]
-        if self.action.recipe == "yaml.replace-text":
-            return marks
-        names = [part for part in self._expected if part.level <= 1]
-        keys = [part for part in self._parts if part.level <= 1 and part.trait.kind in ("has", "key")]
-        places = frozenset(self.wanted)
-        shared = [part for part in keys if part.narrow(places, self.evidence.examples) == places]
-        return marks + names + (shared[:2] if len(places) > 1 else [])
+        return marks + [part for part in self._expected if part.level <= 1]
 
     def _start(self, in_examples: Iterable[Node], in_others: Iterable[Node]) -> Selector:
         evidence, action = self.evidence, self.action
