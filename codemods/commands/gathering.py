@@ -46,10 +46,11 @@ class Fault(NamedTuple):
 
 @dataclass
 class Gathering:
-    """`is_flags` tells the names that hold arguments."""
+    """`is_flags` tells the names that hold arguments. Only commands that match `sought` must be read."""
 
     file: File
     is_flags: Callable[[str], bool]
+    sought: str = ""
     jobs: list[JobCommands] = field(default_factory=list)
     inert: list[Span] = field(default_factory=list)  # messages, titles, and code that is no string
     understood: list[Span] = field(default_factory=list)  # what the commands cover

@@ -5,8 +5,8 @@ import re
 from tree_sitter import Node
 
 from codemods.commands.gathering import ANY_SYSTEM, UNIX, WINDOWS, Gathering
-from codemods.languages import python
-from codemods.languages.python.syntax import captured, outline
+from codemods.languages.limits import refuse_long_code
+from codemods.languages.python.syntax import captured, outline, require_python
 
 _MAY_RUN = re.compile(r"subprocess|\.(?:system|popen)\b|from +os +import")
 _CMAKE = re.compile(r"""cmake["']""")
@@ -21,15 +21,21 @@ _PARTS = """
 
 
 def gather(found: Gathering) -> None:
-    text = python.read(found.file).text
+    text = found.file.text
+    refuse_long_code(text, found.file.path)
     parts = captured(text, _PARTS)
     strings = parts.get("text", [])
     found.keep_only([each.byte_range for each in strings])
-    found.inert += (each.byte_range for each in strings if each.type == "string" and _is_message(each))
+    messages = {each for each in strings if each.type == "string" and _is_message(each)}
+    found.inert += (each.byte_range for each in messages)
+    sought = re.compile(found.sought)
+    is_sought = any(sought.search(text, *each.byte_range) for each in strings if each not in messages)
     places = [each.start() for each in _CMAKE.finditer(text)]
     places += (each.start_byte for each in parts.get("holder", []) if found.is_flags(_source(each)))
+    if places or is_sought:
+        require_python(text, found.file.path)
     commands, knows_windows = [], bool(_KNOWS_WINDOWS.search(text))
-    if places or _MAY_RUN.search(text) or outline(text).has_error:
+    if places or (is_sought and _MAY_RUN.search(text)) or outline(text).has_error:
         from codemods.commands.python_calls import commands_in
 
         commands = commands_in(found, places, knows_windows=knows_windows)

@@ -53,25 +53,25 @@ def read(file: File, pattern: str, holders: Collection[str] = (), stage: str = "
     """
     if not re.search(pattern, file.text):
         return []
-    found = gather(file, holders)
+    found = gather(file, holders, pattern)
     if stage:
         found.keep_only(_stage_spans(file, stage))
-    report(found, "(?!)" if stage else pattern)
+    report(file, found, "(?!)" if stage else pattern)
     every = (command for job in found.jobs for command in job.commands if not command.original)
     chosen = (each for each in every if (each.program or each.holder) and (not stage or stage in each.stages))
     return sorted(chosen, key=lambda command: command.line)
 
 
-def report(found: Gathering, pattern: str) -> None:
+def report(file: File, found: Gathering, pattern: str) -> None:
     for span in found.inert:
-        found.file.dismiss(*span)
+        file.dismiss(*span)
     for line, reason, text in found.faults:
         if re.search(pattern, text):
-            found.file.decline(line, f"the script cannot be read: {reason}", "edit it by hand")
+            file.decline(line, f"the script cannot be read: {reason}", "edit it by hand")
 
 
-def gather(file: File, holders: Collection[str] = ()) -> Gathering:
-    found, kind = Gathering(file, _flags_test(file.text, holders)), kind_of(file)
+def gather(file: File, holders: Collection[str] = (), sought: str = "") -> Gathering:
+    found, kind = Gathering(file, _flags_test(file.text, holders), sought), kind_of(file)
     if kind is None:
         found.keep_only([])
     elif kind != "unread":

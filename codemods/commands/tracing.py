@@ -64,11 +64,11 @@ def _followed(commands: list[Command], trace: Trace) -> Iterator[Command]:
 
 def _foreign(calls: Iterable[Call], caller: Command) -> Iterator[Command]:
     for call in calls:
-        if caller.host.is_rule and call.path == caller.path:
-            continue  # The job has each rule of its Makefile already.
-        fields = {name: getattr(call, name) for name in Call.__dataclass_fields__ if name != "outer"}
-        command = Command(**fields, host=caller.host, is_own=False, step=caller.step)
-        command.learn_from(call)
+        # The job has each rule of its Makefile already.
+        if call.is_message or (caller.host.is_rule and call.path == caller.path):
+            continue
+        command = Command(call.words, call.path, call.line, caller.host, is_own=False, step=caller.step)
+        vars(command).update(vars(call))  # It takes what the call has worked out, too.
         yield command
 
 

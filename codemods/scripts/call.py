@@ -1,6 +1,5 @@
 """One command of a script: its words, the program behind its wrappers, and where it runs."""
 
-import copy
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -82,8 +81,8 @@ class Call:
 
     def among(self, places: Mapping[str, str]) -> "Call":
         """A copy whose folder can be set. It keeps what has been worked out from the words."""
-        twin = copy.copy(self)
-        twin.places = places
+        twin = Call(self.words, self.path, self.line)
+        vars(twin).update(vars(self), places=places)
         return twin
 
     def look_behind(self, values: Iterable[str]) -> None:
@@ -98,10 +97,6 @@ class Call:
                 return
         self._indexes = self._indexes + [self._indexes[-1] + 1 + index for index in behind]
         self.name = program_name(self.words[self._indexes[-1]].text)
-
-    def learn_from(self, twin: "Call") -> None:
-        """Take what a call with the same words has worked out about its program."""
-        self._indexes, self.name = twin._indexes, twin.name
 
     def path_to(self, text: str, folder: str = "") -> str:
         """What a path among its arguments stands for. A relative one starts at `folder`, or at its own."""

@@ -12,6 +12,7 @@ from codemods.model.errors import CodemodsError
 from codemods.model.grouping import grouped
 from codemods.model.workspace import Workspace
 from codemods.scripts.call import FOR_AGENT, Call
+from codemods.scripts.variables import assignments_in
 
 _COMMENT = re.compile(r"""(?m)^[ \t]*(?:#(?!#vso)|//|\.PHONY).*|^[^"'\n]*?([ \t]# .*)""")
 _MESSAGE = re.compile(r"(?m)^[ \t]*@?echo (?:[^\n$`|;&>]|\$(?!\())*$")
@@ -47,6 +48,7 @@ class Body(NamedTuple):
     text: str
     start: int = 0
     calls: tuple[Call, ...] | None = None
+    assignments: tuple[tuple[str, str], ...] = ()
 
 
 def bodies_of(_: Workspace, code: Code) -> dict[str, list[Body]]:
@@ -69,11 +71,15 @@ def bodies_of(_: Workspace, code: Code) -> dict[str, list[Body]]:
             inert += each.own_spans
     text = _blanked(code.text, inert)
     spans = {block: (block.start, block.chains[-1].end) for block in by_function if block}
-    bodies = {"": [Body(code, _blanked(text, spans.values()), 0, tuple(by_function[None]))]}
+    bodies = {"": [_parsed_body(code, _blanked(text, spans.values()), 0, by_function[None])]}
     for block, (start, end) in spans.items():
-        body = Body(code, text[start:end], start, tuple(by_function[block]))
+        body = _parsed_body(code, text[start:end], start, by_function[block])
         bodies.setdefault(block.function.lower(), []).append(body)
     return bodies
+
+
+def _parsed_body(code: Code, text: str, start: int, calls: list[Call]) -> Body:
+    return Body(code, text, start, tuple(calls), tuple(assignments_in(calls)))
 
 
 def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:

@@ -63,20 +63,23 @@ def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, gues
             asked.append(word)
     every = _files_named(workspace, re.escape(posixpath.basename(name).lower()) or runner.files)
     place = within(folder, posixpath.dirname(name))
-    paths = every if any(map(_IN_OTHER_PACKAGES.fullmatch, words)) else _files_at(place, every, guess)
+    is_everywhere = any(map(_IN_OTHER_PACKAGES.fullmatch, words))
+    paths = every if is_everywhere else _files_at(workspace, place, every, guess)
     yield from workspace.remember(
         _code_asked_for, (runner, tuple(paths), tuple(asked), folder if name else "")
     )
 
 
-def _files_at(place: str, every: list[str], guess: bool) -> list[str]:
-    """A guess takes the folders that have the place's last name, or else all."""
+def _files_at(workspace: Workspace, place: str, every: list[str], guess: bool) -> list[str]:
+    """A guess takes the folders that have the place's last name, or else all, unless CMake writes there."""
     folders = {path: posixpath.dirname(path) or "." for path in every}
     inside, last = in_tree(place), posixpath.basename(place)
     found = [path for path, folder in folders.items() if folder == inside]
     if found or not guess:
         return found
-    return [path for path, folder in folders.items() if posixpath.basename(folder) == last] or every
+    namesakes = [path for path, folder in folders.items() if posixpath.basename(folder) == last]
+    is_generated = re.match(r"_?build(?![a-z])", last) and workspace.exists("CMakeLists.txt")
+    return namesakes if namesakes or is_generated else every
 
 
 def _code_asked_for(

@@ -15,7 +15,7 @@ from codemods.scripts.folders import SOURCES, UNKNOWN, in_tree
 from codemods.scripts.moves import follow_body
 from codemods.scripts.shells import shell_of_file
 from codemods.scripts.tasks import RUNNER
-from codemods.scripts.variables import Variables, assignments_in
+from codemods.scripts.variables import Variables
 
 _MOST_FOLDERS = 8  # Code that is called from more folders is followed once more, from an unknown one.
 _FROM_CALLER = re.compile(r"\$\{?[@*?\d]")
@@ -138,7 +138,7 @@ class Trace:
             return
         if not folders:
             self.bodies.append(body)
-            self.variables.add(assignments_in(body.calls or ()))
+            self.variables.add(body.assignments)
         folders.add(folder)
         if body.calls is None:
             yield from self._reach(self._workspace.remember(_named_in_text, (body, self._guess)), caller)
@@ -230,7 +230,8 @@ class Trace:
 
     def _functions_among(self, words: Iterable[str], caller: Call) -> Iterator[_Visit]:
         for word in words:
-            yield from (_Visit(body, caller, caller.folder) for body in self._functions.get(word.lower(), ()))
+            for body in self._functions.get(word.lower(), ()):
+                yield _Visit(body, caller, caller.folder)
 
     def _functions_fitting(self, program: str, caller: Call) -> Iterator[_Visit]:
         """A computed name may be any function that fits, as in `do_$name` or a script's `"$@"`."""

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from codemods import File
 from codemods.commands import Command
@@ -18,6 +19,7 @@ _ENVIRONMENTS = re.compile(
     r"activate|enable|(?:set)?vars\.sh|conda\.sh|emsdk_env\.sh|setup-env\.sh|(?:local_)?setup\.(?:ba)?sh"
     r"|conan(?:build|run)\.sh|os-release|lsb-release|\.?env|\.?profile|\.bashrc|\.bash_profile"
 )
+_ties_in = lru_cache(maxsize=4096)(re.compile(TIES).findall)  # Many jobs run the same lines.
 _ONLY_LOOKS = re.compile(r"(?:which|type|command -v) |g?make (?:--version|-v)$")
 _BUILDS_NOTHING = re.compile(
     r"(?i).*(?:python|pip|pkg_?config|ctest|cpack)\w*[})]?|\$[{(]?(?:CC|CXX|GIT|SED)[})]?"
@@ -79,8 +81,8 @@ def _sources_unseen(file: File, command: Command) -> bool:
 
 def _tie_in(command: Command) -> str:
     """To install make, or to look for it, is not to run it."""
-    ties = re.findall(TIES, command.text)
-    if command.runs_nothing or _ONLY_LOOKS.match(command.text):
+    ties = _ties_in(command.text)
+    if ties and (command.runs_nothing or _ONLY_LOOKS.match(command.text)):
         ties = [tie for tie in ties if tie not in ("make", "gmake")]
     return ties[0] if ties else ""
 

@@ -8,6 +8,7 @@ from codemods.commands.reading import kind_of
 from codemods.commands.tracing import TracedJob
 from codemods.languages import yaml
 from codemods.languages.holes import HOLE
+from codemods.model.edits import line_start
 from codemods.scripts.variables import Variables
 
 from ._flags import generator_of, names_folder, operands
@@ -135,8 +136,9 @@ def _setting(name: str) -> str:
 def _lines_setting(_: Workspace, key: tuple[str, str]) -> list[str]:
     """Each line that sets the name, with those that continue it or are indented further."""
     name, text = key
-    line = rf"(?m)^([ \t]*+)[^#\n]*?(?:{_setting(name)})(?:.*\\\r?\n)*.*(?:\n\1(?:[ \t]|- ).*)*"
-    return [each[0] for each in re.finditer(line, text)] if name in text else []
+    line = re.compile(rf"([ \t]*+)[^#\n]*?(?:{_setting(name)})(?:.*\\\r?\n)*.*(?:\n\1(?:[ \t]|- ).*)*")
+    starts = dict.fromkeys(line_start(text, each.start()) for each in re.finditer(re.escape(name), text))
+    return [found[0] for start in starts if (found := line.match(text, start))]
 
 
 def _texts_that_may_set(workspace: Workspace) -> list[str]:

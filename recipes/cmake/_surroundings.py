@@ -2,28 +2,23 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from codemods import CodemodsError, Decline, File, Workspace
+from codemods import Decline, File
 from codemods.commands import Command
 from codemods.commands.gathering import Gathering
-from codemods.commands.reading import FILES, gather, kind_by_name
-from codemods.commands.tracing import TracedJob, gather_code, traced_jobs, unread_matches
-from codemods.model.change import Findings
+from codemods.commands.tracing import TracedJob, unread_matches
 from codemods.model.edits import line_number, line_start
-from codemods.model.globs import Globs
-from codemods.model.workspace import FileUpdate
 from codemods.scripts.callees import words_in
 from codemods.scripts.folders import SOURCES, relation
 from codemods.scripts.shells import shell_of_file
-from codemods.scripts.tasks import every_task
 
 from ._make import BY_HAND, TIES, folder_of, in_the_way, is_make
 from ._project import project_in
+from ._reading import MAKE_IN_STRING, jobs_of_tree
 from ._trees import Build, Uses, in_repository
 
 _ONLY_UNIX = re.compile(r"(?m)^[^#\n]*(?:\b(?:sudo|apt|yum|dnf|apk|brew|nproc|make)(?![a-z_])|/(?:usr|opt)/)")
@@ -38,11 +33,6 @@ _HARMLESS = re.compile(
 )
 _RECEIVES = re.compile(r"(?i)\bfrom=|download-?\w*artifact|\bdownload:|\bunstash\b|attach_workspace")
 _CONFIGURES = re.compile(r"(?i)\bcmake3?[ \t]+(?!--build|--install|-E)[-.$\"]|/configure\b")
-# In another language, a program's name starts a string.
-_MAKE_IN_STRING = re.compile(r"""(?:["']|&& )(g?make)(?:["']| +(?:-|install|all|test))""")
-_MAY_BUILD = re.compile(
-    r"(?<![\w-])g?make\b|MAKE\b|--build\b|\.(?:ba)?sh\b|\./|\btemplate:|\b(?:npm|yarn|tox) "
-)
 
 
 class Surroundings:
@@ -87,7 +77,7 @@ class Surroundings:
 
     def _check_other_files(self, build: Build, uses: Uses) -> None:
         """In another file, the name of a variable proves nothing, but the last name of a path still tells."""
-        others = self._file.workspace.cached(_jobs_of_tree)
+        others = self._file.workspace.cached(jobs_of_tree)
         names = _names_of(build, uses, others)
         for other in others:
             if other.file.path == self._file.path:
@@ -123,7 +113,7 @@ def _check_trace(job: TracedJob) -> None:
     if gap := job.trace.gap(despite=("missing", "computed")):
         raise Decline(gap.reason, BY_HAND)
     for body in (each for each in job.trace.bodies if each.calls is None):
-        ties = TIES if body.code.dialect else _MAKE_IN_STRING
+        ties = TIES if body.code.dialect else MAKE_IN_STRING
         is_script = body.code.dialect or shell_of_file(body.code.path, body.code.text) == "other"
         if is_script and (tie := re.search(ties, body.text)):
             raise _tied_by(tie[tie.lastindex or 0], body.code.path, body.code.line_at(tie.start()))
@@ -228,32 +218,3 @@ def _check_caller(caller: Uses, build: Build) -> None:
 def _is_among(call: Command, own: Sequence[Command]) -> bool:
     """The trace counts the lines of a folded scalar as one."""
     return any(call.line == each.line or call.text == each.text for each in own)
-
-
-def _jobs_of_tree(workspace: Workspace) -> list[Uses]:
-    """Return the jobs of each file that may build or call a script."""
-    return [Uses(job, found.file) for found in _files_that_may_build(workspace) for job in traced_jobs(found)]
-
-
-def _files_that_may_build(workspace: Workspace) -> Iterator[Gathering]:
-    holds_commands = Globs(FILES)
-    for path, tasks in every_task(workspace):
-        with suppress(CodemodsError):
-            yield gather_code(File(path, workspace, "", Findings()), tasks)
-    for path in filter(holds_commands.__contains__, workspace.paths()):
-        text = workspace.searchable_text(path)
-        kind = kind_by_name(path, text)
-        if kind not in (None, "make") and (_MAKE_IN_STRING if kind == "python" else _MAY_BUILD).search(text):
-            with suppress(CodemodsError):  # A file that cannot be read is reported when it is visited.
-                yield gather(_file_at(workspace, path, kind or ""))
-
-
-def _file_at(workspace: Workspace, path: str, kind: str) -> File:
-    """A script's commands show in any encoding, so one that is not UTF-8 is read from a rough copy."""
-    try:
-        return File(path, workspace, "", Findings())
-    except CodemodsError:
-        if kind != "script":
-            raise
-        rough = FileUpdate(path, workspace.read(path), workspace.searchable_text(path).encode())
-        return File(path, Workspace(workspace.source, [*workspace.updates(), rough]), "", Findings())

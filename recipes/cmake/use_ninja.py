@@ -3,14 +3,13 @@ import re
 
 from codemods import Decline, File, Retired, commands, param
 from codemods.commands import Command
-from codemods.commands.gathering import Gathering
-from codemods.commands.reading import gather, kind_by_name, report
-from codemods.commands.tracing import traced_jobs
+from codemods.commands.reading import kind_by_name, report
 from codemods.model.workspace import MAX_FILE_BYTES, rough_text
 
 from ._flags import HOLDERS_HELP, dismiss_understood, generator_of, retired_calls, surely_configures
 from ._make import TIES, in_the_way, is_make
 from ._ninja import add_generator, check_generator, uses_ninja
+from ._reading import Reading, reading_of
 from ._settings import is_read_in_tree
 from ._surroundings import Surroundings, check_system
 from ._trees import (
@@ -65,11 +64,12 @@ class UseNinja(commands.CommandRecipe):
         is_python = file.path.endswith(".py")
         if not (self.holders or (_IN_PYTHON if is_python else _ELSEWHERE).search(file.text)):
             return
-        found = gather(file, self.holders)
-        report(found, r"\bcmake3?\s")
+        reading = reading_of(file.workspace, (file.path, tuple(self.holders)))
+        found = reading.found
+        report(file, found, r"\bcmake3?\s")
         every = [each for job in found.jobs for each in job.commands if not each.original]
         if any(map(_may_start_build, every)):
-            switcher = _Switcher(found, later_steps=self.later_steps)
+            switcher = _Switcher(file, reading, later_steps=self.later_steps)
             switcher.switch_all()
             switcher.decline_loose_flags(every)
         dismiss_understood(file, every)
@@ -81,10 +81,9 @@ def _may_start_build(command: Command) -> bool:
 
 
 class _Switcher:
-    def __init__(self, found: Gathering, *, later_steps: bool) -> None:
-        self._file, self._later_steps = found.file, later_steps
-        self._jobs = [Uses(job, found.file) for job in traced_jobs(found)]
-        self._surroundings = Surroundings(found, self._jobs)
+    def __init__(self, file: File, reading: Reading, *, later_steps: bool) -> None:
+        self._file, self._jobs, self._later_steps = file, reading.jobs, later_steps
+        self._surroundings = Surroundings(reading.found, self._jobs)
         self._twins: dict[Command, list[Command]] = {}
         for command in (each for uses in self._jobs for each in uses.job.commands):
             if command.receiver or not command.holder or starts_build(command):

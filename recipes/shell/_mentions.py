@@ -23,6 +23,18 @@ def as_program(name: str) -> str:
     return rf"{starting_word(name, '.$')}(?![\w/=-]|:\w|\.(?!exe\b)\w)"
 
 
+def commands_near(file: File, name: str) -> list[Command]:
+    """Return the commands of a file that mentions a program, and dismiss the mentions that call nothing."""
+    # Python's commands are read as those of sh, which minds the case of a name.
+    pattern = as_program(name) if file.path.endswith(".py") else f"(?i){as_program(name)}"
+    if not re.search(pattern, file.text):
+        return []
+    every = commands.read(file, pattern)
+    dismiss_names(file, every)
+    dismiss_definitions(file, name)
+    return every
+
+
 def is_spelled(command: Command, text: str, name: str) -> bool:
     """Whether a program's text is this name. PowerShell and cmd ignore its case."""
     ignores_case = command.statement is not None and command.statement.dialect in ("pwsh", "cmd")

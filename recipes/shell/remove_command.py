@@ -4,7 +4,7 @@ from codemods import File, Regex, Retired, commands, param
 from codemods.commands import Command, editor
 from codemods.scripts.wrappers import TOOLS
 
-from ._mentions import UNREAD, as_program, dismiss_definitions, dismiss_names, is_spelled
+from ._mentions import UNREAD, as_program, commands_near, is_spelled
 
 _LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
 
@@ -36,9 +36,7 @@ class RemoveCommand(commands.CommandRecipe):
         ]
 
     def visit(self, file: File) -> None:
-        every = commands.read(file, f"(?i){re.escape(self.name)}")
-        dismiss_names(file, every)
-        dismiss_definitions(file, self.name)
+        every = commands_near(file, self.name)
         calls = [command for command in every if self._is_chosen(file, command)]
         obstacles = dict.fromkeys(filter(_launches, calls), "it runs a compiler, which would go with it")
         obstacles |= editor.obstacles([call for call in calls if call not in obstacles])

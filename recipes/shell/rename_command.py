@@ -4,7 +4,7 @@ import shlex
 from codemods import CodemodsError, Decline, File, Retired, commands, param
 from codemods.commands import Command, Word
 
-from ._mentions import UNREAD, as_program, dismiss_definitions, dismiss_names, is_spelled
+from ._mentions import UNREAD, as_program, commands_near, dismiss_definitions, is_spelled
 
 
 class RenameCommand(commands.CommandRecipe):
@@ -36,10 +36,8 @@ class RenameCommand(commands.CommandRecipe):
         ]
 
     def visit(self, file: File) -> None:
-        every = commands.read(file, f"(?i){re.escape(self.name)}")
-        dismiss_names(file, every)
-        dismiss_definitions(file, self.name)
-        is_function = dismiss_definitions(file, self._new[0])
+        every = commands_near(file, self.name)
+        is_function = bool(every) and dismiss_definitions(file, self._new[0])
         is_wrapped = any(map(self._wraps, every))
         for command in every:
             for word in filter(None, (*command.wrappers, command.program)):

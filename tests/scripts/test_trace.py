@@ -62,6 +62,7 @@ FOUND = [
     ("docker compose up", {"compose.yml": "services:\n  a:\n    command: [sh, p.sh]\n", "p.sh": PUSH}),
 ]
 ABSENT = [
+    ("make -C build", {"CMakeLists.txt": "", "fuzz/Makefile": "a:\n\tgit push\n"}),
     ("# git push\necho git push", {}),
     ("ship() { git push; }", {}),
     ("shellcheck p.sh; chmod +x p.sh", {"p.sh": PUSH}),

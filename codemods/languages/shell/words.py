@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from codemods.languages.holes import HOLE
 from codemods.model.edits import Edit
@@ -29,6 +30,7 @@ _ONLY_UNKNOWN = re.compile(_UNKNOWN)
 _ESCAPES: dict[Dialect, str] = {"sh": "\\", "json": "\\", "pwsh": "`", "cmd": "^"}
 _FLAG = re.compile(rf"""(?:{_EXPANSION}|"[^"]*"|'[^']*'|\\(?!\r?\n)|[^\s\\])++""")
 _PLAIN = re.compile(r"[\w+=:,./-]*")
+_ORDINARY = re.compile(r"[\w+=:,./ -]+")  # No expansion, quote or escape starts with these.
 _SAFE = re.compile(r"[\w@%+=:,./-]*")
 # PowerShell cuts -DX=1.2 at the dot, and reads a comma as a list.
 _SAFE_IN: dict[Dialect, re.Pattern[str]] = {
@@ -46,6 +48,15 @@ _UNQUOTABLE: dict[Dialect, str] = {
 }
 
 
+class _Piece(NamedTuple):
+    """A part of a word's text, with its end in the script and the quote that is open there."""
+
+    text: str
+    end: int
+    quote: str
+    expands: bool = False
+
+
 @dataclass(frozen=True)
 class Word:
     """`text` has its quotes taken off, and its expansions as they are written."""
@@ -55,8 +66,7 @@ class Word:
     source: str
     text: str
     is_literal: bool
-    # For each character of `text`: where it ends, and the open quote. Empty if `text` is the source.
-    ends: tuple[tuple[int, str], ...] = ()
+    pieces: Sequence[_Piece] = field(default=(), compare=False)  # There are none if `text` is the source.
 
     @classmethod
     def read(
@@ -67,13 +77,17 @@ class Word:
         if _PLAIN.fullmatch(source):
             return cls(start, end, source, source, True)
         pieces = list(_pieces(script, start, end, dialect, expansions or {}))
-        ends = tuple(
-            (after - len(piece) + index + 1, quote)
-            for piece, after, quote, _ in pieces
-            for index in range(len(piece))
-        )
-        text = "".join(piece for piece, *_ in pieces)
-        return cls(start, end, source, text, not any(expands for *_, expands in pieces), ends)
+        text = "".join(piece.text for piece in pieces)
+        return cls(start, end, source, text, not any(piece.expands for piece in pieces), pieces)
+
+    @cached_property
+    def ends(self) -> list[tuple[int, str]]:
+        """For each character of `text`, this has where it ends and the open quote."""
+        return [
+            (end, piece.quote)
+            for piece in self.pieces
+            for end in range(piece.end - len(piece.text) + 1, piece.end + 1)
+        ]
 
     @property
     def is_opaque(self) -> bool:
@@ -125,27 +139,28 @@ class Word:
 
 def _pieces(
     script: str, at: int, end: int, dialect: Dialect, expansions: Mapping[int, int]
-) -> Iterator[tuple[str, int, str, bool]]:
-    """Each piece of a word's text, with its end, the open quote, and whether it is an expansion."""
+) -> Iterator[_Piece]:
     quotes, quote = ('"',) if dialect in ("cmd", "json") else ("'", '"'), ""
     while at < end:
         is_inert = quote == "'" and dialect in ("sh", "pwsh")
         expansion = (_ONLY_UNKNOWN if is_inert else _EXPANDS_IN.get(dialect, _EXPANDS)).match(script, at, end)
         character, following = script[at], script[at + 1 : min(at + 2, end)]
         if after := expansions.get(at) or (expansion and expansion.end()):
-            yield script[at:after], after, quote, True
+            yield _Piece(script[at:after], after, quote, expands=True)
             at = after
         elif dialect == "pwsh" and character == following == quote:
             at += 2
-            yield character, at, quote, False
+            yield _Piece(character, at, quote)
         elif character in quotes and quote in ("", character):
             at, quote = at + 1, "" if quote else character
         elif character == _ESCAPES.get(dialect) and following and _escapes(following, quote, dialect):
             at += 3 if following == "\r" else 2
-            yield following.strip("\r\n"), at, quote, False
+            yield _Piece(following.strip("\r\n"), at, quote)
         else:
-            at += 1
-            yield character, at, quote, False
+            run = _ORDINARY.match(script, at, end)
+            text = run[0] if run else character
+            at += len(text)
+            yield _Piece(text, at, quote)
 
 
 def _escapes(character: str, quote: str, dialect: Dialect) -> bool:
