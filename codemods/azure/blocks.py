@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from codemods.azure.structure import is_directive
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
+from codemods.languages.yaml.layout import body_end
 from codemods.languages.yaml.uncommenting import commented_entries
-from codemods.model.edits import line_start
+from codemods.model.edits import line_end
 from codemods.model.errors import Decline
 
 _COMMENTED_KEY = re.compile(r"#\s*[a-z][\w.]*:(?:\s|$)")
@@ -49,11 +50,8 @@ def commented_neighbours(block: yaml.Node) -> list[int]:
 
 def _ends_in_commented_keys(node: yaml.Node) -> bool:
     """Tell whether only keys that are switched off are indented below it. Prose may be about what follows."""
-    text = node.file.text
-    line = text[line_start(text, (node.key or node).start) : node.end]
-    indent = len(line) - len(line.lstrip(" "))
-    below = re.compile(rf".*((?:\n(?: {{{indent + 1},}}#.*|[ \r]*$))*)", re.MULTILINE).match(text, node.end)
-    comments = [each.strip() for each in below[1].splitlines() if each.strip()] if below else []
+    below = node.file.text[line_end(node.file.text, node.end) : body_end(node)]
+    comments = [each.strip() for each in below.splitlines() if each.strip()]
     is_block = is_directive(node) or any(map(is_directive, node.children[:1]))
     return bool(comments) and not is_block and all(map(_COMMENTED_KEY.match, comments))
 

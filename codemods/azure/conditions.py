@@ -22,7 +22,7 @@ def clauses(condition: str, function: str = "and") -> list[tuple[int, int]] | No
 
 
 def clause_lines(function: str, parts: list[str], *, first_beside: bool) -> list[str]:
-    """List a call with one clause to a line. The first stands beside the opening bracket, or below it."""
+    """Write a call with one clause to a line. The first stands beside the opening bracket, or below it."""
     lines = [f"  {clause}," for clause in parts[:-1]] + [f"  {parts[-1]}"]
     return [f"{function}({lines.pop(0).lstrip() if first_beside else ''}", *lines, ")"]
 

@@ -115,7 +115,7 @@ def with_values(text: str, context: str, values: Mapping[str, str | None]) -> st
 
 @lru_cache(maxsize=1024)
 def run_time_expression(text: str) -> Embedded:
-    """Give a condition or a `$[ ]`, as the agent reads it. A `${{ }}` in it reads as a name."""
+    """Parse a condition or a `$[ ]` as the agent reads it. A `${{ }}` in it reads as a name."""
     text = masked(text)
     brackets = re.fullmatch(r"\s*\$\[(.*)\]\s*", text, re.DOTALL)
     start, end = brackets.span(1) if brackets else (0, len(text))

@@ -174,7 +174,7 @@ def _nearest_pools(node: Node) -> list[Node]:
 
 
 def _labels_of(pool: Node) -> list[str]:
-    """Say what tells its system best."""
+    """List the pool's texts that tell its system best."""
     fields = list(entries(pool))
     demands = [each for field in fields if field.name == "demands" for each in (field, *items(field))]
     return (

@@ -73,20 +73,17 @@ def entries(mapping: Node | None) -> Iterator[Node]:
 
 
 def items(sequence: Node | None) -> Iterator[Node]:
-    """List a list's items, including those under directives."""
-    if not isinstance(sequence, Sequence):
-        return
-    for child in sequence.children:
-        bodies = child.children
-        if (
-            bodies
-            and is_directive(bodies[0])
-            and all(is_directive(body) and isinstance(body, Sequence) for body in bodies)
-        ):
-            for body in bodies:
-                yield from items(body)
+    """Yield a list's items, including those under directives."""
+    return unwrapped(sequence.children if isinstance(sequence, Sequence) else [])
+
+
+def unwrapped(listed: Iterable[Node]) -> Iterator[Node]:
+    """Yield these items of a list, but for one that only has directives, the items under those."""
+    for item in listed:
+        if item.children and all(is_directive(body) and isinstance(body, Sequence) for body in item.children):
+            yield from (each for body in item.children for each in items(body))
         else:
-            yield child
+            yield item
 
 
 def entries_around(node: Node) -> list[Node]:
@@ -170,7 +167,7 @@ def job_of(node: Node) -> Node | None:
 
 @_searched_once
 def template_calls(root: Node | None) -> list[Node]:
-    """List every list item, and the `extends` mapping, that has a `template` key."""
+    """Find every list item, and the `extends` mapping, that has a `template` key."""
     calls = (node for node in collections_in(root) if isinstance(node.get("template"), Scalar))
     return [node for node in calls if isinstance(node.parent, Sequence) or node.name == "extends"]
 

@@ -33,7 +33,7 @@ def move_images(file: File, move: Move) -> None:
         if value not in done:
             group = _group_of(file, value, old)
             done.update(group)
-            move.make(file, [value, *group], partial(_replace, file, group, old), _workloads(file, group))
+            move.make(file, [value, *group], _Renaming(file, group, old).replace, _workloads(file, group))
 
 
 def places_of(file: File, image: str) -> list[yaml.Node]:
@@ -63,51 +63,47 @@ def _workloads(file: File, group: list[yaml.Node]) -> list[Workload]:
     return workloads_of(file.workspace, pools)
 
 
-def _replace(file: File, group: list[yaml.Node], old: str, edit: yaml.Editor, new: str) -> None:
-    _Renaming(old, new).replace(edit, file, group)
-
-
 class _Renaming(NamedTuple):
+    file: File
+    group: list[yaml.Node]
     old: str
-    new: str
 
-    def replace(self, edit: yaml.Editor, file: File, group: list[yaml.Node]) -> None:
+    def replace(self, edit: yaml.Editor, new: str) -> None:
+        file, group = self.file, self.group
         uses = dict.fromkeys(use for value in group for use in uses_of(file.workspace, value))
-        tests = list(filter(None, (self._test_in(file, use) for use in uses)))
+        tests = list(filter(None, (self._test_in(use, new) for use in uses)))
         renamed = [test for test in tests if test.spans_of(self.old)]
-        for other in _values_around(file, {test.use for test in renamed}, self.new):
+        for other in _values_around(file, {test.use for test in renamed}, new):
             for test in renamed:
-                if test.use in _readers(file, other) and not test.spans_of(self.new):
+                if test.use in _readers(file, other) and not test.spans_of(new):
                     raise _changes_answer(test)
         for test in renamed:
-            if not test.spans_of(self.new):
-                edit.edit_text(test.use.node, *(Edit(*span, self.new) for span in test.spans_of(self.old)))
-        doubles = {value: double for value in group if (double := self._double_of(file, value))}
+            if not test.spans_of(new):
+                edit.edit_text(test.use.node, *(Edit(*span, new) for span in test.spans_of(self.old)))
+        doubles = {value: double for value in group if (double := self._double_of(value, new))}
         delete_all(edit, doubles.values())
         for value in group:
             if not any(double.holds(value) for double in doubles.values()):
-                edit.set_text(value, self.new)
+                edit.set_text(value, new)
 
-    def _test_in(self, file: File, use: ValueUse) -> ImageTest | None:
+    def _test_in(self, use: ValueUse, new: str) -> ImageTest | None:
         """Give the comparison that the use is, or None for a harmless use. Any other is declined."""
         key = key_of(use.node)
         if test := image_test(use):
-            if not test.spans_of(self.old) and test.answer(self.old) != test.answer(self.new):
+            if not test.spans_of(self.old) and test.answer(self.old) != test.answer(new):
                 raise _changes_answer(test)
             return test
         if _is_pool(use) or key in _LABELS or _is_echoed(use) or use.tests_presence:
             return None
-        if _names_leg(use) and not self._is_in_other_names(file):
-            return None
-        if key.lower() in _NAMES_ARTIFACT and not self._is_in_other_names(file):
+        if (_names_leg(use) or key.lower() in _NAMES_ARTIFACT) and not self._is_in_other_names():
             return None
         reason = f"{use.node.file.path}:{use.node.line} uses the image's name for something else"
         raise Decline(reason, "replace it by hand")
 
-    def _is_in_other_names(self, file: File) -> bool:
+    def _is_in_other_names(self) -> bool:
         """Tell whether something may ask for an artifact, or for a leg's output, by the old image's name."""
         old = self.old.lower()
-        values = (each for each in related_scalars(file.workspace, file.path) if not each.is_key)
+        values = (each for each in related_scalars(self.file.workspace, self.file.path) if not each.is_key)
         named = (
             each
             for each in values
@@ -115,7 +111,7 @@ class _Renaming(NamedTuple):
         )
         return any(each.text.lower() != old or key_of(each).lower() in _NAMES_ARTIFACT for each in named)
 
-    def _double_of(self, file: File, value: yaml.Node) -> yaml.Node | None:
+    def _double_of(self, value: yaml.Node, new: str) -> yaml.Node | None:
         """Give the choice or leg that holds the value, if it would be the same as one beside it."""
         entry = value if isinstance(value.parent, yaml.Sequence) else value.parent
         if entry is None or entry.parent is None:
@@ -123,12 +119,12 @@ class _Renaming(NamedTuple):
         is_leg = key_of(entry.parent) == "matrix"
         if not is_leg and not (isinstance(entry.parent, yaml.Sequence) and key_of(entry) != "variables"):
             return None
-        images = (self.old.lower(), self.new.lower())
+        images = (self.old.lower(), new.lower())
         newer = [each for each in entry.parent.children if not _values(each, self.old)]
         if not any(_data(each, images) == _data(entry, images) for each in newer):
             return None
         if is_leg:
-            check_leg_unread(file.workspace, entry)
+            check_leg_unread(self.file.workspace, entry)
         return entry
 
 

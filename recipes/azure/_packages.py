@@ -27,7 +27,7 @@ class PackageRecipe(azure.AzureRecipe):
         return [node for name, node in azure.declared_parameters(root).items() if self.is_list(name)]
 
     def arguments(self, root: yaml.Node | None) -> list[yaml.Node]:
-        """List the lists of that name that the file gives to templates."""
+        """Find the lists of that name that the file gives to templates."""
         given = (
             entry for call in azure.template_calls(root) for entry in azure.entries(call.get("parameters"))
         )

@@ -95,23 +95,29 @@ def check_one_step(item: yaml.Node) -> None:
         raise Decline("its branches hold different steps", "change them by hand", line=item.line)
 
 
-def text_run_by(workspace: Workspace, parts: list[yaml.Node]) -> str:
-    """Give these steps and templates, with the repository's scripts that they call."""
-    return with_called_scripts(workspace, "\n".join(part.source for part in parts))
+def steps_run_by(workspace: Workspace, step: yaml.Node) -> list[yaml.Node]:
+    """List the step, and the steps of the templates that it runs."""
+    templates = with_templates(workspace, step)[1:]
+    return [step, *(inner for each in templates for steps in azure.step_lists(each) for inner in steps)]
 
 
-def readers_of(workspace: Workspace, parts: list[yaml.Node]) -> re.Pattern[str] | None:
-    """Find a read of these steps' outputs, or of a variable that they set."""
-    steps = [parts[0], *(step for part in parts[1:] for steps in azure.step_lists(part) for step in steps)]
-    names = filter(None, (step.text_at("name") for step in steps))
+def text_run_by(workspace: Workspace, step: yaml.Node) -> str:
+    """Give the step and its templates, with the repository's scripts that they call."""
+    return with_called_scripts(workspace, "\n".join(part.source for part in with_templates(workspace, step)))
+
+
+def readers_of(workspace: Workspace, step: yaml.Node) -> re.Pattern[str] | None:
+    """Make a pattern for a read of the step's outputs, or of a variable that it sets."""
+    steps = steps_run_by(workspace, step)
+    names = filter(None, (each.text_at("name") for each in steps))
     reads: list[str] = []
     for name in map(re.escape, names):
         reads += (
             rf"(?:\$\(|variables\.|\['(?:[^']*\.)?){name}\.\w",
             rf"(?:\$\{{?|env:|%)(?-i:{name.upper()}_)",
         )
-    variables = macros.SETS_VARIABLE.findall(text_run_by(workspace, parts))
-    inputs = (each for step in steps for each in inputs_of(step))
+    variables = macros.SETS_VARIABLE.findall(text_run_by(workspace, step))
+    inputs = (each for inner in steps for each in inputs_of(inner))
     variables += (each.text for each in inputs if each.text and _NAMES_VARIABLE.search(each.name))
     # Another step may set the same variable, which is no read.
     reads += (f"(?<!variable=)(?:{macros.readers_of(name).pattern})" for name in variables)

@@ -2,14 +2,13 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
 
-from codemods import CodemodsError, Decline, File, azure, param
+from codemods import CodemodsError, Decline, File, param
 from codemods.azure.structure import FIRST_KEYS, is_directive, loop_names
-from codemods.azure.templates import with_templates
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of
 
 from ._same_step import does_the_same
-from ._steps import BesideStep
+from ._steps import BesideStep, steps_run_by
 
 
 class InsertStep(BesideStep):
@@ -79,7 +78,7 @@ class InsertStep(BesideStep):
                 raise Decline(f"the job has another step named {name}", "choose another name")
             if "${{" not in name and loop_names(_blocks_around(anchor)):
                 raise Decline(f"a loop would make several steps named {name}", "leave the name out")
-        for other in _with_steps_of_templates(file, others):
+        for other in dict.fromkeys(each for step in others for each in steps_run_by(file.workspace, step)):
             if any(does_the_same(file.workspace, step, other) for step in coming):
                 edit.note(f"{other.file.path}:{other.line} does what the new step does, so it may run twice")
         chain = chain_of(anchor)
@@ -95,12 +94,6 @@ def _is_among(file: File, step: yaml.Node, others: list[yaml.Node]) -> bool:
         and does_the_same(file.workspace, step, other)
         for other in others
     )
-
-
-def _with_steps_of_templates(file: File, steps: list[yaml.Node]) -> list[yaml.Node]:
-    templates = dict.fromkeys(part for step in steps for part in with_templates(file.workspace, step)[1:])
-    inner = (step for template in templates for listed in azure.step_lists(template) for step in listed)
-    return list(dict.fromkeys([*steps, *inner]))
 
 
 def _holds_steps(node: yaml.Node) -> bool:

@@ -54,10 +54,8 @@ class MoveStep(BesideStep):
 
 
 def _feeds(file: File, step: yaml.Node, other: yaml.Node) -> bool:
-    pattern = readers_of(file.workspace, with_templates(file.workspace, step))
-    return pattern is not None and any(
-        pattern.search(part.source) for part in with_templates(file.workspace, other)
-    )
+    pattern, parts = readers_of(file.workspace, step), with_templates(file.workspace, other)
+    return pattern is not None and any(pattern.search(part.source) for part in parts)
 
 
 def _item_in_common(node: yaml.Node, other: yaml.Node) -> yaml.Node:

@@ -59,9 +59,9 @@ class RemoveStep(StepRecipe):
 
 def _check_unread(file: File, step: yaml.Node, going: list[yaml.Node]) -> None:
     parts = with_templates(file.workspace, step)
-    if _SETS_COMPUTED.search(text_run_by(file.workspace, parts)):
+    if _SETS_COMPUTED.search(text_run_by(file.workspace, step)):
         raise Decline("the step sets a variable whose name is computed", "remove it by hand", line=step.line)
-    pattern = readers_of(file.workspace, parts)
+    pattern = readers_of(file.workspace, step)
     if pattern is None:
         return
     for scalar in related_scalars(file.workspace, file.path):
@@ -72,11 +72,8 @@ def _check_unread(file: File, step: yaml.Node, going: list[yaml.Node]) -> None:
 
 def _downloads_from(file: File, step: yaml.Node) -> Iterator[yaml.Node]:
     """Find where a step downloads an artifact under a name that this one publishes."""
-    names = {
-        each.text.lower()
-        for part in with_templates(file.workspace, step)
-        for each in _artifacts(part, "publish")
-    }
+    parts = with_templates(file.workspace, step)
+    names = {each.text.lower() for part in parts for each in _artifacts(part, "publish")}
     if not names:
         return
     for root in related_files(file.workspace, file.path):

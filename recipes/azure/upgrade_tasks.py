@@ -4,6 +4,7 @@ from datetime import date
 from codemods import Decline, File, azure
 from codemods.azure.ownership import owns
 from codemods.languages import yaml
+from codemods.model.change import Change
 from codemods.model.due import Due
 from codemods.model.workspace import rough_text
 
@@ -33,13 +34,11 @@ class UpgradeTasks(azure.AzureRecipe):
 
     def visit(self, file: File) -> None:
         for node, task in deprecated_in(file.workspace, yaml.read(file).root):
-            try:
-                _replace(file, node, task)
-            except Decline as why:
-                file.decline(why.line or node.line, why.reason, why.advice)
+            with file.change(f"Replace {task.name}, which is deprecated", node.line) as change:
+                _replace(file, change, node, task)
 
 
-def _replace(file: File, node: yaml.Node, old: Task) -> None:
+def _replace(file: File, change: Change, node: yaml.Node, old: Task) -> None:
     how = migration_of(file.workspace, old)
     if not how.successor or node.parent is None:
         raise Decline(f"{old.name} is deprecated, and no task takes its place as it stands", how.advice)
@@ -47,8 +46,7 @@ def _replace(file: File, node: yaml.Node, old: Task) -> None:
     inputs = InputMigration(file.workspace, node.parent, old, new, how)
     inputs.make(edit)
     edit.set_text(node, new.name)
-    description = "; ".join([f"Replace {old.name}, which is deprecated, with {new.name}", *inputs.reasons])
-    with file.change(description, node.line) as change:
-        change.drafts += edit.drafts.values()
+    change.description += "; ".join([f", with {new.name}", *inputs.reasons])
+    change.drafts += edit.drafts.values()
     if how.note:
         file.note(node.line, f"with {new.name}, {how.note}")

@@ -170,13 +170,11 @@ class RenameBranch(Recipe):
     def _dismiss_in_other_file(self, file: File) -> None:
         """Another tool's file is never edited, and the word counts only where it speaks of branches."""
         spans = list(self._retired.spans_in(file.text))
+        if not spans:
+            return
         about: list[yaml.Node] = []
         with suppress(CodemodsError):
-            about = (
-                [each for each in scalars_in(yaml.read(file)) if _ABOUT_BRANCHES.search(path_of(each))]
-                if spans
-                else []
-            )
+            about = [each for each in scalars_in(yaml.read(file)) if _ABOUT_BRANCHES.search(path_of(each))]
         for start, end in spans:
             line = file.text[line_start(file.text, start) : start]
             if not _ABOUT_BRANCHES.search(line) and not any(each.start <= start < each.end for each in about):

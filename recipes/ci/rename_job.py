@@ -36,13 +36,10 @@ class RenameJob(Recipe):
         return f"the job {self.old}"
 
     def retires(self) -> list[Retired]:
-        is_respelled = self.old.lower() == self.new.lower()
+        if self.old.lower() == self.new.lower():
+            return []
         reason = "it could not be followed there as a reference to the job"
-        return (
-            []
-            if is_respelled
-            else [Retired(self.old, f"the job {self.old}", ignore_case=True, reason=reason)]
-        )
+        return [Retired(self.old, f"the job {self.old}", ignore_case=True, reason=reason)]
 
     def applies_to(self, file: File) -> bool:
         service = service_of(file.workspace, file.path) if self.old.lower() in file.text.lower() else None

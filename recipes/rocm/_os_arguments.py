@@ -1,6 +1,6 @@
 """Handing `os` and `packageManager` down to the templates that need them."""
 
-from codemods import File, Recipe, Workspace, azure
+from codemods import File, Recipe, Workspace, azure, param
 from codemods.azure.parameters import declares
 from codemods.azure.templates import called_templates
 from codemods.languages import yaml
@@ -50,11 +50,10 @@ def _in_use(workspace: Workspace) -> set[str]:
 
 
 class Declare(Recipe):
-    def __init__(self, name: str) -> None:
-        self._name = name
+    name: str = param("The parameter.")
 
     def visit(self, file: File) -> None:
-        root, name = yaml.read(file).root, self._name
+        root, name = yaml.read(file).root, self.name
         if root is None or declares(root, name) or not is_in_use(file):
             return
         if _needs(file.workspace, root, name):

@@ -64,7 +64,7 @@ class MultiOs(azure.AzureRecipe):
         systems = Systems(self.systems, self.containers, self.endpoint, self.pools, self.dnf_names)
         yield Use(LoopOverSystems(systems), files=[COMPONENTS])
         for name in ("os", "packageManager"):
-            yield Use(Declare(name), files=[_TEMPLATES])
+            yield Use(Declare(name=name), files=[_TEMPLATES])
             yield Use(Pass(systems, name))
         yield Use(LimitApt(systems))
         yield Use(NameBySystem(systems))

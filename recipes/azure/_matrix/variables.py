@@ -1,7 +1,7 @@
 """What becomes of a matrix's variables: kept as the job's, written in place, or dropped."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from codemods.azure.expressions import reads_below
 from codemods.azure.macros import SETS_VARIABLE, lookup_of, macro_of, readers_of
@@ -154,10 +154,10 @@ class VariableEdits:
         clashes = [node for defined, _, node in variables_in(block) if defined in kept]
         if not block or not block.children:
             # A template that inspects the job may understand only the list form.
-            new = self._as_list(values) if argument_of(self._job) else self._as_mapping(values)
+            new = self._written(values, _as_items if argument_of(self._job) else dict)
             edit.put(self._job, "variables", new, after=loop.matrix.strategy)
         elif isinstance(block, yaml.Sequence):
-            edit.insert(block, self._as_list(values))
+            edit.insert(block, self._written(values, _as_items))
         else:
             self._add_to_mapping(block, values, clashes)
 
@@ -166,32 +166,25 @@ class VariableEdits:
         if not clashes or (not self._loop.ragged and all(node.parent is block for node in clashes)):
             for node in clashes:
                 self._edit.delete(node)
-            self._edit.insert(block, yaml.Fragment.of(self._as_mapping(values)))
+            self._edit.insert(block, self._written(values, dict))
             return
         if any(child.name.startswith("${{") for child in block.children) or any(yaml.comments_in(block)):
             raise Decline(
                 f"{clashes[0].name} is also one of the job's variables", "write those as a list first"
             )
-        as_items = yaml.Fragment.of([{"name": child.name, "value": child} for child in block.children])
-        self._edit.set(block, yaml.Fragment(as_items.text + self._as_list(values).text))
+        present = yaml.Fragment.of([{"name": child.name, "value": child} for child in block.children])
+        self._edit.set(block, yaml.Fragment(present.text + self._written(values, _as_items).text))
 
-    def _as_mapping(self, values: dict[str, str]) -> dict[str, object]:
-        header, key, value = self._own_variables()
-        return {**values, header: {key: value}} if self._loop.ragged else {**values}
+    def _written(self, values: dict[str, str], form: Callable[[dict[str, str]], object]) -> yaml.Fragment:
+        """Write the values as a list or a mapping, and then a loop over those that only some legs have."""
+        loop, text = self._loop, yaml.Fragment.of(form(values)).text if values else ""
+        if loop.ragged:
+            pair = unused("variable", {*loops_near(self._job), loop.item})
+            body = form({loop.read("key", pair): loop.read("value", pair)})
+            each = {f"${{{{ each {pair} in {loop.item}.variables }}}}": body}
+            text += yaml.Fragment.of([each] if isinstance(body, list) else each).text
+        return yaml.Fragment(text)
 
-    def _as_list(self, values: dict[str, str]) -> yaml.Fragment:
-        listed: list[object] = [{"name": name, "value": value} for name, value in values.items()]
-        if self._loop.ragged:
-            header, key, value = self._own_variables()
-            listed.append({header: [{"name": key, "value": value}]})
-        return yaml.Fragment.of(listed)
 
-    def _own_variables(self) -> tuple[str, str, str]:
-        """Give the loop over the variables that only some legs have, and its key and value."""
-        loop = self._loop
-        pair = unused("variable", {*loops_near(self._job), loop.item})
-        return (
-            f"${{{{ each {pair} in {loop.item}.variables }}}}",
-            loop.read("key", pair),
-            loop.read("value", pair),
-        )
+def _as_items(values: dict[str, str]) -> list[object]:
+    return [{"name": name, "value": value} for name, value in values.items()]

@@ -2,8 +2,8 @@
 
 import posixpath
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from codemods.azure.callers import pipelines_reaching
 from codemods.azure.templates import reached_templates
@@ -26,42 +26,35 @@ from .writing import Writer
 MAX_FILES = 100  # that the service lets one pipeline include
 _ENDS = (".yml", ".yaml")
 _check_syntax = partial(parser.check, path="")
+_Refusal = tuple[yaml.Node, Decline]
 
 
-@dataclass
-class _Extraction:
+class _Extraction(NamedTuple):
     at: yaml.Node
     description: str
-    path: str
-    template: str
-    calls: list[tuple[str, Edit]]
-
-
-@dataclass
-class _Plan:
-    extractions: list[_Extraction] = field(default_factory=list)
-    declined: list[tuple[yaml.Node, Decline]] = field(default_factory=list)
+    edits: list[tuple[str, Edit]]  # each with its file's path
 
 
 def extract_templates(file: File, options: ExtractOptions) -> None:
     """Record the extractions whose first place is in this file, each with all its other files."""
     yaml.read(file)  # a file that is not YAML is reported, not passed over
-    plan = file.workspace.remember(_plan, options)
-    for step, why in plan.declined:
+    extractions, declined = file.workspace.remember(_plan, options)
+    for step, why in declined:
         if step.file.path == file.path:
             file.decline(step.line, f"a run of steps is not extracted: {why.reason}", why.advice)
-    for each in plan.extractions:
+    for each in extractions:
         if each.at.file.path == file.path:
             with file.change(each.description, each.at.line) as change:
-                file.open(each.path).edit(change, Edit(0, 0, each.template), check=_check_syntax)
-                for path, edit in each.calls:
+                for path, edit in each.edits:
                     file.open(path).edit(change, edit, check=_check_syntax)
 
 
-def _plan(workspace: Workspace, options: ExtractOptions) -> _Plan:
+def _plan(workspace: Workspace, options: ExtractOptions) -> tuple[list[_Extraction], list[_Refusal]]:
     roots = [root for root in workspace.cached(azure_documents) if workspace.is_selected(root.file.path)]
     lists = [steps for root in roots for steps in step_lists(workspace, root, options.folder)]
-    search, folder, plan = Search(lists, options), _Folder(workspace, options), _Plan()
+    search, folder = Search(lists, options), _Folder(workspace, options)
+    extractions: list[_Extraction] = []
+    declined: list[_Refusal] = []
     added = Counter[str]()  # the new files that each pipeline includes
     for merger in search.mergers(with_obstacles=False):
         starts = sorted((run.items[0] for run in merger.runs), key=lambda at: (at.file.path, at.start))
@@ -70,20 +63,20 @@ def _plan(workspace: Workspace, options: ExtractOptions) -> _Plan:
             writer = Writer(workspace, merger.runs, path)
             description = f"Extract {_count(len(merger.runs[0].steps), 'step')} into {path}"
             description += f", and call it in {_count(len(starts), 'place')}"
-            extraction = _Extraction(starts[0], description, path, writer.template(), list(writer.calls()))
+            edits = [(path, Edit(0, 0, writer.template())), *writer.calls()]
             added.update(_pipelines_with_room(workspace, {at.file.path for at in starts}, added))
-            plan.extractions.append(extraction)
+            extractions.append(_Extraction(starts[0], description, edits))
         except Decline as why:
-            plan.declined += ((at, why) for at in starts)
+            declined += ((at, why) for at in starts)
     if any(step.obstacle for steps in lists for step in steps):
         for run in (run for merger in search.mergers(with_obstacles=True) for run in merger.runs):
             blocked = [(step.items[0], step.obstacle) for step in run.steps if step.obstacle]
-            plan.declined += blocked[:1]
+            declined += blocked[:1]
     unlike = Decline(
         "it fits no template with the others", "give name to take it alone, or raise max-parameters"
     )
-    plan.declined += ((step.items[0], unlike) for step in search.left_out())
-    return plan
+    declined += ((step.items[0], unlike) for step in search.left_out())
+    return extractions, declined
 
 
 def _count(number: int, noun: str) -> str:

@@ -50,7 +50,7 @@ def filled(collection: yaml.Node, names: Names, chain: _Chain | None = None) -> 
         elif is_directive(child):
             new = _directive(child, names, chain)
         elif isinstance(child, yaml.Scalar):
-            new = _scalar(child, names)
+            new = _scalar(child, _filled_key(child, names), names)
         elif child.key:
             new = [_under(_filled_key(child, names), child, filled(child, names))]
         else:
@@ -107,7 +107,7 @@ def _under(key: str, node: yaml.Node, entries: list[Entry]) -> Entry:
 
 
 def _item(node: yaml.Node, entries: list[Entry]) -> list[Entry]:
-    """List a list item that holds these entries. Items that a directive gave are spliced in."""
+    """Make a list item that holds these entries. Items that a directive gave are spliced in."""
     if isinstance(node, yaml.Mapping) and all(each.is_item for each in entries):
         return entries
     if isinstance(node, yaml.Mapping) and any(each.is_item for each in entries):
@@ -185,12 +185,11 @@ def _branch(node: yaml.Node, header: Embedded, names: Names, chain: _Chain) -> l
 
 
 def _kept(node: yaml.Node, directive: str | None, names: Names) -> list[Entry]:
-    """List a directive that the arguments do not decide, with a new header if there is one."""
+    """Keep a directive that the arguments do not decide, with a new header if there is one."""
     assert node.key
     key = quote(f"${{{{ {directive} }}}}") if directive else node.key.source
     if isinstance(node, yaml.Scalar):
-        value = yaml.parse(_scalar(node, names, keeps_key=True)[0].text).documents[0].children[0]
-        return [Entry("", yaml.Fragment.of(value).entry(key).text, False)]
+        return _scalar(node, key, names)
     return [_under(key, node, filled(node, names))]
 
 
@@ -209,7 +208,7 @@ def _body(node: yaml.Node, names: Names) -> list[Entry]:
 
 
 def _copied(given: Given) -> list[Entry]:
-    """List a list or mapping from the call. In an `object`, 3.10 has become 3.1, and true reads as True."""
+    """Copy a list or mapping from the call. In an `object`, 3.10 has become 3.1, and true reads as True."""
     copy = yaml.Fragment.of(given.node).as_block()
     edits = []
     for node in scalars(copy.node):
@@ -227,14 +226,13 @@ def _plain(value: values.Value, node: yaml.Node) -> str:
 
 
 def _filled_key(node: yaml.Node, names: Names) -> str:
-    assert node.key
-    edits = _edits(node.name, names)
-    return quote(splice(node.name, edits)) if edits else node.key.source
+    if edits := _edits(node.name, names):
+        return quote(splice(node.name, edits))
+    return node.key.source if node.key else ""
 
 
-def _scalar(node: yaml.Scalar, names: Names, *, keeps_key: bool = False) -> list[Entry]:
+def _scalar(node: yaml.Scalar, key: str, names: Names) -> list[Entry]:
     term = _whole_term(node, names)
-    key = node.key and (node.key.source if keeps_key else _filled_key(node, names))
     if isinstance(term, Given) and term.is_collection:
         entries = _copied(term)
         if key:

@@ -77,11 +77,13 @@ class Merger:
     def call_lines(self) -> int:
         return 2 + self.parameter_count if self.parameter_count else 1
 
-    def saving(self, calls: int) -> int:
-        """Give the lines that the tree loses, if this many runs are replaced."""
+    @property
+    def worth(self) -> int:
+        """Count the lines saved. Each differing argument after the first counts twice, as it confuses."""
         lines = self.runs[0].lines
         declarations = 2 + _DECLARATION_LINES * self.parameter_count if self.parameter_count else 0
-        return calls * (lines - self.call_lines) - (lines + declarations + 2)
+        saved_by_call = lines - self.call_lines - len(self.differences[1:])
+        return len(self.runs) * saved_by_call - (lines + declarations + 2)
 
 
 def merged(runs: list[StepRun], limit: float = math.inf) -> Merger | None:

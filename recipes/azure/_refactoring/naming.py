@@ -4,15 +4,15 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import combinations, count, takewhile
+from itertools import combinations, count, islice, takewhile
 
 from codemods.azure.compiler.expressions import BRACES
 from codemods.azure.expressions import reads_in
-from codemods.azure.structure import entries
+from codemods.azure.structure import entries, unwrapped
 
 from .._names import NAME, camel
 from .merging import Difference, Merger
-from .steps import Input, MovableStep, written_steps
+from .steps import Input, MovableStep
 from .values import SCRIPTS
 
 _LONGEST_NAME = 44
@@ -134,7 +134,7 @@ def _only_in(merger: Merger, other: Merger) -> list[str]:
 
 
 def _label(step: MovableStep) -> list[str]:
-    texts = {entry.name: entry.text for each in written_steps(step.items)[:1] for entry in entries(each)}
+    texts = {entry.name: entry.text for each in islice(unwrapped(step.items), 1) for entry in entries(each)}
     script = next((texts[name] for name in SCRIPTS if name in texts), "")
     command = next((line for line in script.splitlines() if not _PREPARATION.match(line)), "")
     shown = _terms(texts.get("displayName", ""))
@@ -148,7 +148,7 @@ def _label(step: MovableStep) -> list[str]:
 
 
 def _kind(step: MovableStep) -> list[str]:
-    first = next((entry for each in written_steps(step.items) for entry in entries(each)), None)
+    first = next((entry for each in unwrapped(step.items) for entry in entries(each)), None)
     if first and first.name == "task":
         return _humps(first.text.partition("@")[0].rpartition(".")[2].replace("NuGet", "Nuget")) or ["task"]
     return _humps(first.name if first else "") or ["steps"]

@@ -2,15 +2,16 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from codemods.azure.steps import is_step
-from codemods.azure.structure import entries
+from codemods.azure.structure import entries, unwrapped
 from codemods.languages import yaml
 from codemods.model.grouping import grouped
 
 from .merging import Merger, StepRun, merged
 from .options import ExtractOptions
-from .steps import MovableStep, written_steps
+from .steps import MovableStep
 from .values import SCRIPTS
 
 MAX_STEPS = 60
@@ -43,12 +44,11 @@ class Search:
                 best = self._best(self._free(groups[number]))
                 if best is None:
                     continue
-                worth = _worth_of((best, best.runs))
-                if not queue or worth >= -queue[0][0]:
+                if not queue or best.worth >= -queue[0][0]:
                     self._take(best)
                     is_fruitful = True
                     yield best
-                heapq.heappush(queue, (-worth, number))
+                heapq.heappush(queue, (-best.worth, number))
 
     def left_out(self) -> Iterator[MovableStep]:
         """List the first step of each run that the user chose from end to end, and no merger has taken."""
@@ -63,29 +63,21 @@ class Search:
     def _groups(self, with_obstacles: bool) -> Iterator[list[StepRun]]:
         """List the runs of each shape that recurs."""
         first, last = self._options.first, self._options.last
-        shapes = self._shapes(with_obstacles)
+        free = (step for step in self._steps.values() if step.lines and step not in self._taken)
+        usable = {step for step in free if with_obstacles or not step.obstacle}
         starts = [(steps, at) for steps in self._lists for at, step in enumerate(steps) if _is(step, first)]
         growing = [starts]
         for length in range(1, MAX_STEPS + 1):
-            grown: dict[tuple[int, int], list[tuple[Sequence[MovableStep], int]]] = {}
+            grown: dict[tuple[int, str], list[tuple[Sequence[MovableStep], int]]] = {}
             for number, group in enumerate(growing):
                 for steps, at in group:
-                    if at + length <= len(steps) and steps[at + length - 1] in shapes:
-                        grown.setdefault((number, shapes[steps[at + length - 1]]), []).append((steps, at))
+                    if at + length <= len(steps) and steps[at + length - 1] in usable:
+                        grown.setdefault((number, steps[at + length - 1].shape), []).append((steps, at))
             growing = [group for group in grown.values() if len(group) >= self._fewest_runs]
             for group in growing:
                 runs = [StepRun(steps[at : at + length]) for steps, at in group]
                 if runs := [run for run in runs if _is(run.steps[-1], last)]:
                     yield runs
-
-    def _shapes(self, with_obstacles: bool) -> dict[MovableStep, int]:
-        """Give a number for the shape of each step that may be taken."""
-        numbers: dict[object, int] = {}
-        return {
-            step: numbers.setdefault(step.shape, len(numbers))
-            for step in self._steps.values()
-            if step.lines and step not in self._taken and (with_obstacles or not step.obstacle)
-        }
 
     @property
     def _fewest_runs(self) -> int:
@@ -106,15 +98,15 @@ class Search:
         variants = grouped(runs, lambda run: run.content)
         ranked = sorted(variants.values(), key=len, reverse=True)
         found = (each for at in range(min(len(ranked), _MAX_VARIANTS)) for each in self._grown(ranked[at:]))
-        best = max((each for each in found if self._is_wanted(*each)), key=self._rank, default=None)
-        return merged(best[1]) if best else None
+        best = max(filter(self._is_wanted, found), key=self._rank, default=None)
+        return merged(best.runs) if best else None
 
-    def _rank(self, found: tuple[Merger, list[StepRun]]) -> tuple[int, int]:
+    def _rank(self, merger: Merger) -> tuple[int, int]:
         """A run that the user chose from end to end is taken wherever it can be."""
-        return len(found[1]) if self._options.last else 0, _worth_of(found)
+        return len(merger.runs) if self._options.last else 0, merger.worth
 
-    def _grown(self, variants: list[list[StepRun]]) -> Iterator[tuple[Merger, list[StepRun]]]:
-        """List the first variant with ever more of the others: a merger of samples, and all the runs.
+    def _grown(self, variants: list[list[StepRun]]) -> Iterator[Merger]:
+        """Merge the first variant with ever more of the others. Only samples of the runs are compared.
 
         A variant that fits the template as it is adds no sample, or the work would grow with their square.
         """
@@ -130,7 +122,7 @@ class Search:
                     samples, form = merger.runs, merger.form
                 runs = runs + apart
                 used.update(step for run in apart for step in run.steps)
-                yield merger, runs
+                yield replace(merger, runs=runs)
             else:
                 misfits += 1
                 if not samples or misfits > _MAX_MISFITS:
@@ -149,15 +141,9 @@ class Search:
         fewest_lines = _FEWEST_LINES_ALONE if is_alone else _FEWEST_LINES
         return run.lines >= fewest_lines and not only_renames and not is_hollow
 
-    def _is_wanted(self, merger: Merger, runs: list[StepRun]) -> bool:
-        is_worth_it = self._options.first or _worth_of((merger, runs)) >= self._options.min_saving
-        return len(runs) >= self._fewest_runs and bool(is_worth_it)
-
-
-def _worth_of(found: tuple[Merger, list[StepRun]]) -> int:
-    """Count the lines saved. A call's differing arguments after the first count twice, as they confuse."""
-    merger, runs = found
-    return merger.saving(len(runs)) - len(runs) * len(merger.differences[1:])
+    def _is_wanted(self, merger: Merger) -> bool:
+        is_worth_it = bool(self._options.first) or merger.worth >= self._options.min_saving
+        return len(merger.runs) >= self._fewest_runs and is_worth_it
 
 
 def _apart(used: set[MovableStep], runs: list[StepRun]) -> list[StepRun]:
@@ -173,7 +159,7 @@ def _apart(used: set[MovableStep], runs: list[StepRun]) -> list[StepRun]:
 
 def _is(step: MovableStep, name: str) -> bool:
     """Tell whether a user's name for a step means this one. No name means any."""
-    return not name or any(is_step(each, name) or _runs(each, name) for each in written_steps(step.items))
+    return not name or any(is_step(each, name) or _runs(each, name) for each in unwrapped(step.items))
 
 
 def _runs(step: yaml.Node, command: str) -> bool:

@@ -1,7 +1,7 @@
 """The steps of a file, each with what it would take to move it into a template."""
 
 import posixpath
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from codemods.azure.structure import (
     loop_names,
     scalars,
     type_of,
+    unwrapped,
 )
 from codemods.languages import yaml
 from codemods.languages.yaml.conditionals import chain_of, is_later_branch
@@ -58,6 +59,10 @@ class Field(NamedTuple):
         """Fields are compared by this. Quotes matter only where a value keeps its type."""
         return self.text, self.node.is_string or (self.slot is not None and self.slot.type == "string")
 
+    @property
+    def outline(self) -> object:
+        return self.slot.outline if self.slot else (self.text, self.node.is_string)
+
 
 @dataclass(eq=False)
 class MovableStep:
@@ -65,9 +70,9 @@ class MovableStep:
 
     items: list[yaml.Node]
     fields: list[Field] = field(default_factory=list)
-    shape: object = None
+    shape: str = ""
     obstacle: Decline | None = None
-    lines: int = 0
+    lines: int = 0  # none for a step that must stay where it is
 
     @cached_property
     def content(self) -> str:
@@ -75,7 +80,7 @@ class MovableStep:
 
 
 def step_lists(workspace: Workspace, root: yaml.Node, folder: str) -> Iterator[list[MovableStep]]:
-    """List the lists of steps in a document, and those under the directives in them."""
+    """Yield the lists of steps in a document, and those under the directives in them."""
     if MARK in root.file.text:
         return  # or each run would wrap the last run's templates in new ones
     for node in root.walk():
@@ -117,25 +122,11 @@ def _step(workspace: Workspace, chain: list[yaml.Node], folder: str) -> MovableS
         _require_written_out(workspace, chain)
     except Decline as why:
         step.obstacle = why
-    outline = tuple((type(node), len(node.children)) for item in chain for node in item.walk())
-    step.shape = outline, tuple(_outline(each) for each in step.fields)
-    if any(_is_extracted(workspace, each) for each in written_steps(chain)):
-        step.shape = step  # like no other
+    nodes = [(type(node).__name__, len(node.children)) for item in chain for node in item.walk()]
+    step.shape = repr((nodes, [each.outline for each in step.fields]))
+    if any(_is_extracted(workspace, each) for each in unwrapped(chain)):
         step.lines = 0
     return step
-
-
-def _outline(each: Field) -> Hashable:
-    return each.slot.outline if each.slot else (each.text, each.node.is_string)
-
-
-def written_steps(chain: list[yaml.Node]) -> list[yaml.Node]:
-    """List the steps that these items are, or hold under their directives."""
-    found = []
-    for item in chain:
-        bodies = [body for body in item.children if is_directive(body) and isinstance(body, yaml.Sequence)]
-        found += [each for body in bodies for each in items(body)] if bodies else [item]
-    return found
 
 
 def _is_extracted(workspace: Workspace, step: yaml.Node) -> bool:
@@ -145,7 +136,7 @@ def _is_extracted(workspace: Workspace, step: yaml.Node) -> bool:
 
 def _require_written_out(workspace: Workspace, chain: list[yaml.Node]) -> None:
     """Steps that come from a value may call templates, whose paths start where the value is spliced in."""
-    for step in written_steps(chain):
+    for step in unwrapped(chain):
         callee = places.callee_of(workspace, step)
         passed = (each for each in entries(step.get("parameters")) if "${{" in each.source)
         if not any(entry.name in FIRST_KEYS["steps"] for entry in entries(step)) or any(

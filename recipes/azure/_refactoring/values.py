@@ -1,7 +1,7 @@
 """Which values of a step may become parameters, and which parts of them differ from place to place."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Slot(NamedTuple):
 
     type: str
     is_replaceable: bool  # as a whole, and not only word by word
-    outline: Hashable  # equal for values that are worth comparing
+    outline: str  # equal for values that are worth comparing
 
 
 class Varying(NamedTuple):

@@ -258,6 +258,7 @@ def around(step, head=""):
 
 
 OBJECT = "parameters:\n- name: body\n  type: object\n  default: []\n"
+IF_OR_PASSED = "- ${{ if true }}:\n  - script: a\n  ${{ else }}: ${{ parameters.body }}"
 MANY = {f"t/{number}.yml": "steps: []\n" for number in range(99)}
 
 
@@ -270,6 +271,7 @@ MANY = {f"t/{number}.yml": "steps: []\n" for number in range(99)}
         (around("- script: echo ${{ convertToJson(parameters) }}"), "as a whole"),
         (around("- script: echo ${{ parameters.other }}", OBJECT), "does not declare"),
         (around(LOOP, OBJECT), "come from an expression"),
+        (around(IF_OR_PASSED, OBJECT), "come from an expression"),
         (around("- template: ${{ variables.WHERE }}/x.yml"), "cannot be worked out"),
         (around("- template: /x.yml\n  parameters:\n    body:\n    - template: y.yml"), "relative path"),
         (around("- script: !!str x"), "anchor, alias or tag"),
