@@ -59,6 +59,7 @@ def main() -> None:
     # The zeros free trees soon after they leave the cache, which saves 100 MB in a long run.
     gc.freeze()
     gc.set_threshold(500_000, 0, 0)
+    sys.set_int_max_str_digits(0)  # By default, a very long number in a user's file would raise.
     try:
         cli(prog_name="codemods")
     finally:

@@ -64,9 +64,8 @@ def _malformed(error: Any, text: str, path: str) -> Malformed:
     return Malformed(str(error).partition("\n")[0], path, line)
 
 
-def _build(file: YamlFile, events: Iterable[Any], kinds: Any) -> YamlFile:  # noqa: C901
-    """This is the hot loop of every run. It is one function, because a call for each event would slow it."""
-    text = file.text
+def _build(file: YamlFile, events: Iterable[Any], kinds: Any) -> YamlFile:
+    """This is the hot loop of every run. `kinds` is the module that has the parser's classes of events."""
     scalar, alias = kinds.ScalarEvent, kinds.AliasEvent
     starts = {kinds.MappingStartEvent: Mapping, kinds.SequenceStartEvent: Sequence}
     ends = kinds.MappingEndEvent, kinds.SequenceEndEvent
@@ -77,21 +76,12 @@ def _build(file: YamlFile, events: Iterable[Any], kinds: Any) -> YamlFile:  # no
     for event in events:
         kind = event.__class__
         if kind is scalar:
-            start, end, style = event.start_mark.index, event.end_mark.index, event.style or ""
-            node = Scalar(file, start, end, event.value, style)
-            if event.anchor or event.tag:
-                _read_properties(node, event)
-            elif start == end and key and not text.startswith(":", skip_trivia(text, key.end)):
-                node.head = node.start = node.end = key.end
-            if style and style in "|>":
-                node.end = _block_end(node)
+            node = _scalar(file, event, key)
         elif kind in starts:
             if len(stack) >= MAX_DEPTH:
                 raise too_deep(file, event.start_mark.index)
             stack.append((parent, key))
-            parent, key = starts[kind](file, event.start_mark.index, len(text), bool(event.flow_style)), None
-            if event.anchor or event.tag:
-                _read_properties(parent, event)
+            parent, key = _opened(starts[kind], file, event), None
             continue
         elif kind in ends and parent:
             node = parent
@@ -110,6 +100,26 @@ def _build(file: YamlFile, events: Iterable[Any], kinds: Any) -> YamlFile:  # no
             parent.adopt(key, node)
             key = None
     return file
+
+
+def _scalar(file: YamlFile, event: Any, key: Node | None) -> Scalar:
+    start, end, style = event.start_mark.index, event.end_mark.index, event.style or ""
+    node = Scalar(file, start, end, event.value, style)
+    if event.anchor or event.tag:
+        _read_properties(node, event)
+    elif start == end and key and not file.text.startswith(":", skip_trivia(file.text, key.end)):
+        node.head = node.start = node.end = key.end
+    if style and style in "|>":
+        node.end = _block_end(node)
+    return node
+
+
+def _opened(kind: type[Collection], file: YamlFile, event: Any) -> Collection:
+    """The collection reaches to the end of the file until its last event is met."""
+    node = kind(file, event.start_mark.index, len(file.text), bool(event.flow_style))
+    if event.anchor or event.tag:
+        _read_properties(node, event)
+    return node
 
 
 def _read_properties(node: Node, event: Any) -> None:
