@@ -16,7 +16,7 @@ FOR_AGENT = re.compile(r"##vso\[|\btask\.\w|::(?:set|save|add)-")
 # Programs that take names of packages or files, and never run one of their arguments.
 _RUNS_NOTHING = re.compile(
     r"apt|apt-get|aptitude|yum|dnf|tdnf|microdnf|apk|zypper|pacman|brew|choco|pip3?|dpkg|rpm|pkg|pkg_add|port"
-    r"|cd|pushd|mkdir|rmdir|ls|chmod|shellcheck|flake8|black|ruff|pylint|mypy"
+    r"|cd|pushd|mkdir|rmdir|ls|chmod|shellcheck|flake8|black|ruff|pylint|mypy|shfmt|rubocop"
 )
 
 

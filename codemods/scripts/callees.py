@@ -146,7 +146,7 @@ def _scripts(workspace: Workspace, call: Call, word: str, role: _Role, guess: bo
     paths = files.paths_named(workspace, word, call) if is_run or "*" not in name else []
     if role == "module":
         paths = [path for path in paths if f"/{path}".endswith(f"/{word}")]
-    elif role == "named" and not guess and word.isalpha():
+    elif role == "named" and _is_mere_word(word, call, guess):
         paths = [path for path in paths if path == in_tree(call.path_to(word))]  # It may be any word.
     elif len(paths) > 1 and "*" not in name:
         paths = _likely(paths, call, role, guess)
@@ -155,6 +155,12 @@ def _scripts(workspace: Workspace, call: Call, word: str, role: _Role, guess: bo
             yield workspace.remember(files.code_of, path)
     if is_run and not paths and word not in (".", "source"):
         yield from _gaps(workspace, call, word, role)
+
+
+def _is_mere_word(word: str, call: Call, guess: bool) -> bool:
+    """Text of a pipeline's file that is no script, such as an action's input, is mostly plain words."""
+    is_setting = not call.words and call.path.endswith((".yml", ".yaml"))
+    return word.isalpha() and (is_setting or not guess)
 
 
 def _likely(namesakes: list[str], call: Call, role: _Role, guess: bool) -> list[str]:
@@ -183,9 +189,9 @@ def _is_meant_as_script(workspace: Workspace, call: Call, word: str, role: _Role
         is_first = [each.text for each in call.arguments[:1]] == [word]
         return is_first and DIALECTS.get(shell_of_program(call.name)) == "sh"
     path = in_tree(call.path_to(word)) if "/" in word else None
-    return bool(path and (_SCRIPT_FOLDER.match(path) or path.startswith(workspace.cached(_submodules))))
+    return bool(path and (_SCRIPT_FOLDER.match(path) or path.startswith(workspace.cached(submodules_of))))
 
 
-def _submodules(workspace: Workspace) -> tuple[str, ...]:
+def submodules_of(workspace: Workspace) -> tuple[str, ...]:
     paths = re.findall(r"(?m)^\s*path *= *(\S+)", workspace.searchable_text(".gitmodules"))
     return tuple(f"{path}/" for path in paths)

@@ -17,6 +17,11 @@ _RULE = re.compile(
 )
 _RECIPE = re.compile(r"(?m)^@?([\w-]+)(?: [^:\n]*)?:(?!=)(.*)((?:\n(?:[ \t].*|\r?$))*)")
 MAKE_MESSAGE = re.compile(r"\$\((?:info|warning|error) .*")
+# These functions of make list files or pick among their words, so they make up no name of a task.
+_LISTING = re.compile(
+    r"\$\((?:wildcard|realpath|abspath|firstword|lastword|sort"
+    r"|shell +(?:find|dirname|git ls-files)(?![^)]*\|))\s"
+)
 _SETTING = re.compile(rf"(?m)^(?:export +|override +)?([\w.]+)[ \t]*[:?+]*=[ \t]*({_LINE})")
 
 
@@ -71,7 +76,8 @@ def of_make(path: str, text: str) -> Iterator[Task]:
             ]
             is_default = bool({*names} & {*goals})
             names = [re.sub(r"%|\$.*", "*", name) for name in names]
-            yield Task(names, " ".join(variables.values(_make_as_shell(needs))), code, is_default)
+            needs = " ".join(variables.values(_make_as_shell(needs)))
+            yield Task(names, _LISTING.sub("*.* */* ", needs), code, is_default)
     yield Task([], "", [Code(MAKE_MESSAGE.sub("", _without(_RULE, text)), path, variables=settings)])
 
 

@@ -25,12 +25,12 @@ _COPIED_TOOLS = ("config.guess", "config.sub", "ltmain.sh", "install-sh", "gradl
 _TOOL = re.compile(
     r"(?i)(?:\$\{\{ *[\w.-]+[._-]|\$\{?(?:env:)?|%)(?:\w+_)?"
     r"(?:cc|cxx|fc|gcc|clang(?:_?(?:tidy|format))?|compiler"
-    r"|ar|ld|nm|strip|gcov|[cg]?make|ctest|ninja|python|py|pip|perl|java|node|go|cargo|conda|sed|grep|awk|tar"
+    r"|ar|ld|nm|strip|gcov|[cg]?make|ctest|ninja|python|py|pip|perl|ruby|php|java|node|go|cargo|conda|sed|grep|awk|tar"
     r"|pkg_config|valgrind)\d*(?:[_-]?(?:path|bin|exe|executable|cmd))?(?![\w.-])"
 )
-# A substitution that finds an installed program, or that prints the settings of one.
+# A substitution that finds an installed program, prints the settings of one, or is a download.
 _INSTALLED = re.compile(
-    r"(?:\$\(|`) *(?:(?:which|command -v|type -[pP]|xcrun -\w+) [\w-]|ssh-agent"
+    r"(?:\$\(|`) *(?:(?:which|command -v|type -[pP]|xcrun -\w+) [\w-]|ssh-agent|curl |wget "
     r"|[^|;]*?\b(?:env|shellenv|init|hook|activate)\b(?![./]))"
 )
 _IN_REPOSITORY = re.compile(
@@ -53,7 +53,7 @@ def unseen_in(workspace: Workspace, trace: Trace, earlier: Sequence[Trace] = ())
             continue
         if gap.kind == "computed":
             is_known = all(
-                _is_in_sight(workspace, word, call, trace) for word in _run_by(call, trace, earlier)
+                _is_in_sight(workspace, word, call, trace) for word in run_by(call, trace, earlier)
             )
         elif gap.kind == "missing" and gap.subject:
             is_known = _is_from_elsewhere(workspace, gap, trace, earlier)
@@ -63,7 +63,7 @@ def unseen_in(workspace: Workspace, trace: Trace, earlier: Sequence[Trace] = ())
             yield gap
 
 
-def _run_by(call: Call, trace: Trace, earlier: Sequence[Trace]) -> list[str]:
+def run_by(call: Call, trace: Trace, earlier: Sequence[Trace]) -> list[str]:
     """The values of its program, and of each script that it gives to an interpreter."""
     texts = [word.text for word in filter(None, (call.program, *call.arguments))]
     values = []
@@ -146,7 +146,7 @@ def _is_piped_download(call: Call) -> bool:
 
 def _is_from_elsewhere(workspace: Workspace, gap: Gap, trace: Trace, earlier: Sequence[Trace]) -> bool:
     call = trace.stopped_at[gap]
-    values = [value.strip("\"' ") for value in _run_by(call, trace, earlier)]
+    values = [value.strip("\"' ") for value in run_by(call, trace, earlier)]
     named = [each for each in values if _file_name(each) == gap.subject]
     for value in named or [gap.subject]:
         is_on_path = "/" not in value.replace("\\", "/") and (value == "activate" or not _runs_file(call))

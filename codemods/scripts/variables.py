@@ -67,12 +67,20 @@ class Variables:
         return self._known.get(name, [])
 
 
+def _text_read(call: Call) -> str:
+    """It is in sight where one array takes all the words of a here-string."""
+    redirects = call.statement.redirects if call.statement else []
+    given = [each.target.text for each in redirects if each.operator == "<<<"]
+    is_split_at_spaces = re.match(r"read (?:-r )?-r?a ", call.text)
+    return given[0] if given and is_split_at_spaces else "$?"
+
+
 def assignments_in(calls: Iterable[Call]) -> Iterator[tuple[str, str]]:
     """Each name with a value that these calls give it."""
     for call in calls:
         texts = [word.text for word in call.words]
         if call.name in ("read", "mapfile", "readarray"):
-            yield from ((name, "$?") for name in texts)
+            yield from ((name, _text_read(call)) for name in texts)
         elif texts[1:2] == ["in"] and not call.program:  # This is the head of a loop.
             yield from ((texts[0], value) for value in texts[2:])
         is_declaration = call.name in ("export", "local", "declare", "readonly", "typeset")
