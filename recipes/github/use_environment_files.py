@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from codemods import Decline, Edit, File, Retired, Workspace, github
 from codemods.github.flow import variables_of
 from codemods.github.legs import may_be_self_hosted
+from codemods.github.ownership import is_usual_place
 from codemods.github.scripts import trace_of
 from codemods.languages import shell, yaml
 from codemods.languages.holes import masked
 from codemods.model.due import Due
 from codemods.pipelines.files import bytes_of
-from codemods.scripts.shells import shell_of_file
 
 from ._output_lines import between_delimiters, holds_text_of_event, may_have_lines, unescaped
 from ._scripts import BY_HAND, dialect_of, line_at, parse, scripts_in, shells_of
@@ -21,13 +21,11 @@ _FILES = {
     "add-path": "GITHUB_PATH",
 }
 _MENTION = re.compile(rf"(?:::|##\[)(?:{'|'.join(_FILES)})\b")
+# Each starts with fixed text, which is searched for far faster than a choice.
+_MARKS = [re.compile(start + f"(?:{'|'.join(_FILES)})".encode()) for start in (b"::", rb"##\[")]
 _COMMAND = re.compile(
     r"(?:::|##\[)(?:(?P<kind>set-output|save-state|set-env) +name=(?P<name>[^\s:;,\]]+?)(?:::|;?\])"
     r"|add-path(?:::|\]))"
-)
-# Files of tasks, and scripts with no suffix.
-_TASKS = re.compile(
-    r"(?i)(?:^|/)(?:\.?[\w-]+|package\.json|(?:taskfile|[\w-]*compose[\w.]*)\.ya?ml)$|\.(?:mk|ini|toml)$"
 )
 _ESCAPE = re.compile(r"%(?:0A|0D|25)")
 _PRINTS = {
@@ -93,10 +91,9 @@ class UseEnvironmentFiles(github.GitHubRecipe):
 
 def _has_printing_script(workspace: Workspace) -> bool:
     """Take a quick look, which spares `due` the trace of each step in most repositories."""
-    marks = [f"{start}{name}".encode() for start in ("::", "##[") for name in _FILES]
-    paths = (each for each in workspace.paths() if shell_of_file(each) != "unknown" or _TASKS.search(each))
-    contents = (bytes_of(workspace, path) for path in paths)
-    return any(mark in data for data in contents for mark in marks)
+    # A shell runs a file of any name, so none is passed over for its suffix.
+    contents = (bytes_of(workspace, path) for path in workspace.paths() if not is_usual_place(path))
+    return any(mark.search(data) for data in contents for mark in _MARKS)
 
 
 def _printing_scripts(step: github.Step) -> list[str]:

@@ -48,6 +48,12 @@ def test_only_a_sign_of_several_lines_brings_delimiters(tree, value, has_lines):
     assert ("a<<" in result.text_at("run")) == has_lines
 
 
+def test_due_in_a_called_script_of_any_suffix(tree):
+    tree.write(step("bash ci/x.inc")).write({"ci/x.inc": 'echo "::set-output name=a::1"'})
+    rule = json.loads(tree.codemods("check", "--format", "json").stdout)["rules"][0]
+    assert (rule["recipe"], rule["count"]) == (FILES, 1)
+
+
 def test_due_but_not_in_a_comment(tree):
     tree.write(step('# no more ::set-env\necho "::set-output name=a::1"'))
     rule = json.loads(tree.codemods("check", "--format", "json").stdout)["rules"][0]
