@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from codemods.github.branches import own_names
 from codemods.github.calls import steps_before
 from codemods.github.flow import origins_of
 from codemods.github.legs import Leg, any_leg, legs_of, system_of
 from codemods.github.structure import Job, Step, Workflow
+from codemods.languages.holes import HOLE
 from codemods.languages.yaml import Node, Scalar
 from codemods.model.errors import CodemodsError
 from codemods.model.workspace import Workspace, remembered
@@ -15,8 +17,9 @@ from codemods.pipelines import scripts
 from codemods.pipelines.scripts import Conventions, Script, System, system_named
 from codemods.scripts.call import Call
 from codemods.scripts.code import Code, bodies_of
-from codemods.scripts.folders import SOURCES
+from codemods.scripts.folders import SOURCES, within
 from codemods.scripts.shells import shell_named
+from codemods.scripts.sure import SureTrace
 from codemods.scripts.trace import Trace
 from codemods.scripts.variables import assignments_in
 
@@ -43,10 +46,55 @@ def trace_of(step: Step) -> Trace:
     return step.workflow.workspace.remember(_trace, step)
 
 
+def is_sure_to_run(step: Step, command: re.Pattern[str]) -> bool:
+    """Tell whether a command that the step's trace has found is more than named on the way."""
+    trace = SureTrace(step.workflow.workspace)
+    _follow(step, trace)
+    return trace.runs(command)
+
+
+def checkouts_until(step: Step) -> dict[str, str]:
+    """Name what the job has checked out in each folder by the step's end. The tree itself has no name."""
+    workspace = step.workflow.workspace
+    return dict(pair for each in [*steps_before(step), step] for pair in _checkouts(workspace, each))
+
+
+@remembered
+def _checkouts(_: Workspace, step: Step) -> list[tuple[str, str]]:
+    found: list[tuple[str, str]] = []
+    for inner, legs in _uses(step, _legs(step.job)):
+        if legs and inner.action == "actions/checkout":
+            node = inner.get("with", "path")
+            paths = [node.text, *_texts(node, inner, legs)] if node else [""]
+            name = next(_other_sources(inner, legs), "")
+            found += ((within(SOURCES, path, CONVENTIONS.places), name) for path in paths)
+    return found
+
+
+def _other_sources(checkout: Step, legs: Sequence[Leg]) -> Iterator[str]:
+    """What a run chooses, such as a pull request's head or an input, is taken for the commit under test."""
+    workflow = checkout.workflow
+    if node := checkout.get("with", "repository"):
+        for name in _texts(node, checkout, legs):
+            if re.sub(HOLE, "", name).strip("/ ") and name not in own_names(workflow.workspace):
+                yield f"the repository {name}"
+    if node := checkout.get("with", "ref"):
+        # A branch whose pushes start this workflow holds it too, so it is a version of this tree.
+        own = ["", "main", "master", *(each.text for each in workflow.items("on", "push", "branches"))]
+        for name in _texts(node, checkout, legs):
+            if "${{" not in name and name.removeprefix("refs/heads/") not in own:
+                yield f"the ref {name}"
+
+
 def _trace(workspace: Workspace, step: Step) -> Trace:
     trace = Trace(workspace)
+    _follow(step, trace)
+    return trace
+
+
+def _follow(step: Step, trace: Trace) -> None:
     for earlier in steps_before(step):
-        trace.variables.add(_handed_on(workspace, earlier))
+        trace.variables.add(_handed_on(step.workflow.workspace, earlier))
     code: list[Code] = []
     for inner, legs in _uses(step, _legs(step.job)):
         if legs:
@@ -60,7 +108,6 @@ def _trace(workspace: Workspace, step: Step) -> Trace:
                 code += (Code(text, node.file.path, node.line) for text in _texts(node, inner, legs))
     for each in code:
         trace.run(each, Call((), "", 0, folder=SOURCES, places=CONVENTIONS.places))
-    return trace
 
 
 def _code(step: Step, legs: Sequence[Leg]) -> list[Code]:

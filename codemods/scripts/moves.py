@@ -104,11 +104,11 @@ class _Shell:
         else:
             target = self.previous if paths == ["-"] else call.path_to(paths[0], here) if paths else ""
             self.stack += [here] if name.startswith("push") else []
-            self.stack[-1] = target if target and not _is_conditional(call) else _somewhere()
+            self.stack[-1] = target if target and not is_conditional(call) else _somewhere()
         self.previous = here
 
 
-def _is_conditional(call: Call) -> bool:
+def is_conditional(call: Call) -> bool:
     """The `cd` is conditional in `[ -d build ] && cd build`, and in `cd one || cd other`."""
     if not call.statement or not (pipeline := call.statement.pipeline).index:
         return False

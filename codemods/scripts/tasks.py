@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from codemods.model.errors import CodemodsError
+from codemods.model.grouping import closure
 from codemods.model.workspace import Workspace
 from codemods.scripts import task_files
 from codemods.scripts.code import Code, paths_by_name
@@ -44,14 +45,30 @@ RUNNER = re.compile("|".join(f"({each.programs})" for each in _RUNNERS))
 _IN_OTHER_PACKAGES = re.compile(r"-[rwF]|-ws|(?:--)?(?:workspaces?|recursive|filter)(?:=.*)?|lerna|turbo")
 
 
-def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, guess: bool) -> Iterator[Code]:
-    """`words` start with a match of RUNNER. With `guess`, all files count if the folder has none.
+class Request(NamedTuple):
+    """What a call asks of a runner that starts in `folder`. `file` is empty unless an option names one."""
 
-    Raises CodemodsError for a file that cannot be read.
-    """
+    runner: Runner
+    folder: str
+    file: str
+    asked: tuple[str, ...]
+
+    @property
+    def place(self) -> str:
+        """Give the folder of the file of tasks."""
+        return within(self.folder, posixpath.dirname(self.file))
+
+    def files(self, workspace: Workspace) -> list[str]:
+        """Give the files of the right name, in any folder."""
+        name = re.escape(posixpath.basename(self.file).lower())
+        return _files_named(workspace, name or self.runner.files)
+
+
+def request_in(words: Sequence[str], folder: str) -> Request | None:
+    """`words` start with a match of RUNNER. A call that only prints the version asks for nothing."""
     runner = next(each for each in _RUNNERS if re.fullmatch(each.programs, words[0]))
     if list(words[1:]) == ["--version"] or list(words) == ["make", "-v"]:
-        return
+        return None
     name, asked = "", []
     arguments = iter(re.sub(r"(?<= -C)(?=\S)|(?<=--\w)([\w-]*)=", r"\1 ", " ".join(words)).split()[1:])
     for word in arguments:
@@ -61,13 +78,40 @@ def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, gues
             name = next(arguments, "")
         elif not re.match(r"-|\d+$|\w+=", word):
             asked.append(word)
-    every = _files_named(workspace, re.escape(posixpath.basename(name).lower()) or runner.files)
-    place = within(folder, posixpath.dirname(name))
+    return Request(runner, folder, name, tuple(asked))
+
+
+def code_run_by(workspace: Workspace, words: Sequence[str], folder: str, *, guess: bool) -> list[Code]:
+    """With `guess`, all files count if the folder has none. Raises CodemodsError if one cannot be read."""
+    if not (request := request_in(words, folder)):
+        return []
+    every = request.files(workspace)
     is_everywhere = any(map(_IN_OTHER_PACKAGES.fullmatch, words))
-    paths = every if is_everywhere else _files_at(workspace, place, every, guess)
-    yield from workspace.remember(
-        _code_asked_for, (runner, tuple(paths), tuple(asked), folder if name else "")
-    )
+    paths = every if is_everywhere else _files_at(workspace, request.place, every, guess)
+    start = request.folder if request.file else ""
+    return workspace.remember(_code_asked_for, (request.runner, tuple(paths), request.asked, start))
+
+
+def code_named_by(workspace: Workspace, words: Sequence[str], folder: str) -> Iterator[Code]:
+    """Yield only the tasks that are asked for by their exact names, and those that they list as needs."""
+    if not (request := request_in(words, folder)):
+        return
+    # Only make takes several tasks. The others hand the words after the first to it, or to `install`.
+    asked = [word for word in request.asked if word != "run"]
+    asked = asked if words[0].endswith("make") else asked[:1]
+    for path in _files_at(workspace, request.place, request.files(workspace), guess=False):
+        with suppress(CodemodsError):
+            tasks = workspace.remember(_tasks_in, (request.runner, path))
+            yield from (code._replace(folder=request.place) for code in _named(tasks, asked))
+
+
+def _named(tasks: Sequence[Task], asked: Sequence[str]) -> list[Code]:
+    def listed_by(name: str) -> list[str]:
+        lists = [task.needs for task in tasks if name in task.names and _lists_needs(task)]
+        return [word for text in lists if "$(" not in text for word in text.split()]
+
+    names = {name for word in asked for name in closure(word, listed_by) if "*" not in name}
+    return [code for task in tasks if not task.names or names & {*task.names} for code in task.code]
 
 
 def _files_at(workspace: Workspace, place: str, every: list[str], guess: bool) -> list[str]:
@@ -155,8 +199,13 @@ def _chosen(tasks: Sequence[Task], asked: Sequence[str]) -> list[Task]:
 
 def _needs_of(task: Task) -> list[str]:
     words = re.findall(r"[\w./:*-]+", task.needs.replace("npm:", " ").replace("%", "*"))
-    is_computed = "$(" in task.needs and all(code.text != task.needs for code in task.code)
+    is_computed = "$(" in task.needs and _lists_needs(task)
     return ["*"] if is_computed else [word for word in words if word.strip("*")]
+
+
+def _lists_needs(task: Task) -> bool:
+    """Where a runner has no list of needs, the task's own code stands for one."""
+    return all(code.text != task.needs for code in task.code)
 
 
 def _is_among(names: Sequence[str], wanted: set[str]) -> bool:

@@ -42,7 +42,7 @@ class Answer(NamedTuple):
         return not (self.found or self.gap)
 
 
-class _Visit(NamedTuple):
+class Visit(NamedTuple):
     body: Body
     caller: Call
     folder: str
@@ -107,7 +107,7 @@ class Trace:
         """The first that is of another kind than these."""
         return next((gap for gap in self.gaps if gap.kind not in despite), None)
 
-    def _walk(self, first: Iterator[_Visit]) -> list[Call]:
+    def _walk(self, first: Iterator[Visit]) -> list[Call]:
         """It goes depth first with a stack of its own, so that no chain of scripts is too long."""
         count, stack = len(self.calls), [first]
         self._expanded = None
@@ -118,7 +118,7 @@ class Trace:
                 stack.pop()
         return self.calls[count:]
 
-    def _start(self, code: Code, caller: Call) -> Iterator[_Visit]:
+    def _start(self, code: Code, caller: Call) -> Iterator[Visit]:
         folder, code = code.folder or caller.folder, code._replace(folder="")
         bodies = self._workspace.remember(bodies_of, code)
         if (code, 0) not in self._folders:
@@ -126,9 +126,9 @@ class Trace:
             for name in filter(None, bodies):
                 self._functions.setdefault(name, []).extend(bodies[name])
                 self._shares = False  # What runs next may call this function.
-        yield _Visit(bodies[""][0], caller, folder)
+        yield Visit(bodies[""][0], caller, folder)
 
-    def _enter(self, body: Body, caller: Call, folder: str) -> Iterator[_Visit]:
+    def _enter(self, body: Body, caller: Call, folder: str) -> Iterator[Visit]:
         folders = self._folders.setdefault((body.code, body.start), set())
         if body.calls is None or len(folders) >= _MOST_FOLDERS:
             folder = UNKNOWN
@@ -151,7 +151,7 @@ class Trace:
             self.calls.append(call)
             yield from self._started_by(call)
 
-    def _started_by(self, call: Call) -> Iterator[_Visit]:
+    def _started_by(self, call: Call) -> Iterator[Visit]:
         if not call.words or call.is_message or call.name in ("[", "[["):
             return
         if call.runs_nothing and not RUNNER.fullmatch(call.name):
@@ -217,7 +217,7 @@ class Trace:
         known.append(inner)
         return inner
 
-    def _reach(self, found: Iterable[Code | Gap], caller: Call) -> Iterator[_Visit]:
+    def _reach(self, found: Iterable[Code | Gap], caller: Call) -> Iterator[Visit]:
         for each in found:
             key = each, caller.folder if isinstance(each, Code) and not each.folder else ""
             if key not in self._reached:
@@ -228,12 +228,12 @@ class Trace:
                 else:
                     yield from self._start(each, caller)
 
-    def _functions_among(self, words: Iterable[str], caller: Call) -> Iterator[_Visit]:
+    def _functions_among(self, words: Iterable[str], caller: Call) -> Iterator[Visit]:
         for word in words:
             for body in self._functions.get(word.lower(), ()):
-                yield _Visit(body, caller, caller.folder)
+                yield Visit(body, caller, caller.folder)
 
-    def _functions_fitting(self, program: str, caller: Call) -> Iterator[_Visit]:
+    def _functions_fitting(self, program: str, caller: Call) -> Iterator[Visit]:
         """A computed name may be any function that fits, as in `do_$name` or a script's `"$@"`."""
         pattern = "".join(words_in(program)[:1]).lower()
         is_chosen_outside = not caller.function and _FROM_CALLER.match(program)

@@ -6,21 +6,24 @@ from typing import Literal, NamedTuple
 
 from codemods import github
 from codemods.github.calls import steps_before, steps_within
-from codemods.github.scripts import trace_of
+from codemods.github.scripts import checkouts_until, is_sure_to_run, trace_of
 from codemods.scripts.callees import Gap
 from codemods.scripts.trace import Mention
+from codemods.scripts.unread import unread_in
 from codemods.scripts.unseen import unseen_in
 
 from ._known_actions import facts_of
 
-Access = Literal["push", "fetch", "unknown"]
+Access = Literal["push", "fetch", "unknown", "unlisted"]
+"""What code out of sight does is "unknown", and an action that the table lacks is "unlisted"."""
 
 # Quotes and commas may stand between the words, as in ["git", "push"].
 _GAP = r"""["',\[ \t]+(?:(?<=[,\[])\r?\n["' \t]*)?"""
 _GIT = rf"(?:(?<![\w.-])git(?:\.exe)?|\$[({{]?GIT[)}}]?){_GAP}"
 _OPTIONS = r"""(?:-[^\n;]*?["', \t])?"""
 _PUSHING_TOOLS = (
-    r"mkdocs gh-deploy|mike \w+.*(?:--push|-p\b)|ghp-import|gh-pages +-|docusaurus deploy|semantic-release"
+    r"mkdocs gh-deploy|mike \w+.*(?:--push|-p\b)|ghp-import|gh-pages +(?:-.* )?(?:-d|--dist)\b"
+    r"|docusaurus deploy|semantic-release"
     r"|release-it|lerna (?:publish|version)|cargo[ -]release|release:(?:prepare|perform)|tbump|bumpver update"
     r"|(?:rake|nx|gradlew?) release|auto shipit|(?:remote\(.*\)|origin|git)\.push\(|push_to_git_remote"
     r"|gitPublishPush|ghpagesPushSite|deploy_to_branch|quarto publish|storybook-to-ghpages"
@@ -58,6 +61,11 @@ def git_uses(step: github.Step) -> Iterator[GitUse]:
         yield GitUse("unknown", f"{gap.reason}, so it")
 
 
+def is_sure_to_push(step: github.Step) -> bool:
+    has_action = any(facts_of(inner).get("git") == "push" for inner in steps_within(step))
+    return has_action or is_sure_to_run(step, _SIGNS["push"])
+
+
 def command_named(found: Mention, step: github.Step) -> str:
     """Name a command of the step's trace for the user, with its file if that is another."""
     words = " ".join(re.findall(r"""[^\s"',\[]+""", found.match[0]))
@@ -67,6 +75,7 @@ def command_named(found: Mention, step: github.Step) -> str:
 def doubts_about(step: github.Step) -> Iterator[Gap]:
     """Yield the gaps behind which the step may do anything."""
     trace = trace_of(step)
+    yield from unread_in(step.workflow.workspace, trace, checkouts_until(step), step.workflow.path)
     if trace.gaps:
         earlier = [trace_of(each) for each in steps_before(step)]
         yield from unseen_in(step.workflow.workspace, trace, earlier)

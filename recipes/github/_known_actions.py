@@ -13,6 +13,12 @@ ADD_ACTION = "add it to actions"
 T = TypeVar("T")
 
 
+class _Unknown(Decline):
+    def __init__(self, subject: str) -> None:
+        super().__init__(f"the needs of {subject} are not known", ADD_ACTION)
+        self.subject = subject
+
+
 def listed_for(name: str, listed: Mapping[str, T]) -> T | None:
     """Give the value of the first pattern that names this action or workflow."""
     return next((listed[each] for each in listed if fnmatchcase(name, each.lower().partition("@")[0])), None)
@@ -44,14 +50,14 @@ def scopes_of(step: github.Step, listed: Mapping[str, str]) -> list[str]:
         return own.split()
     table, entry = step.workflow.workspace.facts.table("permissions"), facts_of(step)
     if step.action not in table["inputs"] and listed_for(step.action, table["actions"]) is None:
-        raise Decline(f"the needs of {step.action} are not known", ADD_ACTION)
+        raise _Unknown(step.action)
     given = {name.lower(): _value(step, name) for name in step.entries("with")}
     checked = table["inputs"][step.action].split() if step.action in table["inputs"] else given
     scopes: list[str] = entry.get("needs", "").split()
     for name, value in given.items():
         added = [text for test, text in entry.get("with", {}).items() if _holds(test, name, value)]
         if "unknown" in added or name not in checked:
-            raise Decline(f"the needs of {step.action} with {name} are not known", ADD_ACTION)
+            raise _Unknown(f"{step.action} with {name}")
         scopes += " ".join(added).split()
     for name, text in entry.get("without", {}).items():
         if not given.get(name):
@@ -59,12 +65,14 @@ def scopes_of(step: github.Step, listed: Mapping[str, str]) -> list[str]:
     return scopes
 
 
-def is_known(step: github.Step, listed: Mapping[str, str]) -> bool:
-    """A local composite action counts, as its steps are read."""
+def unknown_in(step: github.Step, listed: Mapping[str, str]) -> str:
+    """Name the step's action or input that is not known. A local composite action's steps are read."""
     try:
-        return not step.action or is_composite(step) or scopes_of(step, listed) is not None
-    except Decline:
-        return False
+        if step.action and not is_composite(step):
+            scopes_of(step, listed)
+    except _Unknown as unknown:
+        return unknown.subject
+    return ""
 
 
 def is_composite(step: github.Step) -> bool:

@@ -1,7 +1,7 @@
 """What commands and scripts need of the job's token, when they are given it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from codemods import Decline
 from codemods.languages.holes import HOLE
@@ -13,14 +13,22 @@ _RUNS_OTHER_CODE = re.compile(
 )
 
 
-def scopes_of_command(line: str, table: Mapping[str, str]) -> list[str]:
+def scopes_of_commands(lines: Iterable[str], table: Mapping[str, str]) -> Iterator[str]:
     """The keys of the table are patterns for a command's first words."""
-    line = re.sub(rf"^gh( \w+)? (?:-R |--repo[ =])(?:{HOLE}|\S)+", r"gh\1", line)
-    scopes = next((table[start] for start in table if re.match(rf"(?:{start})(?![\w-])", line)), "unknown")
-    if scopes == "unknown":
-        name = re.findall(rf"gh api|gh \w+ \w+|{HOLE}|\S+", line)[0]
-        raise Decline(f"`{name}` is given the token, and its needs are not known", "add it to commands")
-    return scopes.split()
+    unknown: dict[str, None] = {}
+    for written in lines:
+        line = re.sub(rf"^gh( \w+)? (?:-R |--repo[ =])(?:{HOLE}|\S)+", r"gh\1", written)
+        scopes = next((table[key] for key in table if re.match(rf"(?:{key})(?![\w-])", line)), "unknown")
+        if scopes == "unknown":
+            unknown[re.findall(rf"gh api|gh \w+ \w+|{HOLE}|\S+", line)[0]] = None
+        else:
+            yield from scopes.split()
+    if unknown:
+        # Any of them may be the one that the token is meant for.
+        names = ", ".join(f"`{name}`" for name in unknown)
+        verb, owner = ("are", "their") if len(unknown) > 1 else ("is", "its")
+        reason = f"{names} {verb} given the token, and {owner} needs are not known"
+        raise Decline(reason, "add them to commands" if len(unknown) > 1 else "add it to commands")
 
 
 def scopes_of_script(code: str, methods: Mapping[str, str]) -> Iterator[str]:

@@ -14,11 +14,12 @@ from codemods.github.scripts import trace_of
 from codemods.github.structure import decline_at
 from codemods.languages import yaml
 from codemods.languages.holes import masked
+from codemods.languages.yaml.resolving import text_at
 from codemods.scripts.wrappers import CONTAINERS, unwrapped
 
-from ._git_use import git_uses
+from ._git_use import git_uses, is_sure_to_push
 from ._known_actions import ADD_ACTION, facts_of, is_composite, listed_for, scopes_of
-from ._known_commands import BY_HAND, scopes_of_command, scopes_of_script
+from ._known_commands import BY_HAND, scopes_of_commands, scopes_of_script
 from ._scripts import UNKNOWN, dialect_of, parse, shells_of
 
 # A read of all secrets, or of one by a computed name, counts too.
@@ -77,6 +78,8 @@ class Needs:
         for step in job.steps:
             with _declining_at(step):
                 scopes.update(_of_trace(step))
+        if "contents:write" not in scopes:
+            scopes.update(_of_pushes(job))
         return scopes
 
     def _of_call(self, job: github.Job, above: tuple[str, ...]) -> Iterator[str]:
@@ -126,8 +129,7 @@ class Needs:
             return
         own = {re.escape(start): scopes for start, scopes in self.commands.items()}
         table = own | dict(step.workflow.workspace.facts.table("permissions")["commands"])
-        for line in _commands_in(step):
-            yield from scopes_of_command(line, table)
+        yield from scopes_of_commands(_commands_in(step), table)
         spellings = [rf"\$(?:\{{|env:)?{re.escape(name)}\b" for name in variables]
         spellings += (re.escape(node.text[r.start : r.end]) for r in reads_in(node) if reached.is_token(r))
         uses_it_up = re.compile("|".join([_USES_TOKEN, *own]))
@@ -150,11 +152,22 @@ def _of_trace(step: github.Step) -> Iterator[str]:
     for use in git_uses(step):
         if use.access == "unknown":
             raise Decline(f"{use.what} may push", BY_HAND)
-        yield "contents:write" if use.access == "push" and _git_has_token(step.job) else "contents:read"
+        yield "contents:read"
     # The default permissions lack this scope, so only a job with write-all can have been using it.
     is_openid_action = any(facts_of(inner).get("openid") for inner in steps_within(step))
     if declared(step.job) and (is_openid_action or trace_of(step).search(_MAY_USE_OPENID).found):
         yield "id-token:write"
+
+
+def _of_pushes(job: github.Job) -> list[str]:
+    """A push that may never run is no reason to widen a token that could only read before."""
+    pushes = [(step, use) for step in job.steps for use in git_uses(step) if use.access == "push"]
+    if not pushes or not _git_has_token(job) or text_at(declared(job)) == "read-all":
+        return []
+    if any(is_sure_to_push(step) for step, _ in pushes):
+        return ["contents:write"]
+    step, use = pushes[0]
+    raise decline_at(step.node, f"it is not known whether the job runs {use.what}", BY_HAND)
 
 
 def _steps_in(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from codemods import Decline, File, Workspace, github, param
 from codemods.github.calls import steps_within
 from codemods.github.expressions.in_yaml import condition_of
-from codemods.github.expressions.terms import Partial
+from codemods.github.expressions.terms import Partial, Value, unknown
 from codemods.github.legs import contexts_of, may_be_self_hosted
 from codemods.github.scripts import trace_of
 from codemods.github.structure import decline_at, workflows_of
@@ -14,9 +14,11 @@ from codemods.languages import yaml
 from codemods.languages.yaml.resolving import text_at
 from codemods.model.grouping import closure
 
+from ._elsewhere import reported_here
 from ._git_use import command_named, doubts_about, git_uses
-from ._known_actions import facts_of, is_known, listed_for
+from ._known_actions import facts_of, listed_for, unknown_in
 from ._layout import put_setting
+from ._token_needs import declared
 
 # The events whose runs can be cancelled, the preferred one first, with what else `github` holds in them.
 _CANCELLED: dict[str, dict[str, str]] = {
@@ -32,7 +34,7 @@ _DOWNLOAD = (
     r"""[^\n;&|]*\w:(?:[^\s"'`(){}\\]|\$\([^\s()]*\)|\$\{\w+\})* +(?:[\w.~/][\w./-]*|\$@) *(?:[\n;&|]|$)"""
 )
 _DEPLOYING_COMMAND = re.compile(
-    r"(?<![\w=])(?<!dotnet )(?:deploy|publish)(?![a-z]|.*--dry-run|\S*\.(?:ya?ml|md)\b)"
+    r"(?<![\w=])(?<!dotnet )(?:deploy|publish)(?![a-z]|, |.*--dry-run|\S*\.(?:ya?ml|md)\b)"
     r"|\b(?:terraform|tofu|kubectl) .*\b(?:apply|destroy)"
     r"|helm (?:upgrade|install)|pulumi up|twine upload|(?:docker|gem|nuget) push"
     r"|gh release (?!view|list|download)|ansible-playbook"
@@ -66,7 +68,8 @@ class AddConcurrency(github.GitHubRecipe):
         ) as edit:
             _refuse_distinct_runs(workflow, event)
             for job in _running(workflow, event):
-                _refuse_deployment(job, event, self.actions)
+                with reported_here(file, trigger.line, "the workflow gets no group"):
+                    _refuse_deployment(job, event, self.actions)
             group = f"${{{{ {_own_name(workflow)} }}}}-${{{{ {_subject(workflow, event)} }}}}"
             put_setting(edit, workflow, "concurrency", {"group": group, "cancel-in-progress": True})
 
@@ -138,7 +141,14 @@ def _is_false(node: yaml.Node | None, job: github.Job, event: str) -> bool:
     """Tell whether an `if` or an input is false in each run for the event."""
     if node is None or not github.expressions_in(node):
         return text_at(node) == "false"
-    known = {"github": Partial("github", {"event_name": event, **_CANCELLED[event]})}
+    # Only a run that is started by hand or by a call has inputs.
+    payload = Partial("github", {"inputs": None})
+    payload.whole = unknown("github", "event")
+    known: dict[str, Value] = {
+        "github": Partial("github", {"event_name": event, "event": payload, **_CANCELLED[event]})
+    }
+    if not job.workflow.is_action and "workflow_call" not in job.workflow.triggers:
+        known["inputs"] = {}
     return all(condition_of(node, {**contexts_of(leg), **known}) is False for leg in github.legs_of(job))
 
 
@@ -180,7 +190,9 @@ def _has_means(step: github.Step, listed: Mapping[str, str]) -> bool:
     """Tell whether it is given a secret, or is an action that is not known and so may use the token."""
     given = [*step.scalars(), *step.job.scalars("env"), *step.workflow.scalars("env")]
     has_secret = any(re.search(r"\bsecrets\b|github\.token", node.text) for node in given)
-    return not step.action.startswith("codecov/") and (has_secret or not is_known(step, listed))
+    # A token whose permissions are written down counts in `_is_privileged`.
+    may_use_token = not declared(step.job) and bool(unknown_in(step, listed))
+    return not step.action.startswith("codecov/") and (has_secret or may_use_token)
 
 
 def _signs_of_deployment(step: github.Step, event: str, listed: Mapping[str, str]) -> Iterator[str]:

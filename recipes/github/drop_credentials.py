@@ -9,10 +9,17 @@ from codemods.model.due import Due
 from codemods.model.grouping import closure, grouped
 
 from ._git_use import GitUse, git_uses
-from ._known_actions import is_known, listed_for
+from ._known_actions import listed_for, unknown_in
 
 _KEEP = "if it does, say so with persist-credentials: true"
 _IF_PUBLIC = "if this one is public, set public=true"
+# The cause that no parameter can lift comes first, so that following the advice does not end in another.
+_REFUSALS = {
+    "push": ("may need the token later", _KEEP),
+    "unknown": ("may need the token later", _KEEP),
+    "unlisted": ("runs later, and may need the token", "if not, add it to actions"),
+    "fetch": ("needs the token later in a private repository", _IF_PUBLIC),
+}
 
 
 class DropCredentials(github.GitHubRecipe):
@@ -60,26 +67,23 @@ class DropCredentials(github.GitHubRecipe):
         is_for_reading = checkout.get("with", "repository") or checkout.get("with", "submodules")
         if re.search(r"(?i)secrets\.(?!github_token)|steps\.", credentials) and not is_for_reading:
             raise Decline("it has credentials of its own, which are usually meant for pushing", _KEEP)
-        for step in _after(checkout):
-            step.workflow.workspace.remember(self._refuse_use, step)
+        workspace = checkout.workflow.workspace
+        uses = [use for step in _after(checkout) for use in workspace.remember(self._git_uses, step)]
+        for access, (reason, advice) in _REFUSALS.items():
+            use = next((each for each in uses if each.access == access), None)
+            if use and not (access == "fetch" and self.public):
+                raise Decline(f"{use.what} {reason}", advice)
 
-    def _refuse_use(self, _: Workspace, step: github.Step) -> None:
-        for use in self._git_uses(step):
-            if use.access != "fetch":
-                raise Decline(f"{use.what} may need the token later", _KEEP)
-            if not self.public:
-                raise Decline(f"{use.what} needs the token later in a private repository", _IF_PUBLIC)
-
-    def _git_uses(self, step: github.Step) -> Iterator[GitUse]:
-        yield from git_uses(step)
+    def _git_uses(self, _: Workspace, step: github.Step) -> list[GitUse]:
+        uses = list(git_uses(step))
         listed = {name: scopes for name, _, scopes in (each.partition("=") for each in self.actions)}
         for inner in steps_within(step):
-            if not is_known(inner, listed):
-                reason = f"{inner.action} runs later, and may need the token"
-                raise Decline(reason, "if not, add it to actions")
+            if unknown := unknown_in(inner, listed):
+                uses.append(GitUse("unlisted", unknown))
             scopes = listed_for(inner.action, listed) or ""
             if "contents:" in scopes:
-                yield GitUse("push" if "contents:write" in scopes else "fetch", inner.action)
+                uses.append(GitUse("push" if "contents:write" in scopes else "fetch", inner.action))
+        return uses
 
 
 def _note_missing_scripts(edit: yaml.Editor, checkout: github.Step) -> None:

@@ -5,6 +5,7 @@ from codemods.languages import yaml
 from codemods.model.due import Due
 from codemods.model.grouping import closure
 
+from ._elsewhere import reported_here
 from ._known_actions import check_scopes
 from ._layout import put_setting
 from ._token_needs import Needs, declared
@@ -42,7 +43,10 @@ class LimitPermissions(github.GitHubRecipe):
         jobs = _open_jobs(workflow)
         needs: dict[github.Job, dict[str, str]] = {}
         for job in jobs:
-            with yaml.change(file, f"Limit the permissions of {job.id}", job.node):
+            with (
+                yaml.change(file, f"Limit the permissions of {job.id}", job.node),
+                reported_here(file, job.node.line, f"{job.id} is not limited"),
+            ):
                 needs[job] = _block(Needs(self.actions, self.commands).of_job(job), declared(job))
         if not needs:
             return

@@ -96,6 +96,8 @@ def test_credentials_are_dropped(tree, later, others, arguments):
         ("- uses: vmactions/freebsd-vm@v1\n  with: {run: make ship}", MAKEFILE, "in Makefile"),
         ("- uses: stefanzweifel/git-auto-commit-action@v5", {}, "may need the token later"),
         ("- uses: acme/lint@v1", {}, "acme/lint runs later"),
+        ("- uses: acme/lint@v1\n- run: git push", {}, "`git push` may need"),
+        ("- uses: actions/cache@v4\n  with: {size: 1}", {}, "actions/cache with size runs later"),
         ("- uses: ./.github/a", action("{run: git push, shell: bash}"), "git push"),
         ("  with: {token: '${{ secrets.PAT }}'}\n- run: npx ship", {}, "of its own"),
         ("  with: {filter: 'blob:none'}\n- run: git blame a", {}, "partial clone"),
@@ -110,6 +112,116 @@ def test_credentials_are_kept(check, later, others, reason):
 @pytest.mark.parametrize(("run", "reason"), [("./a.sh", "not in the tree"), ("$A b", "only a run knows")])
 def test_code_that_is_not_seen_may_do_anything(check, recipe, run, reason):
     check(f"github.{recipe}", {}, workflow(f"{CHECKOUT}- run: {run}"), reason)
+
+
+BUILD = {"package.json": '{"scripts": {"build": "tsc"}}'}
+SUBMODULE = {".gitmodules": '[submodule "lib"]\n\tpath = lib\n'}
+
+
+def checkout(inputs):
+    return f"{CHECKOUT}  with: {{{inputs}}}\n"
+
+
+@pytest.mark.parametrize("recipe", ["drop-credentials", "limit-permissions", "add-concurrency"])
+@pytest.mark.parametrize(
+    ("steps", "reason"),
+    [
+        (checkout("ref: site") + "- run: npm run build", "the ref site"),
+        (checkout("ref: site") + "- run: make", "the ref site"),
+        (checkout("ref: site") + "- run: tools/b.sh", "the ref site"),
+        (checkout("ref: site") + "- run: cd $A && bash b", "the ref site"),
+        (checkout("ref: site") + "- uses: ./.github/a", "the ref site"),
+        (checkout("ref: '${{ env.A }}'") + "  env: {A: site}\n- run: npm test", "the ref site"),
+        (checkout("repository: a/b") + "- run: bash a.sh", "the repository a/b"),
+        (checkout("repository: '${{ github.repository }}.wiki', path: w") + "- run: make -C w", ".wiki"),
+        (CHECKOUT + "- run: npm run build\n  working-directory: lib", "the submodule lib"),
+        (CHECKOUT + "- run: lib/a.sh", "the submodule lib"),
+        (checkout("path: src") + "- run: cd src/lib && make", "the submodule lib"),
+    ],
+)
+def test_code_of_another_checkout_is_not_read(check, recipe, steps, reason):
+    others = BUILD | SUBMODULE | action("{run: ls, shell: bash}") | {"a.sh": "ls", "b": "ls"}
+    check(f"github.{recipe}", {}, workflow(steps, on="pull_request") | others, reason)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        checkout("ref: '${{ github.sha }}'"),
+        checkout("ref: '${{ inputs.ref }}'"),
+        checkout("ref: 'refs/pull/${{ github.event.number }}/merge'"),
+        checkout("repository: '${{ github.event.pull_request.head.repo.full_name }}'"),
+        checkout("ref: main"),
+        checkout("ref: refs/heads/develop"),
+        checkout("ref: site") + CHECKOUT,
+        checkout("ref: site") + "  if: runner.os == 'Windows'\n" + checkout("path: b"),
+        CHECKOUT + checkout("ref: site, path: site") + "- run: cp a.sh site/a.sh\n",
+    ],
+)
+def test_the_commit_under_test_is_read(tree, steps):
+    files = workflow(steps + "- run: npm run build", on="{push: {branches: [develop]}}")
+    assert result_of(tree, "drop-credentials", files | BUILD | SUBMODULE)[1] == []
+
+
+def test_another_checkout_that_runs_no_code_is_no_obstacle(tree):
+    files = workflow(checkout("ref: site") + "- run: python -m pip list; tar cf a.tar docs/a")
+    assert result_of(tree, "harden", files)[1] == []
+
+
+SCRIPTS = {"package.json": '{"scripts": {"ship": "npx release-it", "a": "jest ship"}}'}
+
+
+@pytest.mark.parametrize(
+    ("run", "others"),
+    [
+        ("if [ -n a ]; then sudo git -C a push; fi", {}),
+        ("up() { git push; }; up", {}),
+        ("mvn -B release:prepare", {}),
+        ("npx gh-pages -b site -d out", {}),
+        ("make test ship", MAKEFILE),
+        ("npm run ship", SCRIPTS),
+        ("bash ci/a.sh", {"ci/a.sh": '"$(dirname "$0")/b.sh"', "ci/b.sh": "G=git; $G push"}),
+    ],
+)
+def test_a_push_that_runs_is_granted(tree, run, others):
+    root, _ = result_of(tree, "limit-permissions", workflow(f"{CHECKOUT}- run: {run}") | others)
+    assert data(root.get("jobs", "test", "permissions")) == {"contents": "write"}
+
+
+@pytest.mark.parametrize(
+    ("run", "others"),
+    [
+        ("grep -c 'git push' notes", {}),
+        ("up() { git push; }; cmake --config up", {}),
+        ("lint a.sh", {"a.sh": "git push"}),
+        ("./a.sh test", {"a.sh": "case $1 in ship) git push;; esac"}),
+        ("./a.sh", {"a.sh": '[ -n "$SHIP" ] && ./b.sh', "b.sh": "git push"}),
+        ("python a.py", {"a.py": "HELP = 'then git push'"}),
+        ("cd $A; ./a.sh", {"b/a.sh": "git push", "c/a.sh": "ls"}),
+        ("make $GOAL", MAKEFILE),
+        ("make -C $A ship", MAKEFILE),
+        ("make a", {"Makefile": "a: $(shell cat goals)\n" + MAKEFILE["Makefile"]}),
+        ("npm run a", SCRIPTS),
+        ("npm install ship", SCRIPTS),
+    ],
+)
+def test_a_push_that_may_not_run_is_not_granted(check, run, others):
+    files = workflow(f"{CHECKOUT}- run: {run}") | others
+    check("github.limit-permissions", {}, files, "it is not known whether the job runs")
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "- uses: amannn/action-semantic-pull-request@v5\n  with: {types: test}",
+        "- run: git clone --branch gh-pages --single-branch $URL",
+        "- run: |\n    cat > a <<END\n    to copy, publish, and sell\n    END",
+    ],
+)
+def test_a_mere_word_is_no_push(tree, steps):
+    files = workflow(CHECKOUT + steps, on="pull_request") | {"script/test": "#!/bin/sh\ngit push"}
+    assert result_of(tree, "harden", files)[1] == []
+    assert "write" not in tree.read(CI)
 
 
 def test_a_script_that_cannot_be_read_may_push(tree):
@@ -261,6 +373,12 @@ def test_a_caller_gets_what_its_workflow_needs(tree):
     assert (data(root.get("jobs", "test", "permissions")), reasons) == ({"contents": "write"}, [])
 
 
+@pytest.mark.parametrize("recipe", ["limit-permissions", "add-concurrency"])
+def test_a_caller_that_is_held_back_has_its_own_line(tree, recipe):
+    _, reasons = result_of(tree, recipe, calling("- uses: acme/a@v1"))
+    assert sum(f": in {CALLED}, " in reason for reason in reasons) == 1
+
+
 @pytest.mark.parametrize("command", ["-R a/b release upload v1 a", "release --repo=a/b upload v1 a"])
 def test_gh_may_name_its_repository_first(tree, command):
     steps = f"- run: gh {command}\n  env: {{GH_TOKEN: '${{{{ github.token }}}}'}}"
@@ -287,6 +405,7 @@ JOB_TOKEN = "    env: {GITHUB_TOKEN: '${{ secrets.GITHUB_TOKEN }}'}\n"
         (workflow("- run: gh api repos" + TOKEN), "`gh api` is given"),
         (workflow("- run: |\n    cat <<END\n    $(gh api a)\n    END" + TOKEN), "in a heredoc"),
         (workflow("- run: npx ship", job=JOB_TOKEN), "`npx` is given"),
+        (workflow("- run: pip install a; a || :; true" + TOKEN), "`pip`, `a` are given"),
         (workflow("- run: echo A=${{ github.token }} >> $GITHUB_ENV"), "store the token"),
         (workflow("- run: |\n    cat > .npmrc <<END\n    a=$GH_TOKEN\n    END" + TOKEN), "store the token"),
         (workflow("- run: make", job="    outputs: {a: '${{ github.token }}'}\n"), "hands its token on"),
@@ -328,6 +447,8 @@ PUSHING = (
 )
 WAITING = "  ship:\n    needs: test\n    runs-on: ubuntu-24.04\n    steps: [run: npm publish]\n"
 AFTER_GATE = workflow("- run: make", on="pull_request", job=GATED)[CI] + WAITING
+BY_HAND = "- run: npm publish\n  if: github.event.inputs.ship == 'true' || inputs.ship"
+READING = "    permissions: {pull-requests: read}\n"
 NAMED = workflow("- run: make", on="pull_request", top="name: CI\n")
 
 
@@ -343,6 +464,8 @@ NAMED = workflow("- run: make", on="pull_request", top="name: CI\n")
         (workflow("- run: scp a:b . && aws s3 cp s3://a/b c", on="pull_request"), PULL),
         (workflow(PUSHING, on="pull_request"), PULL),
         ({CI: AFTER_GATE}, PULL),
+        (workflow(BY_HAND, on="[pull_request, workflow_dispatch]"), PULL),
+        (workflow("- name: Deploy\n  uses: acme/a@v1", on="pull_request", job=READING), PULL),
         (workflow("- run: make"), "${{ github.workflow }}-${{ github.ref }}"),
         (workflow("- run: make", on="[push, workflow_dispatch]"), ONLY_PUSH),
         (NAMED | {CALLED: NAMED[CI]}, PULL.replace("workflow", "workflow_ref")),
@@ -367,6 +490,8 @@ def test_only_needless_runs_share_a_group(tree, files, group):
         (workflow("- run: rsync a b:c --exclude d", on="pull_request"), "step that may deploy"),
         (workflow("- run: scp a b:$(date +%F) 2>&1", on="pull_request"), "step that may deploy"),
         (workflow("- run: scp a ${{ vars.HOST }}:b", on="pull_request"), "step that may deploy"),
+        (calling(BY_HAND), "as it runs `publish`"),
+        (workflow("- name: Deploy\n  uses: acme/a@v1", on="pull_request"), "job that may deploy"),
         ({CI: AFTER_GATE + "    if: always()\n"}, "as it runs `publish`"),
         (workflow(PUSHING.replace("&&", "||"), on="pull_request"), "as it uses docker/build"),
         (workflow("- run: aws s3 sync a s3://b", on="pull_request"), "step that may deploy"),
