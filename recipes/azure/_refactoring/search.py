@@ -63,8 +63,7 @@ class Search:
     def _groups(self, with_obstacles: bool) -> Iterator[list[StepRun]]:
         """List the runs of each shape that recurs."""
         first, last = self._options.first, self._options.last
-        free = (step for step in self._steps.values() if step.lines and step not in self._taken)
-        usable = {step for step in free if with_obstacles or not step.obstacle}
+        usable = self._usable(with_obstacles)
         starts = [(steps, at) for steps in self._lists for at, step in enumerate(steps) if _is(step, first)]
         growing = [starts]
         for length in range(1, MAX_STEPS + 1):
@@ -78,6 +77,10 @@ class Search:
                 runs = [StepRun(steps[at : at + length]) for steps, at in group]
                 if runs := [run for run in runs if _is(run.steps[-1], last)]:
                     yield runs
+
+    def _usable(self, with_obstacles: bool) -> set[MovableStep]:
+        free = (step for step in self._steps.values() if step.lines and step not in self._taken)
+        return {step for step in free if with_obstacles or not step.obstacle}
 
     @property
     def _fewest_runs(self) -> int:
