@@ -5,15 +5,19 @@ import re
 from codemods.commands import circleci
 from codemods.languages import yaml
 from codemods.languages.holes import HOLE
+from codemods.languages.yaml.resolving import items_of, value_at
 from codemods.model.globs import kept_globs, row_for
 from codemods.pipelines.scripts import Conventions, JobScripts, Script, System
 from codemods.scripts.shells import Shell
 
 # CircleCI fills in `<< >>`, and drops the backslash before any other `<<`.
 CONVENTIONS = Conventions(HOLE + r"|<< ?(?:parameters|pipeline)\.[\w.-]+ ?>>|\\(?=<<)")
+_TRAVIS_PHASES = (
+    *("before_install", "install", "before_script", "script"),
+    *("after_success", "after_failure", "before_deploy", "after_script"),
+)
 # By file name: the keys whose text, or whose list of texts, a shell runs.
 _KEYS = {
-    (".travis.yml",): r"(?:before_)?(?:install|script)|after_(?:script|success|failure)|before_deploy",
     ("bitbucket-pipelines.yml",): r"step\.(?:after-)?script",
     (
         "appveyor.yml",
@@ -26,21 +30,41 @@ _MAY_BE_WINDOWS = re.compile(r"(?i)windows|\bwin/|powershell|\bshell:")
 
 
 def jobs_in(file: yaml.YamlFile, path: str) -> list[JobScripts]:
-    """The nearest list of steps, or else the file, is taken for a job."""
     if file.root and path in kept_globs((".circleci/*.y*ml",)):
         return circleci.jobs_in(file.root)
+    if file.root and path in kept_globs((".travis.yml",)):
+        return _travis_jobs(file.root)
     keys = row_for(path, _KEYS)
-    if keys is None:
-        return []
-    shells, systems = _machine_of(path, file.text)
+    return _jobs_by_keys(file, keys) if keys else []
+
+
+def _travis_jobs(root: yaml.Node) -> list[JobScripts]:
+    """One shell runs all the phases of a job, which takes from the root those that it lacks."""
+    shells, systems = _machine_of(root.file)
+    included = [job for key in ("jobs", "matrix") for job in items_of(value_at(root, key, "include"))]
+    own = [job for job in included if any(value_at(job, phase) for phase in _TRAVIS_PHASES)]
+    jobs = []
+    for job in [root, *own]:
+        phases = (value_at(job, phase) or value_at(root, phase) for phase in _TRAVIS_PHASES)
+        lines = [line for phase in phases for line in items_of(phase) if line.text]
+        scripts = [Script(line, line, shells, continues=index > 0) for index, line in enumerate(lines)]
+        jobs.append(JobScripts("", root, systems, scripts))
+    return jobs
+
+
+def _jobs_by_keys(file: yaml.YamlFile, keys: str) -> list[JobScripts]:
+    """The nearest steps or phases, or else the mapping around a script, are taken for a job."""
+    shells, systems = _machine_of(file)
     jobs: dict[yaml.Node, list[Script]] = {}
     for node in file.walk():
         entry = node if node.key or not node.parent else node.parent
         if isinstance(node, yaml.Scalar) and node.text and _holds_script(entry, keys):
             owner = entry.parent or entry
-            steps = next((each for each in node.ancestors() if each.name == "steps"), None)
-            scripts = jobs.setdefault(steps or owner, [])
-            continues = bool(scripts) and (steps is None or scripts[-1].node.parent is entry)
+            job = next((each for each in node.ancestors() if each.name in ("steps", "phases")), owner)
+            scripts = jobs.setdefault(job, [])
+            # CodeBuild and AppVeyor keep their folder from one key to the next.
+            is_one_shell = job.name == "phases" or "appveyor" in file.path
+            continues = bool(scripts) and (is_one_shell or scripts[-1].node.parent is entry)
             step = node if entry is not node and entry.name != "command" else owner
             scripts.append(Script(node, step, shells, owner.text_at("working_directory"), continues))
     return [JobScripts("", node, systems, scripts) for node, scripts in jobs.items()]
@@ -54,9 +78,9 @@ def _holds_script(entry: yaml.Node, keys: str) -> bool:
     )
 
 
-def _machine_of(path: str, text: str) -> tuple[frozenset[Shell], frozenset[System]]:
-    if path.endswith("appveyor.yml"):  # Its usual images run Windows.
+def _machine_of(file: yaml.YamlFile) -> tuple[frozenset[Shell], frozenset[System]]:
+    if file.path.endswith("appveyor.yml"):  # Its usual images run Windows.
         return frozenset(["unknown"]), frozenset(["windows"])
-    if _MAY_BE_WINDOWS.search(text):
+    if _MAY_BE_WINDOWS.search(file.text):
         return frozenset(["unknown"]), frozenset(["unknown"])
     return frozenset(["bash"]), frozenset(["linux"])

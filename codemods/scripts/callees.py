@@ -141,20 +141,25 @@ def _is_interpreter(word: str) -> bool:
 
 
 def _scripts(workspace: Workspace, call: Call, word: str, role: _Role, guess: bool) -> Iterator[Code | Gap]:
-    name = posixpath.basename(word)
     is_run = role in ("given", "program") and call.program is not None
-    paths = files.paths_named(workspace, word, call) if is_run or "*" not in name else []
-    if role == "module":
-        paths = [path for path in paths if f"/{path}".endswith(f"/{word}")]
-    elif role == "named" and _is_mere_word(word, call, guess):
-        paths = [path for path in paths if path == in_tree(call.path_to(word))]  # It may be any word.
-    elif len(paths) > 1 and "*" not in name:
-        paths = _likely(paths, call, role, guess)
+    if "*" in posixpath.basename(word):
+        paths = files.paths_named(workspace, word, call) if is_run else []
+    else:
+        paths = _meant(files.paths_named(workspace, word, call), call, word, role, guess)
     for path in paths:
         if (is_run and role == "given") or files.is_script(workspace, path):
             yield workspace.remember(files.code_of, path)
     if is_run and not paths and word not in (".", "source"):
         yield from _gaps(workspace, call, word, role)
+
+
+def _meant(paths: list[str], call: Call, word: str, role: _Role, guess: bool) -> list[str]:
+    """Return those of the files with a word's name that it may stand for."""
+    if role == "module":
+        return [path for path in paths if f"/{path}".endswith(f"/{word}")]
+    if role == "named" and _is_mere_word(word, call, guess):
+        return [path for path in paths if path == in_tree(call.path_to(word))]  # It may be any word.
+    return _likely(paths, call, role, guess) if len(paths) > 1 else paths
 
 
 def _is_mere_word(word: str, call: Call, guess: bool) -> bool:

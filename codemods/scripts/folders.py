@@ -15,7 +15,7 @@ _VARIABLE = re.compile("[$`%~\U000f0000-\U000fffff]")
 
 def within(folder: str, path: str, places: Mapping[str, str] | None = None) -> str:
     """Where `cd path` leads from a folder. `places` has folders by the pattern of their variable."""
-    path = re.sub(r"\$\{(\w+)\}", r"$\1", path.replace("\\", "/"))
+    path = re.sub(r"\$\{(?:(\w+)|\{ *env\.(\w+) *\})\}", r"$\1\2", path.replace("\\", "/"))
     path = re.sub(r"^(?:\$PWD\b|\$\(pwd\))", ".", path)
     for pattern, place in (places or {}).items():
         path = re.sub(pattern, place, path, flags=re.IGNORECASE) if "$" in path else path

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from codemods import File
 from codemods.commands import Command
+from codemods.model.grouping import grouped
 from codemods.scripts.code import paths_by_name
 from codemods.scripts.folders import SOURCES, relation
 
@@ -20,7 +21,8 @@ _ENVIRONMENTS = re.compile(
     r"|conan(?:build|run)\.sh|os-release|lsb-release|\.?env|\.?profile|\.bashrc|\.bash_profile"
 )
 _ties_in = lru_cache(maxsize=4096)(re.compile(TIES).findall)  # Many jobs run the same lines.
-_ONLY_LOOKS = re.compile(r"(?:which|type|command -v) |g?make (?:--version|-v)$")
+_PACKAGES = re.compile(r"(?i)\w*(?:packages|pkgs|deps)\w*\+?=")
+_ONLY_LOOKS = re.compile(r"(?:which|type|hash|command -v) |g?make (?:--version|-v)$")
 _BUILDS_NOTHING = re.compile(
     r"(?i).*(?:python|pip|pkg_?config|ctest|cpack)\w*[})]?|\$[{(]?(?:CC|CXX|GIT|SED)[})]?"
 )
@@ -35,7 +37,8 @@ class Bystanders:
         others = [(places[each], each) for each in commands]
         self.moved = {folder for each in commands for folder in _moved_by(each)}
         self.moving = [each for each in commands if each.moves or _sources_unseen(file, each)]
-        self._ties = [(place, each, tie) for place, each in others if (tie := _tie_in(each))]
+        functions = grouped(places, lambda each: each.function)
+        self._ties = [(place, each, tie) for place, each in others if (tie := _tie_in(each, functions))]
         self._probes = [each for each in commands if each.is_own and _asks_for_ninja(each)]
         self._computed = [(place, each) for place, each in others if _may_build(each, settings)]
 
@@ -79,12 +82,23 @@ def _sources_unseen(file: File, command: Command) -> bool:
     return not _ENVIRONMENTS.fullmatch(name) and name.lower() not in file.workspace.cached(paths_by_name)
 
 
-def _tie_in(command: Command) -> str:
+def _tie_in(command: Command, functions: Mapping[str, Sequence[Command]]) -> str:
     """To install make, or to look for it, is not to run it."""
     ties = _ties_in(command.text)
-    if ties and (command.runs_nothing or _ONLY_LOOKS.match(command.text)):
+    if ties and _only_names_programs(command, functions):
         ties = [tie for tie in ties if tie not in ("make", "gmake")]
+    if ties and re.match(r"rm -r?f", command.text):
+        return ""
     return ties[0] if ties else ""
+
+
+def _only_names_programs(command: Command, functions: Mapping[str, Sequence[Command]]) -> bool:
+    if command.name and command.name in functions:
+        takers = [each for each in functions[command.name] if re.search(r"\$\{?[@*\d]", each.text)]
+        return all(each.is_message or _only_names_programs(each, {}) for each in takers)
+    is_stored_list = not command.program and _PACKAGES.match(command.text)
+    is_list = is_stored_list or {"cmake", "make"} <= {word.text for word in command.words}
+    return bool(command.runs_nothing or is_list or _ONLY_LOOKS.match(command.text))
 
 
 def _asks_for_ninja(command: Command) -> bool:

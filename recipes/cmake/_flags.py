@@ -137,7 +137,7 @@ def _may_hide_mode(words: Sequence[Word]) -> bool:
     unknown = [word for word in words if word.is_opaque and not names_folder(word)]
     if len(unknown) == len(words):
         return True
-    names_flags = re.search(r"(?i)flag|arg|opt|def|param", words[0].text)
+    names_flags = re.search(r"(?i)flag|arg|opt|def|param|extra", words[0].text)
     return words[0] in unknown and not names_flags and not words[-1].text.startswith("..")
 
 
@@ -176,7 +176,7 @@ def dismiss_understood(file: File, every: Sequence[Command]) -> None:
 
 
 def _understood(command: Command) -> Iterable[Word]:
-    if _NOT_CMAKE.fullmatch(command.name):
+    if _NOT_CMAKE.fullmatch(command.name) or command.name in ("cp", "mv", "rm", "ln"):
         return command.arguments
     if not is_cmake(command):
         return ()

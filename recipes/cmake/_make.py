@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from codemods import Decline, Workspace, commands
 from codemods.commands import Command, Word
 from codemods.languages.holes import HOLE
+from codemods.scripts.folders import UNKNOWN
 from codemods.scripts.wrappers import REPEATERS
 
 from ._flags import is_cmake
@@ -21,16 +22,20 @@ TIES = (
     r"""|\b(?:GNU)?MAKEFLAGS\b(?![=:] ?["']?-j ?\$(?:\([^()]*\)|\{\w+\}|\w+)["']?\s*(?m:$))"""
     r"|\bMakefile\b(?!\.)|\b(?:flags|build)\.make\b|\blink\.txt\b|\bcheckinstall\b"
     r"|(?i:\b(?:msbuild|vsbuild|xcodebuild|devenv)\b)|\.(?:sln|vcxproj|xcodeproj)\b"
-    r"|Unix Makefiles|Built target|\bCMAKE_(?:GENERATOR\w*|MAKE_PROGRAM)\b"
+    r"|Unix Makefiles|Built target|\bCMAKE_(?:GENERATOR\w*|MAKE_PROGRAM)\b(?![=:][ \"']*Ninja[\"']?(?! *M))"
 )
 BY_HAND = "switch this build by hand"
 _PROGRAM = re.compile(r"g?make|mingw32-make|\$[{(]?MAKE[})]?")
-# To Ninja, a -j with nothing after it is an error.
-_COUNT = re.compile(HOLE + r"|\d+|\$?\$\((?:nproc\b|\w+ |\().*\)|`.+`|\$\{\.\.\.\}|[\U000f0000-\U000fffff]+")
-_RENAMED = {"VERBOSE=1": "-v", "-k": "-k0", "--keep-going": "-k0"}
-_ONLY_QUIETER = ("-s", "--silent", "--quiet", "--no-print-directory")  # Ninja prints no commands anyway.
-_LOAD = re.compile(r"-l\d+(?:\.\d+)?")
-_SHARED_OPTIONS = re.compile(rf"(?<!\S)(?:-j ?(?:{_COUNT.pattern})|{_LOAD.pattern})(?!\S)")
+# To Ninja, a -j with nothing after it is an error. conda always sets CPU_COUNT.
+_COUNT = re.compile(
+    HOLE + r"|\d+(?:\.\d+)?|\$?\$\((?:nproc\b|\w+ |\().*\)|`.+`|\$\{?CPU_COUNT\}?"
+    r"|\$\{\.\.\.\}|[\U000f0000-\U000fffff]+"
+)
+_LIMIT = re.compile(r"^(?:-[jl]|--(?:jobs|load-average|max-load)(?:=|$))")
+_VERBOSE = re.compile(r"VERBOSE=(?i:1|on|true|yes)")
+# Ninja prints no commands and keeps each one's output together. V means nothing to CMake.
+_ONLY_FOR_LOG = re.compile(r"-[sw]|--silent|--quiet|--no-print-directory|-O[a-z]*|--output-sync\S*|V=[01]")
+_SHARED_OPTIONS = re.compile(rf"(?<!\S)-[jl] ?(?:{_COUNT.pattern})(?!\S)")
 _NAMES_COUNT = re.compile(r"(?i)job|proc|core|cpu|thread|parallel|num|\b[nj]\b")
 _UNKNOWN = re.compile(r"(?<!\S)\$|[\U000f0000-\U000fffff]")
 _MORE_ARGUMENTS = re.compile(r"\$\{?[@*]|(?<![\w-])--(?![\w-])")
@@ -62,6 +67,8 @@ def runs_build(command: Command) -> bool:
 def folder_of(command: Command) -> str:
     """Where a call of make, or of `cmake --build`, builds."""
     folder, texts = command.folder, [word.text for word in command.arguments]
+    if not is_make(command) and any(text.startswith("--preset") for text in texts):
+        return UNKNOWN
     for text, following in zip(texts, [*texts[1:], ""], strict=False):
         if text in ("-C", "--directory", "--build"):
             folder = command.path_to(following, folder)
@@ -83,38 +90,41 @@ class Rewriter:
         self._settings, self._workspace = settings, workspace
 
     def rewrite(self, edit: commands.Editor, command: Command) -> None:
+        """`cmake --build` hands its targets, and what follows `--`, to the build tool."""
+        words, targets = list(command.arguments), []
         if is_make(command):
-            self._to_ninja(edit, command)
-        elif unfit := self.unfit_words(command):
-            edit.remove(command, *unfit)
-
-    def unfit_words(self, command: Command) -> list[Word]:
-        """`cmake --build` hands its targets, and what follows `--`, to the build tool. A bare -j must go."""
-        if command.is_partial:
+            _replace_program(edit, command)
+        elif command.is_partial:
             raise in_the_way(command, "is stored or joined to more, which may be options of make")
-        texts = [word.text for word in command.arguments]
-        own_count = texts.index("--") if "--" in texts else len(texts)
-        targets = self._own_targets(command, command.arguments[:own_count])
-        native, unfit = list(command.arguments[own_count + 1 :]), []
-        while native:
-            word = native[0]
-            if word.text == "-j" and not _has_count(native):
-                unfit.append(native.pop(0))
-            elif word.text.startswith("-j"):
-                self._take_count(command, native)
-            elif word.text.startswith("-") and not _LOAD.fullmatch(word.text):
-                raise in_the_way(command, f"gives {word.source} to make, and Ninja may not take it")
+        else:
+            own = list(takewhile(lambda word: word.text != "--", words))
+            targets, words = self._own_targets(command, own), words[len(own) + 1 :]
+        while words:
+            if _LIMIT.match(words[0].text):
+                self._convert_limit(edit, command, words)
+            elif re.match(r"-|\w+=", words[0].text):
+                _convert(edit, command, words)
             else:
-                targets += self._targets_in(command, native.pop(0))
-        self._check_targets(command, targets)
-        return list(command.arguments[own_count:]) if len(unfit) == len(texts) - own_count - 1 > 0 else unfit
+                targets += self._targets_in(command, words.pop(0))
+        self.check_targets(command, targets)
+        _remove_lone_dashes(edit, command)
+
+    def refuse_edits(self, command: Command, why: str) -> None:
+        """Raise Decline unless the command would work with Ninja as it is."""
+        edit = commands.Editor()
+        if not is_make(command):
+            self.rewrite(edit, command)
+        if is_make(command) or edit.wishes:
+            raise in_the_way(command, why)
 
     def _own_targets(self, command: Command, words: Sequence[Word]) -> list[str]:
         targets, option, before = [], "", ""
         for word in words:
             values = self._settings.values(word.text)
             is_hidden = before not in _BUILD_OPTIONS_WITH_VALUE and any(map(_UNKNOWN.search, values))
-            if word.is_opaque and (is_hidden or any(map(_MORE_ARGUMENTS.search, values))):
+            is_one_word = re.fullmatch(r'"[^@]*"', word.source)
+            has_more = not is_one_word and any(map(_MORE_ARGUMENTS.search, values))
+            if word.is_opaque and (is_hidden or has_more):
                 raise in_the_way(command, f"may give make the options in {word.source}")
             if word.text.startswith("-"):
                 option, _, value = word.text.partition("=")
@@ -132,52 +142,35 @@ class Rewriter:
         """A variable may also hold the options that both tools read alike."""
         values = [_SHARED_OPTIONS.sub("", value).split() for value in self._settings.values(word.text)]
         for targets in values:
-            self._check_targets(command, targets)
+            self.check_targets(command, targets)
         return max(values, key=len)
 
-    def _check_targets(self, command: Command, targets: Sequence[str]) -> None:
+    def check_targets(self, command: Command, targets: Sequence[str]) -> None:
         for target in targets:
             if not _TARGET.fullmatch(target):
                 raise in_the_way(command, f"has {target}, for which Ninja has no certain equivalent")
+        if "test" in targets and self._settings.exports("ARGS"):
+            raise in_the_way(command, "gives $ARGS to ctest, which only Makefiles do")
         # `install` and `package` depend on `all`, so they wait for it in any tool.
         is_one_goal = len(targets) < 2 or list(targets) in (["all", "install"], ["all", "package"])
         if not is_one_goal and not {"all", *self._workspace.cached(project_in).compiled}.issuperset(targets):
             raise in_the_way(command, "builds its targets in order, and Ninja would build them at once")
 
-    def _take_count(self, command: Command, words: list[Word]) -> None:
-        """Take -j and its value off the words. To make, an empty value means no limit."""
-        count = words.pop(0).text.removeprefix("--jobs").removeprefix("-j") or words.pop(0).text
-        values = self._settings.values(count)
-        if not all(map(_COUNT.fullmatch, values)):
-            is_target = count == command.words[-len(words) - 1].text and not _NAMES_COUNT.search(count)
-            if is_target:
-                raise in_the_way(command, f"has {count} after -j, which may be a target")
-            raise in_the_way(command, "has a -j whose value may be empty, which Ninja rejects")
-
-    def _to_ninja(self, edit: commands.Editor, command: Command) -> None:
-        program = _replaceable_program(command)
-        edit.set_word(command, program, "ninja")
-        for word in command.words[: command.words.index(program)]:
-            if word.text == "VERBOSE=1":
-                edit.remove(command, word)
-                edit.add(command, command.words[-1], "-v")
-            elif re.match(r"VERBOSE=|\w*MAKE\w*=", word.text):
-                raise in_the_way(command, f"sets {word.source}, which Ninja does not read")
-        words, targets = list(command.arguments), []
-        if sum(word.text.startswith(("-C", "--directory")) for word in words) > 1:
-            raise in_the_way(command, "has more than one -C, and Ninja takes only the last")
-        while words:
-            text = words[0].text
-            if text in ("-j", "--jobs") and not _has_count(words):
-                edit.remove(command, words.pop(0))  # Ninja builds in parallel by itself.
-            elif text.startswith("-j") or text == "--jobs":
-                edit.set_part(command, words[0], 0, len("--jobs") if text == "--jobs" else 2, "-j")
-                self._take_count(command, words)
-            elif re.match(r"-|\w+=", text):
-                _convert(edit, command, words)
-            else:
-                targets += self._targets_in(command, words.pop(0))
-        self._check_targets(command, targets)
+    def _convert_limit(self, edit: commands.Editor, command: Command, words: list[Word]) -> None:
+        """Take -j or -l off the words, with its value. To make, an empty value means no limit."""
+        word = words[0]
+        option = "".join(_LIMIT.findall(word.text))
+        short, count = "-j" if "j" in option else "-l", word.text.removeprefix(option)
+        if not count and not _has_count(words):
+            edit.remove(command, words.pop(0))  # Ninja builds in parallel by itself.
+            return
+        edit.set_part(command, words.pop(0), 0, len(option), short)
+        if not all(map(_COUNT.fullmatch, self._settings.values(count or words[0].text))):
+            if not count and not _NAMES_COUNT.search(words[0].text):
+                raise in_the_way(command, f"has {words[0].text} after {short}, which may be a target")
+            raise in_the_way(command, f"has a {short} whose value may be empty, which Ninja rejects")
+        if not count:
+            words.pop(0)
 
 
 def _has_count(words: Sequence[Word]) -> bool:
@@ -188,40 +181,67 @@ def _is_name_or_path(text: str) -> bool:
     return "/" in text or "$" not in text
 
 
-def _replaceable_program(command: Command) -> Word:
-    program, statement = command.program, command.statement
+def _replace_program(edit: commands.Editor, command: Command) -> None:
+    program = command.program
     is_plain = program is not None and program.text == command.name
     is_plain = is_plain and (command.host.is_rule or "$" not in command.name)
     has_more = command.is_partial or any(word.text in REPEATERS for word in command.wrappers)
     if program is None or not is_plain or has_more or not command.is_own:
         raise in_the_way(command, "runs make on this build")
+    _check_output(command)
+    if sum(word.text.startswith(("-C", "--directory")) for word in command.arguments) > 1:
+        raise in_the_way(command, "has more than one -C, and Ninja takes only the last")
+    edit.set_word(command, program, "ninja")
+    for word in command.words[: command.words.index(program)]:
+        if word.text == "VERBOSE=1":
+            edit.remove(command, word)
+            edit.add(command, command.words[-1], "-v")
+        elif re.match(r"VERBOSE=|\w*MAKE\w*=", word.text):
+            raise in_the_way(command, f"sets {word.source}, which Ninja does not read")
+
+
+def _check_output(command: Command) -> None:
+    statement = command.statement
     if command.output_is_read:
         raise in_the_way(command, "has its output read, and Ninja's is different")
     if statement and statement.pipeline.chain.is_background:
         raise in_the_way(command, "runs in the background, and two Ninjas cannot share a folder")
     if statement and any(each.keeps_output and each.operator.startswith("2") for each in statement.redirects):
         raise in_the_way(command, "keeps its errors apart, and Ninja prints a compiler's with its output")
-    return program
 
 
 def _convert(edit: commands.Editor, command: Command, words: list[Word]) -> None:
+    """A `cmake --build` gets only edits that make would take too, as it may work on another build."""
     word = words.pop(0)
-    text = word.text
-    if text in ("-C", "--directory") and words:
+    if _ONLY_FOR_LOG.fullmatch(word.text):
+        edit.remove(command, word)
+    elif not is_make(command):
+        if not _VERBOSE.fullmatch(word.text):
+            raise in_the_way(command, f"gives {word.source} to make, and Ninja may not take it")
+        edit.remove(command, word)
+        texts = [each.text for each in command.words]
+        if {"-v", "--verbose"}.isdisjoint(texts):
+            edit.add(command, command.words[texts.index("--") - 1], "--verbose")
+    elif word.text in ("-C", "--directory") and words:
         edit.set_word(command, word, "-C")
         words.pop(0)
-    elif re.fullmatch(r"--jobs=\d+", text):
-        edit.set_word(command, word, "-j" + text.partition("=")[2])
-    elif re.match(r"--directory=[\w./]", text):
+    elif re.match(r"--directory=.", word.text):
         edit.set_part(command, word, 0, len("--directory="), "-C")
-    elif text in _RENAMED:
-        edit.set_word(command, word, _RENAMED[text])
-    elif text in _ONLY_QUIETER:
-        edit.remove(command, word)
-    elif _FOR_ENVIRONMENT.match(text):
+    elif _VERBOSE.fullmatch(word.text):
+        edit.set_word(command, word, "-v")
+    elif word.text in ("-k", "--keep-going"):
+        edit.set_word(command, word, "-k0")
+    elif _FOR_ENVIRONMENT.match(word.text):
         _set_in_environment(edit, command, word)
-    elif not (text.startswith("-C") or _LOAD.fullmatch(text)):
+    elif not word.text.startswith("-C"):
         raise in_the_way(command, f"has {word.source}, for which Ninja has no certain equivalent")
+
+
+def _remove_lone_dashes(edit: commands.Editor, command: Command) -> None:
+    wishes = edit.wishes.get(command.host, {}).get(command.original or command)
+    kept = [word for word in command.arguments if not wishes or word not in wishes.removals]
+    if wishes and kept and kept[-1].text == "--":
+        edit.remove(command, kept[-1])
 
 
 def _set_in_environment(edit: commands.Editor, command: Command, word: Word) -> None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from codemods import Workspace
 
-# Ninja cannot read $(MAKE).
+# Ninja cannot read make's variables. Those of Visual Studio and Xcode are written only for these.
+_FOR_MAKE = re.compile(r"(?<!\$)\$\((?!CONFIGURATION|EFFECTIVE_)[A-Z_]+\)")
 _NEEDS_MAKE = re.compile(r'\$\(MAKE\)|(?<=\()CMAKE_GENERATOR\s+"Unix Makefiles"')
 _RUNS_MAKE = re.compile(r"\bCOMMAND\s+make\b(?! -C\s+\S*SOURCE_DIR)")
 _COMMAND = re.compile(r"(?m)^[ \t]*(\w+)\s*\(\s*([^\s()]*)((?:[^()]|\([^()]*\))*+)\)")
@@ -39,6 +40,10 @@ def _read(project: Project, path: str, text: str) -> None:
             f"{path} links to an external project without BUILD_BYPRODUCTS, which Ninja needs"
         )
     for command, name, rest in _COMMAND.findall(text):
+        if command.lower().startswith(("add_custom_", "externalproject_")) and (
+            found := _FOR_MAKE.search(rest)
+        ):
+            project.ties.append(f"{path} has {found[0]}, which needs Makefiles")
         if command.lower() in ("add_library", "add_executable", "swig_add_library", "pybind11_add_module"):
             project.compiled.add(name)
         elif _RUNS_MAKE.search(f"{name} {rest}") and not re.search(

@@ -11,6 +11,7 @@ from codemods.commands.tracing import gather_code, traced_jobs
 from codemods.model.change import Findings
 from codemods.model.globs import Globs
 from codemods.model.workspace import FileUpdate, remembered
+from codemods.scripts.files import is_from_autotools
 from codemods.scripts.tasks import every_task
 
 from ._trees import Uses
@@ -49,7 +50,9 @@ def jobs_of_tree(workspace: Workspace) -> list[Uses]:
     for path in filter(Globs(FILES).__contains__, workspace.paths()):
         text = workspace.searchable_text(path)
         kind = kind_by_name(path, text)
-        if kind not in (None, "make") and (MAKE_IN_STRING if kind == "python" else _MAY_BUILD).search(text):
+        if kind in (None, "make") or is_from_autotools(path, text):
+            continue
+        if (MAKE_IN_STRING if kind == "python" else _MAY_BUILD).search(text):
             with suppress(CodemodsError):  # A file that cannot be read is reported when it is visited.
                 source = _as_utf8(workspace, path, text) if kind == "script" else workspace
                 jobs += reading_of(source, (path, ())).jobs

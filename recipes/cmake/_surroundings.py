@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -11,26 +11,24 @@ from codemods import Decline, File
 from codemods.commands import Command
 from codemods.commands.gathering import Gathering
 from codemods.commands.tracing import TracedJob, unread_matches
-from codemods.model.edits import line_number, line_start
+from codemods.languages import yaml
+from codemods.model.edits import line_number
 from codemods.scripts.callees import words_in
 from codemods.scripts.folders import SOURCES, relation
 from codemods.scripts.shells import shell_of_file
+from codemods.scripts.variables import assignments_in
 
-from ._make import BY_HAND, TIES, folder_of, in_the_way, is_make
+from ._make import BY_HAND, TIES, folder_of, in_the_way
 from ._project import project_in
 from ._reading import MAKE_IN_STRING, jobs_of_tree
-from ._trees import Build, Uses, in_repository
+from ._text import bearing_text, cached_folders, is_harmless
+from ._trees import Build, Uses, in_repository, starts_build
 
 _ONLY_UNIX = re.compile(r"(?m)^[^#\n]*(?:\b(?:sudo|apt|yum|dnf|apk|brew|nproc|make)(?![a-z_])|/(?:usr|opt)/)")
 _ASKS_FOR_WINDOWS = re.compile(
     r"""(?m)^[^#\n]*(?:(?i:mingw|msys|cygwin)\w*["']?\*|Windows_NT|=~? *["']?(?i:windows))"""
 )
 _OTHER_SYSTEMS = re.compile(r"(?i)msbuild|vsbuild|xcode|devenv|nmake|sln|vcxproj")
-# These match a line up to a tie: make among packages, and the flags that a Makefile sets for itself.
-_HARMLESS = re.compile(
-    r"(?i:(?:packages?|pkgs?|deps|\binstall)\W?[:= ]|apk add |pkg_add |pacman -S)"
-    r"[^;&|]*(?<![\w-])g?make$|^(?:export )?MAKEFLAGS$"
-)
 _RECEIVES = re.compile(r"(?i)\bfrom=|download-?\w*artifact|\bdownload:|\bunstash\b|attach_workspace")
 _CONFIGURES = re.compile(r"(?i)\bcmake3?[ \t]+(?!--build|--install|-E)[-.$\"]|/configure\b")
 
@@ -48,10 +46,33 @@ class Surroundings:
             _check_trace(uses.job)
             _check_project(uses)
             self._sound_jobs.add(uses)
+        for node, folder in self._cached:
+            is_shared = all(not (each.job.span[0] <= node.start < each.job.span[1]) for each in self._jobs)
+            is_own = uses.job.span[0] <= node.start < uses.job.span[1]
+            if (is_own or is_shared) and relation(build.tree, folder) in ("same", "inside"):
+                raise Decline(f"the cache at line {node.line} may bring back this build's Makefiles", BY_HAND)
         for other, command in self._strays:
             if other is not uses and (_receives(other) or _may_be_on(command, build)):
-                _check_stray(command, other)
+                other.rewriter.refuse_edits(command, "may run make on this build")
         self._check_other_files(build, uses)
+
+    def check_system(self, uses: Uses, call: Command) -> None:
+        """An action or template runs where its callers do. One at the root is for other repositories."""
+        is_inner = "unknown" in uses.job.systems and "/" in self._file.path
+        systems = {system for each in self.callers for system in each.job.systems} if is_inner else set()
+        _check_system(uses, call, is_called_on_unix=bool(systems) and "unknown" not in systems)
+
+    @cached_property
+    def callers(self) -> list[Uses]:
+        """The jobs of other files that run this one."""
+        others = self._file.workspace.cached(jobs_of_tree)
+        return [
+            each for each in others if self._file.path in each.paths and each.file.path != self._file.path
+        ]
+
+    @cached_property
+    def _cached(self) -> list[tuple[yaml.Node, str]]:
+        return list(cached_folders(self._file))
 
     @cached_property
     def _strays(self) -> list[tuple[Uses, Command]]:
@@ -61,12 +82,11 @@ class Surroundings:
     def _unread(self) -> list[tuple[re.Match[str], tuple[int, int] | None]]:
         """Each tie that is in no command, with the span of its job. A job that is handed files has none."""
         spans = [uses.job.span for uses in self._jobs if not _receives(uses)]
-        found = []
+        found, text = [], bearing_text(self._file)
         for tie in unread_matches(self._found, TIES):
             around = [span for span in spans if span[0] <= tie.start() < span[1]]
-            line = self._file.text[line_start(self._file.text, tie.start()) : tie.end()]
             is_for_other_system = not around and _OTHER_SYSTEMS.search(tie[0])
-            if not (is_for_other_system or _HARMLESS.search(line)):
+            if text[tie.start()] != " " and not (is_for_other_system or is_harmless(text, tie)):
                 found.append((tie, max(around, default=None)))
         return found
 
@@ -83,24 +103,24 @@ class Surroundings:
             if other.file.path == self._file.path:
                 continue
             if self._file.path in other.paths:
-                _check_caller(_without_alternatives(other, self._file.path), build)
+                _check_caller(_without_unrelated(other, build), build)
             elif any(other.file.path in each.paths for each in self._jobs):
                 continue
             for command in _strays_of(other):
                 is_in_image = command.is_in_container and "ockerfile" in self._file.path
                 is_on = _is_on(command, build, self._file) or _is_namesake(command, build, names)
                 if command.path != self._file.path and (is_in_image or is_on):
-                    _check_stray(command, other)
+                    other.rewriter.refuse_edits(command, "may run make on this build")
 
 
-def check_system(uses: Uses, call: Command) -> None:
+def _check_system(uses: Uses, call: Command, *, is_called_on_unix: bool) -> None:
     systems = uses.job.systems
     if "unknown" in systems and call.systems:
         systems = call.systems
     is_assumed = "unknown" in systems or uses.job.span[0] == 0  # Only a pipeline's job names its system.
     if "windows" in systems or (is_assumed and uses.mentions(_ASKS_FOR_WINDOWS)):
         raise Decline("on Windows, Ninja would also change the compiler and ignore --config", BY_HAND)
-    if "unknown" in systems and not uses.mentions(_ONLY_UNIX):
+    if "unknown" in systems and not is_called_on_unix and not uses.mentions(_ONLY_UNIX):
         raise Decline("the system that it runs on cannot be told, and may be Windows", BY_HAND)
 
 
@@ -145,11 +165,6 @@ def _strays_of(uses: Uses) -> list[Command]:
     return uses.strays
 
 
-def _check_stray(command: Command, uses: Uses) -> None:
-    if is_make(command) or uses.rewriter.unfit_words(command):
-        raise in_the_way(command, "may run make on this build")
-
-
 def _is_on(command: Command, build: Build, file: File) -> bool:
     """A build among the sources has a Makefile only beside each CMakeLists.txt."""
     if "$" in build.tree:
@@ -188,19 +203,54 @@ def _may_be_on(command: Command, build: Build) -> bool:
     return is_namesake or relation(folder, build.tree) != "apart"
 
 
-def _without_alternatives(caller: Uses, path: str) -> Uses:
-    """Of the scripts that fit a name such as `./build-$CC.sh`, a job runs one, unless it loops."""
-    others: set[str] = set()
-    for command in caller.job.commands:
-        if "$" in command.name and command.statement and command.statement.block.kind == "script":
-            pattern = "*/" + "".join(words_in(command.name)[:1])
-            if pattern.strip("*/") and fnmatchcase(f"/{path}", pattern):
-                others |= {each for each in caller.paths if fnmatchcase(f"/{each}", pattern)}
+def _without_unrelated(caller: Uses, build: Build) -> Uses:
+    """Leave out the scripts that only seem to share the build's folder."""
+    path = build.calls[0].path
+    others = {*_alternatives(caller, path), *_with_own_folder(caller, build), *_starting_anew(caller, build)}
     others -= {path, caller.file.path}
     if not others:
         return caller
     kept = [each for each in caller.job.commands if each.path not in others]
     return Uses(replace(caller.job, commands=kept), caller.file)
+
+
+def _alternatives(caller: Uses, path: str) -> Iterator[str]:
+    """Of the scripts that fit a name such as `./build-$CC.sh`, a job runs one, unless it loops."""
+    for command in caller.job.commands:
+        if "$" in command.name and command.statement and command.statement.block.kind == "script":
+            pattern = "*/" + "".join(words_in(command.name)[:1])
+            if pattern.strip("*/") and fnmatchcase(f"/{path}", pattern):
+                yield from (each for each in caller.paths if fnmatchcase(f"/{each}", pattern))
+
+
+def _with_own_folder(caller: Uses, build: Build) -> Iterator[str]:
+    """Yield the scripts that configure a folder in a variable of the same name, but with another value."""
+    names = re.findall(r"\$(\w+)", build.tree)
+
+    def values_in(path: str) -> set[str]:
+        own = [each for each in caller.job.commands if each.path == path]
+        return {value for name, value in assignments_in(own) if name in names}
+
+    ours = values_in(build.calls[0].path) if names else set()
+    for other in caller.builds:
+        if ours and other.tree == build.tree:
+            for path in {each.path for each in other.calls}:
+                if (theirs := values_in(path)) and theirs.isdisjoint(ours):
+                    yield path
+
+
+def _starting_anew(caller: Uses, build: Build) -> set[str]:
+    """Scripts share nothing if each of them removes the folder before it configures that."""
+    removed, fresh, used = set(), set(), set()
+    for command in caller.job.commands:
+        is_sure = command.statement is not None and command.statement.block.kind == "script"
+        if command.name == "rm" and is_sure:
+            if any(command.path_to(word.text) == build.tree for word in command.arguments):
+                removed.add(command.path)
+        elif starts_build(command) and command.path not in used:
+            used.add(command.path)
+            fresh |= removed & {command.path}
+    return fresh if build.calls[0].path in fresh else set()
 
 
 def _check_caller(caller: Uses, build: Build) -> None:
@@ -209,7 +259,7 @@ def _check_caller(caller: Uses, build: Build) -> None:
     for called in caller.builds:
         if any(each.path == path and _is_among(each, build.calls) for each in called.calls):
             if "windows" in caller.job.systems:
-                check_system(caller, called.calls[0])
+                _check_system(caller, called.calls[0], is_called_on_unix=False)
             if others := [each for each in called.calls if each.path != path]:
                 raise in_the_way(others[0], "works on this build too")
             caller.refuse_edits(called, outside=path)

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from codemods import File
+from codemods import File, Workspace
 from codemods.commands import Command
 from codemods.commands.tracing import TracedJob
+from codemods.languages import yaml
 from codemods.model.grouping import grouped
 from codemods.scripts.folders import SOURCES, Relation, in_tree, relation
 
 from ._bystanders import Bystanders
 from ._flags import configures, is_cmake, operands, options, surely_configures
 from ._make import Rewriter, folder_of, in_the_way, is_build_call, is_make, runs_build
+from ._presets import preset_of
 from ._settings import Settings
 
 # Other programs that write build files into the folder where they run.
@@ -43,10 +45,13 @@ def starts_build(command: Command) -> bool:
     return surely_configures(command) and not (command.holder and (command.is_partial or command.statement))
 
 
-def tree_of(command: Command) -> str:
+def tree_of(workspace: Workspace, command: Command) -> str:
     """The folder that a configuring call builds in."""
     given = [option.value for option in options(command) if option.name == "-B"]
-    return command.path_to(given[-1]) if given else command.folder
+    if given:
+        return command.path_to(given[-1])
+    preset = preset_of(workspace, command)
+    return preset.folder if preset and preset.folder else command.folder
 
 
 def named_folder(command: Command) -> str | None:
@@ -56,12 +61,13 @@ def named_folder(command: Command) -> str | None:
     return command.path_to(loose[-1].text) if loose and not has_options else None
 
 
-def builds_in(job: Sequence[Command]) -> list[Build]:
+def builds_in(workspace: Workspace, job: Sequence[Command]) -> list[Build]:
     builds: dict[str, Build] = {}
     for command in filter(starts_build, job):
         call = whole(command)
         if not _configures_again(call, builds):
-            builds.setdefault(tree_of(call), Build(tree_of(call), [])).calls.append(command)
+            tree = tree_of(workspace, call)
+            builds.setdefault(tree, Build(tree, [])).calls.append(command)
     return list(builds.values())
 
 
@@ -87,6 +93,16 @@ def _generates_otherwise(command: Command) -> bool:
     return (is_like_cmake and is_other) or bool(_OTHER_GENERATORS.fullmatch(command.name))
 
 
+def _surely_cleans(command: Command) -> bool:
+    if command.name != "git" or not re.fullmatch(r"git clean(?=.*x)(?: -[dfqx]+)+", command.text):
+        return False
+    is_plain = command.statement is not None and command.statement.block.kind in ("script", "function")
+    has_condition = isinstance(command.step, yaml.Node) and (
+        command.step.get("if") or command.step.get("condition")
+    )
+    return is_plain and command.folder == SOURCES and not has_condition and not command.host.is_rule
+
+
 def _cloned_by(command: Command) -> str:
     """Return the folder that a `git clone` makes, if it is one."""
     texts = [word.text for word in command.arguments]
@@ -110,7 +126,7 @@ class Uses:
         self.paths = {command.path for command in job.commands}
         for command in filter(has_computed_prefix, job.commands):
             command.look_behind(self.settings.values(command.program.text) if command.program else ())
-        self.builds = builds_in(job.commands)
+        self.builds = builds_in(file.workspace, job.commands)
         self._mentions: dict[re.Pattern[str], bool] = {}
         self._places = {command: index for index, command in enumerate(job.commands)}
         self._rivals = {each.folder: each for each in job.commands if _generates_otherwise(each)}
@@ -147,7 +163,9 @@ class Uses:
         """Whether the job has its own image or installs CMake, and does not install Ninja."""
         installs = " ".join(each.text for each in self.job.commands if each.runs_nothing)
         sets_up_tools = self.mentions(_HAS_IMAGE) or re.search(r"\bcmake\b(?![-/])", installs)
-        return bool(sets_up_tools) and "ninja" not in (installs + self.file.text).lower()
+        is_pipeline = self.file.path.endswith((".yml", ".yaml"))
+        text = self.file.text[slice(*self.job.span)] if is_pipeline else self.file.text
+        return bool(sets_up_tools) and "ninja" not in (installs + text).lower()
 
     def mentions(self, pattern: re.Pattern[str]) -> bool:
         """Whether the job's own text has a match."""
@@ -158,19 +176,34 @@ class Uses:
     def refuse_edits(self, build: Build, outside: str = "") -> None:
         """Raise Decline if a switch of the build needs edits to other commands, `outside` that file."""
         for command in self.builders_on(build, outside):
-            if is_make(command) or self.rewriter.unfit_words(command):
-                raise in_the_way(command, "runs make on this build")
+            self.rewriter.refuse_edits(command, "runs make on this build")
 
     def builders_on(self, build: Build, outside: str = "") -> Iterator[Command]:
         """The makes that surely work on the build, and the `cmake --build`s that may. Declines any doubt."""
         self._bystanders.check(build.tree, self._places[build.calls[0]])
         rival = self._rivals.get(build.tree)
-        if rival and ("$" not in build.tree or rival.function == build.calls[0].function):
+        cleaned = self._cleaned_before(build.calls[0])
+        if (
+            rival
+            and self._places[rival] > cleaned
+            and ("$" not in build.tree or rival.function == build.calls[0].function)
+        ):
             raise in_the_way(rival, "writes build files into the same folder")
         for folder in dict.fromkeys([build.tree, *self._unowned]):
             for command in self._builders.get(folder, ()):
-                if command.path != outside and self._works_on(command, folder, build):
+                is_concerned = command.path != outside and self._places[command] > cleaned
+                if is_concerned and self._works_on(command, folder, build):
                     yield command
+
+    def _cleaned_before(self, call: Command) -> int:
+        """Return the place of the last `git clean -x` that surely ends the builds before a call, or -1."""
+        places = [self._places[each] for each in self._cleanings if each.function == call.function]
+        return max((place for place in places if place < self._places[call]), default=-1)
+
+    @cached_property
+    def _cleanings(self) -> list[Command]:
+        has_functions = len({each.function for each in self.job.commands if runs_build(each)}) > 1
+        return [] if has_functions else list(filter(_surely_cleans, self.job.commands))
 
     @cached_property
     def _bystanders(self) -> Bystanders:

@@ -11,7 +11,7 @@ from ._make import TIES, in_the_way, is_make
 from ._ninja import add_generator, check_generator, uses_ninja
 from ._reading import Reading, reading_of
 from ._settings import is_read_in_tree
-from ._surroundings import Surroundings, check_system
+from ._surroundings import Surroundings
 from ._trees import (
     Build,
     Uses,
@@ -26,6 +26,16 @@ from ._trees import (
 # Parsing Python is slow, so a file must look as if it ran CMake.
 _IN_PYTHON = re.compile(r"""cmake3?(?:["']| +[-.$%{])""")
 _ELSEWHERE = re.compile(r"(?i)cmake|(?:build|setup|config)\w*(?:args|flags|options)")
+_RUN_BY_OTHERS = Retired(
+    r"(?<=uses: )[\w-]+/(?:run-cmake|(?:action-)?cmake-(?:build|action)[\w-]*)@|%cmake(?=\s)"
+    r"|dh_auto_configure(?=.*(?:\\\n.*)?\s-D)|--buildsystem[= ]cmake(?!\+)",
+    "an action or packaging tool that runs CMake",
+    regex=True,
+    unless=r"(?:uses:|%cmake|dh_auto_configure|--buildsystem)(?:.*\n(?!\s*- +[\w-]+:)){0,20}?.*[Nn]inja",
+    advice="switch it by hand",
+    reason="that makes the call itself",
+    also_in="code",
+)
 
 
 class UseNinja(commands.CommandRecipe):
@@ -45,7 +55,7 @@ class UseNinja(commands.CommandRecipe):
         return "a call of cmake"
 
     def retires(self) -> list[Retired]:
-        return [retired_calls("Ninja", unless="Ninja")]
+        return [retired_calls("Ninja", unless="Ninja"), _RUN_BY_OTHERS]
 
     def may_concern(self, path: str, data: bytes) -> bool:
         """A script that configures nothing needs no edit, and its makes are seen in any encoding."""
@@ -96,16 +106,17 @@ class _Switcher:
             for build in uses.builds:
                 if first := next((call for call in build.calls if call.is_own), None):
                     shared.setdefault(first.original or first, []).append((build, uses))
-        lacking = []
+        lacking: dict[Uses, Command] = {}
         for first, builds in shared.items():
             with commands.change(self._file, "Build with Ninja", first) as edit:
                 self._check_shared([each for pair in builds for each in self._switch(edit, *pair)])
-                if edit.wishes and any(uses.may_lack_ninja for _, uses in builds):
-                    lacking.append(first)
-        if lacking:
-            self._file.note(
-                lacking[0].line, "see that Ninja is installed: this file sets up its tools without it"
-            )
+                if edit.wishes and self._may_lack_ninja([uses for _, uses in builds]):
+                    lacking.setdefault(builds[0][1], first)
+        for first in lacking.values():
+            self._file.note(first.line, "see that Ninja is installed: the job sets up its tools without it")
+
+    def _may_lack_ninja(self, jobs: list[Uses]) -> bool:
+        return any(uses.may_lack_ninja for uses in [*jobs, *self._surroundings.callers])
 
     def decline_loose_flags(self, every: list[Command]) -> None:
         """Flags that something reads are answered for where it does."""
@@ -124,7 +135,10 @@ class _Switcher:
         for call in build.calls:
             _check_call(self._file, call)
             check_generator(whole(call), uses.settings)
-            check_system(uses, call)
+            self._surroundings.check_system(uses, call)
+            if preset := uses.settings.preset_of(whole(call)):
+                for targets in preset.targets:
+                    uses.rewriter.check_targets(call, targets)
             add_generator(edit, call)
         builders = list(uses.builders_on(build))
         for builder in builders:
@@ -153,7 +167,7 @@ def _check_call(file: File, call: Command) -> None:
         )
     if generator_of(completed) and not generator_of(call):
         raise Decline(f"{completed.path}:{completed.line} names a generator", "switch it there")
-    if call.host.is_rule and in_repository(file, tree_of(completed), "CMakeLists.txt"):
+    if call.host.is_rule and in_repository(file, tree_of(file.workspace, completed), "CMakeLists.txt"):
         raise Decline("it writes over a Makefile of the tree, which may count on that", "switch it by hand")
     folder = named_folder(completed) or ""
     if re.fullmatch(r"_?build[\w-]*", posixpath.basename(folder)) and not in_repository(

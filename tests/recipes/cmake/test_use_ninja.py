@@ -15,8 +15,73 @@ MAKE = "«make→ninja»"
 CIRCLE = ".circleci/config.yml"
 MATRIX = JOB.replace("    steps", "    strategy: {matrix: {pre: [%s]}}\n    steps")
 OTHER_JOB = "  b:\n    runs-on: ubuntu-latest\n"
+PRESETS = """{"configurePresets": [{"name": "base", "binaryDir": "${sourceDir}/${presetName}"%s},
+{"name": "b", "inherits": "base"}]}"""
 
 EDITED = {
+    "a job of Travis": {
+        ".travis.yml": f"jobs:\n  include:\n  - script: {MAKE} test\n"
+        "before_script: [cd b, cmake «→-GNinja »..]\n"
+    },
+    "phases of CodeBuild": {
+        "buildspec.yml": "phases:\n  pre_build: {commands: [cd b, cmake «→-GNinja »..]}\n"
+        f"  build: {{commands: [{MAKE}]}}\n"
+    },
+    "scripts of Cirrus": {
+        ".cirrus.yml": f"task:\n  a_script: cd b && cmake «→-GNinja »..\n  b_script: {MAKE} -C b\n"
+    },
+    "a variable in two spellings": {
+        WORKFLOW: JOB + "    - run: cmake -B ${{ env.D }}«→ -GNinja»\n" + f"    - run: {MAKE} -C $D\n"
+    },
+    "flags that a step hands on": {
+        WORKFLOW: f'{JOB}    - run: echo "f=-DA=1" >> $GITHUB_OUTPUT\n'
+        "    - run: cmake ${{ steps.s.outputs.f }} -B b«→ -GNinja»\n"
+    },
+    "a Makefile that is removed": {"a.sh": f"rm -f b/Makefile\n{SWITCHED}{MAKE} -C b -j$CPU_COUNT\n"},
+    "long options": {"a.sh": f"{SWITCHED}{MAKE} -C b «--jobs=→-j»$(nproc) «--load-average=→-l»4« V=1→»\n"},
+    "options after --": {
+        "a.sh": f"{SWITCHED}cmake --build b -- «--jobs=→-j»2\ncmake --build b «-- VERBOSE=1→--verbose»\n"
+    },
+    "ARGS that stay in the shell": {
+        "a.sh": f'ARGS="-DA=1 -DB=2"\ncmake $ARGS -B b«→ -GNinja»\n{MAKE} -C b test\n'
+    },
+    "a preset with no generator": {
+        "a.sh": f"cmake --preset b«→ -GNinja»\n{MAKE} -C b\ncmake --build --preset b« -- -j→»\n",
+        "CMakePresets.json": PRESETS % "",
+    },
+    "a preset with Ninja": {
+        "a.sh": "cmake --preset b\n",
+        "CMakePresets.json": PRESETS % ', "generator": "Ninja"',
+    },
+    "scripts with a variable of one name": {
+        "all.sh": "./a.sh\n./b.sh\n",
+        **{f"{name}.sh": f"D=/tmp/{name}-$1\ncd $D\ncmake «→-GNinja ».\n{MAKE}\n" for name in "ab"},
+    },
+    "scripts that start anew": {
+        "all.sh": "./a.sh\n./b.sh\n",
+        **dict.fromkeys(["a.sh", "b.sh"], f"rm -rf b\n{SWITCHED}{MAKE} -C b\n"),
+    },
+    "a function that looks for make": {
+        "a.sh": f"need() {{ hash $1; }}\nneed make\nget cmake make\n{SWITCHED}"
+    },
+    "a cleaned folder": {"a.sh": f"./configure\nmake\ngit clean -d -x -f\ncmake «→-GNinja ».\n{MAKE}\n"},
+    "a row for Windows": {
+        WORKFLOW: BOTH.replace("]}}", "], include: [{os: windows-2022, x: -T ClangCl, cc: msbuild}]}}")
+        + "    - if: runner.os != 'Windows'\n      run: cmake ${{ matrix.x }} -B b«→ -GNinja»\n"
+    },
+    "make as a trigger, a job and a label": {
+        WORKFLOW: (MATRIX % "make").replace("push", "{push: {paths: [Makefile]}}").replace("  a:", "  make:")
+        + f"    - if: matrix.pre != 'make'\n      run: {SWITCHED}"
+    },
+    "an action that only Unix runs": {
+        WORKFLOW: f"{JOB}    - uses: ./x\n",
+        "x/action.yml": ACTION.replace("make -C b", SWITCHED.strip()),
+    },
+    "a folder named cmake": {"a.sh": f"cp -R x/cmake $D\n{SWITCHED}"},
+    "a quoted folder": {"a.sh": 'B=$(cd -- "$1")\ncmake -B "$B"«→ -GNinja»\ncmake --build "$B"\n'},
+    "an action with Ninja": {
+        WORKFLOW: f"{JOB}    - uses: a/cmake-action@v2\n      with: {{generator: Ninja}}\n"
+    },
     "a Makefile": {
         "Makefile": "D ?= b\nall: configure\n\t@«$(MAKE)→ninja» -C $(D) -j$$(nproc)« -s→»\n"
         "configure:\n\tmkdir -p b\n\tcd b && cmake «→-GNinja »$(EXTRA) ..\n"
@@ -117,6 +182,55 @@ EDITED = {
     },
 }
 DECLINED = {
+    "a generator that a step hands on": (
+        {
+            WORKFLOW: f'{JOB}    - run: G=-GXcode; echo "f=$G" >> $GITHUB_OUTPUT\n'
+            "    - run: cmake ${{ steps.s.outputs.f }} -B b\n"
+        },
+        "may hold",
+    ),
+    "a cached build": (
+        {WORKFLOW: f"{JOB}    - {{uses: actions/cache@v4, with: {{path: b/}}}}\n    - run: {BUILD}"},
+        "the cache at line 6",
+    ),
+    "a build that every job caches": (
+        {".gitlab-ci.yml": f"cache: {{paths: [b]}}\na:\n  script: {BUILD}"},
+        "cache",
+    ),
+    "ARGS before make": ({"a.sh": f'{BUILD}ARGS="-E slow" make -C b test\n'}, "ARGS to ctest"),
+    "ARGS of a job": (
+        {WORKFLOW: f"env:\n  ARGS: -V\n{JOB}    - run: {BUILD}    - run: cmake --build b -t test\n"},
+        "ARGS to ctest",
+    ),
+    "ARGS of a caller": ({"a.sh": f"{BUILD}make -C b test\n", "x.sh": "ARGS=-V ./a.sh\n"}, "ARGS to ctest"),
+    "a variable of make in the project": (
+        {"a.sh": BUILD, "CMakeLists.txt": "add_custom_target(z COMMAND ctest $(ARGS))\n"},
+        "needs Makefiles",
+    ),
+    "a preset with a generator": (
+        {"a.sh": "cmake --preset b\n", "CMakePresets.json": PRESETS % ', "generator": "Xcode"'},
+        "generator Xcode",
+    ),
+    "a preset with a toolset": (
+        {"a.sh": "cmake --preset b\n", "CMakePresets.json": PRESETS % ', "toolset": "v143"'},
+        "ties it",
+    ),
+    "presets that do not parse": ({"a.sh": "cmake --preset b\n", "CMakePresets.json": "[1"}, "ties it"),
+    "a function that runs make": ({"a.sh": f'run() {{ "$@"; }}\n{BUILD}run make -C b\n'}, "has make"),
+    "a folder that may not be cleaned": (
+        {"a.sh": "./configure\nif a; then git clean -xf; fi\ncmake .\nmake\n"},
+        "the same folder",
+    ),
+    "make that the matrix runs": (
+        {WORKFLOW: MATRIX % "make" + f"    - run: {BUILD}    - run: cd x; ${{{{ matrix.pre }}}} -C ../$B\n"},
+        "may tie",
+    ),
+    "an action that nothing here runs": (
+        {"x/action.yml": ACTION.replace("make -C b", BUILD.strip())},
+        "be told",
+    ),
+    "an action that runs CMake": ({WORKFLOW: f"{JOB}    - uses: a/action-cmake-build@v1\n"}, "runs CMake"),
+    "packages": ({"a.spec": "%cmake ..\n", "debian/rules": "dh_auto_configure -- -DA=1\n"}, "runs CMake"),
     "a Makefile that waits for CMake's": ({"Makefile": f"b/Makefile:\n\t{BUILD}"}, "Makefile at"),
     "a Makefile that is written over": ({"Makefile": "a:\n\tcmake .\n", "CMakeLists.txt": ""}, "writes over"),
     "a Makefile with one shell": ({"Makefile": f".ONESHELL:\na:\n\tcd x\n\t{BUILD}"}, "still mentioned"),
