@@ -27,17 +27,12 @@ class LineMatcher(SequenceMatcher[str]):
         if _suits_difflib(old, new):
             return super().get_matching_blocks()
         blocks: list[Match] = []
-        i = j = 0
-        for next_i, next_j in [*_unique_lines_in_order(old, new), (len(old), len(new))]:
-            gap = _match_gap(old[i:next_i], new[j:next_j])
-            found = [Match(i + a, j + b, size) for a, b, size in gap]
-            for block in [*found, Match(next_i, next_j, int(next_i < len(old)))]:
-                last = blocks[-1] if blocks else None
-                if last and (last.a + last.size, last.b + last.size) == block[:2]:
-                    blocks[-1] = last._replace(size=last.size + block.size)
-                elif block.size:
-                    blocks.append(block)
-            i, j = next_i + 1, next_j + 1
+        for block in _matches_around_unique_lines(old, new):
+            last = blocks[-1] if blocks else None
+            if last and (last.a + last.size, last.b + last.size) == block[:2]:
+                blocks[-1] = last._replace(size=last.size + block.size)
+            elif block.size:
+                blocks.append(block)
         return [*blocks, Match(len(old), len(new), 0)]
 
 
@@ -46,9 +41,20 @@ def changed_spans(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int
     return [opcode[1:] for opcode in LineMatcher(old, new).get_opcodes() if opcode[0] != "equal"]
 
 
+def _matches_around_unique_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[Match]:
+    """The lines from one gap that differs to the next are one match. Matches may touch, or be empty."""
+    i = j = equal_i = equal_j = 0
+    for next_i, next_j in [*_unique_lines_in_order(old, new), (len(old), len(new))]:
+        old_gap, new_gap = old[i:next_i], new[j:next_j]
+        if old_gap != new_gap:
+            yield Match(equal_i, equal_j, i - equal_i)
+            yield from (Match(i + a, j + b, size) for a, b, size in _match_gap(old_gap, new_gap))
+            equal_i, equal_j = next_i, next_j
+        i, j = next_i + 1, next_j + 1
+    yield Match(equal_i, equal_j, len(old) - equal_i)
+
+
 def _match_gap(old: Sequence[str], new: Sequence[str]) -> list[Match]:
-    if old == new:
-        return [Match(0, 0, len(old))]
     if _suits_difflib(old, new):
         return SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
     return list(_nearest_matches(old, new))
