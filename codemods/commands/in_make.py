@@ -37,10 +37,12 @@ def gather(found: Gathering) -> None:
     places = _places(settings)
     commands: list[Command] = []
     outside_definitions = _DEFINITION.sub(lambda each: "#" * len(each[0]), text)
-    for start, line in make_recipes(outside_definitions):
+    for target, start, line in make_recipes(outside_definitions):
         new = found.script(_host(start, line))
         for command in new:
-            command.places = places
+            # The target goes first, as it may hold the other variables.
+            is_one_path = re.fullmatch(r"[\w./$()-]+", target) and "$@" in line
+            command.places = {r"\$@": target} | places if is_one_path else places
         follow_folders(new, folder)
         commands += new
     # This stands for the rules of the files that it includes.

@@ -107,8 +107,7 @@ class Call:
         """Whether what it prints goes into a variable, or to a program that does more than show it."""
         if not self.statement:
             return False
-        blocks = list(self.statement.block.outward())
-        pipelines = [self.statement.pipeline, *(block.owner for block in blocks if block.owner)]
+        blocks, pipelines = self.statement.block.outward(), self.statement.pipelines
         later = (call for each in pipelines for call in each.calls if call.start > self.statement.start)
         is_piped = any(
             word.text not in ("tee", "cat", "tail", "ts") for each in later for word in each.words[:1]

@@ -49,10 +49,11 @@ def make_settings(text: str, folder: str) -> tuple[tuple[str, str], ...]:
     return tuple(settings)
 
 
-def make_recipes(text: str) -> Iterator[tuple[int, str]]:
-    """Yield each line that a rule runs, with its offset."""
+def make_recipes(text: str) -> Iterator[tuple[str, int, str]]:
+    """Yield the targets of each line that a rule runs, its offset and its text."""
     for rule in _RULE.finditer(text):
-        yield from _indented_lines(text, rule, "\t")
+        for start, line in _indented_lines(text, rule, "\t"):
+            yield rule[1].strip(), start, line
 
 
 def of_make(path: str, text: str) -> Iterator[Task]:

@@ -22,6 +22,7 @@ TIES = (
     r"""|\b(?:GNU)?MAKEFLAGS\b(?![=:] ?["']?-j ?\$(?:\([^()]*\)|\{\w+\}|\w+)["']?\s*(?m:$))"""
     r"|\bMakefile\b(?!\.)|\b(?:flags|build)\.make\b|\blink\.txt\b|\bcheckinstall\b"
     r"|(?i:\b(?:msbuild|vsbuild|xcodebuild|devenv)\b)|\.(?:sln|vcxproj|xcodeproj)\b"
+    r"|coverity-scan-action(?!(?s:.{0,800})command:)"  # Its default command is make.
     r"|Unix Makefiles|Built target|\bCMAKE_(?:GENERATOR\w*|MAKE_PROGRAM)\b(?![=:][ \"']*Ninja[\"']?(?! *M))"
 )
 BY_HAND = "switch this build by hand"
@@ -97,6 +98,7 @@ class Rewriter:
         elif command.is_partial:
             raise in_the_way(command, "is stored or joined to more, which may be options of make")
         else:
+            _check_errors(command)
             own = list(takewhile(lambda word: word.text != "--", words))
             targets, words = self._own_targets(command, own), words[len(own) + 1 :]
         while words:
@@ -206,7 +208,13 @@ def _check_output(command: Command) -> None:
         raise in_the_way(command, "has its output read, and Ninja's is different")
     if statement and statement.pipeline.chain.is_background:
         raise in_the_way(command, "runs in the background, and two Ninjas cannot share a folder")
-    if statement and any(each.keeps_output and each.operator.startswith("2") for each in statement.redirects):
+    _check_errors(command)
+
+
+def _check_errors(command: Command) -> None:
+    pipelines = command.statement.pipelines if command.statement else []
+    redirects = (redirect for pipeline in pipelines for redirect in pipeline.redirects)
+    if any(each.keeps_output and each.operator.startswith("2") for each in redirects):
         raise in_the_way(command, "keeps its errors apart, and Ninja prints a compiler's with its output")
 
 

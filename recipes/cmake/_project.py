@@ -34,7 +34,9 @@ def project_in(workspace: Workspace) -> Project:
 def _read(project: Project, path: str, text: str) -> None:
     if found := _NEEDS_MAKE.search(text):
         project.ties.append(f"{path} has {' '.join(found[0].split())}, which needs Makefiles")
-    is_linked = "IMPORTED_LOCATION" in text or re.search(r"link_libraries\s*\([^)]*\.(?:a|so|lib)\b", text)
+    is_linked = "IMPORTED_LOCATION" in text or re.search(
+        r"(?:link_libraries|set)\s*\([^)]*(?:\.(?:a|so|lib)\b|_LIBRARY_SUFFIX)", text
+    )
     if "ExternalProject_Add" in text and is_linked and "BYPRODUCTS" not in text:
         project.ties.append(
             f"{path} links to an external project without BUILD_BYPRODUCTS, which Ninja needs"

@@ -83,6 +83,8 @@ class Settings:
             rf"(?m)\b(?:export|ENV|ARG|name:|-e|--env) +[\"']?{name}\b|[\s{{]{name}: |\b{name}=.*_ENV\b"
             rf"|^[ \t]*- {name}=|\b{name}=(?:\"[^\"\n]*\"|'[^'\n]*'|[^\s\"'(])*+[ \t]+[\w$./\\]"
         )
+        if self._is_makefile and any(re.search(rf"make\b.* {name}=", text) for text in self._far):
+            return True  # make hands the variables of its command line on.
         own_name = posixpath.basename(self._file.path)
         callers = [text for text in self._far if own_name in text]
         return any(name in text and exported.search(text) for text in [*self._near, *callers])

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from codemods import Decline, File
+from codemods import Decline
 from codemods.commands import Command
 from codemods.commands.gathering import Gathering
 from codemods.commands.tracing import TracedJob, unread_matches
@@ -18,7 +18,7 @@ from codemods.scripts.folders import SOURCES, relation
 from codemods.scripts.shells import shell_of_file
 from codemods.scripts.variables import assignments_in
 
-from ._make import BY_HAND, TIES, folder_of, in_the_way
+from ._make import BY_HAND, TIES, folder_of, in_the_way, is_make
 from ._project import project_in
 from ._reading import MAKE_IN_STRING, jobs_of_tree
 from ._text import bearing_text, cached_folders, is_harmless
@@ -43,6 +43,8 @@ class Surroundings:
     def check(self, build: Build, uses: Uses) -> None:
         if uses not in self._sound_jobs:
             self._check_unread(uses.job)
+            if self._file.path.endswith(".travis.yml") and not re.search(r"\bscript:", self._file.text):
+                raise Decline("Travis runs make for a job that has no script", BY_HAND)
             _check_trace(uses.job)
             _check_project(uses)
             self._sound_jobs.add(uses)
@@ -107,8 +109,9 @@ class Surroundings:
             elif any(other.file.path in each.paths for each in self._jobs):
                 continue
             for command in _strays_of(other):
-                is_in_image = command.is_in_container and "ockerfile" in self._file.path
-                is_on = _is_on(command, build, self._file) or _is_namesake(command, build, names)
+                is_in_container = command.is_in_container or "compose" in command.path
+                is_in_image = is_in_container and "ockerfile" in self._file.path
+                is_on = _is_on(command, build, other) or _is_namesake(command, build, names)
                 if command.path != self._file.path and (is_in_image or is_on):
                     other.rewriter.refuse_edits(command, "may run make on this build")
 
@@ -165,12 +168,15 @@ def _strays_of(uses: Uses) -> list[Command]:
     return uses.strays
 
 
-def _is_on(command: Command, build: Build, file: File) -> bool:
+def _is_on(command: Command, build: Build, other: Uses) -> bool:
     """A build among the sources has a Makefile only beside each CMakeLists.txt."""
+    if names := re.findall(r"\$([A-Za-z_]\w*)", build.tree):  # Both may take the folder from the environment.
+        is_set_there = any(other.job.trace.variables.given(name) for name in names)
+        return folder_of(command) == build.tree and not is_set_there and "PWD_IN_" not in build.tree
     if "$" in build.tree:
         return False
     found = relation(folder := folder_of(command), build.tree)
-    is_generated = build.tree != SOURCES or in_repository(file, folder, "CMakeLists.txt")
+    is_generated = build.tree != SOURCES or in_repository(other.file, folder, "CMakeLists.txt")
     return found == "same" or (found == "inside" and is_generated)
 
 
@@ -182,13 +188,17 @@ def _names_of(build: Build, uses: Uses, others: Sequence[Uses]) -> set[str]:
         callers = [each for other in others for each in other.job.commands if script in each.text]
         names |= {posixpath.basename(word.text.rstrip("/")) for each in callers for word in each.arguments}
         names |= {default for name in names for default in re.findall(r":?-([\w.-]+)\}", name)}
+    if build.calls[0].host.is_rule:  # A caller may set the variable that holds the folder.
+        makes = (each for other in others for each in other.job.commands if is_make(each))
+        values = (word.text.partition("=")[2] for each in makes for word in each.arguments)
+        names |= {posixpath.basename(value) for value in values if value}
     return {name for name in names if "$" not in name}
 
 
 def _is_namesake(command: Command, build: Build, names: set[str]) -> bool:
     """Whether two folders end alike, where a variable or a container hides how they start."""
     folder = folder_of(command)
-    is_hidden = "$" in build.tree or "$" in folder or command.is_in_container
+    is_hidden = "$" in build.tree or "$" in folder or command.is_in_container or build.calls[0].host.is_rule
     parents = {
         posixpath.basename(posixpath.dirname(each.removeprefix(SOURCES))) for each in (folder, build.tree)
     }

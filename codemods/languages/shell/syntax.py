@@ -115,6 +115,11 @@ class Statement:
         return self.block.function
 
     @property
+    def pipelines(self) -> list[Pipeline]:
+        """Its own pipeline, and those of the blocks around it."""
+        return [self.pipeline, *(block.owner for block in self.block.outward() if block.owner)]
+
+    @property
     def own_spans(self) -> list[Span]:
         """Return the spans of its text and its heredocs, without the commands inside it."""
         edges = [self.start, *(edge for span in self.inner for edge in span), self.end]
@@ -124,11 +129,9 @@ class Statement:
     @property
     def keeps_output(self) -> bool:
         """Whether what it prints goes to a file, a pipe or a variable."""
-        blocks = list(self.block.outward())
-        pipelines = [self.pipeline, *(block.owner for block in blocks if block.owner)]
-        return any(block.kind == "substitution" or block.is_captured for block in blocks) or any(
-            each.length > 1 or any(redirect.keeps_output for redirect in each.redirects) for each in pipelines
-        )
+        if any(block.kind == "substitution" or block.is_captured for block in self.block.outward()):
+            return True
+        return any(each.length > 1 or any(r.keeps_output for r in each.redirects) for each in self.pipelines)
 
 
 @dataclass

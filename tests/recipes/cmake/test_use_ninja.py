@@ -38,6 +38,9 @@ EDITED = {
         "    - run: cmake ${{ steps.s.outputs.f }} -B b«→ -GNinja»\n"
     },
     "a Makefile that is removed": {"a.sh": f"rm -f b/Makefile\n{SWITCHED}{MAKE} -C b -j$CPU_COUNT\n"},
+    "a rule for the folder": {
+        "Makefile": "B = b\n$(B):\n\tcd $@ && cmake «→-GNinja »..\nall: b\n\t«$(MAKE)→ninja» -C $(B)\n"
+    },
     "long options": {"a.sh": f"{SWITCHED}{MAKE} -C b «--jobs=→-j»$(nproc) «--load-average=→-l»4« V=1→»\n"},
     "options after --": {
         "a.sh": f"{SWITCHED}cmake --build b -- «--jobs=→-j»2\ncmake --build b «-- VERBOSE=1→--verbose»\n"
@@ -196,6 +199,32 @@ DECLINED = {
     "a build that every job caches": (
         {".gitlab-ci.yml": f"cache: {{paths: [b]}}\na:\n  script: {BUILD}"},
         "cache",
+    ),
+    "ARGS that make hands on": (
+        {"Makefile": f"t:\n\t{BUILD}\t$(MAKE) -C b test\n", "a.sh": "make t ARGS=-V\n"},
+        "ARGS to ctest",
+    ),
+    "a folder that make is given": (
+        {"Makefile": "B ?= b\na:\n\tcmake -B $(B)\n", "a.sh": "make B=out\nmake -C out\n"},
+        "may run make",
+    ),
+    "a folder from the environment": ({"a.sh": "cmake -B $D\n", "b.sh": "make -C $D\n"}, "may run make"),
+    "an action that runs make": (
+        {WORKFLOW: f"{JOB}    - run: {BUILD}    - uses: vapier/coverity-scan-action@v1\n"},
+        "may tie",
+    ),
+    "the default script of Travis": ({".travis.yml": "before_script: cmake .\n"}, "has no script"),
+    "errors of a build that are kept": ({"a.sh": BUILD + "(cmake --build b) 2>log\n"}, "errors apart"),
+    "a service of the image": (
+        {
+            "Dockerfile": "FROM a\nWORKDIR /s\nRUN cmake .\n",
+            "compose.yml": "services: {a: {command: make}}\n",
+        },
+        "may run make",
+    ),
+    "an external library in a variable": (
+        {"a.sh": BUILD, "CMakeLists.txt": "ExternalProject_Add(d)\nset(D ${B}/d.a)\n"},
+        "BYPRODUCTS",
     ),
     "ARGS before make": ({"a.sh": f'{BUILD}ARGS="-E slow" make -C b test\n'}, "ARGS to ctest"),
     "ARGS of a job": (
