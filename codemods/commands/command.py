@@ -67,14 +67,14 @@ class Tail(NamedTuple):
     raw: bool
 
 
-class Part(NamedTuple):
+class WordPart(NamedTuple):
     word: Word
     start: int
     end: int
     text: str
 
 
-class Addition(NamedTuple):
+class NewWord(NamedTuple):
     """`after` is None for the first place. `text` follows `prefix`, which never needs quotes."""
 
     after: Word | None
@@ -88,8 +88,8 @@ class Wishes:
     """What is to happen to one command."""
 
     tails: list[Tail] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
-    additions: list[Addition] = field(default_factory=list)
+    parts: list[WordPart] = field(default_factory=list)
+    additions: list[NewWord] = field(default_factory=list)
     prefixes: list[tuple[Word, str]] = field(default_factory=list)  # shell text to write before a word
     removals: list[Word] = field(default_factory=list)
     is_removed: bool = False

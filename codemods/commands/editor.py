@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from codemods.commands.command import Addition, Command, Host, Part, Tail, Wishes
+from codemods.commands.command import Command, Host, NewWord, Tail, Wishes, WordPart
 from codemods.languages.shell import Word
 from codemods.model.errors import Decline
 from codemods.model.file import File
@@ -26,14 +26,14 @@ class Editor:
     def set_part(self, command: Command, word: Word, start: int, end: int, text: str) -> None:
         """Replace a run of plain characters, such as a flag's name, and leave the rest as it is written."""
         if word.text[start:end] != text:
-            self._for(command).parts.append(Part(word, start, end, text))
+            self._for(command).parts.append(WordPart(word, start, end, text))
 
     def add(
         self, command: Command, after: Word | None, text: str, *, prefix: str = "", raw: bool = False
     ) -> None:
         """Add an argument, laid out like its neighbour. Quotes go after `prefix`."""
         text = command.host.spelled(text) if raw else text
-        self._for(command).additions.append(Addition(after, prefix, text, raw))
+        self._for(command).additions.append(NewWord(after, prefix, text, raw))
 
     def prefix(self, command: Command, word: Word, source: str) -> None:
         """Write shell text, such as an assignment, before a word of a script."""

@@ -36,7 +36,7 @@ class JobCommands:
     variables: Sequence[tuple[str, str]]  # the names and values that the pipeline gives it
 
 
-class Fault(NamedTuple):
+class UnreadScript(NamedTuple):
     """A script that could not be read."""
 
     line: int
@@ -54,14 +54,14 @@ class Gathering:
     jobs: list[JobCommands] = field(default_factory=list)
     inert: list[Span] = field(default_factory=list)  # messages, titles, and code that is no string
     understood: list[Span] = field(default_factory=list)  # what the commands cover
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[UnreadScript] = field(default_factory=list)
 
     def script(self, host: TextHost) -> list[Command]:
         """Every statement of a script, with those of the scripts that it gives to other shells."""
         try:
             statements = host.script.statements
         except shell.Unreadable as error:
-            self.faults.append(Fault(self._line(host, error.offset), error.reason, host.text))
+            self.faults.append(UnreadScript(self._line(host, error.offset), error.reason, host.text))
             return []
         self.inert += (self._located(host, span) for span in host.script.comments)
         commands: list[Command] = []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from codemods.commands.command import Command
-from codemods.commands.gathering import UNIX, WINDOWS, Fault, Gathering, Span
+from codemods.commands.gathering import UNIX, WINDOWS, Gathering, Span, UnreadScript
 from codemods.commands.text_host import TextHost
 from codemods.languages.shell import Dialect
 from codemods.model.change import Change
@@ -52,7 +52,7 @@ class _Stage:
 def gather(found: Gathering) -> None:
     text = found.file.text
     if re.match(r"(?:#.*\n)*?#\s*escape\s*=\s*`", text, re.IGNORECASE):
-        found.faults.append(Fault(1, "the Dockerfile continues its lines with a backtick", text))
+        found.faults.append(UnreadScript(1, "the Dockerfile continues its lines with a backtick", text))
         return
     stages = [_Stage(0, SOURCES)]
     named: dict[str, _Stage] = {}

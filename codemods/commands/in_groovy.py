@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from codemods.commands.command import Command
 from codemods.commands.gathering import UNIX, WINDOWS, Gathering
-from codemods.commands.joined import Piece, joined, unknown_piece
+from codemods.commands.joined import StringPart, joined, unknown_piece
 from codemods.commands.text_host import TextHost
 from codemods.languages import groovy
 from codemods.languages.groovy.forms import CONTINUATION
@@ -105,14 +105,14 @@ def _host(run: Sequence[groovy.String], dialect: Dialect) -> TextHost:
     return host
 
 
-def _piece(string: groovy.String) -> Piece:
+def _piece(string: groovy.String) -> StringPart:
     def write(file: File, change: Change, edits: list[Edit]) -> None:
         groovy.Editor(file, change).edit_text(string, *edits)
 
     def locate(offset: int) -> int:
         return string.span(offset, offset + 1)[0] if 0 <= offset < len(string.text) else string.start
 
-    return Piece(string.text, locate, write)
+    return StringPart(string.text, locate, write)
 
 
 def _spelled(run: Sequence[groovy.String], raw: str) -> str:

@@ -12,7 +12,7 @@ from codemods.model.errors import Decline
 from codemods.model.file import File
 
 
-class Piece(NamedTuple):
+class StringPart(NamedTuple):
     """Offsets are those of `text`. A piece that is not written in the file has no `write`."""
 
     text: str
@@ -20,12 +20,12 @@ class Piece(NamedTuple):
     write: Write | None = None
 
 
-def unknown_piece(offset: int) -> Piece:
+def unknown_piece(offset: int) -> StringPart:
     """A value that is computed at this offset of the file."""
-    return Piece("\U000fffff", lambda _: offset)
+    return StringPart("\U000fffff", lambda _: offset)
 
 
-def joined(pieces: Sequence[Piece], dialect: Dialect) -> TextHost:
+def joined(pieces: Sequence[StringPart], dialect: Dialect) -> TextHost:
     """An edit must lie within one string."""
     starts = [0, *accumulate(len(piece.text) for piece in pieces)]
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from codemods.commands.command import Command, Host, Wishes
-from codemods.commands.joined import Piece, unknown_piece
+from codemods.commands.joined import StringPart, unknown_piece
 from codemods.languages import python
 from codemods.languages.python import PythonFile
 from codemods.languages.shell import Word
@@ -109,7 +109,7 @@ def _refuse_expansion(raw: bool, text: str) -> None:
         )
 
 
-def pieces_of(source: PythonFile, node: cst.BaseExpression, fields: str = "") -> list[Piece]:
+def pieces_of(source: PythonFile, node: cst.BaseExpression, fields: str = "") -> list[StringPart]:
     """The parts of a string for a shell. `fields` matches what `%` or `.format()` will fill in."""
     match node:
         case cst.ConcatenatedString() | cst.BinaryOperation(operator=cst.Add()):
@@ -121,7 +121,7 @@ def pieces_of(source: PythonFile, node: cst.BaseExpression, fields: str = "") ->
     return [unknown_piece(source.span(node)[0])]
 
 
-def _literal(source: PythonFile, string: cst.SimpleString | cst.FormattedString, fields: str) -> Piece:
+def _literal(source: PythonFile, string: cst.SimpleString | cst.FormattedString, fields: str) -> StringPart:
     """The shell is given the literal's own characters, with each field as unknown text."""
     whole = source.source(string)
     start, end = len(string.prefix) + len(string.quote), len(whole) - len(string.quote)
@@ -139,4 +139,4 @@ def _literal(source: PythonFile, string: cst.SimpleString | cst.FormattedString,
         edit.set(string, python.Code(new))
         change.drafts.append(edit.draft)
 
-    return Piece(text, lambda offset: source.span(string)[0] + start + offset, write)
+    return StringPart(text, lambda offset: source.span(string)[0] + start + offset, write)

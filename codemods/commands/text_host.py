@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from codemods.commands import layout
-from codemods.commands.command import Addition, Command, Host, Wishes
+from codemods.commands.command import Command, Host, NewWord, Wishes
 from codemods.languages import shell
 from codemods.languages.shell import Dialect, Statement, Word
 from codemods.languages.shell.reading import has_new_faults
@@ -142,7 +142,7 @@ class TextHost(Host):
         fixed = [Word(each.start, each.target.end, "", "", True) for each in redirects]
         yield from layout.removals(self.text, sorted([*words, *fixed], key=lambda w: w.start), wish.removals)
 
-    def _source(self, new: Addition, dialect: Dialect) -> str:
+    def _source(self, new: NewWord, dialect: Dialect) -> str:
         if dialect == "json":
             return quoted(new.prefix + new.text, dialect)
         is_verbatim = new.raw or (new.prefix and not new.text)

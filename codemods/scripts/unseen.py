@@ -10,7 +10,8 @@ from itertools import pairwise
 
 from codemods.model.workspace import Workspace, remembered
 from codemods.scripts.call import Call
-from codemods.scripts.callees import Gap, words_in
+from codemods.scripts.callees import Gap, submodules_of, words_in
+from codemods.scripts.files import OF_AUTOTOOLS
 from codemods.scripts.folders import SOURCES, in_tree
 from codemods.scripts.shells import shell_of_program
 from codemods.scripts.trace import Trace
@@ -20,7 +21,7 @@ _FROM_CALLER = re.compile(r"\$\{?(?:([1-9])|[@*])|%~?([1-9])|%\*|\$args\b")
 # The script's own name, or a comparison, which comes to the program `true` or `false`.
 _SETTLED = re.compile(r"(?:^|basename \"?)\$\{?(?:0|BASH_SOURCE)\b|^\$\{\{[^&|}]*[=!]=[^&|}]*\}\}$")
 # Other projects' tools that are usually copied into a repository.
-_COPIED_TOOLS = ("config.guess", "config.sub", "ltmain.sh", "install-sh", "gradlew", "gradlew.bat", "mvnw")
+_COPIED_TOOLS = (*OF_AUTOTOOLS, "gradlew", "gradlew.bat", "mvnw")
 # The usual variables for the tools of a build, such as $CXX, $PYTHON_BIN and `outputs.python-path`.
 _TOOL = re.compile(
     r"(?i)(?:\$\{\{ *[\w.-]+[._-]|\$\{?(?:env:)?|%)(?:\w+_)?"
@@ -157,7 +158,8 @@ def _is_from_elsewhere(workspace: Workspace, gap: Gap, trace: Trace, earlier: Se
                 each for each in folders if each.strip("*.") and each not in workspace.cached(_folder_names)
             ]
             # The tree is all that git tracks, so a folder that it lacks is made or fetched by the job.
-            is_foreign = lacking and not _is_in_submodule(workspace, folders)
+            modules = [posixpath.basename(each[:-1]) for each in workspace.cached(submodules_of)]
+            is_foreign = lacking and set(folders).isdisjoint(modules)
             if not is_foreign and not _is_brought(workspace, [*lacking, name], [*earlier, trace]):
                 return False
     return True
@@ -174,11 +176,6 @@ def _may_be_in_checkout(value: str, call: Call) -> bool:
         return bool(_IN_REPOSITORY.search(value))
     path = call.path_to(value)
     return path.startswith(f"{SOURCES}/") or not re.match(r"[/~]|\$(?:HOME|RUNNER_TEMP)\b", path)
-
-
-def _is_in_submodule(workspace: Workspace, folders: Sequence[str]) -> bool:
-    paths = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", workspace.searchable_text(".gitmodules"))
-    return any(posixpath.basename(path) in folders for path in paths)
 
 
 def _folder_names(workspace: Workspace) -> set[str]:

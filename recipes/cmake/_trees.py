@@ -21,6 +21,7 @@ from ._settings import Settings
 
 # Other programs that write build files into the folder where they run.
 _OTHER_GENERATORS = re.compile(r"[Cc]onfigure|config|bootstrap(?:\.sh)?|autogen\.sh|qmake\d?")
+_RECEIVES = re.compile(r"(?i)\bfrom=|download-?\w*artifact|\bdownload:|\bunstash\b|attach_workspace")
 _HAS_IMAGE = re.compile(r"(?m)^FROM |\b(?:container|image):|\bdocker run |vmactions/|run-on-arch")
 _MAKEFILES = ("Makefile", "GNUmakefile", "makefile")
 
@@ -157,6 +158,11 @@ class Uses:
             and not any(relation(folder, tree) == "inside" for tree in self._generated)
             for command in self._builders[folder]
         ]
+
+    @property
+    def receives_files(self) -> bool:
+        """Whether the job is handed another's files, which it may put under any name."""
+        return self.mentions(_RECEIVES)
 
     @property
     def may_lack_ninja(self) -> bool:

@@ -6,12 +6,14 @@ from codemods.commands import Command
 from codemods.commands.reading import kind_by_name, report
 from codemods.model.workspace import MAX_FILE_BYTES, rough_text
 
+from ._callers import callers_of, check_callers
 from ._flags import HOLDERS_HELP, dismiss_understood, generator_of, retired_calls, surely_configures
 from ._make import TIES, in_the_way, is_make
 from ._ninja import add_generator, check_generator, uses_ninja
 from ._reading import Reading, reading_of
 from ._settings import is_read_in_tree
-from ._surroundings import Surroundings
+from ._strays import Strays
+from ._surroundings import Surroundings, check_system
 from ._trees import (
     Build,
     Uses,
@@ -94,6 +96,7 @@ class _Switcher:
     def __init__(self, file: File, reading: Reading, *, later_steps: bool) -> None:
         self._file, self._jobs, self._later_steps = file, reading.jobs, later_steps
         self._surroundings = Surroundings(reading.found, self._jobs)
+        self._strays = Strays(file, self._jobs)
         self._twins: dict[Command, list[Command]] = {}
         for command in (each for uses in self._jobs for each in uses.job.commands):
             if command.receiver or not command.holder or starts_build(command):
@@ -116,7 +119,9 @@ class _Switcher:
             self._file.note(first.line, "see that Ninja is installed: the job sets up its tools without it")
 
     def _may_lack_ninja(self, jobs: list[Uses]) -> bool:
-        return any(uses.may_lack_ninja for uses in [*jobs, *self._surroundings.callers])
+        return any(
+            uses.may_lack_ninja for uses in [*jobs, *callers_of(self._file.workspace, self._file.path)]
+        )
 
     def decline_loose_flags(self, every: list[Command]) -> None:
         """Flags that something reads are answered for where it does."""
@@ -135,7 +140,7 @@ class _Switcher:
         for call in build.calls:
             _check_call(self._file, call)
             check_generator(whole(call), uses.settings)
-            self._surroundings.check_system(uses, call)
+            check_system(uses, call)
             if preset := uses.settings.preset_of(whole(call)):
                 for targets in preset.targets:
                     uses.rewriter.check_targets(call, targets)
@@ -146,6 +151,8 @@ class _Switcher:
                 raise in_the_way(builder, "runs make on this build")
             uses.rewriter.rewrite(edit, builder)
         self._surroundings.check(build, uses)
+        check_callers(self._file, build)
+        self._strays.check(build, uses)
         return [*build.calls, *filter(is_make, builders)]
 
     def _check_shared(self, edited: list[Command]) -> None:
