@@ -2,7 +2,8 @@
 
 import fnmatch
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from codemods.languages.shell import Word
@@ -83,8 +84,9 @@ class Trace:
     def mentions(self, pattern: str | re.Pattern[str]) -> Iterator[Mention]:
         """Each match outside comments and messages. A command is also tried with its variables' values."""
         compiled = re.compile(pattern)
+        matches_in = self._workspace.remember(_matcher_for, compiled)
         for body in self.bodies:
-            for found in self._workspace.remember(_matches_in, (body.text, compiled)):
+            for found in matches_in(body.text):
                 yield Mention(found, body.code.path, body.code.line_at(body.start + found.start()))
         if self._expanded is None:
             computed = (call for call in self.calls if "$" in call.text and not call.is_message)
@@ -92,9 +94,7 @@ class Trace:
                 (call, self.variables.values(" ".join(word.text for word in call.words))) for call in computed
             ]
         for call, lines in self._expanded:
-            matches = [
-                found for line in lines for found in self._workspace.remember(_matches_in, (line, compiled))
-            ]
+            matches = [found for line in lines for found in matches_in(line)]
             if matches and not compiled.search(call.text):
                 yield from (Mention(found, call.path, call.line) for found in matches)
 
@@ -249,9 +249,8 @@ def _known_traces(_: Workspace) -> dict[object, list[Trace]]:
     return {}
 
 
-def _matches_in(_: Workspace, key: tuple[str, re.Pattern[str]]) -> list[re.Match[str]]:
-    text, pattern = key
-    return list(pattern.finditer(text))
+def _matcher_for(_: Workspace, pattern: re.Pattern[str]) -> Callable[[str], list[re.Match[str]]]:
+    return cache(lambda text: list(pattern.finditer(text)))
 
 
 def _named_in_text(workspace: Workspace, key: tuple[Body, bool]) -> list[Code | Gap]:
