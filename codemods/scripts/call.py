@@ -88,14 +88,16 @@ class Call:
     def look_behind(self, values: Iterable[str]) -> None:
         """Take a computed program for a wrapper, if each of its values is empty or a plain wrapper."""
         arguments = [word.text for word in self.arguments]
-        behind = program_indexes(arguments)
+        places = set()  # where the program stands among the arguments, for each value
         for value in values:
             prefix = [word.text for word in split_flags(value, "sh")]
-            if not behind or {*prefix} & {*CONTAINERS, *REPEATERS}:
+            indexes = program_indexes(prefix + arguments)
+            if not indexes or {*prefix} & {*CONTAINERS, *REPEATERS}:
                 return
-            if program_indexes(prefix + arguments)[-1:] != [len(prefix) + behind[-1]]:
-                return
-        self._indexes = self._indexes + [self._indexes[-1] + 1 + index for index in behind]
+            places.add(tuple(index - len(prefix) for index in indexes if index >= len(prefix)))
+        if len(places) != 1 or () in places:
+            return
+        self._indexes = self._indexes + [self._indexes[-1] + 1 + index for index in places.pop()]
         self.name = program_name(self.words[self._indexes[-1]].text)
 
     def path_to(self, text: str, folder: str = "") -> str:

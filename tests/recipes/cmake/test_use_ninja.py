@@ -100,7 +100,7 @@ EDITED = {
         "a.sh": f'docker run --shm-size 1g a sh -c "cmake «→-GNinja ». && {MAKE} -j$(nproc) &&'
         f' {MAKE} -j`nproc`"\n'
     },
-    "a wrapper in a variable": {"a.sh": f"S='scan-build-18 -o x'\n$S {SWITCHED}$S {MAKE} -C b\n"},
+    "a wrapper in a variable": {"a.sh": f"S='scan-build-18 -o x'\n$S -v {SWITCHED}$S {MAKE} -C b\n"},
     "a wrapper in the matrix": {
         WORKFLOW: MATRIX % "'', cov-build --dir x"
         + f"    - run: {SWITCHED}    - run: ${{{{ matrix.pre }}}} {MAKE} -C b\n"
