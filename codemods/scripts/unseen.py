@@ -93,24 +93,33 @@ def _is_unset_hook(text: str, call: Call, traces: Sequence[Trace]) -> bool:
     return bool(name and is_in_script and not any(each.variables.given(name[1]) for each in traces))
 
 
-def _is_in_sight(
-    workspace: Workspace, value: str, call: Call, trace: Trace, above: Sequence[Call] = ()
-) -> bool:
-    value = value.strip("\"' ")
+def _is_in_sight(workspace: Workspace, value: str, call: Call, trace: Trace) -> bool:
+    """An argument such as `$1` is in sight if all that its callers pass is. Each is followed once."""
+    pending, followed = [(value, call)], set()
+    while pending:
+        value, call = pending.pop()
+        value = value.strip("\"' ")
+        if _names_its_program(value):
+            continue
+        if _MAKEFILE.search(call.path) and "${{" not in value:
+            if _passed_to_make(workspace, trace).isdisjoint(re.findall(r"\w+", value)):
+                continue
+            return False
+        argument = _FROM_CALLER.match(value)
+        if argument is None:
+            return False
+        position = int(argument[1] or argument[2] or 1)
+        name = (call.function or posixpath.basename(call.path)).lower()
+        if (name, position) not in followed:
+            followed.add((name, position))
+            pending += _passed_to(name, position, trace)
+    return True
+
+
+def _names_its_program(value: str) -> bool:
     if not re.search(r"[$`]|%\S", value) or _file_name(value).strip("*"):
         return True
-    if _TOOL.match(value) or _INSTALLED.match(value) or _SETTLED.search(value):
-        return True
-    if _MAKEFILE.search(call.path) and "${{" not in value:
-        return _passed_to_make(workspace, trace).isdisjoint(re.findall(r"\w+", value))
-    if argument := _FROM_CALLER.match(value):
-        position = int(argument[1] or argument[2] or 1)
-        return call in above or all(
-            _TOOL.match(word) or _is_in_sight(workspace, passed, caller, trace, [*above, call])
-            for caller, word in _passed_to(call, position, trace)
-            for passed in trace.variables.values(word)
-        )
-    return False
+    return bool(_TOOL.match(value) or _INSTALLED.match(value) or _SETTLED.search(value))
 
 
 def _file_name(value: str) -> str:
@@ -118,9 +127,8 @@ def _file_name(value: str) -> str:
     return "".join(words_in(value)[:1]).rpartition("/")[2]
 
 
-def _passed_to(call: Call, position: int, trace: Trace) -> Iterator[tuple[Call, str]]:
-    """Each caller of the function or script that the call stands in, with its argument at a position."""
-    name = (call.function or posixpath.basename(call.path)).lower()
+def _passed_to(name: str, position: int, trace: Trace) -> Iterator[tuple[str, Call]]:
+    """Yield each value that a function or script is given at a position, with its caller."""
     for caller in trace.calls:
         if name in caller.text.lower():
             names = [program_name(word.text).lower() for word in caller.words]
@@ -128,7 +136,8 @@ def _passed_to(call: Call, position: int, trace: Trace) -> Iterator[tuple[Call, 
             # A wrapper takes its own options and counts off first.
             operands = [word.text for word in after if not re.match(r"-|\d+$", word.text)]
             index = min(position, len(operands)) - 1
-            yield from ((caller, text) for text in operands[index : index + 1])
+            if operands and not _TOOL.match(operands[index]):
+                yield from ((value, caller) for value in trace.variables.values(operands[index]))
 
 
 @remembered

@@ -62,3 +62,11 @@ def test_own_code_out_of_sight_is_unknown(tree, script, files):
 @pytest.mark.parametrize(("script", "files"), KNOWN, ids=lambda value: str(value)[:30])
 def test_tools_and_products_are_like_any_program(tree, script, files):
     assert unseen(tree, script, files) == []
+
+
+@pytest.mark.parametrize(("first", "is_unseen"), [("ls", False), ("$(cat tool)", True)])
+def test_functions_that_all_pass_their_argument_on_are_each_followed_once(tree, first, is_unseen):
+    """There are more ways through these functions than any run could try in turn."""
+    calls = "; ".join(f'f{number} "$1"' for number in range(20))
+    script = "".join(f'f{number}() {{ "$1"; {calls}; }}\n' for number in range(20))
+    assert bool(unseen(tree, f'{script}f0 "{first}"\n', {})) == is_unseen
