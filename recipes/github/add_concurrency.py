@@ -112,7 +112,9 @@ def _refuse_distinct_runs(workflow: github.Workflow, event: str) -> None:
     text = "\n".join(node.text for node in workflow.scalars("jobs"))
     types = {node.text for node in workflow.items("on", event, "types")}
     reads_kind = re.search(r"github\.event\.(?:action|label|changes)\b(?! *== *'published')", text)
-    if "closed" in types or reads_kind:
+    # A workflow that only labels or reviews start answers each of them, and does not check the newest commit.
+    ignores_commits = types and types.isdisjoint(("opened", "synchronize", "reopened", "edited"))
+    if "closed" in types or reads_kind or ignores_commits:
         raise Decline("its runs for one pull request do different things", _BY_HAND)
     if event == "push" and _READS_PUSH.search(text):
         raise Decline("it looks at what each push changed, so no run replaces another")

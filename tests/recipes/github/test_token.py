@@ -502,6 +502,7 @@ def test_only_needless_runs_share_a_group(tree, files, group):
         (workflow("- uses: acme/sync@v1"), "step that may deploy"),
         (workflow("- run: git diff ${{ github.event.before }}"), "each push changed"),
         (workflow("- run: make", on="{pull_request: {types: [opened, closed]}}"), "different things"),
+        (workflow("- run: make", on="{pull_request_target: {types: [labeled]}}"), "different things"),
         (workflow("- if: github.event.label.name\n  run: make", on="pull_request"), "different things"),
         (workflow("- run: make", on="[pull_request, workflow_call]"), "group of its caller"),
         (calling("- run: make", top="concurrency: a\n"), "group already"),
