@@ -13,9 +13,9 @@ from codemods.scripts.shells import dialect_named, interpreter_of
 
 _SCRIPTS = ("*.sh", "*.bash", "*.ps1", "*.bat", "*.cmd")
 _DOCKERFILES = (
-    "Dockerfile",
+    "*Dockerfile",
     "Dockerfile[._-]*",
-    "*.[Dd]ockerfile",
+    "*.dockerfile",
     "Containerfile",
     "!*.md",
     "!*.dockerignore",

@@ -21,6 +21,7 @@ _PROSE = Globs(
     [
         *("*.md", "*.markdown", "*.rst", "*.adoc", "*.txt", "!CMakeLists.txt", "*.html", "*.po", "*.svg"),
         *("CHANGE*", "NEWS*", "HISTORY*", "README*", "*.lock", "*-lock.*", "*.patch", "*.diff", "*.log"),
+        *("*.mdx", "*.dox", "*.texi", "*.README", "Change[Ll]og", "INSTALL", "BUILDING", "HOWTO*"),
     ]
 )
 

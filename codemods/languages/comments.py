@@ -18,7 +18,7 @@ _MARKUP = re.compile(r"<!\[CDATA\[.*?\]\]>|(<!--.*?-->)", re.DOTALL)
 _BATCH = re.compile(r"^[ \t]*((?:@?rem\b|::).*)", re.MULTILINE | re.IGNORECASE)
 _WITH_HASH = (
     *("*.yml", "*.yaml", "*.py", "*.pyi", "*.sh", "*.bash", "*.ps1", "*.psm1", "*.toml", "*.cmake", "*.mk"),
-    *("CMakeLists.txt", "Makefile", "Dockerfile", "Dockerfile[._-]*", "*.[Dd]ockerfile", "Containerfile"),
+    *("CMakeLists.txt", "Makefile", "*Dockerfile", "Dockerfile[._-]*", "*.dockerfile", "Containerfile"),
     *("*.ini", "setup.cfg", ".pylintrc", "pylintrc"),
 )
 _WITH_MARKUP = ("*.xml", "*.xsd", "*.props", "*.targets", "*.*proj", "*.config", "*.nuspec")

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Literal
 
 Relation = Literal["same", "inside", "apart", "unknown"]
@@ -39,15 +40,17 @@ def relation(folder: str, other: str) -> Relation:
         return "same"
     if folder.startswith(other + "/"):
         return "inside"
-    one, two = folder.split("/"), other.split("/")
-    shared = next(
-        (i for i, (a, b) in enumerate(zip(one, two, strict=False)) if a != b), min(len(one), len(two))
-    )
-    return (
-        "unknown"
-        if _VARIABLE.search("/".join(one[shared : shared + 1] + two[shared : shared + 1]))
-        else "apart"
-    )
+    names = zip_longest(folder.split("/"), other.split("/"), fillvalue="")
+    one, two = next((pair for pair in names if pair[0] != pair[1]), ("", ""))
+    return "unknown" if _may_become(one, two) or _may_become(two, one) else "apart"
+
+
+def _may_become(name: str, other: str) -> bool:
+    """Whether a variable may make one name the other. `build-$X` is never `examples`."""
+    variable = _VARIABLE.search(name)
+    if not variable:
+        return False
+    return not other or "*" in name + other or other.startswith(name[: variable.start()])
 
 
 def in_tree(path: str) -> str | None:

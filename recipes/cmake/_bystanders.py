@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from codemods import File
@@ -11,7 +11,7 @@ from codemods.model.grouping import grouped
 from codemods.scripts.code import paths_by_name
 from codemods.scripts.folders import SOURCES, relation
 
-from ._flags import is_cmake
+from ._flags import is_cmake, sentences
 from ._make import TIES, in_the_way
 from ._settings import Settings
 
@@ -21,6 +21,8 @@ _ENVIRONMENTS = re.compile(
     r"|conan(?:build|run)\.sh|os-release|lsb-release|\.?env|\.?profile|\.bashrc|\.bash_profile"
 )
 _ties_in = lru_cache(maxsize=4096)(re.compile(TIES).findall)  # Many jobs run the same lines.
+# A command may name another folder for make, or keep make for later.
+_REACHES_OUT = re.compile(r"\b(?:cd|pushd)\s|make\b(?s:.*)\s(?:-[Cf]|--directory)|^\s*(?:alias|export|\w+=)")
 _PACKAGES = re.compile(r"(?i)\w*(?:packages|pkgs|deps)\w*\+?=")
 _ONLY_LOOKS = re.compile(r"(?:which|type|hash|command -v) |g?make (?:--version|-v)$")
 _BUILDS_NOTHING = re.compile(
@@ -42,9 +44,11 @@ class Bystanders:
         self._probes = [each for each in commands if each.is_own and _asks_for_ninja(each)]
         self._computed = [(place, each) for place, each in others if _may_build(each, settings)]
 
-    def check(self, tree: str, start: int) -> None:
+    def check(self, tree: str, start: int, is_in_other_build: Callable[[Command, str], bool]) -> None:
         """`start` is the place of the build's first call. Ties in other files count if they may reach it."""
         for place, command, tie in self._ties:
+            if tie == "make" and is_in_other_build(command, tree) and not _REACHES_OUT.search(command.text):
+                continue
             is_setting = re.match("CMAKE_|.*FLAGS", tie) and command.name in ("export", "echo")
             is_later = place > start or command.runs_any_time
             is_near = command.is_own and not _runs_make_apart(command, tree)
@@ -52,11 +56,23 @@ class Bystanders:
                 raise in_the_way(command, f"has {tie}, which may tie this build to its generator")
         if self._probes:
             raise in_the_way(self._probes[0], "asks for Ninja, so make may be the fallback")
+        self._check_computed(tree, start, is_in_other_build)
+
+    def _check_computed(
+        self, tree: str, start: int, is_in_other_build: Callable[[Command, str], bool]
+    ) -> None:
         for place, command in self._computed:
             named = [command.path_to(word.text) for word in command.arguments]
+            is_alike = from_root(command.folder) == from_root(tree) != SOURCES
             is_there = tree in named or command.folder == tree != SOURCES
+            is_there |= is_alike and not is_in_other_build(command, tree)
             if is_there and (place > start or command.runs_any_time):
                 raise in_the_way(command, "runs a computed program on this build")
+
+
+def from_root(folder: str) -> str:
+    """Functions that are called from outside may all start in one folder, such as the root."""
+    return re.sub(r"^\$PWD_IN_[^/]+", SOURCES, folder)
 
 
 def _runs_make_apart(command: Command, tree: str) -> bool:
@@ -85,11 +101,16 @@ def _sources_unseen(file: File, command: Command) -> bool:
 def _tie_in(command: Command, functions: Mapping[str, Sequence[Command]]) -> str:
     """To install make, or to look for it, is not to run it."""
     ties = _ties_in(command.text)
-    if ties and _only_names_programs(command, functions):
+    if ties and (_only_names_programs(command, functions) or _only_speaks_of_make(command)):
         ties = [tie for tie in ties if tie not in ("make", "gmake")]
     if ties and re.match(r"rm -r?f", command.text):
         return ""
     return ties[0] if ties else ""
+
+
+def _only_speaks_of_make(command: Command) -> bool:
+    said = sum(word.text.count("make") for word in sentences(command))
+    return said == command.text.count("make")
 
 
 def _only_names_programs(command: Command, functions: Mapping[str, Sequence[Command]]) -> bool:

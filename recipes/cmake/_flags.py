@@ -33,8 +33,19 @@ _DEFINITION = re.compile(r"([^=:\s]+)(?::\w+)?=")
 _NOT_CMAKE = re.compile(
     r"(?:.*-)?(?:g?cc|[gc]\+\+|clang(?:\+\+)?|nvcc|hipcc|gfortran|cl)(?:-\d+)?|java|mvnw?|gradlew?|ant|meson"
 )
+# No command line starts with a label or a capitalized word. What a logging function gets may start any way.
+_PROSE = re.compile(r"(?:[\w/+-]+:|[A-Z][a-z]+) ")
+_WORDS = re.compile(r"(?![cg]?make |sudo )[\w/+-]+:? ")
+_SHOWS_TEXT = re.compile(r"(?:(?:log|print)_)?(?:msg|message|info|warn|warning|error|die|fatal)")
+_RUNS_MORE = re.compile(r"[;&|`\n]|\$\(")
 # The look-behinds follow the word, which lets the search skip ahead to it.
-_CMAKE = r"cmake(?<![\w.$-]cmake)(?<!\s\./cmake)"
+_CMAKE = r"cmake(?<![\w.$%-]cmake)(?<!\s\./cmake)"
+_IN_VARIABLE = r"""\$[({]?CMAKE(?:_?(?:EXE|BIN|CMD))?[)}]?(?=["']?[ \t])"""
+# These are a folder among paths, a message of CMake, a comment, and a call that is shown after a prompt.
+_NO_CALL = (
+    r"""(?<!bin)/cmake["']?\s+["']?\$|\bmessage ?\((?:"(?:[^"\\]|\\.)*+"|[^()"])*+\)"""
+    r"|^[ \t]*(?:#|//|\*\s).*|\$ cmake.*"
+)
 _ARGUMENTS = r"""3?(?:\.exe)?["']?[\s,\\`^]+["']?(?:-[SBDGH]|--preset|\.\.?(?!\w)|\$)"""
 # In Python, a list to which later statements add the arguments.
 _ONLY_ITEM = r"""(?:(?<=cmd = \[.cmake)|(?<=command = \[.cmake)|(?<=args = \[.cmake))(?=["']\])"""
@@ -59,7 +70,10 @@ def is_cmake(command: Command) -> bool:
 def configures(command: Command) -> bool:
     if not is_cmake(command) or any(word.text in _ASKS_FOR_HELP for word in command.arguments):
         return False
-    return not any(_OTHER_MODE.fullmatch(option.name) for option in options(command))
+    names = [option.name for option in options(command)]
+    if "--config" in names and command.arguments[0].is_opaque:
+        return False  # The first word holds --build or --install, as no other mode has that option.
+    return not any(map(_OTHER_MODE.fullmatch, names))
 
 
 def surely_configures(command: Command) -> bool:
@@ -147,6 +161,13 @@ def names_folder(word: Word) -> bool:
     return bool(is_folder) and not re.search(r"(?i)flag|arg|opt|param(?!eters\.)", word.text)
 
 
+def sentences(command: Command) -> list[Word]:
+    """The arguments that are text for a person, as in `msg "build: make, gcc"`, and so are no command."""
+    start = _WORDS if _SHOWS_TEXT.fullmatch(command.name) else _PROSE
+    quoted = (word for word in command.arguments if word.source[:1] in "'\"")
+    return [word for word in quoted if start.match(word.text) and not _RUNS_MORE.search(word.text)]
+
+
 def retired_flag(name: str, unless: str = "") -> Retired:
     flag = rf"""{starting_word("-D")}[\s"',\\]*{re.escape(name)}(?::\w+)?(?=["'\\]*=)"""
     return Retired(
@@ -156,14 +177,14 @@ def retired_flag(name: str, unless: str = "") -> Retired:
 
 def retired_calls(lacking: str, unless: str) -> Retired:
     """The calls that seem to configure, but for those with a match of `unless` on their line."""
-    call = f"{_CMAKE}(?:{_ARGUMENTS}|{_ONLY_ITEM})"
+    call = f"(?:{_CMAKE}|{_IN_VARIABLE})(?:{_ARGUMENTS}|{_ONLY_ITEM})"
     return Retired(
         call,
         f"a call of cmake without {lacking}",
         regex=True,
-        unless=rf"cmake.*{unless}",
+        unless=rf"(?:cmake|\$[({{]?CMAKE).*{unless}|{_NO_CALL}",
         reason=UNREAD,
-        also_in="scripts",
+        also_in="code",
     )
 
 
@@ -179,7 +200,7 @@ def _understood(command: Command) -> Iterable[Word]:
     if _NOT_CMAKE.fullmatch(command.name) or command.name in ("cp", "mv", "rm", "ln"):
         return command.arguments
     if not is_cmake(command):
-        return ()
+        return sentences(command)
     given = list(options(command))
     # `cmake -E env` runs another program, and a value such as CMAKE_ARGS="-DX=1" goes to another cmake.
     flags = [] if any(option.name == "-E" for option in given) else given

@@ -11,7 +11,7 @@ from codemods.scripts.folders import UNKNOWN
 from codemods.scripts.wrappers import REPEATERS
 
 from ._flags import is_cmake
-from ._project import project_in
+from ._project import TARGET, project_in
 from ._settings import Settings
 
 # What works only with the files or the settings of another generator.
@@ -43,10 +43,6 @@ _MORE_ARGUMENTS = re.compile(r"\$\{?[@*]|(?<![\w-])--(?![\w-])")
 # make passes these on to the programs that read them.
 _FOR_ENVIRONMENT = re.compile(r"(?:DESTDIR|CTEST_\w+)=")
 _BUILD_OPTIONS_WITH_VALUE = ("--build", "--config", "--parallel", "-j", "--preset", "--target", "-t")
-# CMake writes the others only into Makefiles.
-_TARGET = re.compile(
-    r"(?!(?:preinstall|depend|help|default_target)$)\w[\w+.-]*(?<!\.[ois])|install/(?:strip|local)"
-)
 
 
 def is_make(command: Command) -> bool:
@@ -149,7 +145,7 @@ class Rewriter:
 
     def check_targets(self, command: Command, targets: Sequence[str]) -> None:
         for target in targets:
-            if not _TARGET.fullmatch(target):
+            if not re.fullmatch(TARGET, target):
                 raise in_the_way(command, f"has {target}, for which Ninja has no certain equivalent")
         if "test" in targets and self._settings.exports("ARGS"):
             raise in_the_way(command, "gives $ARGS to ctest, which only Makefiles do")

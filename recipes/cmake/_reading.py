@@ -20,6 +20,7 @@ from ._trees import Uses
 MAKE_IN_STRING = re.compile(r"""(?:["']|&& )(g?make)(?:["']| +(?:-|install|all|test))""")
 _MAY_BUILD = re.compile(
     r"(?<![\w-])g?make\b|MAKE\b|--build\b|\.(?:ba)?sh\b|\./|\btemplate:|\b(?:npm|yarn|tox) "
+    r"|(?:up|down)load-artifact"
 )
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from codemods import Decline, File
 from codemods.commands import Command
 from codemods.commands.gathering import Gathering
+from codemods.commands.reading import kind_of
 from codemods.commands.tracing import TracedJob, unread_matches
 from codemods.model.edits import line_number
 from codemods.scripts.folders import relation
@@ -21,8 +22,9 @@ from ._trees import Build, Uses
 
 _ONLY_UNIX = re.compile(r"(?m)^[^#\n]*(?:\b(?:sudo|apt|yum|dnf|apk|brew|nproc|make)(?![a-z_])|/(?:usr|opt)/)")
 _ASKS_FOR_WINDOWS = re.compile(
-    r"""(?m)^[^#\n]*(?:(?i:mingw|msys|cygwin)\w*["']?\*|Windows_NT|=~? *["']?(?i:windows))"""
+    r"""(?m)^[^#\n]*(?:(?i:mingw|msys|cygwin)\w*["']?\*|Windows_NT|(?<!SYSTEM_NAME)=~? *["']?(?i:windows))"""
 )
+_HAS_DRIVE = re.compile(r"(?m)^[^#\n]*\b[Cc]:\\")
 _OTHER_SYSTEMS = re.compile(r"(?i)msbuild|vsbuild|xcode|devenv|nmake|sln|vcxproj")
 
 
@@ -75,7 +77,8 @@ def check_system(uses: Uses, call: Command) -> None:
     if "unknown" in systems and call.systems:
         systems = call.systems
     is_assumed = "unknown" in systems or uses.job.span[0] == 0  # Only a pipeline's job names its system.
-    if "windows" in systems or (is_assumed and uses.mentions(_ASKS_FOR_WINDOWS)):
+    has_drive = kind_of(uses.file) == "script" and uses.mentions(_HAS_DRIVE)
+    if "windows" in systems or has_drive or (is_assumed and uses.mentions(_ASKS_FOR_WINDOWS)):
         raise Decline(ON_WINDOWS, BY_HAND)
     if "unknown" in systems and not uses.mentions(_ONLY_UNIX) and not _runs_where_called(uses.file):
         raise Decline("the system that it runs on cannot be told, and may be Windows", BY_HAND)

@@ -1,7 +1,7 @@
 """What a file says outside its commands: the folders that it caches, and what has no bearing on a build."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from codemods import File, Workspace
 from codemods.commands.gathering import places
@@ -19,6 +19,8 @@ _ARGUMENT = re.compile(r" +(?:-[Cj]|(?:all|install|test)\b)")
 _OWN_FLAGS = re.compile(r"(?:export )?MAKEFLAGS")
 _IS_COMPARED = re.compile(r"[=!]= *['\"]g?make$")
 _TRIGGERS = ("on", "trigger", "pr", "changes", "filters")
+_FOLDER_KEYS = ("path", "paths", "directories", "folder", "targetpath", "pathtopublish")
+_LABELS = ("make", "Unix Makefiles")
 _RUNNERS = ("os", "runner", "runs-on", "image", "platform")
 
 
@@ -35,17 +37,33 @@ def is_harmless(text: str, tie: re.Match[str]) -> bool:
 
 def cached_folders(file: File) -> Iterator[tuple[yaml.Node, str]]:
     """Yield each folder that a pipeline keeps from one run to the next, with the value that names it."""
-    if kind_of(file) != "yaml" or "cache" not in file.text.lower():
+    return _folders_of(file, "cache", _is_cache)
+
+
+def published_folders(file: File) -> Iterator[tuple[yaml.Node, str]]:
+    """Yield each folder that a pipeline offers to other jobs as an artifact, likewise."""
+    return _folders_of(file, "artifact", _is_artifact)
+
+
+def _folders_of(file: File, sign: str, keeps: Callable[[yaml.Node], bool]) -> Iterator[tuple[yaml.Node, str]]:
+    if kind_of(file) != "yaml" or sign not in file.text.lower():
         return
     for node in yaml.read(file).walk():
         key = node.name or (node.parent.name if node.parent else "")
-        if key in ("path", "paths", "directories", "folder") and any(map(_is_cache, node.ancestors())):
-            yield from ((node, within(SOURCES, path, places())) for path in node.text.splitlines() if path)
+        if key.lower() in _FOLDER_KEYS and any(map(keeps, node.ancestors())):
+            paths = (path.rstrip("*") or "." for path in node.text.splitlines() if path)
+            yield from ((node, within(SOURCES, path, places())) for path in paths)
 
 
 def _is_cache(node: yaml.Node) -> bool:
     is_step = re.match(r"actions/cache|Cache@", node.text_at("uses") or node.text_at("task"))
     return bool(is_step) or node.name.endswith("cache")
+
+
+def _is_artifact(node: yaml.Node) -> bool:
+    return bool(
+        re.search(r"upload-artifact|Publish\w+Artifact", node.text_at("uses") or node.text_at("task"))
+    )
 
 
 def bearing_text(file: File) -> str:
@@ -68,7 +86,8 @@ def _bearing_yaml(_: Workspace, key: tuple[str, str]) -> str:
 def _is_left_out_of_matrix(node: yaml.Node) -> bool:
     """A build that a row for Windows takes part in is declined anyway, and a label is never run."""
     is_for_windows = any(re.match(r"windows-(?:latest|\d)", node.text_at(key)) for key in _RUNNERS)
-    if not (is_for_windows or node.text == "make") or all(each.name != "matrix" for each in node.ancestors()):
+    is_wanted = is_for_windows or node.text in _LABELS
+    if not is_wanted or all(each.name != "matrix" for each in node.ancestors()):
         return False
     key = node.name or (node.parent.name if node.parent else "")
     filled_in = (

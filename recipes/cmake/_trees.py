@@ -13,7 +13,7 @@ from codemods.languages import yaml
 from codemods.model.grouping import grouped
 from codemods.scripts.folders import SOURCES, Relation, in_tree, relation
 
-from ._bystanders import Bystanders
+from ._bystanders import Bystanders, from_root
 from ._flags import configures, is_cmake, operands, options, surely_configures
 from ._make import Rewriter, folder_of, in_the_way, is_build_call, is_make, runs_build
 from ._presets import preset_of
@@ -21,7 +21,8 @@ from ._settings import Settings
 
 # Other programs that write build files into the folder where they run.
 _OTHER_GENERATORS = re.compile(r"[Cc]onfigure|config|bootstrap(?:\.sh)?|autogen\.sh|qmake\d?")
-_RECEIVES = re.compile(r"(?i)\bfrom=|download-?\w*artifact|\bdownload:|\bunstash\b|attach_workspace")
+DOWNLOADS = re.compile(r"(?i)download-?\w*artifact|\bdownload:|\bgh run download\b")
+_RECEIVES = re.compile(rf"{DOWNLOADS.pattern}|\bfrom=|\bunstash\b|attach_workspace")
 _HAS_IMAGE = re.compile(r"(?m)^FROM |\b(?:container|image):|\bdocker run |vmactions/|run-on-arch")
 _MAKEFILES = ("Makefile", "GNUmakefile", "makefile")
 
@@ -60,6 +61,21 @@ def named_folder(command: Command) -> str | None:
     loose = operands(command)
     has_options = any(option.name in ("-S", "-B") for option in options(command))
     return command.path_to(loose[-1].text) if loose and not has_options else None
+
+
+def named_cache(command: Command) -> str:
+    """The path of a CMakeCache.txt among its words, if it has one."""
+    texts = (word.text for word in command.words if word.text.endswith("CMakeCache.txt"))
+    return next(map(command.path_to, texts), "")
+
+
+def _renewed_by(command: Command) -> list[str]:
+    """The folders that hold no build after it. Without -p, mkdir fails on one that exists."""
+    texts = [word.text for word in command.arguments]
+    is_strict = command.name == "mkdir" and not any(text.startswith("-") for text in texts)
+    if command.name != "rm" and not is_strict:
+        return []
+    return [re.sub(r"/(?:\*|CMakeCache\.txt)$", "", command.path_to(text)) for text in texts]
 
 
 def builds_in(workspace: Workspace, job: Sequence[Command]) -> list[Build]:
@@ -150,14 +166,32 @@ class Uses:
     @cached_property
     def strays(self) -> list[Command]:
         """The calls of make and `cmake --build` on folders that come from outside the job."""
-        clones = {_cloned_by(each) for each in self.job.commands if each.name == "git"}
         return [
             command
             for folder in self._unowned
-            if folder not in clones
+            if folder not in self.clones
             and not any(relation(folder, tree) == "inside" for tree in self._generated)
             for command in self._builders[folder]
         ]
+
+    @cached_property
+    def clones(self) -> set[str]:
+        """The folders that the job clones."""
+        return {_cloned_by(each) for each in self.job.commands if each.name == "git"} - {""}
+
+    @cached_property
+    def renewed(self) -> set[str]:
+        """The folders that the job empties or makes anew."""
+        return {folder for each in self.job.commands for folder in _renewed_by(each)}
+
+    @cached_property
+    def cache_readers(self) -> list[Command]:
+        """The commands that name a CMakeCache.txt, and do not remove it."""
+        naming = (each for each in self.job.commands if named_cache(each) and not each.is_message)
+        return [each for each in naming if not re.search(r"\brm\b|-delete\b", each.text)]
+
+    def runs_before(self, one: Command, other: Command) -> bool:
+        return self._places[one] < self._places[other]
 
     @property
     def receives_files(self) -> bool:
@@ -186,7 +220,7 @@ class Uses:
 
     def builders_on(self, build: Build, outside: str = "") -> Iterator[Command]:
         """The makes that surely work on the build, and the `cmake --build`s that may. Declines any doubt."""
-        self._bystanders.check(build.tree, self._places[build.calls[0]])
+        self._bystanders.check(build.tree, self._places[build.calls[0]], self._is_in_other_build)
         rival = self._rivals.get(build.tree)
         cleaned = self._cleaned_before(build.calls[0])
         if (
@@ -200,6 +234,14 @@ class Uses:
                 is_concerned = command.path != outside and self._places[command] > cleaned
                 if is_concerned and self._works_on(command, folder, build):
                     yield command
+
+    def _is_in_other_build(self, command: Command, tree: str) -> bool:
+        """Whether it runs in a folder that the job configures too, and that shares nothing with this one."""
+        folder = command.folder
+        if folder == tree or folder not in self._generated or from_root(folder) == folder:
+            return False
+        is_apart = relation(from_root(folder), from_root(tree)) == "apart"
+        return is_apart or {folder, tree} <= self.renewed
 
     def _cleaned_before(self, call: Command) -> int:
         """Return the place of the last `git clean -x` that surely ends the builds before a call, or -1."""

@@ -1,4 +1,3 @@
-import posixpath
 import re
 
 from codemods import Decline, File, Retired, commands, param
@@ -6,7 +5,9 @@ from codemods.commands import Command
 from codemods.commands.reading import kind_by_name, report
 from codemods.model.workspace import MAX_FILE_BYTES, rough_text
 
+from ._artifacts import check_artifacts
 from ._callers import callers_of, check_callers
+from ._existing import check_is_new
 from ._flags import HOLDERS_HELP, dismiss_understood, generator_of, retired_calls, surely_configures
 from ._make import TIES, in_the_way, is_make
 from ._ninja import add_generator, check_generator, uses_ninja
@@ -19,7 +20,6 @@ from ._trees import (
     Uses,
     has_computed_prefix,
     in_repository,
-    named_folder,
     starts_build,
     tree_of,
     whole,
@@ -146,6 +146,7 @@ class _Switcher:
                     uses.rewriter.check_targets(call, targets)
             add_generator(edit, call)
         builders = list(uses.builders_on(build))
+        check_is_new(build, uses, builders)
         for builder in builders:
             if is_make(builder) and not self._later_steps and builder.step is not build.calls[0].step:
                 raise in_the_way(builder, "runs make on this build")
@@ -153,6 +154,7 @@ class _Switcher:
         self._surroundings.check(build, uses)
         check_callers(self._file, build)
         self._strays.check(build, uses)
+        check_artifacts(build, uses)
         return [*build.calls, *filter(is_make, builders)]
 
     def _check_shared(self, edited: list[Command]) -> None:
@@ -176,8 +178,3 @@ def _check_call(file: File, call: Command) -> None:
         raise Decline(f"{completed.path}:{completed.line} names a generator", "switch it there")
     if call.host.is_rule and in_repository(file, tree_of(file.workspace, completed), "CMakeLists.txt"):
         raise Decline("it writes over a Makefile of the tree, which may count on that", "switch it by hand")
-    folder = named_folder(completed) or ""
-    if re.fullmatch(r"_?build[\w-]*", posixpath.basename(folder)) and not in_repository(
-        file, folder, "CMakeLists.txt"
-    ):
-        raise Decline("it seems to configure a build that was made elsewhere", "switch it there")
