@@ -9,9 +9,11 @@ from codemods.engine.selection import Selection
 from codemods.engine.visiting import Outcome, Unsettled, settle, visit
 from codemods.engine.workers import Workers
 from codemods.loading.catalogue import is_built_in
+from codemods.model.change import Findings
 from codemods.model.workspace import Workspace
 
 _FEWEST_FILES_FOR_OWN_CODE = 200
+_NO_FINDINGS = Findings()
 
 
 def run_all(
@@ -46,6 +48,8 @@ def _whole_file(
     findings = visit(plan.steps[step], path, workspace, path in named)
     if findings is None:
         return Unsettled.BINARY
+    if findings == _NO_FINDINGS:
+        return Unsettled.NOTHING_FOUND
     if any(change.paths != [path] for change in findings.changes):
         return Unsettled.REACHES_OTHER_FILES
     return settle(findings)

@@ -37,6 +37,8 @@ class Ledger:
         for failure in findings.failed:
             self.failed.setdefault(failure.path, failure)
         items: list[Declined | Note] = [*findings.declined, *findings.notes]
+        if not (items or findings.left):
+            return
         paths = {item.path for item in items} | {each.declined.path for each in findings.left}
         texts = {path: workspace.searchable_text(path) for path in paths}
         for item in items:

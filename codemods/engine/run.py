@@ -113,6 +113,8 @@ class Run:
         for done, (path, answer) in enumerate(zip(paths or [], answers, strict=True)):
             if answer is Unsettled.REACHES_OTHER_FILES:
                 reaching.append(path)
+            elif answer is Unsettled.NOTHING_FOUND:
+                self._visited.add(path)
             elif isinstance(answer, Outcome):
                 self._visited.add(path)
                 found.matched |= answer.findings.matched

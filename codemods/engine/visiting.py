@@ -27,6 +27,7 @@ class Unsettled(Enum):
     """Why a file has no outcome."""
 
     BINARY = auto()
+    NOTHING_FOUND = auto()  # as in most files of a large run, so it is cheap to send
     REACHES_OTHER_FILES = auto()  # such changes are for the main process to make
 
 

@@ -86,10 +86,13 @@ class Folder:
 
     def check_writable(self, path: str) -> None:
         full = self._prefix + path
-        if not os.path.exists(full):
+        try:
+            mode = os.stat(full).st_mode
+        except (OSError, ValueError):
             self._check_creatable(path)
+            return
         # The mode is read as well, because os.access lets root write anything.
-        elif self._writing and not (os.stat(full).st_mode & 0o222 and os.access(full, os.W_OK)):
+        if self._writing and not (mode & 0o222 and os.access(full, os.W_OK)):
             raise CodemodsError("read-only; make it writable and run again", path)
 
     def _check_creatable(self, path: str) -> None:

@@ -126,7 +126,8 @@ class Disk:
 
 def parents(paths: Iterable[str]) -> list[str]:
     """Every folder that leads to these paths, outermost first."""
-    return sorted({path[:end] for path in paths for end, letter in enumerate(path) if letter == "/"})
+    nearest = {path[: path.rfind("/") + 1] for path in paths}
+    return sorted({path[:end] for path in nearest for end, letter in enumerate(path) if letter == "/"})
 
 
 def _identity(status: os.stat_result | None) -> tuple[int, ...] | None:

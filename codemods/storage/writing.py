@@ -15,7 +15,7 @@ from codemods.storage.state import State
 from codemods.storage.undoing import restore
 
 Ties = Sequence[Sequence[str]] | None
-_THREADS, _FEWEST_FOR_THREADS = 8, 64
+_THREADS, _FEWEST_FOR_THREADS = 4, 64
 
 
 def write(root: Path, updates: Sequence[FileUpdate], label: str, ties: Ties = None) -> None:

@@ -46,13 +46,13 @@ class PathRecipe(Recipe):
         return self.path
 
     def visit(self, file: File) -> None:
-        matches = self.matches(file)
+        matches = self.wanted_among(file, self.find(file, self.path))
         if self.required and not matches:
             raise Decline(f"nothing matches {self.path}")
         self.edit_all(file, matches)
 
-    def matches(self, file: File) -> list[yaml.Match]:
-        return [match for match in self.find(file, self.path) if self.is_wanted(match.node, match.node.name)]
+    def wanted_among(self, file: File, matches: list[yaml.Match]) -> list[yaml.Match]:
+        return [each for each in self.in_scope(file, matches) if self.is_wanted(each.node, each.node.name)]
 
     def is_wanted(self, node: yaml.Node, key: str) -> bool:
         return (
@@ -68,7 +68,9 @@ class PathRecipe(Recipe):
         looks_around = any(
             (self.within, self.outside, self.follows, self.precedes, self.having, self.lacking)
         )
-        matches = path.find(file, alone=self.stays_inside() and not looks_around)
+        return path.find(file, alone=self.stays_inside() and not looks_around)
+
+    def in_scope(self, file: File, matches: list[yaml.Match]) -> list[yaml.Match]:
         for scope, wanted in (self.within, True), (self.outside, False):
             if scope and matches:
                 roots = {match.node for match in scope.find(file)}

@@ -1,5 +1,6 @@
-from codemods import File, param
+from codemods import Decline, File, param
 from codemods.languages import yaml
+from codemods.languages.yaml.paths import matches_under
 
 from ._base import EntryRecipe, in_place_of, noted
 
@@ -21,21 +22,27 @@ class Set(EntryRecipe):
         return self._parent_and_key[0] if self._parent_and_key else self.path
 
     def visit(self, file: File) -> None:
-        parents, key = self._parent_and_key or (None, "")
-        lacking = [m for m in self.find(file, parents) if _lacks(m.node, key)] if parents else []
-        # Paths start at the new entry, so its mapping is ^ as it is for one that exists.
-        places = [(match, yaml.Scalar.absent_from(match.node)) for match in lacking]
-        places = [(match, entry) for match, entry in places if self.is_wanted(entry, key)]
-        for match, entry in places:
-            with self.change(file, f"Add {self.path}", match) as edit:
-                if not self.value.is_left_out(entry):
-                    edit.put(
-                        match.node, key, noted(edit, self.value.at(entry)), comment=self._comment.at(entry)
-                    )
-        if places:
-            self.edit_all(file, self.matches(file))
-        else:
+        if self._parent_and_key is None:
             super().visit(file)
+            return
+        path, key = self._parent_and_key
+        parents = self.find(file, path)
+        is_adding = False
+        for match in self.in_scope(file, parents):
+            # Paths start at the new entry, so its mapping is ^ as it is for one that exists.
+            entry = yaml.Scalar.absent_from(match.node)
+            if _lacks(match.node, key) and self.is_wanted(entry, key):
+                is_adding = True
+                self._add(file, match, key, entry)
+        matches = self.wanted_among(file, matches_under(parents, key))
+        if self.required and not (matches or is_adding):
+            raise Decline(f"nothing matches {self.path}")
+        self.edit_all(file, matches)
+
+    def _add(self, file: File, parent: yaml.Match, key: str, entry: yaml.Node) -> None:
+        with self.change(file, f"Add {self.path}", parent) as edit:
+            if not self.value.is_left_out(entry):
+                edit.put(parent.node, key, noted(edit, self.value.at(entry)), comment=self._comment.at(entry))
 
     def stays_inside(self) -> bool:
         # A new top-level key is an edit outside every section.

@@ -1,7 +1,7 @@
 """Selecting nodes with JSONPath (RFC 9535)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from codemods.languages.yaml.excerpts import parse_around
@@ -70,13 +70,10 @@ class Path:
 
     def find_in(self, start: YamlFile | Node) -> list[Match]:
         """The matches in a parsed file, or below a node that stands for `$`."""
-        found: dict[Node, Match] = {}
+        found: list[Match] = []
         for root in start.documents if isinstance(start, YamlFile) else [start]:
-            for location in self._query.locations(self._view_of(root)):
-                match = _follow(root, location)
-                if match.node not in found or not match.obstacle:
-                    found[match.node] = match
-        return list(found.values())
+            found += (_follow(root, location) for location in self._query.locations(self._view_of(root)))
+        return _each_once(found)
 
     def _parts_of(self, file: File) -> YamlFile:
         if self._query.first_key:
@@ -93,6 +90,25 @@ class Path:
         if first_key and has_key(root, first_key):
             return {first_key: _kept_view(_by_name(followed(root))[first_key][0])}
         return None if first_key else _kept_view(root)
+
+
+def matches_under(parents: Iterable[Match], key: str) -> list[Match]:
+    """Return what the path of these matches would find with one more key, without searching again."""
+    found = []
+    for parent in parents:
+        if has_key(parent.node, key):
+            own = _follow(parent.node, (key,))
+            found.append(parent._replace(node=own.node) if parent.obstacle else own)
+    return _each_once(found)
+
+
+def _each_once(matches: Iterable[Match]) -> list[Match]:
+    """A node may be edited if any way to it has no obstacle."""
+    found: dict[Node, Match] = {}
+    for match in matches:
+        if match.node not in found or not match.obstacle:
+            found[match.node] = match
+    return list(found.values())
 
 
 class _Occurrence(str):
