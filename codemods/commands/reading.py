@@ -91,7 +91,9 @@ def kind_by_name(path: str, text: str) -> str | None:
     if program := interpreter_of(text):
         return "script" if dialect_named(program) else "python" if program.startswith("python") else "unread"
     # A recipe that names other files than FILES means them as scripts.
-    return None if path in kept_globs(FILES) else "script"
+    if path not in kept_globs(FILES):
+        return "script"
+    return "unread" if path.endswith("file") else None  # A Vagrantfile or a justfile runs commands.
 
 
 def _flags_test(text: str, holders: Collection[str]) -> Callable[[str], bool]:

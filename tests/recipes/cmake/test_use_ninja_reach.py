@@ -96,6 +96,7 @@ DECLINED = {
         {"a.sh": "f() { cd b; cmake ..; }\ng() { cd b; $BUILDER; }\n"},
         "computed program",
     ),
+    "a tool's own file": ({"Vagrantfile": 'inline: "cmake -B b"\n'}, LEFT),
     "JSON": ({".sai.json": '{"build": "cd b; cmake .. && make"}'}, LEFT),
     "a template of a Makefile": ({"Makefile.in": "a:\n\tcd b && cmake .. && $(MAKE)\n"}, LEFT),
     "a variable behind a wrapper": ({"a.mk": "a:\n\tcd b && $(E) $(CMAKE) ..\n"}, LEFT),
