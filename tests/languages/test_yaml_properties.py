@@ -138,3 +138,29 @@ def test_reading_only_one_section_changes_no_result(tree, first, rest):
         for more in ((), ("-p", "within=$"))
     ]
     assert results[0].output == results[1].output
+
+
+LISTS = {
+    "in the middle": "- n: x\n- n: hit\n  l: [1]\n- n: y\n  l: [1]\n",
+    "twice": "  - n: hit\n    l: [1]\n  - n: y\n  - n: hit\n    l:\n    - 1\n  - n: z\n",
+    "after a comment that names it": "- n: x  # hit l\n- n: y\n- n: hit\n  l: [1]\n- n: z\n",
+    "before an else": "- n: hit\n  l: [1]\n  ${{ if c }}: {}\n- ${{ else }}: {}\n- n: z\n",
+    "with a dash in its script": "- n: hit\n  l: [1]\n  s: |+\n    - x\n\n- n: y\n",
+    "with a dash in its quotes": '- n: hit\n  s: "a\n- b"\n  l: [1]\n- n: y\n',
+    "past what looks like a section": '- n: hit\n  l: [1]\n- n: "a\nk: b"\n- n: hit\n  l: [1]\n',
+    "escaped": '- n: hit\n  l: [1]\n- n: y\n- n: "hi\\x74"\n  l: [1]\n',
+    "before a broken item": "- n: hit\n  l: [1]\n- n: y\n- n: 'a'#b\n",
+}
+
+
+@pytest.mark.parametrize("items", LISTS.values(), ids=LISTS)
+@pytest.mark.parametrize(
+    ("recipe", "path"),
+    [("yaml.append", "$.a[?@.n=='hit'].l"), ("yaml.set", "$.a[?@.n=='hit'].k"), ("yaml.set", "$.a[-1].l")],
+)
+def test_reading_only_the_first_items_changes_no_result(tree, items, recipe, path):
+    tree.write({"a.yml": f"a:\n{items}filler:\n" + "  # padding\n" * 40})
+    results = [
+        tree.codemods("run", recipe, *more, path=path, value="m: {n: 1}") for more in ((), ("-p", "within=$"))
+    ]
+    assert results[0].output == results[1].output

@@ -1,24 +1,62 @@
-"""Reading only the entries under one key, for a path that starts with `$..key`.
+"""Reading only the part of a file that a path can reach.
 
 Building a node for every value is most of the cost of an edit. Here libyaml checks the whole text, and nodes
-are built only where the key stands. Wherever that could give another answer, the whole file is parsed.
+are built only for that part. Wherever that could give another answer, the whole file is parsed.
 """
 
 import re
-from functools import cache, lru_cache
+from collections.abc import Collection
+from functools import cache
 
 from codemods.languages.yaml.event_reader import Malformed, is_well_formed, read_with_libyaml
 from codemods.languages.yaml.layout import column
 from codemods.languages.yaml.nodes import Node, YamlFile
 from codemods.languages.yaml.parser import is_plain, parse
+from codemods.languages.yaml.trivia import skip_trivia
 from codemods.model.edits import Edit, line_start, next_line_start, splice
 
 _LEAD = re.compile(r" *(?:- +)*")
+_SECTION = re.compile(r"\n(?=[A-Za-z]\w*:)")
 
 
-@lru_cache(maxsize=2)
+def parse_through(text: str, path: str, key: str, words: Collection[str]) -> YamlFile:
+    """Parse up to the end of a top-level key's section, for a path that starts with `$.key`: see `rest`.
+
+    A list there is read only up to the last item that may hold all the `words`.
+    """
+    own = re.search(rf"(?m)^{re.escape(key)}:", text)
+    following = own and _SECTION.search(text, own.end())
+    if not (own and following):
+        return parse(text, path)
+    cut = _end_of_items(text, own.end(), following.end(), words)
+    # The key may come again, or a merge key or a tag may hide it.
+    may_recur = re.search(rf"\n(?:[<!]|['\"]?{re.escape(key)}\b)", text[own.end() :])
+    if cut * 2 > len(text) or may_recur or not is_plain(text):
+        return parse(text, path)
+    if not _are_entries(text, [own.start(), following.end()]):
+        return parse(text, path)
+    try:
+        # A cut inside quotes or brackets leaves them open, so a beginning that parses is whole.
+        file = read_with_libyaml(text[:cut], path)
+    except Malformed:
+        return parse(text, path)
+    file.rest = text[cut:]
+    return file
+
+
+def _end_of_items(text: str, start: int, end: int, words: Collection[str]) -> int:
+    """The cut is made only before an item that opens with a word, so no `${{ else }}` is parted there."""
+    dash = skip_trivia(text, start)
+    if not words or not text.startswith("- ", dash):
+        return end
+    last = min(text.rfind(word, dash, end) for word in words)
+    next_item = re.compile(rf"\n(?= {{{column(text, dash)}}}- +[A-Za-z])")
+    found = next_item.search(text, max(last, dash), end)
+    return found.end() if found else end
+
+
 def parse_around(text: str, path: str, key: str) -> YamlFile:
-    """Like `parse`, but each of the `documents` may be a mapping of one entry with this key."""
+    """Parse for a path that starts with `$..key`. Each of the `documents` may be one entry with this key."""
     starts = _keys_in(text, key) if is_plain(text) else None
     if not starts or not _are_entries(text, starts) or _may_repeat_a_key(text, starts):
         return parse(text, path)

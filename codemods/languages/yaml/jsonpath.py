@@ -102,6 +102,10 @@ class Query:
         reads_root_again = "$" in re.sub(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""", "", text)[1:]
         first = segments[0] if segments and not reads_root_again else None
         self.first_key = _single_key(first)
+        # In `$.key[?...]`, each item that leads to a match holds these, wherever in the list it stands.
+        self.item_words: frozenset[str] = frozenset()
+        if len(segments) > 1 and all(isinstance(each, FilterSelector) for each in segments[1].selectors):
+            self.item_words = frozenset(word for segment in segments[1:] for word in _needed(segment))
         # Of `$..key`, if the file can only spell it as it is.
         deep_key = _single_key(first, JSONPathRecursiveDescentSegment)
         self.deep_key = deep_key if deep_key and re.fullmatch(r"[A-Za-z0-9]+", deep_key) else None

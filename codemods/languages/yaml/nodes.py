@@ -18,7 +18,7 @@ class YamlFile:
         self.text = text
         self.path = path
         self.parser = parser
-        self.rest = ""  # of a file whose later sections were not read; `text` is all before them
+        self.rest = ""  # of a file whose end was not read; `text` is all before it
         self.is_excerpt = False  # whether `documents` are only some entries, for edits inside them
         self.documents: list[Node] = []
         self.aliases: list[Alias] = []

@@ -18,12 +18,11 @@ from codemods.model.edits import line_number
 from codemods.model.errors import CodemodsError
 
 _CACHED_UP_TO = 50_000
+_MOST_BRACKETS = 5000  # More may nest so deeply that only building the nodes stops in time.
 _BRACES = re.compile(r"\{(?:%|\{(?<!\$\{\{))")  # as in a Helm or Jinja template
 _IS_TEMPLATE = "a Helm or Jinja template, which is not YAML until it is rendered"
 _GLUED_COMMENT = re.compile(r"""#(?<=["'\]}|>+-]#)(?!#vso)""")
 _ANCHOR = re.compile(r"&(?<![^\s\[{,]&)[^\s&]")
-_SECTION = re.compile(r"\n(?=[A-Za-z]\w*:)")
-_HIDES_A_SECTION = re.compile(r"\n(?:---|\.\.\.|[?<!&*\"'])")
 _DIRECTIVE = re.compile(r"\n%")
 _BARE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
 _ALIAS = re.compile(r"\*(?<=[\s\[{,]\*)\w")
@@ -40,44 +39,15 @@ def parse(text: str, path: str = "") -> YamlFile:
 
 def check(text: str, path: str) -> None:
     """Raise what `parse` would, for a file whose nodes are not needed."""
-    may_be_too_deep = len(text) > 5000 and text.count("[") + text.count("{") > 5000
-    if may_be_too_deep or _ANCHOR.search(text) or _BRACES.search(text) or not is_well_formed(text):
+    if not (is_plain(text) and is_well_formed(text)):
         parse(text, path)
-
-
-@lru_cache(maxsize=2)
-def parse_through(text: str, path: str, key: str) -> YamlFile:
-    """Parse up to the end of a top-level key's section. Later ones may be only checked: see `rest`."""
-    own = re.search(rf"(?m)^{re.escape(key)}:", text)
-    cut = own and _SECTION.search(text, own.end())
-    if (
-        not cut
-        or cut.end() * 2 > len(text)
-        or _HIDES_A_SECTION.search(text)
-        or re.search(rf"\n['\"]?{re.escape(key)}\b", text[cut.start() :])
-    ):
-        return parse(text, path)
-    try:
-        # A cut inside quotes or brackets leaves them open, so a beginning that parses is whole.
-        file = read_with_libyaml(text[: cut.end()], path)
-    except Malformed:
-        return parse(text, path)
-    if (
-        _ANCHOR.search(text)
-        or _BARE_CARRIAGE_RETURN.search(text)
-        or file.aliases
-        or not isinstance(file.root, Mapping)
-    ):
-        return parse(text, path)
-    check(text, path)
-    _refuse_leniency(file)
-    file.rest = text[cut.end() :]
-    return file
 
 
 def is_plain(text: str) -> bool:
     """Whether the text has none of what must be judged on the whole tree: anchors, templates, slips, size."""
-    return len(text) <= MAX_VALUES and not any(pattern.search(text) for pattern in _NOT_PLAIN)
+    if len(text) > MAX_VALUES or text.count("[") + text.count("{") > _MOST_BRACKETS:
+        return False
+    return not any(pattern.search(text) for pattern in _NOT_PLAIN)
 
 
 def parse_unlinked(text: str, path: str) -> YamlFile:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from codemods.languages.yaml.excerpts import parse_around
+from codemods.languages.yaml.excerpts import parse_around, parse_through
 from codemods.languages.yaml.nodes import Alias, Mapping, Node, Scalar, YamlFile, kept_with_file
-from codemods.languages.yaml.parser import check, parse, parse_through
+from codemods.languages.yaml.parser import check, parse
 from codemods.languages.yaml.quoting import Unquoted
 from codemods.languages.yaml.resolving import followed
 from codemods.model.file import File
@@ -76,10 +76,13 @@ class Path:
         return _each_once(found)
 
     def _parts_of(self, file: File) -> YamlFile:
-        if self._query.first_key:
-            return parse_through(file.text, file.path, self._query.first_key)
-        if self._query.deep_key and not _HIDES_WORDS.search(file.text):
-            return parse_around(file.text, file.path, self._query.deep_key)
+        query = self._query
+        if _HIDES_WORDS.search(file.text):
+            return parse(file.text, file.path)
+        if query.first_key:
+            return parse_through(file.text, file.path, query.first_key, query.item_words)
+        if query.deep_key:
+            return parse_around(file.text, file.path, query.deep_key)
         return parse(file.text, file.path)
 
     def _view_of(self, root: Node) -> Any:
