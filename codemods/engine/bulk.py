@@ -6,7 +6,7 @@ from codemods.engine.flow import Blocked, guarded
 from codemods.engine.plan import Plan
 from codemods.engine.run import Progress, Run
 from codemods.engine.selection import Selection
-from codemods.engine.visiting import Outcome, Unsettled, settle, visit
+from codemods.engine.visiting import Finished, Unsettled, settle, visit
 from codemods.engine.workers import Workers
 from codemods.loading.catalogue import is_built_in
 from codemods.model.change import Findings
@@ -44,7 +44,7 @@ def run_all(
 
 def _whole_file(
     step: int, workspace: Workspace, named: frozenset[str], plan: Plan, path: str
-) -> Outcome | Unsettled:
+) -> Finished | Unsettled:
     findings = visit(plan.steps[step], path, workspace, path in named)
     if findings is None:
         return Unsettled.BINARY
@@ -52,4 +52,5 @@ def _whole_file(
         return Unsettled.NOTHING_FOUND
     if any(change.paths != [path] for change in findings.changes):
         return Unsettled.REACHES_OTHER_FILES
-    return settle(findings)
+    outcome = settle(findings)
+    return Finished(outcome.findings, list(map(workspace.update_for, outcome.rewrites)), outcome.made)

@@ -9,14 +9,14 @@ from codemods.engine.ledger import Ledger
 from codemods.engine.plan import Plan, PlannedStep
 from codemods.engine.result import Result
 from codemods.engine.selection import Selection
-from codemods.engine.visiting import Outcome, Unsettled, settle, visit
+from codemods.engine.visiting import Finished, Unsettled, settle, visit
 from codemods.engine.waiving import mistyped_waivers
 from codemods.loading.catalogue import reporting_faults
 from codemods.model.change import Change, Declined, Failed, Findings, Made, Note
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.grouping import grouped
 from codemods.model.guard import Spread, SpreadingGuard, in_turn
-from codemods.model.workspace import Workspace
+from codemods.model.workspace import FileUpdate, Workspace
 
 Progress = Callable[[str, int, int], None]  # the step's name, files done, files in all
 
@@ -88,7 +88,10 @@ class Run:
     def _make(self, changes: Sequence[Change]) -> None:
         """One that does not fit with the others is declined."""
         for group in independent_groups(changes):
-            self._apply(settle(Findings(changes=group)))
+            outcome = settle(Findings(changes=group))
+            self._record(outcome.findings)
+            # Each is worked out after the last is laid, since a move depends on the file that it comes from.
+            self._apply(map(self.workspace.update_for, outcome.rewrites), outcome.made)
 
     def _decline_lost(self, later: list[Change], again: list[Change], remade: list[Change]) -> None:
         """Accepted changes that cannot be told from rejected ones any more."""
@@ -103,11 +106,11 @@ class Run:
         self,
         step: PlannedStep,
         paths: list[str] | None,
-        answers: Iterable[Outcome | Unsettled],
+        answers: Iterable[Finished | Unsettled],
         progress: Progress | None,
     ) -> None:
         """Take what was worked out for each of the step's `paths`: see `bulk`."""
-        outcomes: dict[str, Outcome] = {}
+        outcomes: dict[str, Finished] = {}
         reaching: list[str] = []
         found = Findings()
         for done, (path, answer) in enumerate(zip(paths or [], answers, strict=True)):
@@ -115,10 +118,10 @@ class Run:
                 reaching.append(path)
             elif answer is Unsettled.NOTHING_FOUND:
                 self._visited.add(path)
-            elif isinstance(answer, Outcome):
+            elif isinstance(answer, Finished):
                 self._visited.add(path)
                 found.matched |= answer.findings.matched
-                if answer.rewrites:
+                if answer.updates:
                     outcomes[path] = answer
                 else:
                     self._record(answer.findings)
@@ -131,10 +134,10 @@ class Run:
         self._record(found)
         self._finish(step, paths, found)
         for path in sorted(outcomes.keys() - set(shared)):
-            outcome = outcomes.pop(path)  # or every text would be held twice
+            outcome = outcomes[path]
             self._record(outcome.findings)
             if self._may_change(path, step.name):
-                self._apply(outcome)
+                self._apply(outcome.updates, outcome.made)
         self.accept(step, found.changes)
 
     def objections(self, spread: Spread = in_turn) -> dict[str, Declined]:
@@ -262,14 +265,13 @@ class Run:
             self._record(Findings(declined=[Declined(change.path, change.line, recipe, reason)]))
         return False
 
-    def _apply(self, outcome: Outcome) -> None:
-        self._record(outcome.findings)
-        made = grouped(outcome.made, lambda each: each.path)
-        for rewrite in outcome.rewrites:
-            self.workspace.put(*rewrite)
-            earlier = self._made.get(rewrite.path, ())
-            text = rewrite.before if earlier else None
-            self._made[rewrite.path] = (*earlier, *(each._replace(text=text) for each in made[rewrite.path]))
+    def _apply(self, updates: Iterable[FileUpdate], changes: Sequence[Made]) -> None:
+        made = grouped(changes, lambda each: each.path)
+        for update in updates:
+            earlier = self._made.get(update.path, ())
+            text = self.workspace.text(update.path) if earlier else None
+            self.workspace.lay(update)
+            self._made[update.path] = (*earlier, *(each._replace(text=text) for each in made[update.path]))
 
     def _record(self, findings: Findings) -> None:
         self._ledger.record(findings, self.workspace)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
+from typing import NamedTuple
 
 from codemods.engine.fitting import fitting
 from codemods.engine.plan import PlannedStep
@@ -11,16 +12,24 @@ from codemods.loading.catalogue import describe_fault
 from codemods.model.change import Declined, Failed, Findings, Made, Rewrite, combine
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.file import File
-from codemods.model.workspace import BinaryFile, Workspace
+from codemods.model.workspace import BinaryFile, FileUpdate, Workspace
 
 
 @dataclass
 class Outcome:
-    """Findings whose changes have been made. It is plain data, so a worker process can return it."""
+    """These are findings whose changes have been made."""
 
     findings: Findings = field(default_factory=Findings)
     rewrites: list[Rewrite] = field(default_factory=list)
     made: list[Made] = field(default_factory=list)
+
+
+class Finished(NamedTuple):
+    """It holds the outcome of one file as bytes, so that a worker leaves the main process little to do."""
+
+    findings: Findings
+    updates: list[FileUpdate]
+    made: list[Made]
 
 
 class Unsettled(Enum):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import wraps
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
+from codemods.model.change import Rewrite
 from codemods.model.errors import CodemodsError, Decline
 from codemods.model.facts import Facts
 
@@ -171,6 +172,15 @@ class Workspace:
         mode: int | None = None,
     ) -> None:
         """Lay a result over the file, which must still hold `before`. A move or copy keeps the mode."""
+        self.lay(self.update_for(Rewrite(path, before, after, moved_from, copied_from, mode)))
+
+    def lay(self, update: FileUpdate) -> None:
+        # This and `update_for` are the halves of `put`. Having no docstring keeps them out of the reference.
+        self._updates[update.path] = update
+        self._cache.clear()
+
+    def update_for(self, rewrite: Rewrite) -> FileUpdate:
+        path, before, after, moved_from, copied_from, mode = rewrite
         current = self.read(path)
         if before != (None if current is None else decode(current, path)):
             raise CodemodsError("changed while it was being worked on; run again", path)
@@ -191,8 +201,7 @@ class Workspace:
             update = update._replace(moved_from=moved_from)
         if data is None and update.before is not None:
             update = update._replace(old_mode=self.source.mode(path))
-        self._updates[path] = update
-        self._cache.clear()
+        return update
 
     def updates(self) -> list[FileUpdate]:
         """The pending results, by path."""
