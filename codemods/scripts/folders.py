@@ -57,3 +57,8 @@ def in_tree(path: str) -> str | None:
     """The path from the root of the checkout, which is "." itself. None if it may lie elsewhere."""
     is_inside = relation(path, SOURCES) in ("same", "inside") and not _VARIABLE.search(path)
     return posixpath.relpath(path, SOURCES) if is_inside else None
+
+
+def is_at_or_below(folder: str, top: str) -> bool:
+    """Tell whether a folder surely is `top`, or lies inside it."""
+    return relation(folder, top) in ("same", "inside")

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from codemods import Decline, Workspace
-from codemods.scripts.folders import relation
+from codemods.scripts.folders import is_at_or_below
 
 from ._callers import callers_of
 from ._make import BY_HAND
@@ -22,7 +22,8 @@ def check_artifacts(build: Build, uses: Uses) -> None:
     if not receivers:
         return
     own = {_key(job) for job in (uses, *callers_of(workspace, uses.file.path))}
-    senders = {_key(job) for job, folder in workspace.cached(_published) if _holds(folder, build.tree)}
+    published = workspace.cached(_published)
+    senders = {_key(job) for job, folder in published if is_at_or_below(build.tree, folder)}
     for job in receivers:
         is_sent_there = _key(job) not in own and bool(senders & own)
         if is_sent_there:
@@ -36,10 +37,6 @@ def check_artifacts(build: Build, uses: Uses) -> None:
 
 def _key(job: Uses) -> tuple[str, tuple[int, int]]:
     return job.file.path, job.job.span
-
-
-def _holds(folder: str, tree: str) -> bool:
-    return relation(tree, folder) in ("same", "inside")
 
 
 def _receivers(workspace: Workspace) -> list[Uses]:
@@ -56,5 +53,7 @@ def _published(workspace: Workspace) -> list[tuple[Uses, str]]:
         if folders:
             packers = (each for each in job.job.commands if _PACKS.fullmatch(each.name))
             folders += [each.path_to(word.text) for each in packers for word in each.arguments]
-        found += [(job, each) for each in folders if any(_holds(each, build.tree) for build in job.builds)]
+        for folder in folders:
+            if any(is_at_or_below(build.tree, folder) for build in job.builds):
+                found.append((job, folder))
     return found

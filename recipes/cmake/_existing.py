@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from codemods import Decline
 from codemods.commands import Command
 from codemods.commands.reading import kind_of
-from codemods.scripts.folders import relation
+from codemods.scripts.folders import is_at_or_below, relation
 
 from ._callers import callers_of
 from ._flags import options
@@ -58,7 +58,7 @@ def _is_given_folder(build: Build, uses: Uses) -> bool:
         return False
     if any(option.name in ("-B", "--preset", "--fresh") for option in options(build.calls[0])):
         return False
-    if any(relation(build.tree, clone) in ("same", "inside") for clone in uses.clones):
+    if any(is_at_or_below(build.tree, clone) for clone in uses.clones):
         return False
     made = (each for each in uses.job.commands if each.name == "mkdir")
     return all(each.path_to(word.text) != build.tree for each in made for word in each.arguments)

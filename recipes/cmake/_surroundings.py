@@ -10,7 +10,7 @@ from codemods.commands.gathering import Gathering
 from codemods.commands.reading import kind_of
 from codemods.commands.tracing import TracedJob, unread_matches
 from codemods.model.edits import line_number
-from codemods.scripts.folders import relation
+from codemods.scripts.folders import is_at_or_below
 from codemods.scripts.shells import shell_of_file
 
 from ._callers import ON_WINDOWS, callers_of
@@ -45,7 +45,7 @@ class Surroundings:
             _check_project(uses)
             self._sound_jobs.add(uses)
         for node, folder, span in self._cached:
-            if span in (None, uses.job.span) and relation(build.tree, folder) in ("same", "inside"):
+            if span in (None, uses.job.span) and is_at_or_below(build.tree, folder):
                 raise Decline(f"the cache at line {node.line} may bring back this build's Makefiles", BY_HAND)
 
     def _span_at(self, offset: int) -> tuple[int, int] | None:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from codemods.languages.lines import opens_line
-from codemods.languages.yaml.nodes import Mapping, Node, Sequence, YamlFile, is_block_collection
+from codemods.languages.yaml.nodes import Mapping, Node, Scalar, Sequence, YamlFile, is_block_collection
 from codemods.languages.yaml.parser import parse
 from codemods.languages.yaml.trivia import skip_trivia
 from codemods.model.edits import line_end, line_start, next_line_start
@@ -121,6 +121,10 @@ def _nearest(examples: list[tuple[int, int]], offset: int, within: Node | None) 
 def is_one_line(node: Node) -> bool:
     """Whether a value is written the same in any style of indentation."""
     return not is_block_collection(node) and "\n" not in node.source
+
+
+def is_scalar_on_one_line(node: Node) -> bool:
+    return isinstance(node, Scalar) and not node.is_block and "\n" not in node.source
 
 
 def _examples(file: YamlFile) -> tuple[list[tuple[int, int]], ...]:

@@ -14,8 +14,8 @@ from functools import lru_cache
 
 from codemods.languages.yaml.event_reader import read_with_libyaml, read_with_ruamel
 from codemods.languages.yaml.intent import Intent
-from codemods.languages.yaml.layout import column, entry_start
-from codemods.languages.yaml.nodes import Node, Scalar, YamlFile, entry_meaning, is_block_collection
+from codemods.languages.yaml.layout import column, entry_start, is_scalar_on_one_line
+from codemods.languages.yaml.nodes import Node, YamlFile, entry_meaning, is_block_collection
 from codemods.languages.yaml.parser import parse, parse_unlinked
 from codemods.languages.yaml.trivia import skip_trivia
 from codemods.model.edits import Edit, line_end, line_start, next_line_start, splice
@@ -80,7 +80,7 @@ def holds_line_by_line(file: YamlFile, edits: Sequence[Edit], intent: Intent) ->
     for node, meaning in values.items():
         start, end = entry_start(node), line_end(text, node.end)
         # libyaml allows a tab on a blank line only below a plain scalar.
-        if not _is_scalar_on_one_line(node) or "\t" in text[end : skip_trivia(text, end)]:
+        if not _is_entry_on_one_line(node) or "\t" in text[end : skip_trivia(text, end)]:
             return False
         own = edits_by_line.pop(line_start(text, start), [])
         if not all(
@@ -96,8 +96,8 @@ def holds_line_by_line(file: YamlFile, edits: Sequence[Edit], intent: Intent) ->
     return not edits_by_line
 
 
-def _is_scalar_on_one_line(node: Node) -> bool:
-    is_simple = isinstance(node, Scalar) and not node.is_block and is_block_collection(node.parent)
+def _is_entry_on_one_line(node: Node) -> bool:
+    is_simple = is_scalar_on_one_line(node) and is_block_collection(node.parent)
     return is_simple and "\n" not in node.file.text[entry_start(node) : node.end]
 
 

@@ -10,6 +10,7 @@ from codemods.languages.yaml.layout import (
     indicator_end,
     is_compact,
     is_one_line,
+    is_scalar_on_one_line,
     parent_column,
     style_at,
 )
@@ -47,11 +48,7 @@ def _is_word_for_word(node: Node, value: Fragment) -> bool:
     """Whether one bare scalar replaces another in a block. Most edits do, and they need no layout."""
     if node.parent is None or node.in_flow or value.text != f"{value.node.source}\n":
         return False
-    return all(each.source and not each.tag and _is_scalar_on_one_line(each) for each in (node, value.node))
-
-
-def _is_scalar_on_one_line(node: Node) -> bool:
-    return isinstance(node, Scalar) and not node.is_block and "\n" not in node.source
+    return all(each.source and not each.tag and is_scalar_on_one_line(each) for each in (node, value.node))
 
 
 def _in_old_quotes(node: Node, value: Fragment) -> Fragment:
